@@ -1,0 +1,5 @@
+foreach(layer support api ir lower engine rules fix)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    add_subdirectory(${layer})
+  endif()
+endforeach()

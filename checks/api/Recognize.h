@@ -1,0 +1,84 @@
+// Decides whether a callee is a CUDA function, from its name and its shape.
+
+#ifndef CUDACTX_API_RECOGNIZE_H
+#define CUDACTX_API_RECOGNIZE_H
+
+#include "api/Semantics.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cudactx::api {
+
+/// A type, as far as it can be trusted in code that has its own typedefs.
+enum class Shape : uint8_t {
+  Void,
+  Bool,
+  Integer, ///< Enumerations too.
+  Pointer,
+  PointerToPointer,
+  Other,
+};
+
+struct Callee {
+  /// The name of the function, or of the field or variable that is called.
+  llvm::StringRef Name;
+  /// With namespaces and classes, without template arguments.
+  llvm::StringRef QualifiedName;
+  /// The typedef of a function pointer, such as "PFN_cuCtxCreate_v3020".
+  llvm::StringRef TypeName;
+  llvm::ArrayRef<Shape> Parameters;
+  Shape Result = Shape::Void;
+  /// The name of the result's typedef or enumeration, such as "CUresult".
+  llvm::StringRef ResultTypeName;
+  /// The base name of the file with the first declaration.
+  llvm::StringRef Header;
+  bool IsIndirect = false;
+  bool IsMember = false;
+  /// The body is written in a file of the user's.
+  bool IsUserDefined = false;
+};
+
+/// The table of CUDA functions, with what the user's options add to it.
+class Recognizer {
+public:
+  Recognizer() = default;
+
+  /// Takes the values of the options of the same names. An error names the
+  /// option and quotes the entry.
+  static llvm::Expected<Recognizer> create(llvm::StringRef Wrappers,
+                                           llvm::StringRef RuntimeLibraries);
+
+  /// A quick test on the plain name of a function, slot or typedef. If it
+  /// fails for both Name and TypeName, recognize() finds nothing, unless the
+  /// callee is in one of the namespaces of isLibraryNamespace().
+  bool mayRecognize(llvm::StringRef Name) const;
+
+  /// Whether a top-level namespace is that of a runtime library, such as
+  /// thrust. Its functions are recognised or opaque, and are never lowered.
+  bool isLibraryNamespace(llvm::StringRef Name) const;
+
+  std::optional<Semantics> recognize(const Callee &C) const;
+
+private:
+  llvm::StringMap<Semantics> Wrappers;
+  std::vector<std::string> RuntimeLibraries;
+};
+
+/// Whether a string, as given to dlsym or cuGetProcAddress, names a function of
+/// the table. To get its semantics, recognise a callee of that name.
+bool isEntryPoint(llvm::StringRef Name);
+
+/// What a variable holds, going by the name of one of its type's typedefs,
+/// structs or classes: "CUstream", "cufftHandle", "nvinfer1::ICudaEngine".
+Resource resourceOfType(llvm::StringRef TypeName);
+
+/// The semantics of `kernel<<<...>>>()`.
+Semantics kernelLaunch();
+
+} // namespace cudactx::api
+
+#endif // CUDACTX_API_RECOGNIZE_H

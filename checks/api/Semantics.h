@@ -1,0 +1,100 @@
+// What one CUDA call does to contexts and to the resources that live in them.
+
+#ifndef CUDACTX_API_SEMANTICS_H
+#define CUDACTX_API_SEMANTICS_H
+
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+
+namespace cudactx::api {
+
+/// The comment on each effect names the argument positions that it reads.
+enum class Effect : uint8_t {
+  None,         ///< Only uses the handles that it is given.
+  Init,         ///< cuInit.
+  Create,       ///< *Handle is a new context on Device, and is pushed.
+  Destroy,      ///< Ends the context Handle.
+  Retain,       ///< *Handle is the primary context of Device.
+  Release,      ///< Drops a reference to the primary context of Device.
+  Reset,        ///< Resets the primary of Device, or of the current device.
+  Push,         ///< Pushes Handle.
+  Pop,          ///< Pops, into *Handle if there is one.
+  SetCurrent,   ///< Replaces the top of the stack with Handle.
+  GetCurrent,   ///< *Handle is the top of the stack.
+  Attach,       ///< *Handle is the current context, with one more reference.
+  Detach,       ///< Drops a reference to the created context Handle.
+  GreenCreate,  ///< *Handle is a green context, which holds Device's primary.
+  GreenDestroy, ///< Ends the green context Handle.
+  FromGreen,    ///< *Handle is the context of the green context Source.
+  GetDevice,    ///< *Handle is the device with the ordinal Device.
+  SetDevice,    ///< The runtime makes the primary of Device current.
+  PeerAccess,   ///< A runtime call that works in a primary context only.
+  Make,         ///< *Handle is a new Resource, in Source's context if any.
+  Free,         ///< Frees the Resource Handle.
+  RecordEvent,  ///< Records the event Handle on Stream.
+  Launch,       ///< Runs a kernel (Handle, if it is a CUfunction) on Stream.
+  Execute,      ///< Runs the plan Handle.
+  AccessSymbol, ///< Reads, writes or finds a __device__ variable.
+};
+
+/// What a call asks of the calling thread's stack.
+enum class Need : uint8_t {
+  Nothing,
+  Context,      ///< Fails on an empty stack.
+  Runtime,      ///< Runtime work: uses the top, or binds the primary.
+  RuntimeHolds, ///< The same, and the runtime keeps a primary reference.
+};
+
+enum class Resource : uint8_t {
+  None,
+  Memory,
+  Stream,
+  Event,
+  Module,
+  Function,
+  Plan,          ///< A cuFFT plan.
+  LibraryHandle, ///< A handle of cuBLAS, cuDNN and the like.
+  Other,         ///< Arrays, textures, decoders: whatever dies with a context.
+};
+
+/// How the result tells success from failure.
+enum class Success : uint8_t {
+  Zero,
+  NonZero,
+  NonNegative,
+  Always, ///< The result is no status.
+};
+
+/// An argument position: the call has no such argument.
+constexpr int8_t NoArgument = -1;
+/// An argument position: the handle is the call's result, null on failure.
+constexpr int8_t InResult = -2;
+
+/// Positions count the arguments as the call is written, from zero, without
+/// the object of a member call.
+struct Semantics {
+  Effect Does = Effect::None;
+  Need Needs = Need::Nothing;
+  Resource Kind = Resource::None;
+  Success SucceedsOn = Success::Zero;
+  int8_t Handle = NoArgument;
+  int8_t Device = NoArgument;
+  int8_t Stream = NoArgument;
+  int8_t Source = NoArgument;
+  int8_t Flags = NoArgument;
+  /// The first of the creation parameters that only cuCtxCreate can take.
+  int8_t Parameters = NoArgument;
+  /// An index for libraryName().
+  uint8_t Library = 0;
+  /// The name only resembles the API's, so a body, if there is one, decides.
+  bool IsGuess = false;
+
+  bool isRuntimeWork() const { return Needs >= Need::Runtime; }
+};
+
+/// The name for messages: "the driver", "the CUDA runtime", "cuFFT".
+llvm::StringRef libraryName(uint8_t Library);
+
+} // namespace cudactx::api
+
+#endif // CUDACTX_API_SEMANTICS_H

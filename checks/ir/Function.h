@@ -1,0 +1,274 @@
+// The body of one function, reduced to what context ownership depends on.
+//
+// Every variable is memory. A scalar is loaded and assigned; an object is only
+// ever named by its address, and is copied field by field. A reference is a
+// pointer, a cast changes nothing, and a base shares its object's address.
+
+#ifndef CUDACTX_IR_FUNCTION_H
+#define CUDACTX_IR_FUNCTION_H
+
+#include "api/Semantics.h"
+#include "ir/Location.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cudactx::ir {
+
+/// Fields that no source declares: the models of library types use them.
+namespace builtin {
+enum : Symbol {
+  DynamicType = 1, ///< A constructor stores its record's symbol here.
+  Pointer,         ///< What a smart pointer points to.
+  Deleter,         ///< The deleter object of a unique_ptr.
+  ControlBlock,    ///< The address of a shared_ptr's control block.
+  UseCount,        ///< In a control block. An escape makes it never reach 0.
+  Target,          ///< The function of a std::function or a control block.
+  Self,            ///< The object on which Target is called.
+  Engaged,         ///< An optional has a value, or a once-flag is spent.
+  Value,           ///< The value of an optional.
+  Size,            ///< The number of elements in a container.
+  First,           ///< Of a pair.
+  Second,
+  Contents, ///< Kept by the engine: what the unassigned fields hold.
+  MovedOut, ///< Kept by the engine: unseen code took the object's state.
+};
+} // namespace builtin
+
+/// An index into Function::Exprs, whose first entry is an Unknown.
+using ExprId = uint32_t;
+constexpr ExprId NoExpr = 0;
+
+/// An index into Function::Blocks.
+using BlockId = uint32_t;
+constexpr BlockId NoBlock = ~0U;
+
+enum class Operator : uint8_t {
+  Equal,
+  NotEqual,
+  Less,
+  LessEqual,
+  Greater,
+  GreaterEqual,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  And,
+  Or,
+  Xor,
+  ShiftLeft,
+  ShiftRight,
+};
+
+/// A value without side effects, computed when an operation uses it. Operands
+/// come before their users in Function::Exprs.
+struct Expr {
+  enum Kind : uint8_t {
+    Unknown,
+    Constant, ///< The integer Value; null is 0, a string literal 1.
+    Local,    ///< The address of the local numbered Value.
+    Global,   ///< The address of the variable with the symbol Value.
+    Function, ///< The address of the function with the symbol Value.
+    Field,    ///< The address of the field Value in the object at Left.
+    Element,  ///< The address of element Right in the array or container Left.
+    Load,     ///< The scalar at the address Left.
+    Binary,   ///< Left Op Right.
+  };
+  Kind Is = Unknown;
+  Operator Op = Operator::Equal;
+  ExprId Left = NoExpr;
+  ExprId Right = NoExpr;
+  int64_t Value = 0;
+};
+
+struct Argument {
+  /// What a callee with no body may do with it.
+  enum Passing : uint8_t {
+    Number,   ///< Nothing: by its type it is no handle and no address.
+    Value,    ///< Keep it: a pointer, or a handle of any type.
+    ReadOnly, ///< Keep what is there: an address of something const.
+    Scalar,   ///< Overwrite the scalar at this address.
+    Object,   ///< Keep or fill in the object at this address.
+    Moved,    ///< Take over the object at this address, passed as an rvalue.
+  };
+  ExprId Expr = NoExpr;
+  Passing As = Number;
+  /// For the handles and devices of a CUDA call, the variable as it is written,
+  /// without casts, `&` or `this->`.
+  std::string Text;
+};
+
+struct Op {
+  enum Kind : uint8_t {
+    Assign,   ///< Stores Value at Dest.
+    Zero,     ///< Every field of the object at Dest becomes zero.
+    Forget,   ///< Every field of the object at Dest becomes unknown.
+    Allocate, ///< Stores the address of a new heap object at Dest.
+    Free,     ///< Ends the heap object at Value.
+    Escape,   ///< Value, and what it leads to, goes where we cannot follow.
+    Throw,    ///< Starts an exception that handlers of CaughtAs can catch.
+    /// Calls Callee, or the function Value if there is no Callee, or what the
+    /// Bindings give for Slot. Stores a scalar result at Dest.
+    Call,
+    Spawn,  ///< Like Call, but on a new thread.
+    AtExit, ///< Registers Callee to run when the process ends.
+  };
+  enum Flag : uint16_t {
+    /// Args[0] is `this`. An indirect call of a std::function has it too; the
+    /// engine drops or adds it to suit the target.
+    HasThis = 1 << 0,
+    /// The last of Args is the address at which the result is to be built.
+    HasResultObject = 1 << 1,
+    Constructs = 1 << 2,
+    Destructs = 1 << 3,
+    /// Constructs a temporary that is a whole statement: `Guard{ctx};`.
+    Discarded = 1 << 4,
+    NoReturn = 1 << 5,
+    /// The callee is declared in a system header or is a builtin, and so knows
+    /// nothing of contexts unless it has Api. On an indirect call: the target
+    /// is of no concern if it is unknown, like a shared_ptr's deleter.
+    System = 1 << 6,
+    /// The callee prints or formats: it is variadic, a stream operator, or is
+    /// given a string literal.
+    Logs = 1 << 7,
+    /// With no body, the same arguments are taken to give the same result.
+    Repeatable = 1 << 8,
+    /// The call is in a try block of this function, and its callee is neither
+    /// noexcept nor extern "C", so the handlers are reachable from it.
+    MayBeCaught = 1 << 9,
+    /// The allocation gives null on failure, as malloc does.
+    MayFail = 1 << 10,
+    /// The allocation starts out as zeros.
+    Zeroed = 1 << 11,
+    /// The call runs at most once: it is under call_once, or in the
+    /// initialiser of a local static.
+    Once = 1 << 12,
+  };
+  Kind Is = Assign;
+  uint16_t Flags = 0;
+  ExprId Dest = NoExpr;
+  ExprId Value = NoExpr;
+  /// Where an exception from the callee goes; NoBlock leaves the function.
+  BlockId Unwind = NoBlock;
+  Symbol Callee = NoSymbol;
+  /// The virtual method, or the field or global that holds the function.
+  Symbol Slot = NoSymbol;
+  /// The address of the object or table in which Slot is looked up.
+  ExprId Table = NoExpr;
+  std::vector<Argument> Args;
+  std::optional<api::Semantics> Api;
+  /// For Throw: the thrown type and its bases. Empty for a rethrow.
+  std::vector<Symbol> CaughtAs;
+  /// The callee as the user wrote it: "cuCtxCreate", not "cuCtxCreate_v4".
+  std::string Name;
+  Location Loc;
+
+  bool has(Flag F) const { return Flags & F; }
+};
+
+struct Terminator {
+  enum Kind : uint8_t {
+    /// To Next. It has a place only if the user wrote goto, break or continue.
+    Jump,
+    /// To Next if Value is not zero, else to Other.
+    Branch,
+    /// To Next if the exception is of Type, or Type is NoSymbol, else to Other.
+    Catch,
+    /// Returns the scalar Value, if any. Its place is that of the return
+    /// statement or of the closing brace.
+    Return,
+    /// The exception leaves the function.
+    Resume,
+    Unreachable,
+  };
+  Kind Is = Unreachable;
+  /// A Branch that compares a counter, and whose Other leaves the loop.
+  bool IsCountedLoopTest = false;
+  ExprId Value = NoExpr;
+  BlockId Next = NoBlock;
+  BlockId Other = NoBlock;
+  Symbol Type = NoSymbol;
+  Location Loc;
+};
+
+/// Blocks are in source order, with the entry first, so that only loops have
+/// edges to an earlier block or to the block itself. Destructors are explicit
+/// calls, on the paths of exceptions too.
+struct Block {
+  std::vector<Op> Ops;
+  Terminator End;
+};
+
+struct Parameter {
+  std::string Name;
+  /// The record that it is, points to or refers to.
+  Symbol Record = NoSymbol;
+  /// Its type is CUcontext.
+  bool IsContext = false;
+};
+
+struct Function {
+  enum class Role : uint8_t {
+    Free, ///< Static methods too.
+    Main,
+    Method,
+    Lambda,
+    Constructor,
+    CopyConstructor,
+    MoveConstructor,
+    CopyAssignment,
+    MoveAssignment,
+    Destructor, ///< The body, then the members, then the bases.
+    StaticInitializer,
+    StaticFinalizer, ///< Also a function with the destructor attribute.
+  };
+  enum class ResultKind : uint8_t {
+    Void,
+    Bool, ///< Also an integer typedef with "bool" in its name.
+    Enumeration,
+    Integer,
+    Pointer,
+    Object,
+  };
+
+  Symbol Id = NoSymbol;
+  /// For messages: "upload", "Plan::~Plan", "the lambda".
+  std::string Name;
+  Location Loc;
+  Role Is = Role::Free;
+  /// The class of a member, static or not.
+  Symbol Owner = NoSymbol;
+  ResultKind Result = ResultKind::Void;
+  /// The record that the result is or points to.
+  Symbol ResultRecord = NoSymbol;
+  /// `this` if there is one, the declared parameters, then the address of the
+  /// result if that is an Object. Local N starts out holding parameter N. An
+  /// object passed by value is passed by address, and the caller destroys it.
+  std::vector<Parameter> Parameters;
+  uint32_t LocalCount = 0;
+  bool HasThis = false;
+  /// Not a private or protected member.
+  bool IsPublic = true;
+  /// Code in other units cannot name it.
+  bool IsInternal = false;
+  /// The compiler wrote it, or it is defaulted.
+  bool IsImplicit = false;
+  /// An exception that leaves it ends the process.
+  bool IsNoexcept = false;
+  /// It is `void *(void *)`, or Windows' form of that.
+  bool HasThreadEntryType = false;
+  /// It has a parse error or something that cannot be lowered, and no blocks.
+  bool IsBroken = false;
+  std::vector<Expr> Exprs;
+  std::vector<Block> Blocks;
+
+  bool isConstructor() const {
+    return Is >= Role::Constructor && Is <= Role::MoveConstructor;
+  }
+};
+
+} // namespace cudactx::ir
+
+#endif // CUDACTX_IR_FUNCTION_H

@@ -1,0 +1,99 @@
+// All that the analysis knows of one translation unit. It points into no AST,
+// so it can be printed, stored and linked with other units.
+
+#ifndef CUDACTX_IR_UNIT_H
+#define CUDACTX_IR_UNIT_H
+
+#include "ir/Function.h"
+#include "ir/Syntax.h"
+#include <map>
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace cudactx::ir {
+
+struct File {
+  /// Absolute, and the same in every unit that reads the file.
+  std::string Path;
+  bool IsSystem = false;
+};
+
+struct Field {
+  Symbol Id = NoSymbol;
+  std::string Name;
+  /// These three look through arrays, containers and smart pointers.
+  bool IsContext = false;
+  api::Resource Holds = api::Resource::None;
+  /// The record that it contains or owns; not one behind a plain pointer.
+  Symbol Record = NoSymbol;
+  bool IsPublic = true;
+};
+
+struct Record {
+  Symbol Id = NoSymbol;
+  std::string Name;
+  Location Loc;
+  std::vector<Field> Fields;
+  std::vector<Symbol> Bases;
+  /// Every member function that is declared and neither deleted, pure nor
+  /// trivial, with a body here or not; of a template, those instantiated.
+  std::vector<Symbol> Methods;
+  /// NoSymbol if it is trivial.
+  Symbol Destructor = NoSymbol;
+  bool IsAbstract = false;
+};
+
+/// A variable with static storage that this unit defines.
+struct Global {
+  Symbol Id = NoSymbol;
+  std::string Name;
+  Location Loc;
+  /// The function of a local static, which initialises it under a once-flag.
+  Symbol Function = NoSymbol;
+  /// What it holds before any code runs; 0 for an object of all zeros.
+  std::optional<int64_t> InitialValue;
+  /// The StaticInitializer that runs its constructor or dynamic initialiser.
+  Symbol Initializer = NoSymbol;
+  /// The StaticFinalizer that destroys it.
+  Symbol Finalizer = NoSymbol;
+  /// The record that it is, or owns through a smart pointer.
+  Symbol Record = NoSymbol;
+};
+
+/// One target of the calls through a virtual method or a function pointer.
+struct Binding {
+  /// The field, the global or global array, or the virtual method; an override
+  /// is bound to itself and to every method that it overrides.
+  Symbol Slot = NoSymbol;
+  Symbol Target = NoSymbol;
+  /// Instead of Target, for a slot filled by dlsym or with a CUDA function.
+  std::optional<api::Semantics> Api;
+  /// What ties the slots of one table together: the concrete class, the global
+  /// that is initialised, or the function that assigns.
+  Symbol Table = NoSymbol;
+};
+
+struct Unit {
+  /// The main file comes first.
+  std::vector<File> Files;
+  std::vector<Function> Functions;
+  /// The records that own, or are passed to or from, the lowered functions,
+  /// with their bases and the records of their fields.
+  std::vector<Record> Records;
+  std::vector<Global> Globals;
+  std::vector<Binding> Bindings;
+  /// The functions, lambdas and call operators used as smart-pointer deleters.
+  std::vector<Symbol> Deleters;
+  /// The names of the fields and globals that the functions mention.
+  std::map<Symbol, std::string> Names;
+  Syntax Spelling;
+};
+
+/// Writes the unit as text, for tests and debugging.
+void print(const Unit &U, llvm::raw_ostream &OS);
+
+} // namespace cudactx::ir
+
+#endif // CUDACTX_IR_UNIT_H

@@ -1,0 +1,30 @@
+// Turns a translation unit into IR.
+
+#ifndef CUDACTX_LOWER_LOWER_H
+#define CUDACTX_LOWER_LOWER_H
+
+#include "api/Recognize.h"
+#include "ir/Unit.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace cudactx::lower {
+
+struct Scope {
+  /// Lower all of the user's functions, since any call may turn out to reach
+  /// CUDA once units are linked. Otherwise only those that reach it are
+  /// lowered, with everything that they call.
+  bool Everything = false;
+  /// Functions and slots that are known to reach CUDA in other units.
+  const llvm::DenseSet<ir::Symbol> *ReachCuda = nullptr;
+};
+
+ir::Unit lowerUnit(clang::ASTContext &Context, const api::Recognizer &Api,
+                   const Scope &Wanted);
+
+} // namespace cudactx::lower
+
+#endif // CUDACTX_LOWER_LOWER_H

@@ -1,0 +1,134 @@
+// What the rules conclude about a program.
+
+#ifndef CUDACTX_RULES_REPORT_H
+#define CUDACTX_RULES_REPORT_H
+
+#include "ir/Unit.h"
+#include "support/Finding.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <bitset>
+
+namespace cudactx::rules {
+
+struct Options {
+  using CheckSet = std::bitset<CheckNames.size()>;
+  /// Both are indexed by Check.
+  CheckSet Enabled = CheckSet().set();
+  CheckSet IgnoreErrorPaths;
+  bool OnlyHazards = false;
+  bool FlagEveryCreate = false;
+  bool RequireRestore = false;
+};
+
+/// An operation in the units that were analysed.
+struct Site {
+  const ir::Unit *Unit = nullptr;
+  const ir::Function *Function = nullptr;
+  const ir::Op *Op = nullptr;
+
+  explicit operator bool() const { return Op; }
+  Place place() const { return placeOf(Op->Loc); }
+  /// \p Loc belongs to the same unit as the operation.
+  Place placeOf(const ir::Location &Loc) const {
+    return {Unit->Files[Loc.File].Path, Loc.Offset, Loc.Line, Loc.Column};
+  }
+};
+
+/// The story of the contexts that one call in the source creates or retains.
+struct ContextLife {
+  /// A call that destroys or releases it.
+  struct End {
+    Site Call;
+    /// Whether the context is current there on some path, and whether on some
+    /// path it is not. With neither, no path links the two calls: they only
+    /// share a field or a global.
+    bool SeenCurrent = false;
+    bool SeenNotCurrent = false;
+    /// The call may also be given a context from somewhere else, other than
+    /// those whose ContextLife lists it too.
+    bool TakesOthers = false;
+  };
+
+  Site Start;
+  bool IsPrimary = false;
+  std::vector<End> Ends;
+  /// The fields and globals that hold it: "Plan::Context".
+  std::vector<std::string> Holders;
+  /// The runtime libraries that run under it.
+  std::vector<std::string> Libraries;
+  /// The handle reaches code that is out of sight and may destroy it: a callee
+  /// with no body, a container, or unknown callers, when Ends is empty or the
+  /// handle does not stay in a field or global that one of Ends reads.
+  bool Escapes = false;
+  /// The function of Start returns with it still current on some path.
+  bool LeftCurrent = false;
+  /// It is alive together with another created context, or with another of its
+  /// own kind, on what may be the same device.
+  Site AliveWith;
+  /// Memory or another resource is still allocated in it at one of its Ends.
+  bool EndFreesResources = false;
+  /// It is given to cuCtxAttach or cuCtxDetach, cudaSetDevice replaces it, or
+  /// its device is reset, none of which would do the same to a primary.
+  Site Obstacle;
+  /// Some path on which it is alive was given up on.
+  bool Incomplete = false;
+};
+
+/// The kind of change that would cure a finding.
+struct Remedy {
+  enum Kind : uint8_t {
+    None,
+    CreateToRetain,     ///< For Report::Contexts[Life].
+    DestroyToRelease,   ///< The destroy At ends what Cause retained.
+    PushAfterRetain,    ///< At is the retain, in main or a thread entry.
+    PopBeforeExits,     ///< At pushes, Cause pops on other paths.
+    ReleaseBeforeExits, ///< At retains, Cause releases on other paths.
+    NameGuard,          ///< At constructs the temporary.
+    RemoveCall,         ///< At destroys a borrowed context, or resets.
+  };
+  Kind Is = None;
+  size_t Life = 0;
+  Site At;
+  Site Cause;
+  /// Every return statement of At's function that lacks the call. All paths
+  /// through each of them lack it.
+  std::vector<ir::Location> Exits;
+};
+
+struct Fault {
+  Finding Shown;
+  Remedy Cure;
+};
+
+struct Statistics {
+  unsigned FunctionsAnalyzed = 0;
+  /// Calls that create, end, retain, release, push, pop or set a context.
+  unsigned ContextCalls = 0;
+  /// Contexts whose handle went out of sight.
+  unsigned EscapedHandles = 0;
+  /// Calls, in functions that reach CUDA, of the user's functions that have no
+  /// body in sight.
+  unsigned MissingBodies = 0;
+  /// Functions with a parse error or over a limit. Each note is at the function
+  /// and names it and the reason.
+  std::vector<Note> GivenUp;
+};
+
+struct Report {
+  /// In the order of their places.
+  std::vector<Fault> Faults;
+  std::vector<ContextLife> Contexts;
+  Statistics Stats;
+};
+
+/// Links the units and runs the engine and every rule over them. The report
+/// points into the units.
+Report analyze(llvm::ArrayRef<const ir::Unit *> Units, const Options &Opts);
+
+/// Drops the functions that the analysis of these units would never look at,
+/// and returns the symbols of the functions and slots that reach CUDA.
+std::vector<ir::Symbol> prune(llvm::MutableArrayRef<ir::Unit> Units);
+
+} // namespace cudactx::rules
+
+#endif // CUDACTX_RULES_REPORT_H
