@@ -1,0 +1,1 @@
+cudactx_library(cudactxFix Fix.cpp)

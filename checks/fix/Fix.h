@@ -1,0 +1,17 @@
+// Turns the remedy of each fault into edits, or into a note that says why not.
+
+#ifndef CUDACTX_FIX_FIX_H
+#define CUDACTX_FIX_FIX_H
+
+#include "rules/Report.h"
+
+namespace cudactx::fix {
+
+/// Fills in the Repair of each fault that can be cured safely, and adds notes.
+/// \p Units are those that were given to rules::analyze. No two repairs
+/// overlap, and each is right with or without the others.
+void attachFixes(rules::Report &Report, llvm::ArrayRef<const ir::Unit *> Units);
+
+} // namespace cudactx::fix
+
+#endif // CUDACTX_FIX_FIX_H
