@@ -1,0 +1,1 @@
+cudactx_library(cudactxIR Archive.cpp Serialize.cpp Summaries.cpp)

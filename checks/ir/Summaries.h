@@ -1,0 +1,50 @@
+// The file through which the runner tells the plugin about other units.
+
+#ifndef CUDACTX_IR_SUMMARIES_H
+#define CUDACTX_IR_SUMMARIES_H
+
+#include "ir/Unit.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/Error.h"
+
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
+
+namespace cudactx::ir {
+
+/// A file as it was when a unit was lowered.
+struct SourceStamp {
+  std::string Path;
+  /// See hashContents().
+  uint64_t Hash = 0;
+};
+
+uint64_t hashContents(llvm::StringRef Contents);
+
+struct Summaries {
+  struct Entry {
+    /// Pruned to what can reach CUDA.
+    Unit Lowered;
+    /// Every file that it read, but for system headers.
+    std::vector<SourceStamp> Sources;
+  };
+  std::vector<Entry> Entries;
+  /// For lower::Scope.
+  llvm::DenseSet<Symbol> ReachCuda;
+
+  /// The units other than that of \p MainFile whose sources are unchanged.
+  std::vector<const Unit *> otherUnits(llvm::StringRef MainFile,
+                                       llvm::vfs::FileSystem &Files) const;
+};
+
+std::string encodeSummaries(const Summaries &S);
+llvm::Expected<Summaries> decodeSummaries(llvm::StringRef Bytes);
+
+/// A missing file gives empty summaries. The error for one that is damaged or
+/// too new names the file and the cure.
+llvm::Expected<Summaries> readSummaries(llvm::StringRef Path);
+
+} // namespace cudactx::ir
+
+#endif // CUDACTX_IR_SUMMARIES_H
