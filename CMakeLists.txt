@@ -1,6 +1,11 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(cudactx VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(checks)
+
+option(CUDACTX_BUILD_TESTS "Set up the test suite" ${PROJECT_IS_TOP_LEVEL})
+if(CUDACTX_BUILD_TESTS)
+  add_subdirectory(test)
+endif()
