@@ -3,9 +3,9 @@
 #ifndef CUDACTX_API_RECOGNIZE_H
 #define CUDACTX_API_RECOGNIZE_H
 
+#include "api/Options.h"
 #include "api/Semantics.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
@@ -31,6 +31,10 @@ struct Callee {
   /// The typedef of a function pointer, such as "PFN_cuCtxCreate_v3020".
   llvm::StringRef TypeName;
   llvm::ArrayRef<Shape> Parameters;
+  /// The canonical types of the parameters, printed with template arguments.
+  llvm::ArrayRef<std::string> ParameterTypes;
+  /// Likewise, the class of a member function or constructor.
+  llvm::StringRef ObjectType;
   Shape Result = Shape::Void;
   /// The name of the result's typedef or enumeration, such as "CUresult".
   llvm::StringRef ResultTypeName;
@@ -64,7 +68,10 @@ public:
   std::optional<Semantics> recognize(const Callee &C) const;
 
 private:
-  llvm::StringMap<Semantics> Wrappers;
+  std::optional<Semantics> recognizeDeclared(const Callee &C) const;
+
+  std::vector<DeclaredWrapper> Wrappers;
+  /// The prefixes of qualified names.
   std::vector<std::string> RuntimeLibraries;
 };
 

@@ -29,7 +29,9 @@ enum class Effect : uint8_t {
   GetDevice,    ///< *Handle is the device with the ordinal Device.
   SetDevice,    ///< The runtime makes the primary of Device current.
   PeerAccess,   ///< A runtime call that works in a primary context only.
-  Make,         ///< *Handle is a new Resource, in Source's context if any.
+  /// *Handle is a new Resource, in Source's context if any. With no Kind it is
+  /// a host object, and a call with it as its Handle is no runtime work.
+  Make,
   Free,         ///< Frees the Resource Handle.
   RecordEvent,  ///< Records the event Handle on Stream.
   Launch,       ///< Runs a kernel (Handle, if it is a CUfunction) on Stream.
@@ -63,6 +65,15 @@ enum class Success : uint8_t {
   NonZero,
   NonNegative,
   Always, ///< The result is no status.
+  /// A wrapper's integer, which may be 0 or 1 on success: the branch that
+  /// leaves at once is the failure.
+  Unknown,
+};
+
+/// The values of Semantics::Library.
+enum LibraryId : uint8_t {
+#define LIBRARY(Id, Name, Prefix, Status, Headers) Id,
+#include "api/Functions.def"
 };
 
 /// An argument position: the call has no such argument.
@@ -84,8 +95,8 @@ struct Semantics {
   int8_t Flags = NoArgument;
   /// The first of the creation parameters that only cuCtxCreate can take.
   int8_t Parameters = NoArgument;
-  /// An index for libraryName().
-  uint8_t Library = 0;
+  /// A LibraryId.
+  uint8_t Library = Driver;
   /// The name only resembles the API's, so a body, if there is one, decides.
   bool IsGuess = false;
 

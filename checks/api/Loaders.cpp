@@ -1,0 +1,161 @@
+// Finds the name of a CUDA function inside a loader's name for it.
+
+#include "api/Loaders.h"
+#include "api/Table.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::ArrayRef;
+using llvm::StringLiteral;
+using llvm::StringRef;
+
+namespace cudactx::api {
+namespace {
+
+/// Affixes of another vendor's stack, or of code that only watches a call.
+constexpr StringLiteral ForeignWords[] = {
+    "hip", "rocm", "musa",  "test",   "mock",  "fake", "stub",
+    "on",  "log",  "trace", "before", "after", "pre",  "post"};
+
+/// What may stand in place of `cu`. Anything else names some other API.
+constexpr StringLiteral PlainPrefixes[] = {
+    "", "p", "m", "f", "fp", "fn", "pf", "pfn", "cu", "cuda", "drv", "driver"};
+
+/// What may follow the name with no underscore between.
+constexpr StringLiteral JoinedSuffixes[] = {"",     "Fn", "Func", "Ptr",
+                                            "Proc", "V2", "V3",   "V4"};
+
+struct Spelling {
+  ArrayRef<Row> Forms;
+  bool LacksCu = false;
+};
+
+bool isOneOf(StringRef Word, ArrayRef<StringLiteral> Words) {
+  return llvm::any_of(
+      Words, [&](StringRef Other) { return Word.equals_insensitive(Other); });
+}
+
+bool isForeign(StringRef Affix) {
+  return llvm::any_of(llvm::split(Affix, '_'), [](StringRef Word) {
+    return isOneOf(Word, ForeignWords);
+  });
+}
+
+/// Looks up \p Start followed by \p Rest, less the suffixes of \p Rest.
+ArrayRef<Row> findWithSuffix(StringRef Start, StringRef Rest) {
+  auto [Stem, Suffix] = withoutVersion(Rest.rtrim('_')).split('_');
+  // A version and one more word; `cuCtxCreate_or_retain` is something else.
+  if (isForeign(Suffix) ||
+      withoutVersion(Rest.rtrim('_').rsplit('_').first).contains('_'))
+    return {};
+  for (StringRef Joined : JoinedSuffixes) {
+    if (!Stem.ends_with(Joined))
+      continue;
+    llvm::SmallString<64> Name{Start, Stem.drop_back(Joined.size())};
+    if (ArrayRef<Row> Forms = findRows(Name); !Forms.empty())
+      return Forms;
+  }
+  return {};
+}
+
+/// `p_cuCtxCreate_v2` and `CuCtxCreate`; \p At is the place of `cu`.
+ArrayRef<Row> findWithCu(StringRef Name, size_t At) {
+  ArrayRef<Row> Forms = findWithSuffix("cu", Name.drop_front(At + 2));
+  return Forms.empty() || isForeign(Name.take_front(At)) ? ArrayRef<Row>()
+                                                         : Forms;
+}
+
+/// `CtxPushCurrent` and `devicePrimaryCtxRetain`; \p At is the place of `ctx`.
+ArrayRef<Row> findWithoutCu(StringRef Name, size_t At) {
+  StringRef Prefix = Name.take_front(At);
+  bool IsPrimary = Prefix.consume_back_insensitive("Primary");
+  if (IsPrimary)
+    Prefix.consume_back_insensitive("Device");
+  if (!isOneOf(Prefix.trim('_'), PlainPrefixes))
+    return {};
+  return findWithSuffix(IsPrimary ? "cuDevicePrimaryCtx" : "cuCtx",
+                        Name.drop_front(At + 3));
+}
+
+/// This sees every identifier of a unit, and so makes one pass over the name.
+Spelling findSpelling(StringRef Name) {
+  constexpr size_t ShortestName = StringLiteral("cuInit").size();
+  const char *Text = Name.data();
+  for (size_t At = 0; At + ShortestName <= Name.size(); ++At) {
+    if (Text[At] != 'c' && Text[At] != 'C')
+      continue;
+    bool LacksCu = Text[At + 1] == 't' && Text[At + 2] == 'x';
+    if (!LacksCu && Text[At + 1] != 'u')
+      continue;
+    ArrayRef<Row> Forms =
+        LacksCu ? findWithoutCu(Name, At) : findWithCu(Name, At);
+    if (!Forms.empty())
+      return {Forms, LacksCu};
+  }
+  return {};
+}
+
+bool returnsDriverStatus(const Callee &C) {
+  return C.ResultTypeName.contains_insensitive("CUresult") ||
+         C.ResultTypeName.starts_with("cudaError");
+}
+
+/// Any API may have a `CtxDestroy`, so such a name needs more to go on.
+bool isDistinctive(const Row &R, const Callee &C) {
+  if (returnsDriverStatus(C))
+    return true;
+  if (C.Result == Shape::Void)
+    return false;
+  return C.IsIndirect || R.Name.ends_with("Current") ||
+         R.Name.contains("Primary");
+}
+
+/// Tells `push(Loader *, CUcontext)` from `push(CUcontext, const char *)`.
+bool startsWithLoader(const Callee &C) {
+  if (C.Parameters.empty() || C.Parameters.front() != Shape::Pointer)
+    return false;
+  ArrayRef<std::string> Types = C.ParameterTypes;
+  return Types.size() != 2 || (!StringRef(Types[0]).contains("CUctx_st") &&
+                               !StringRef(Types[1]).contains("char"));
+}
+
+} // namespace
+
+bool isLoaderSpelling(StringRef Name) {
+  return !findSpelling(Name).Forms.empty();
+}
+
+Success successOf(const Callee &C) {
+  if (C.Result == Shape::Bool || C.ResultTypeName.contains_insensitive("bool"))
+    return Success::NonZero;
+  if (C.Result != Shape::Integer)
+    return Success::Always;
+  // A pointer leads to the driver itself, whatever its result is called.
+  return C.IsIndirect || returnsDriverStatus(C) ? Success::Zero
+                                                : Success::Unknown;
+}
+
+std::optional<Semantics> recognizeLoader(StringRef Name, const Callee &C) {
+  if (C.Result != Shape::Void && C.Result != Shape::Bool &&
+      C.Result != Shape::Integer)
+    return std::nullopt;
+  auto [Forms, LacksCu] = findSpelling(Name);
+  for (const Row &R : Forms) {
+    if (LacksCu && !isDistinctive(R, C))
+      continue;
+    bool HasExtra = !R.fits(C.Parameters);
+    if (HasExtra && !(startsWithLoader(C) && R.fits(C.Parameters.drop_front())))
+      continue;
+    Semantics S = R.semantics(HasExtra ? 1 : 0);
+    // `cudaFree_all` is the user's own function, not a loader's.
+    if (S.Library != Driver && S.Library != Nvdec && !C.IsIndirect)
+      continue;
+    S.SucceedsOn = successOf(C);
+    S.IsGuess = true;
+    return S;
+  }
+  return std::nullopt;
+}
+
+} // namespace cudactx::api

@@ -1,0 +1,207 @@
+// The syntax of Wrappers and RuntimeLibraries, which docs/api.md describes.
+
+#include "api/Options.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <optional>
+
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringLiteral;
+using llvm::StringRef;
+using llvm::Twine;
+
+namespace cudactx::api {
+namespace {
+
+enum class Takes : uint8_t { Never, Maybe, Always };
+
+struct NamedEffect {
+  StringLiteral Name;
+  Effect Does;
+  Takes Handle = Takes::Never;
+  Takes Device = Takes::Never;
+  Need Needs = Need::Nothing;
+};
+
+constexpr NamedEffect Effects[] = {
+    {"create", Effect::Create, Takes::Always, Takes::Maybe},
+    {"destroy", Effect::Destroy, Takes::Always},
+    {"retain", Effect::Retain, Takes::Maybe, Takes::Maybe},
+    {"release", Effect::Release, Takes::Never, Takes::Maybe},
+    {"reset", Effect::Reset, Takes::Never, Takes::Maybe},
+    {"push", Effect::Push, Takes::Maybe},
+    {"pop", Effect::Pop, Takes::Maybe},
+    {"set-current", Effect::SetCurrent, Takes::Always},
+    {"get-current", Effect::GetCurrent, Takes::Always},
+    {"driver-work", Effect::None, Takes::Never, Takes::Never, Need::Context},
+    {"runtime-work", Effect::None, Takes::Never, Takes::Never, Need::Runtime},
+    {"none", Effect::None}};
+
+constexpr unsigned MaxPosition = 64;
+
+Error failure(const Twine &Message) {
+  return llvm::createStringError(llvm::inconvertibleErrorCode(), Message);
+}
+
+Error badEntry(StringRef Option, StringRef Entry, const Twine &Why) {
+  return failure("invalid entry '" + Entry + "' in option '" + Option +
+                 "': " + Why);
+}
+
+llvm::SmallVector<StringRef> splitList(StringRef Text, StringRef Separators) {
+  llvm::SmallVector<StringRef> Items;
+  llvm::SplitString(Text, Items, Separators);
+  for (StringRef &Item : Items)
+    Item = Item.trim();
+  llvm::erase(Items, "");
+  return Items;
+}
+
+bool isIdentifier(StringRef Name) {
+  return !Name.empty() && !llvm::isDigit(Name.front()) &&
+         llvm::all_of(Name,
+                      [](char C) { return llvm::isAlnum(C) || C == '_'; });
+}
+
+bool isQualifiedName(StringRef Name) {
+  Name.consume_front("::");
+  return llvm::all_of(llvm::split(Name, "::"), isIdentifier);
+}
+
+Error parsePosition(StringRef Key, StringRef Value, int8_t &Position) {
+  unsigned Number = 0;
+  if (Value.getAsInteger(10, Number) || Number < 1 || Number > MaxPosition)
+    return failure("'" + Key + "' must be an argument's position, from 1 to " +
+                   Twine(MaxPosition) + ", not '" + Value + "'");
+  Position = static_cast<int8_t>(Number - 1);
+  return Error::success();
+}
+
+Error parseSuccess(StringRef Value, Success &Result) {
+  Result = llvm::StringSwitch<Success>(Value)
+               .Case("zero", Success::Zero)
+               .Case("false", Success::Zero)
+               .Case("nonzero", Success::NonZero)
+               .Case("true", Success::NonZero)
+               .Case("nonnegative", Success::NonNegative)
+               .Case("always", Success::Always)
+               .Default(Success::Unknown);
+  if (Result != Success::Unknown)
+    return Error::success();
+  return failure("'success' must be zero, nonzero, nonnegative, true, false or "
+                 "always, not '" +
+                 Value + "'");
+}
+
+bool yieldsHandle(Effect Does) {
+  return Does == Effect::Create || Does == Effect::Retain ||
+         Does == Effect::Pop || Does == Effect::GetCurrent;
+}
+
+Error parseSetting(StringRef Key, StringRef Value, const NamedEffect &E,
+                   Semantics &S) {
+  if (Key == "success")
+    return parseSuccess(Value, S.SucceedsOn);
+  if (Key != "handle" && Key != "device")
+    return failure("unknown key '" + Key +
+                   "'; the keys are handle, device and success");
+  if ((Key == "handle" ? E.Handle : E.Device) == Takes::Never)
+    return failure("'" + E.Name + "' takes no '" + Key + "'");
+  if (Key == "handle" && Value == "result" && yieldsHandle(E.Does)) {
+    S.Handle = InResult;
+    return Error::success();
+  }
+  return parsePosition(Key, Value, Key == "handle" ? S.Handle : S.Device);
+}
+
+Error parseSettings(StringRef Text, const NamedEffect &E, Semantics &S) {
+  llvm::SmallVector<StringRef> Seen;
+  for (StringRef Setting : splitList(Text, ",")) {
+    if (!Setting.contains('='))
+      return failure("expected KEY=VALUE, not '" + Setting + "'");
+    StringRef Key = Setting.split('=').first.trim();
+    if (llvm::is_contained(Seen, Key))
+      return failure("'" + Key + "' is given twice");
+    Seen.push_back(Key);
+    if (Error Err = parseSetting(Key, Setting.split('=').second.trim(), E, S))
+      return Err;
+  }
+  if (E.Handle == Takes::Always && S.Handle == NoArgument)
+    return failure("'" + E.Name + "' needs a 'handle'");
+  if (S.Handle != NoArgument && S.Handle == S.Device)
+    return failure("'handle' and 'device' are the same argument");
+  if (S.Handle == InResult && S.SucceedsOn != Success::Unknown)
+    return failure("the result cannot be both the handle and the status");
+  return Error::success();
+}
+
+Error unknownEffect(StringRef Name) {
+  auto Names =
+      llvm::map_range(Effects, [](const NamedEffect &E) { return E.Name; });
+  return failure("unknown effect '" + Name + "'; the effects are " +
+                 llvm::join(Names, ", "));
+}
+
+Expected<DeclaredWrapper> parseWrapper(StringRef Entry) {
+  auto [Head, Settings] = Entry.split('(');
+  if (Head.size() < Entry.size() && !Settings.consume_back(")"))
+    return failure("expected ')' at the end");
+  StringRef Name = Head.rsplit(':').first.trim();
+  StringRef EffectName = Head.rsplit(':').second.trim();
+  if (!isQualifiedName(Name) || EffectName.empty())
+    return failure("expected 'FUNCTION: EFFECT' or "
+                   "'FUNCTION: EFFECT(KEY=VALUE, ...)'");
+  const NamedEffect *E = llvm::find_if(
+      Effects, [&](const NamedEffect &N) { return N.Name == EffectName; });
+  if (E == std::end(Effects))
+    return unknownEffect(EffectName);
+
+  Semantics S;
+  S.Does = E->Does;
+  S.Needs = E->Needs;
+  S.SucceedsOn = Success::Unknown;
+  S.Library = S.isRuntimeWork() ? UserLibrary : Wrapper;
+  if (Error Err = parseSettings(Settings, *E, S))
+    return Err;
+  return DeclaredWrapper{Name.str(), S};
+}
+
+} // namespace
+
+Expected<std::vector<DeclaredWrapper>> parseWrappers(StringRef Text) {
+  std::vector<DeclaredWrapper> Wrappers;
+  for (StringRef Entry : splitList(Text, ";\n")) {
+    Expected<DeclaredWrapper> W = parseWrapper(Entry);
+    if (!W)
+      return badEntry("Wrappers", Entry, llvm::toString(W.takeError()));
+    if (llvm::any_of(Wrappers, [&](const DeclaredWrapper &Earlier) {
+          return Earlier.Name == W->Name;
+        }))
+      return badEntry("Wrappers", Entry,
+                      "'" + W->Name + "' already has an entry");
+    Wrappers.push_back(std::move(*W));
+  }
+  return Wrappers;
+}
+
+Expected<std::vector<std::string>> parseRuntimeLibraries(StringRef Text) {
+  std::vector<std::string> Prefixes;
+  for (StringRef Entry : splitList(Text, ";,\n")) {
+    StringRef Prefix = Entry;
+    Prefix.consume_back("*");
+    StringRef Name = Prefix;
+    Name.consume_back("::");
+    if (!isQualifiedName(Name))
+      return badEntry("RuntimeLibraries", Entry,
+                      "expected the start of a name, such as 'magma_' or "
+                      "'af::'");
+    Prefix.consume_front("::");
+    Prefixes.push_back(Prefix.str());
+  }
+  return Prefixes;
+}
+
+} // namespace cudactx::api

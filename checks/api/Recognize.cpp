@@ -1,0 +1,157 @@
+// Tries a callee against the user's options, the table, the libraries' rules
+// and the loaders' spellings, in that order.
+
+#include "api/Recognize.h"
+#include "api/Loaders.h"
+#include "api/Namespaces.h"
+#include "api/Table.h"
+#include "llvm/ADT/STLExtras.h"
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+namespace cudactx::api {
+namespace {
+
+StringRef lastComponent(StringRef Name) {
+  size_t Colon = Name.rfind(':');
+  return Colon == StringRef::npos ? Name : Name.drop_front(Colon + 1);
+}
+
+StringRef fullName(const Callee &C) {
+  return C.QualifiedName.empty() ? C.Name : C.QualifiedName;
+}
+
+bool isNamed(const Callee &C, StringRef Pattern) {
+  StringRef Name = fullName(C);
+  if (Pattern.consume_front("::"))
+    return Name == Pattern;
+  return Name.consume_back(Pattern) && (Name.empty() || Name.ends_with("::"));
+}
+
+bool hasArgumentsFor(const Callee &C, const Semantics &S) {
+  return std::max(S.Handle, S.Device) < static_cast<int>(C.Parameters.size());
+}
+
+Semantics runtimeWork(LibraryId Library) {
+  Semantics S;
+  S.Needs = Need::Runtime;
+  S.SucceedsOn = Success::Always;
+  S.Library = Library;
+  return S;
+}
+
+/// A form that has no row, such as one of the runtime's C++ overloads. Only
+/// its first argument is sure to be where the row has it.
+std::optional<Semantics> recognizeOverload(const Row &R, const Callee &C) {
+  if (R.managesContext() || C.IsUserDefined || C.IsMember ||
+      !C.ResultTypeName.starts_with("cudaError"))
+    return std::nullopt;
+  Semantics S = R.semantics();
+  S.Stream = NoArgument;
+  if (S.Library != Cudart || !hasArgumentsFor(C, S))
+    return std::nullopt;
+  return S;
+}
+
+std::optional<Semantics> recognizeExact(const Callee &C) {
+  ArrayRef<Row> Forms = findRows(withoutVersion(C.Name));
+  if (Forms.empty())
+    return std::nullopt;
+  // The user's method or shim of the same name may do something else. A mere
+  // declaration is the real function, however loosely it is typed.
+  bool IsGuess = C.IsUserDefined || (C.IsMember && !C.IsIndirect);
+  const Row *R = llvm::find_if(Forms, [&](const Row &Form) {
+    return IsGuess ? Form.fits(C.Parameters)
+                   : Form.Parameters.size() == C.Parameters.size();
+  });
+  if (R == Forms.end())
+    return recognizeOverload(Forms.front(), C);
+  Semantics S = R->semantics();
+  S.IsGuess = IsGuess;
+  S.SucceedsOn = successOf(C);
+  if (S.SucceedsOn == Success::Unknown && !S.IsGuess)
+    S.SucceedsOn = Success::Zero;
+  return S;
+}
+
+} // namespace
+
+llvm::Expected<Recognizer> Recognizer::create(StringRef Wrappers,
+                                              StringRef RuntimeLibraries) {
+  Recognizer R;
+  if (llvm::Error Err = parseWrappers(Wrappers).moveInto(R.Wrappers))
+    return Err;
+  if (llvm::Error Err =
+          parseRuntimeLibraries(RuntimeLibraries).moveInto(R.RuntimeLibraries))
+    return Err;
+  return R;
+}
+
+bool Recognizer::mayRecognize(StringRef Name) const {
+  return isEntryPoint(Name) || isLoaderSpelling(Name) ||
+         llvm::any_of(Wrappers,
+                      [&](const DeclaredWrapper &W) {
+                        return Name == lastComponent(W.Name);
+                      }) ||
+         llvm::any_of(RuntimeLibraries, [&](StringRef Prefix) {
+           return Name.starts_with(lastComponent(Prefix));
+         });
+}
+
+bool Recognizer::isLibraryNamespace(StringRef Name) const {
+  return libraryOfNamespace(Name) ||
+         llvm::any_of(RuntimeLibraries, [&](StringRef Prefix) {
+           Prefix.consume_back("::");
+           return Prefix == Name;
+         });
+}
+
+std::optional<Semantics> Recognizer::recognizeDeclared(const Callee &C) const {
+  for (const DeclaredWrapper &W : Wrappers) {
+    if (!isNamed(C, W.Name) || !hasArgumentsFor(C, W.Means))
+      continue;
+    Semantics S = W.Means;
+    if (S.SucceedsOn == Success::Unknown)
+      S.SucceedsOn = S.Handle == InResult ? Success::NonZero : successOf(C);
+    return S;
+  }
+  for (StringRef Prefix : RuntimeLibraries)
+    if (C.Name.starts_with(Prefix) || fullName(C).starts_with(Prefix))
+      return runtimeWork(UserLibrary);
+  return std::nullopt;
+}
+
+std::optional<Semantics> Recognizer::recognize(const Callee &C) const {
+  if (std::optional<Semantics> S = recognizeDeclared(C))
+    return S;
+  auto [Outermost, Inner] = C.QualifiedName.split("::");
+  if (std::optional<LibraryId> Library = libraryOfNamespace(Outermost);
+      Library && !Inner.empty())
+    return runsOnDevice(*Library, C) ? std::optional(runtimeWork(*Library))
+                                     : std::nullopt;
+  if (std::optional<Semantics> S = recognizeExact(C))
+    return S;
+  if (std::optional<Semantics> S = recognizeFamily(C))
+    return S;
+  // The name comes first: loaders reuse one typedef for functions of one shape.
+  if (std::optional<Semantics> S = recognizeLoader(C.Name, C))
+    return S;
+  return recognizeLoader(C.TypeName, C);
+}
+
+bool isEntryPoint(StringRef Name) {
+  // Every name in the table starts in one of these ways.
+  if (!Name.starts_with("cu") && !Name.starts_with("n"))
+    return false;
+  return !findRows(withoutVersion(Name)).empty() || hasFamilyPrefix(Name);
+}
+
+Semantics kernelLaunch() {
+  Semantics S = runtimeWork(Cudart);
+  S.Does = Effect::Launch;
+  S.Needs = Need::RuntimeHolds;
+  return S;
+}
+
+} // namespace cudactx::api
