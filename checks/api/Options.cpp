@@ -4,6 +4,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <optional>
 
@@ -173,7 +174,11 @@ Expected<DeclaredWrapper> parseWrapper(StringRef Entry) {
 
 Expected<std::vector<DeclaredWrapper>> parseWrappers(StringRef Text) {
   std::vector<DeclaredWrapper> Wrappers;
+  llvm::StringSet<> Seen;
   for (StringRef Entry : splitList(Text, ";\n")) {
+    // The option may be set for several checks, with the same text.
+    if (!Seen.insert(Entry).second)
+      continue;
     Expected<DeclaredWrapper> W = parseWrapper(Entry);
     if (!W)
       return badEntry("Wrappers", Entry, llvm::toString(W.takeError()));
