@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(cudactx VERSION 0.1.0 LANGUAGES C CXX)
+project(cudactx VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Checks the ownership of CUDA contexts")
 
+include(cmake/LLVM.cmake)
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(checks)

@@ -1,15 +1,13 @@
-# Finds LLVM and Clang, and defines how the project's libraries are compiled.
+# Defines how the project's libraries are compiled.
 
-set(CUDACTX_LLVM_MAJOR 22 CACHE STRING "The major version of LLVM to build for")
 option(CUDACTX_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDACTX_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
-
-find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-${CUDACTX_LLVM_MAJOR})
-find_library(CUDACTX_CLANG_CPP clang-cpp PATHS ${LLVM_LIBRARY_DIR}
-             NO_DEFAULT_PATH REQUIRED)
+# -O3 only makes the build slower.
+string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,7 +15,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Inside another project, stay out of the database that is to be checked.
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
+# An installed program still has to find an LLVM in an unusual place.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -28,6 +29,13 @@ target_compile_options(cudactxFlags INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   $<$<BOOL:${CUDACTX_WERROR}>:-Werror>)
+
+if(CUDACTX_SANITIZE)
+  # The vptr check needs type information that LLVM does not export.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr)
+  add_compile_options(${sanitizers} -fno-sanitize-recover=all -g1)
+  add_link_options(${sanitizers})
+endif()
 
 # cudactx_library(NAME SOURCE... [LINK LIBRARY...] [PRECOMPILE HEADER...])
 function(cudactx_library name)

@@ -1,0 +1,49 @@
+# Finds LLVM and Clang. Another, older LLVM is often the system's default, so
+# each supported version is asked for by number.
+
+set(CUDACTX_LLVM_MAJOR "" CACHE STRING
+    "The major version of LLVM to build for (default: the newest supported)")
+
+set(majors 22 19)
+if(CUDACTX_LLVM_MAJOR)
+  set(majors ${CUDACTX_LLVM_MAJOR})
+endif()
+# A search that fails forgets LLVM_DIR.
+set(only_here)
+if(LLVM_DIR)
+  set(only_here PATHS ${LLVM_DIR} NO_DEFAULT_PATH)
+endif()
+foreach(major IN LISTS majors)
+  find_package(LLVM ${major}.1 QUIET CONFIG
+               HINTS /usr/lib/llvm-${major} ${only_here})
+  if(LLVM_FOUND)
+    break()
+  endif()
+endforeach()
+
+function(cudactx_missing what major)
+  message(FATAL_ERROR "cudactx needs ${what}. Install it with\n"
+    "  apt-get install llvm-${major}-dev libclang-${major}-dev "
+    "libclang-cpp${major}-dev clang-tidy-${major}\n"
+    "or, with no root, with\n"
+    "  micromamba create -p DIR -c conda-forge clangdev=${major}\n"
+    "and pass -DCMAKE_PREFIX_PATH=DIR.")
+endfunction()
+
+if(NOT LLVM_FOUND)
+  list(GET majors 0 newest)
+  list(JOIN majors " or " wanted)
+  cudactx_missing("LLVM ${wanted}" ${newest})
+endif()
+
+find_library(CUDACTX_CLANG_CPP clang-cpp PATHS ${LLVM_LIBRARY_DIR}
+             NO_DEFAULT_PATH NO_CACHE)
+find_file(tidy_header clang-tidy/ClangTidyCheck.h PATHS ${LLVM_INCLUDE_DIRS}
+          NO_DEFAULT_PATH NO_CACHE)
+if(NOT CUDACTX_CLANG_CPP OR NOT tidy_header)
+  cudactx_missing("Clang ${LLVM_VERSION_MAJOR}'s libraries and headers"
+                  ${LLVM_VERSION_MAJOR})
+endif()
+message(STATUS "cudactx: LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_LIBRARY_DIR}")
+# For the scripts in tools/.
+file(WRITE ${PROJECT_BINARY_DIR}/llvm-bin.txt "${LLVM_TOOLS_BINARY_DIR}\n")
