@@ -4,15 +4,13 @@ foreach(layer support api ir lower engine rules fix)
   endif()
 endforeach()
 
-if(TARGET cudactxApi)
 cudactx_library(cudactxConfiguration Configuration.cpp LINK cudactxApi)
-endif()
 
 if(TARGET cudactxLower AND TARGET cudactxRules)
 # Objects, since nothing refers to the module: it registers itself.
 add_library(cudactxTidy OBJECT TidyModule.cpp TidyReporter.cpp UnitAnalysis.cpp)
 target_link_libraries(cudactxTidy PUBLIC
-  cudactxConfiguration cudactxFix cudactxRules cudactxLower)
+  cudactxConfiguration cudactxFix cudactxRules cudactxLower cudactxIR)
 
 # It links no library of LLVM's: clang-tidy has them all.
 add_library(cudactxChecks MODULE)

@@ -32,14 +32,15 @@ constexpr Switch Switches[] = {
 /// An option of the analysis that all checks share, whichever it is set for.
 struct SharedOption {
   StringLiteral Name;
-  bool IsList;
+  /// Empty unless it is a list.
+  StringLiteral Separators;
   std::string Configuration::*Value;
 };
 
 constexpr SharedOption SharedOptions[] = {
-    {"Wrappers", true, &Configuration::Wrappers},
-    {"RuntimeLibraries", true, &Configuration::RuntimeLibraries},
-    {"Summaries", false, &Configuration::Summaries},
+    {"Wrappers", ";\n", &Configuration::Wrappers},
+    {"RuntimeLibraries", ";\n", &Configuration::RuntimeLibraries},
+    {"Summaries", "", &Configuration::Summaries},
 };
 
 struct Entry {
@@ -98,10 +99,14 @@ Expected<bool> readBool(ArrayRef<std::string> Keys, OptionLookup Lookup) {
 Expected<std::string> readShared(const SharedOption &Option,
                                  OptionLookup Lookup) {
   SmallVector<StringRef> Values;
-  for (const Entry &E : nearest(spellings(Option.Name, CheckNames), Lookup))
-    if (!E.Value.empty() && !is_contained(Values, E.Value))
-      Values.push_back(E.Value);
-  if (!Option.IsList && Values.size() > 1)
+  for (const Entry &E : nearest(spellings(Option.Name, CheckNames), Lookup)) {
+    SmallVector<StringRef> Items;
+    SplitString(E.Value, Items, Option.Separators);
+    for (StringRef Item : Items)
+      if (!Item.trim().empty() && !is_contained(Values, Item.trim()))
+        Values.push_back(Item.trim());
+  }
+  if (Option.Separators.empty() && Values.size() > 1)
     return createStringError("option '" + Option.Name + "' is both '" +
                              Values[0] + "' and '" + Values[1] +
                              "': set it once, as '" +

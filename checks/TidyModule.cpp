@@ -42,13 +42,14 @@ public:
 
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
     llvm::Expected<Configuration> Config = configuration();
-    if (!Config) {
-      Context.configurationDiag("%0", DiagnosticIDs::Error)
-          << toString(Config.takeError());
+    llvm::Expected<std::vector<Finding>> Findings =
+        Config ? analyzeUnit(*Result.Context, *Config) : Config.takeError();
+    TidyReporter Reporter(Context, *Result.SourceManager);
+    if (!Findings) {
+      Reporter.reportBadConfiguration(Findings.takeError());
       return;
     }
-    TidyReporter Reporter(Context, *Result.SourceManager);
-    for (const Finding &F : analyzeUnit(*Result.Context, *Config))
+    for (const Finding &F : *Findings)
       Reporter.report(F);
   }
 

@@ -44,6 +44,18 @@ void TidyReporter::report(const Finding &F) {
          "the fix edits other files too; 'cudactx --fix' applies it");
 }
 
+void TidyReporter::reportBadConfiguration(llvm::Error E) {
+  std::string Message = toString(std::move(E));
+  // An editor shows nothing that has no place.
+  if (inEditor())
+    Context.diag("clang-tidy-config",
+                 Sources.getLocForStartOfFile(Sources.getMainFileID()), "%0",
+                 DiagnosticIDs::Error)
+        << Message;
+  else
+    Context.configurationDiag("%0", DiagnosticIDs::Error) << Message;
+}
+
 TidyReporter::SourceFile TidyReporter::file(StringRef Path) {
   auto [It, IsNew] = Files.try_emplace(Path);
   SourceFile &File = It->second;

@@ -6,6 +6,7 @@
 #include "support/Finding.h"
 #include "clang/Basic/Diagnostic.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
 
 namespace clang::tidy {
 class ClangTidyContext;
@@ -21,6 +22,8 @@ public:
 
   /// Does nothing for a finding in another unit, which reports it itself.
   void report(const Finding &F);
+
+  void reportBadConfiguration(llvm::Error E);
 
 private:
   struct SourceFile {

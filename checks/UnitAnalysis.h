@@ -11,9 +11,10 @@ class ASTContext;
 
 namespace cudactx {
 
-/// With summaries, some of the findings may be in other units.
-std::vector<Finding> analyzeUnit(clang::ASTContext &Context,
-                                 const Configuration &Config);
+/// With summaries, some of the findings may be in other units. It fails if the
+/// summaries file is there but cannot be read.
+llvm::Expected<std::vector<Finding>> analyzeUnit(clang::ASTContext &Context,
+                                                 const Configuration &Config);
 
 } // namespace cudactx
 
