@@ -6,6 +6,17 @@ find_path(CUDACTX_CUDA_PATH include/cuda.h
   NO_DEFAULT_PATH
   DOC "The CUDA Toolkit whose headers the tests use")
 
+if(CUDACTX_SANITIZE)
+  execute_process(
+    COMMAND ${CMAKE_CXX_COMPILER}
+            -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+    OUTPUT_VARIABLE asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(NOT EXISTS ${asan_runtime})
+    message(FATAL_ERROR "CUDACTX_SANITIZE needs Clang and its runtime libraries")
+  endif()
+  configure_file(support/clang-tidy.in bin/clang-tidy @ONLY)
+endif()
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 # Files that tests write must not get the project's own .clang-tidy.
 configure_file(.clang-tidy .clang-tidy COPYONLY)

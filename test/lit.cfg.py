@@ -17,14 +17,24 @@ lit_config: Any = globals()["lit_config"]
 source = Path(config.source_root)
 build = Path(config.build_root)
 llvm_bin = Path(config.llvm_bin)
-cuda = Path(config.cuda_root)
+cuda = Path(lit_config.params.get("cuda", config.cuda_root))
 plugin = build / "lib/libcudactx.so"
 runner = build / "bin/cudactx"
 clangd = build / "bin/cudactx-clangd"
 
+tidy = build / "test/bin/clang-tidy" if config.asan_runtime else llvm_bin / "clang-tidy"
+
 
 def command(*words: object) -> str:
     return shlex.join(map(str, words))
+
+
+# Tests call cuCtxCreate as CUDA 13 has it, and this lets them do so with CUDA 12.
+create_as_in_13 = ["-isystem", source / "docs/examples/cuda12"]
+cuda_flags = command(*create_as_in_13, "-isystem", cuda / "include", "-isystem", cuda / "include/cccl")
+cu_flags = command(
+    *create_as_in_13, f"--cuda-path={cuda}", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version"
+)
 
 
 def cuda_major() -> int:
@@ -37,7 +47,7 @@ def cuda_major() -> int:
 
 
 def checker(mode: str) -> str:
-    tools = [f"--llvm-bin={llvm_bin}", f"--plugin={plugin}", f"--cuda={cuda}"]
+    tools = [f"--plugin={plugin}", f"--cuda-flags={cuda_flags}", f"--cu-flags={cu_flags}"]
     tools += [f"--runner={runner}"] if runner.exists() else []
     return f'{command(sys.executable, source / "test/support/check.py", *tools)} "--scratch=%t.scratch" {mode}'
 
@@ -54,28 +64,48 @@ nvcc = cuda / "bin/nvcc"
 features = {
     f"llvm-{config.llvm_major}": True,
     f"cuda-{major}": True,
-    # Clang learned to read CUDA 13's headers as CUDA in version 21.
-    "cuda-language": major < 13 or config.llvm_major >= 21,
+    # Clang 19 cannot parse a .cu file against CUDA 13.
+    "cuda-language": major < 13 or config.llvm_major > 19,
+    "sanitizers": bool(config.asan_runtime),
     "nvcc": nvcc.exists(),
     "runner": runner.exists(),
     "clangd": clangd.exists(),
     "slow": "slow" in lit_config.params,
 }
 config.available_features.update(name for name, present in features.items() if present)
-config.available_features.update(tool for tool in ("bear", "meson", "ninja", "git") if shutil.which(tool))
+optional_tools = (
+    "bear",
+    "meson",
+    "ninja",
+    "git",
+    "pre-commit",
+    "dpkg-shlibdeps",
+    "clang-tidy-14",
+    "clang-tidy-19",
+    "clang-tidy-22",
+)
+config.available_features.update(tool for tool in optional_tools if shutil.which(tool))
 if "cuda-language" not in config.available_features:
     config.suffixes.remove(".cu")
 
-config.environment["PATH"] = os.pathsep.join([str(build / "bin"), str(llvm_bin), os.environ["PATH"]])
+config.environment["PATH"] = os.pathsep.join(
+    map(str, [build / "bin", tidy.parent, llvm_bin, llvm_bin.parent / "libexec/llvm", os.environ["PATH"]])
+)
+config.environment["PYTHONPATH"] = str(source / "tools/bench")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["CUDA_PATH"] = str(cuda)
 config.environment["XDG_CACHE_HOME"] = str(build / "test/cache")
+# LLVM's libraries are not instrumented, so they never unpoison the memory that
+# its allocators poison on our side.
+config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0"
+config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
 
 substitutions = {
+    "editor": command(sys.executable, source / "test/support/edit.py"),
     "check_cudactx": checker("warnings"),
     "check_fix": checker("fix"),
     "check_no_fix": checker("no-fix"),
-    "tidy": command(llvm_bin / "clang-tidy", f"--load={plugin}"),
+    "tidy": command(tidy, f"--load={plugin}"),
     "plugin": command(plugin),
     "cudactx": command(runner),
     "clangd": command(clangd),
@@ -84,11 +114,12 @@ substitutions = {
     "cmake": command(config.cmake),
     "nvcc": command(nvcc),
     "python": command(sys.executable),
-    "cuda_flags": command("-isystem", cuda / "include", "-isystem", cuda / "include/cccl"),
-    "cu_flags": command(f"--cuda-path={cuda}", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version"),
+    "cuda_flags": cuda_flags,
+    "cu_flags": cu_flags,
     "cuda_root": command(cuda),
     "source_root": command(source),
     "build_root": command(build),
+    "llvm_cmake_dir": command(config.llvm_cmake_dir),
     "llvm_major": str(config.llvm_major),
 }
 config.substitutions += [(rf"%{name}\b", text) for name, text in substitutions.items()]

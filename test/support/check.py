@@ -7,6 +7,7 @@ fix       A fixed copy matches the FIXED lines, compiles, and gets no warning.
 no-fix    There is a warning, and --fix changes nothing.
 
 Each OPTION goes to clang-tidy and to the runner, which must agree with it.
+LLVM's tools are taken from the PATH.
 """
 
 import argparse
@@ -96,7 +97,6 @@ def mirror(path: Path, root: Path) -> Path:
 
 @dataclass(frozen=True)
 class Checker:
-    llvm_bin: Path
     plugin: Path
     runner: Path | None
     scratch: Path
@@ -104,7 +104,7 @@ class Checker:
     prefixes: list[str]
 
     def tidy(self, program: Program, *extra: str) -> str:
-        tool: list[str | Path] = [self.llvm_bin / "clang-tidy", f"--load={self.plugin}", "--header-filter=.*"]
+        tool: list[str | Path] = ["clang-tidy", f"--load={self.plugin}", "--header-filter=.*"]
         output = run([*tool, *self.options, *extra, program.source, "--", *program.flags])
         return diagnostics(output)
 
@@ -116,8 +116,7 @@ class Checker:
         """Returns whether the file had anything to check."""
         prefixes = [prefix for prefix in self.prefixes or [default_prefix] if has_directive(expected, prefix)]
         if prefixes:
-            tool = self.llvm_bin / "FileCheck"
-            run([tool, expected, f"--check-prefixes={','.join(prefixes)}", "--allow-empty", *extra], stdin=text)
+            run(["FileCheck", expected, f"--check-prefixes={','.join(prefixes)}", "--allow-empty", *extra], stdin=text)
         return bool(prefixes)
 
     def warnings(self, program: Program) -> None:
@@ -151,7 +150,7 @@ class Checker:
         checked = [self.file_check(path, self.fixed_text(path), "FIXED") for path in program.files()]
         if not any(checked):
             raise Failure("the test has no FIXED lines; the result is:\n" + self.fixed_text(changed[0]))
-        run([self.llvm_bin / "clang", "-c", fixed.source, "-o", self.scratch / "fixed.o", *fixed.flags])
+        run(["clang", "-c", fixed.source, "-o", self.scratch / "fixed.o", *fixed.flags])
         if left := self.tidy(fixed):
             raise Failure(f"the fixed program still gets:\n{left}")
 
@@ -161,17 +160,12 @@ class Checker:
             raise Failure(f"expected no fix, but {changed[0].name} became:\n{self.fixed_text(changed[0])}")
 
 
-def language_flags(source: Path, cuda: Path) -> list[str]:
-    if source.suffix == ".cu":
-        return ["-std=c++17", f"--cuda-path={cuda}", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version"]
-    includes = ["-isystem", f"{cuda}/include", "-isystem", f"{cuda}/include/cccl"]
-    return ["-std=c11" if source.suffix == ".c" else "-std=c++17", *includes]
-
-
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(usage=__doc__, allow_abbrev=False)
-    for tool in ("--llvm-bin", "--plugin", "--cuda", "--scratch"):
+    for tool in ("--plugin", "--scratch"):
         parser.add_argument(tool, type=Path, required=True)
+    parser.add_argument("--cuda-flags", type=shlex.split, required=True)
+    parser.add_argument("--cu-flags", type=shlex.split, required=True)
     parser.add_argument("--runner", type=Path)
     parser.add_argument("--tidy-only", action="store_true")
     parser.add_argument("--check-prefix", "--check-prefixes", default="")
@@ -182,9 +176,10 @@ def main(argv: list[str]) -> int:
     args, options = parser.parse_known_args(argv[:split])
 
     source = args.source.resolve()
-    program = Program(source, language_flags(source, args.cuda) + argv[split + 1 :])
+    standard = "-std=c11" if source.suffix == ".c" else "-std=c++17"
+    toolkit = args.cu_flags if source.suffix == ".cu" else args.cuda_flags
+    program = Program(source, [standard, *toolkit, *argv[split + 1 :]])
     checker = Checker(
-        llvm_bin=args.llvm_bin,
         plugin=args.plugin,
         runner=None if args.tidy_only else args.runner,
         scratch=args.scratch.resolve(),
