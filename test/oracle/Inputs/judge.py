@@ -1,0 +1,31 @@
+"""Prints the model's verdict on C++ libraries whose routine is run_0, and what the properties make of some warnings.
+
+A line that ends in `// warn: CHECK` stands for a warning of that check.
+"""
+
+import argparse
+import re
+from pathlib import Path
+
+from oracle.batch import Entry, Model
+from oracle.generate import generate
+from oracle.properties import Trial, check_warnings
+from oracle.source import Source
+from oracle.tools import Tools
+from oracle.verdict import Finding
+
+parser = argparse.ArgumentParser()
+parser.add_argument("--build", type=Path)
+parser.add_argument("--llvm-bin", type=Path)
+parser.add_argument("folder", type=Path)
+arguments = parser.parse_args()
+
+entries = [Entry(Source(0, is_cpp=True, has_main=False), file) for file in sorted(arguments.folder.glob("*-*.cpp"))]
+model = Model(Tools(arguments.llvm_bin, arguments.build), arguments.folder)
+for entry, verdict in zip(entries, model.judge(arguments.folder, entries), strict=True):
+    lines = enumerate(entry.file.read_text().splitlines(), 1)
+    findings = [Finding(number, mark[1]) for number, line in lines if (mark := re.search(r"// warn: (\S+)", line))]
+    trial = Trial(generate(0), entry, verdict, findings)
+    check_warnings(trial)
+    faults = {fault: sorted(at) for fault, at in verdict.faults.items()}
+    print(f"{entry.file.stem}: paths={verdict.paths} {faults} {[failure.kind for failure in trial.failures]}")

@@ -1,0 +1,1 @@
+"""Checks cudactx against what generated programs really do. See docs/oracle.md."""

@@ -1,0 +1,129 @@
+// The C functions of api.h and program.h, in terms of the model.
+
+#include "Explorer.h"
+#include "program.h"
+#include <type_traits>
+
+using namespace oracle;
+
+namespace {
+
+template <typename To, typename From> To convert(From Value) {
+  if constexpr (std::is_pointer_v<To>)
+    return reinterpret_cast<To>(uintptr_t{Value});
+  else if constexpr (std::is_pointer_v<From>)
+    return reinterpret_cast<uintptr_t>(Value);
+  else
+    return Value;
+}
+
+/// Converts to the status type of any of the libraries.
+struct Answer {
+  bool Succeeded;
+  template <typename Code> operator Code() const { return Code(!Succeeded); }
+};
+
+// These are always inlined so that the frame is that of the API function.
+#define INLINED __attribute__((always_inline)) inline
+
+template <typename Subject = Handle>
+INLINED Answer perform(Op Does, Subject On = 0, CUstream Stream = nullptr) {
+  return {Running->perform({Does, convert<Handle>(On), convert<Handle>(Stream)},
+                           __builtin_frame_address(0))};
+}
+
+template <typename Result> INLINED Answer fetch(Call Next, Result *Out) {
+  Handle Got = 0;
+  const bool Done = Running->perform(Next, __builtin_frame_address(0), &Got);
+  if (Out && (Done || Got))
+    *Out = convert<Result>(Got);
+  return {Done};
+}
+
+template <typename Result> INLINED Answer make(ResourceKind Kind, Result *Out) {
+  return fetch({Op::Make, 0, 0, Kind}, Out);
+}
+
+} // namespace
+
+int ready() { return Running->choose(); }
+int rounds() { return Running->choose() ? 1 + Running->choose() : 0; }
+void step() { perform(Op::Step); }
+void complain(const char *) {}
+void modelKeptForGood(CUcontext *Cache) { Running->keptForGood(Cache); }
+void modelRuntimeTeardown(int Frees) {
+  Running->runtimeTeardown(__builtin_frame_address(0), Frees);
+}
+
+void exit(int) { Running->endProcess(); }
+int pthread_join(pthread_t, void **) { return 0; }
+int pthread_create(pthread_t *, const void *, void *(*Entry)(void *),
+                   void *Argument) {
+  Running->runThread(Entry, Argument);
+  return 0;
+}
+
+CUresult cuInit(unsigned) { return perform(Op::Init); }
+CUresult cuCtxCreate(CUcontext *Out, CUctxCreateParams *, unsigned, CUdevice) {
+  return fetch({Op::Create}, Out);
+}
+CUresult cuCtxDestroy(CUcontext Ctx) { return perform(Op::Destroy, Ctx); }
+CUresult cuDevicePrimaryCtxRetain(CUcontext *Out, CUdevice Device) {
+  return fetch({Op::Retain, convert<Handle>(Device)}, Out);
+}
+CUresult cuDevicePrimaryCtxRelease(CUdevice Device) {
+  return perform(Op::Release, Device);
+}
+CUresult cuCtxPushCurrent(CUcontext Ctx) { return perform(Op::Push, Ctx); }
+CUresult cuCtxPopCurrent(CUcontext *Out) { return fetch({Op::Pop}, Out); }
+CUresult cuCtxSetCurrent(CUcontext Ctx) { return perform(Op::SetCurrent, Ctx); }
+CUresult cuCtxGetCurrent(CUcontext *Out) {
+  return fetch({Op::GetCurrent}, Out);
+}
+CUresult cuCtxSynchronize() { return perform(Op::Synchronize); }
+
+CUresult cuMemAlloc(CUdeviceptr *Out, size_t) {
+  return make(ResourceKind::Memory, Out);
+}
+CUresult cuMemsetD8(CUdeviceptr Block, unsigned char, size_t) {
+  return perform(Op::Use, Block);
+}
+CUresult cuMemFree(CUdeviceptr Block) { return perform(Op::Free, Block); }
+
+CUresult cuStreamCreate(CUstream *Out, unsigned) {
+  return make(ResourceKind::Stream, Out);
+}
+CUresult cuStreamSynchronize(CUstream Stream) {
+  return perform(Op::Use, Stream);
+}
+CUresult cuStreamDestroy(CUstream Stream) { return perform(Op::Free, Stream); }
+
+CUresult cuEventCreate(CUevent *Out, unsigned) {
+  return make(ResourceKind::Event, Out);
+}
+CUresult cuEventRecord(CUevent Event, CUstream Stream) {
+  return perform(Op::Record, Event, Stream);
+}
+CUresult cuEventDestroy(CUevent Event) { return perform(Op::Free, Event); }
+
+cudaError_t cudaSetDevice(int Device) { return perform(Op::SetDevice, Device); }
+cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
+  return perform(Op::PeerAccess);
+}
+cudaError_t cudaDeviceReset() { return perform(Op::Reset); }
+cudaError_t cudaMalloc(void **Out, size_t) {
+  return make(ResourceKind::RuntimeMemory, Out);
+}
+cudaError_t cudaMemset(void *Block, int, size_t) {
+  return perform(Op::Use, Block);
+}
+cudaError_t cudaFree(void *Block) { return perform(Op::Free, Block); }
+
+cufftResult cufftPlan1d(cufftHandle *Out, int, cufftType, int) {
+  return make(ResourceKind::Plan, Out);
+}
+cufftResult cufftExecC2C(cufftHandle Plan, cufftComplex *, cufftComplex *,
+                         int) {
+  return perform(Op::Use, Plan);
+}
+cufftResult cufftDestroy(cufftHandle Plan) { return perform(Op::Free, Plan); }

@@ -1,0 +1,170 @@
+// The effect of each call on the model driver's state.
+
+#include "Driver.h"
+
+namespace oracle {
+
+Handle Driver::create() {
+  Contexts.push_back({Origin::Created, true, Now});
+  const Handle Ctx = Contexts.size() - 1;
+  push(Ctx);
+  return Ctx;
+}
+
+Status Driver::destroy(Handle Ctx) {
+  if (!Ctx)
+    return Status::InvalidValue;
+  if (Contexts[Ctx].From == Origin::Primary || !Contexts[Ctx].Alive)
+    return Status::InvalidContext;
+  Contexts[Ctx].Alive = false;
+  if (current() == Ctx)
+    pop();
+  return Status::Success;
+}
+
+void Driver::activate(Handle Primary) {
+  if (Contexts[Primary].Alive)
+    return;
+  Contexts[Primary].Alive = true;
+  Contexts[Primary].Since = Now;
+}
+
+Handle Driver::retain(int Device) {
+  activate(primaryOf(Device));
+  ++Contexts[primaryOf(Device)].Retains;
+  return primaryOf(Device);
+}
+
+Status Driver::release(int Device) {
+  Context &Primary = Contexts[primaryOf(Device)];
+  if (Primary.Retains)
+    --Primary.Retains;
+  else if (Primary.RuntimeHolds)
+    Primary.RuntimeHolds = false;
+  else
+    return Status::InvalidContext;
+  if (!Primary.Retains && !Primary.RuntimeHolds)
+    Primary.Alive = false;
+  return Status::Success;
+}
+
+Status Driver::push(Handle Ctx) {
+  if (!Ctx)
+    return Status::InvalidValue;
+  Entries.push_back({Ctx, Now});
+  return Status::Success;
+}
+
+Status Driver::pop() {
+  if (Entries.empty())
+    return Status::InvalidContext;
+  Entries.pop_back();
+  return Status::Success;
+}
+
+void Driver::setCurrent(Handle Ctx) {
+  if (!Ctx)
+    pop();
+  else if (Entries.empty())
+    push(Ctx);
+  else
+    Entries.back().Current = Ctx;
+}
+
+Status Driver::synchronize() const {
+  if (!current())
+    return Status::InvalidContext;
+  return Contexts[current()].Alive ? Status::Success
+                                   : Status::ContextIsDestroyed;
+}
+
+void Driver::setDevice(int Device) {
+  setCurrent(primaryOf(Device));
+  enterRuntime(true);
+}
+
+void Driver::enterRuntime(bool TakesReference) {
+  const bool Binds = Entries.empty();
+  if (Binds)
+    push(primaryOf(0));
+  if (Contexts[current()].From != Origin::Primary)
+    return;
+  activate(current());
+  Contexts[current()].RuntimeHolds |= Binds || TakesReference;
+}
+
+Status Driver::enablePeerAccess() {
+  enterRuntime(true);
+  return Contexts[current()].From == Origin::Created
+             ? Status::IncompatibleContext
+             : Status::Success;
+}
+
+void Driver::resetDevice() {
+  Contexts[primaryOf(0)].Alive = false;
+  Contexts[primaryOf(0)].RuntimeHolds = false;
+}
+
+Status Driver::make(ResourceKind Kind, Handle &Made) {
+  if (isRuntime(Kind))
+    enterRuntime(Kind == ResourceKind::RuntimeMemory);
+  if (synchronize() != Status::Success)
+    return synchronize();
+  Resources.push_back({Kind, current(), Now});
+  Made = Resources.size() - 1;
+  return Status::Success;
+}
+
+Status Driver::use(Handle Used) {
+  if (!Used)
+    return Status::InvalidValue;
+  const Resource &It = Resources[Used];
+  if (isRuntime(It.Kind))
+    enterRuntime(It.Kind == ResourceKind::RuntimeMemory);
+  if (It.Kind == ResourceKind::Plan)
+    return isOrphan(Used) || It.Home != current() ? Status::ExecutionFailed
+                                                  : Status::Success;
+  if (It.Kind == ResourceKind::Stream)
+    return isOrphan(Used) ? Status::MayCrash : Status::Success;
+  if (synchronize() != Status::Success)
+    return synchronize();
+  return isOrphan(Used) ? Status::InvalidValue : Status::Success;
+}
+
+Status Driver::free(Handle Freed) {
+  if (!Freed)
+    return Status::InvalidValue;
+  Resource &It = Resources[Freed];
+  if (isRuntime(It.Kind))
+    enterRuntime(It.Kind == ResourceKind::RuntimeMemory);
+  It.Freed = true;
+  if (!isOrphan(Freed))
+    return Status::Success;
+  const bool IsMemory =
+      It.Kind == ResourceKind::Memory || It.Kind == ResourceKind::RuntimeMemory;
+  return IsMemory ? Status::InvalidValue : Status::MayCrash;
+}
+
+Status Driver::record(Handle Event, Handle Stream) const {
+  if (isOrphan(Event) || isOrphan(Stream))
+    return Status::MayCrash;
+  return Resources[Event].Home == Resources[Stream].Home
+             ? Status::Success
+             : Status::InvalidHandle;
+}
+
+bool Driver::isOrphan(Handle Made) const {
+  const Context &Home = Contexts[Resources[Made].Home];
+  return Made && (!Home.Alive || Home.Since > Resources[Made].Since);
+}
+
+bool Driver::hasLiveResources(Handle Ctx) const {
+  for (Handle Made = 1; Made < Resources.size(); ++Made) {
+    const Resource &It = Resources[Made];
+    if (It.Home == Ctx && !It.Freed && !isOrphan(Made))
+      return true;
+  }
+  return false;
+}
+
+} // namespace oracle

@@ -1,0 +1,111 @@
+// A model of what the CUDA driver does with contexts. It passes no judgement.
+// test/oracle/driver-facts.cpp holds it to what a real driver did.
+
+#ifndef ORACLE_DRIVER_H
+#define ORACLE_DRIVER_H
+
+#include <vector>
+
+namespace oracle {
+
+/// Names a context or a resource. Zero is the null handle.
+using Handle = unsigned;
+/// Counts the calls of a run.
+using Time = unsigned;
+
+enum class Status {
+  Success,
+  InvalidValue,
+  InvalidContext,
+  InvalidHandle,
+  ContextIsDestroyed,
+  IncompatibleContext,
+  ExecutionFailed,
+  MayCrash,
+};
+
+enum class Origin { Primary, Created };
+enum class ResourceKind { Memory, Stream, Event, RuntimeMemory, Plan };
+
+inline bool isRuntime(ResourceKind Kind) {
+  return Kind == ResourceKind::RuntimeMemory || Kind == ResourceKind::Plan;
+}
+
+struct Context {
+  Origin From = Origin::Primary;
+  bool Alive = false;
+  /// When it last came to life. A primary can do so many times.
+  Time Since = 0;
+  unsigned Retains = 0;
+  bool RuntimeHolds = false;
+};
+
+struct Resource {
+  ResourceKind Kind = ResourceKind::Memory;
+  Handle Home = 0;
+  Time Since = 0;
+  bool Freed = false;
+};
+
+struct StackEntry {
+  Handle Current = 0;
+  /// When the stack grew to this depth.
+  Time Since = 0;
+};
+using Stack = std::vector<StackEntry>;
+
+class Driver {
+public:
+  /// The primaries of the devices are the first contexts.
+  static constexpr int Devices = 2;
+  static Handle primaryOf(int Device) { return Device + 1; }
+
+  /// Sets the time of the calls that follow. It must not go back.
+  void setTime(Time T) { Now = T; }
+
+  Handle create();
+  Status destroy(Handle Ctx);
+  Handle retain(int Device);
+  Status release(int Device);
+  Status push(Handle Ctx);
+  Status pop();
+  void setCurrent(Handle Ctx);
+  /// Stands for every driver call that needs only a current context.
+  Status synchronize() const;
+  /// Each thread has a stack of its own.
+  void swapStack(Stack &Other) { Entries.swap(Other); }
+
+  /// These three are the runtime's calls.
+  void setDevice(int Device);
+  Status enablePeerAccess();
+  void resetDevice();
+
+  Status make(ResourceKind Kind, Handle &Made);
+  Status use(Handle Used);
+  Status free(Handle Freed);
+  Status record(Handle Event, Handle Stream) const;
+
+  const Stack &stack() const { return Entries; }
+  Handle current() const {
+    return Entries.empty() ? 0 : Entries.back().Current;
+  }
+  const Context &context(Handle Ctx) const { return Contexts[Ctx]; }
+  Handle newestContext() const { return Contexts.size() - 1; }
+  const Resource &resource(Handle Made) const { return Resources[Made]; }
+  /// Its context has ended since it was made.
+  bool isOrphan(Handle Made) const;
+  bool hasLiveResources(Handle Ctx) const;
+
+private:
+  void activate(Handle Primary);
+  void enterRuntime(bool TakesReference);
+
+  Time Now = 0;
+  Stack Entries;
+  std::vector<Context> Contexts = std::vector<Context>(1 + Devices);
+  std::vector<Resource> Resources = std::vector<Resource>(1);
+};
+
+} // namespace oracle
+
+#endif // ORACLE_DRIVER_H

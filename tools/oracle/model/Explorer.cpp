@@ -1,0 +1,204 @@
+// A depth-first search that reruns the program, in this process, for each path.
+
+#include "Explorer.h"
+
+namespace oracle {
+
+Explorer *Running = nullptr;
+
+constexpr unsigned MostPaths = 500000;
+
+static void mix(uint64_t &Digest, uint64_t Value) {
+  Digest = (Digest ^ (Value + 1)) * 0x9E3779B97F4A7C15;
+  Digest ^= Digest >> 29;
+}
+
+static Status carryOut(Driver &Gpu, const Call &Next, Handle &Result) {
+  switch (Next.Does) {
+  case Op::Destroy:
+    return Gpu.destroy(Next.Subject);
+  case Op::Release:
+    return Gpu.release(Next.Subject);
+  case Op::Push:
+    return Gpu.push(Next.Subject);
+  case Op::Pop:
+    Result = Gpu.current();
+    return Gpu.pop();
+  case Op::PeerAccess:
+    return Gpu.enablePeerAccess();
+  case Op::Synchronize:
+    return Gpu.synchronize();
+  case Op::Make:
+    return Gpu.make(Next.Kind, Result);
+  case Op::Use:
+    return Gpu.use(Next.Subject);
+  case Op::Free:
+    return Gpu.free(Next.Subject);
+  case Op::Record:
+    return Gpu.record(Next.Subject, Next.Stream);
+  case Op::Create:
+    Result = Gpu.create();
+    break;
+  case Op::Retain:
+    Result = Gpu.retain(Next.Subject);
+    break;
+  case Op::SetCurrent:
+    Gpu.setCurrent(Next.Subject);
+    break;
+  case Op::GetCurrent:
+    Result = Gpu.current();
+    break;
+  case Op::SetDevice:
+    Gpu.setDevice(Next.Subject);
+    break;
+  case Op::Reset:
+    Gpu.resetDevice();
+    break;
+  case Op::Init:
+  case Op::Step:
+    break;
+  }
+  return Status::Success;
+}
+
+const Outcome &Explorer::explore() {
+  Running = this;
+  for (const Pass Next : {Pass::NoFailure, Pass::FalseReport, Pass::Failure})
+    explore(Next);
+  Running = nullptr;
+  return Result;
+}
+
+void Explorer::explore(Pass Next) {
+  Doing = Next;
+  while ((Result.Complete = Result.Paths < MostPaths)) {
+    runOnce();
+    learnFromRun();
+    while (!Script.empty() && Script.back())
+      Script.pop_back();
+    if (Script.empty())
+      return;
+    Script.back() = true;
+  }
+}
+
+void Explorer::runOnce() {
+  Current.emplace(Subject.Main,
+                  Doing == Pass::FalseReport ? Unreal : Result.Found);
+  for (CUctx_st **Cache : Caches)
+    *Cache = nullptr;
+  if (setjmp(ProcessEnd))
+    return;
+  enterProgram();
+  Current->Watcher.atEnd();
+}
+
+/// A library is called twice, as its users would, under a context of theirs.
+__attribute__((noinline)) void Explorer::enterProgram() {
+  BaseFrame = __builtin_frame_address(0);
+  if (Subject.Main)
+    return mix(Current->Behaviour, Subject.Main());
+  auto *Given = reinterpret_cast<CUctx_st *>(uintptr_t{Current->Gpu.create()});
+  for (int Round = 0; Round < 2; ++Round) {
+    try {
+      mix(Current->Behaviour, Subject.Library(Given, 0));
+    } catch (...) {
+      mix(Current->Behaviour, 2);
+    }
+  }
+}
+
+void Explorer::learnFromRun() {
+  if (Doing == Pass::NoFailure)
+    TracesWithNoFailure.insert(Current->Trace);
+  else if (!Current->Victim)
+    return;
+
+  if (Doing != Pass::FalseReport) {
+    ++Result.Paths;
+    if (!Current->WentWrong)
+      Result.Behaviours.insert(Current->Behaviour);
+    return;
+  }
+  if (!TracesWithNoFailure.count(Current->Trace))
+    Tested.insert(Current->Victim);
+  if (Tested.count(Current->Victim))
+    Script.resize(Current->VictimDecisions);
+}
+
+bool Explorer::decide() {
+  if (Current->Decisions == Script.size())
+    Script.push_back(false);
+  return Script[Current->Decisions++];
+}
+
+bool Explorer::choose() {
+  const bool Choice = decide();
+  mix(Current->Trace, Choice);
+  mix(Current->Behaviour, Choice);
+  return Choice;
+}
+
+bool Explorer::picks(const Call &Next) {
+  if (Doing == Pass::NoFailure || Current->Victim || !canFail(Next.Does) ||
+      (Doing == Pass::Failure && !Tested.count(Next.From)) || !decide())
+    return false;
+  Current->Victim = Next.From;
+  Current->VictimDecisions = Current->Decisions;
+  return true;
+}
+
+/// A frame starts with its caller's frame and its return address.
+Site &Explorer::siteOf(void *Frame) {
+  void **Words = static_cast<void **>(Frame);
+  if (Words[0] == BaseFrame)
+    return Root;
+  return siteOf(Words[0]).inner(reinterpret_cast<uintptr_t>(Words[1]));
+}
+
+bool Explorer::perform(Call Next, void *Frame, Handle *Out) {
+  Next.From = &siteOf(Frame);
+  mix(Current->Trace, reinterpret_cast<uintptr_t>(Next.From));
+  const bool Picked = picks(Next);
+  if (isWork(Next.Does))
+    mix(Current->Behaviour, 2 * static_cast<unsigned>(Next.Does) + Picked);
+  if (Picked && Doing == Pass::Failure) {
+    Current->Watcher.failed(Next);
+    return false;
+  }
+
+  Current->Gpu.setTime(Current->Watcher.now());
+  Current->Watcher.before(Next);
+  Handle Made = 0;
+  if (carryOut(Current->Gpu, Next, Made) != Status::Success) {
+    Current->WentWrong = true;
+    return false;
+  }
+  if (Out)
+    *Out = Made;
+  return !Picked;
+}
+
+void Explorer::runThread(void *(*Entry)(void *), void *Argument) {
+  Stack Other;
+  Current->Gpu.swapStack(Other);
+  Entry(Argument);
+  Current->Gpu.swapStack(Other);
+}
+
+void Explorer::keptForGood(CUctx_st **Cache) {
+  Caches.insert(Cache);
+  Current->Watcher.keptForGood();
+}
+
+void Explorer::runtimeTeardown(void *Frame, bool Frees) {
+  Current->Watcher.runtimeTeardown(siteOf(Frame), Frees);
+}
+
+void Explorer::endProcess() {
+  mix(Current->Trace, 3);
+  mix(Current->Behaviour, 3);
+  std::longjmp(ProcessEnd, 1);
+}
+
+} // namespace oracle
