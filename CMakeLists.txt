@@ -6,6 +6,7 @@ include(cmake/LLVM.cmake)
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(checks)
+add_subdirectory(tools/cudactx)
 
 option(CUDACTX_BUILD_TESTS "Set up the test suite" ${PROJECT_IS_TOP_LEVEL})
 if(CUDACTX_BUILD_TESTS)

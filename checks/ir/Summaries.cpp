@@ -28,9 +28,6 @@ struct StoredSummaries {
 
 } // namespace
 
-static constexpr auto fieldsOf(Of<SourceStamp>) {
-  return std::tuple(&SourceStamp::Path, &SourceStamp::Hash);
-}
 static constexpr auto fieldsOf(Of<StoredEntry>) {
   return std::tuple(&StoredEntry::Lowered, &StoredEntry::Sources);
 }

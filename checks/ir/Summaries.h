@@ -3,6 +3,7 @@
 #ifndef CUDACTX_IR_SUMMARIES_H
 #define CUDACTX_IR_SUMMARIES_H
 
+#include "ir/Archive.h"
 #include "ir/Unit.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Error.h"
@@ -19,6 +20,10 @@ struct SourceStamp {
   /// See hashContents().
   uint64_t Hash = 0;
 };
+
+constexpr auto fieldsOf(Of<SourceStamp>) {
+  return std::tuple(&SourceStamp::Path, &SourceStamp::Hash);
+}
 
 uint64_t hashContents(llvm::StringRef Contents);
 

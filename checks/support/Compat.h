@@ -13,4 +13,33 @@
 #define CUDACTX_TIDY_REGISTRY_HEADER "clang-tidy/ClangTidyModuleRegistry.h"
 #endif
 
+/// Where the compiler driver's table of options is, and createInvocation().
+#if LLVM_VERSION_MAJOR >= 22
+#define CUDACTX_DRIVER_OPTIONS_HEADER "clang/Options/Options.h"
+#define CUDACTX_DRIVER_OPTIONS_NAMESPACE clang
+#define CUDACTX_CREATE_INVOCATION_HEADER                                       \
+  "clang/Driver/CreateInvocationFromArgs.h"
+#else
+#define CUDACTX_DRIVER_OPTIONS_HEADER "clang/Driver/Options.h"
+#define CUDACTX_DRIVER_OPTIONS_NAMESPACE clang::driver
+#define CUDACTX_CREATE_INVOCATION_HEADER "clang/Frontend/Utils.h"
+#endif
+
+namespace cudactx::compat {
+
+/// Whether this Clang can parse CUDA 13's headers as CUDA.
+constexpr bool ParsesCuda13 = LLVM_VERSION_MAJOR >= 21;
+
+/// DiagnosticOptions as constructors take them. Older versions count references
+/// to them, so they must be those of a CompilerInvocation or DiagnosticsEngine.
+template <typename Options> decltype(auto) passOptions(Options &Shared) {
+#if LLVM_VERSION_MAJOR >= 21
+  return Shared;
+#else
+  return &Shared;
+#endif
+}
+
+} // namespace cudactx::compat
+
 #endif // CUDACTX_SUPPORT_COMPAT_H

@@ -1,0 +1,58 @@
+find_library(CUDACTX_CLANG_TIDY clangTidy PATHS ${LLVM_LIBRARY_DIR}
+             NO_DEFAULT_PATH REQUIRED)
+
+# Compile commands, apart from the runner so that the editor can use them too.
+cudactx_library(cudactxDatabase
+  database/Arguments.cpp
+  database/Database.cpp
+  database/HostFlags.cpp
+  database/Nvcc.cpp
+  database/Text.cpp
+  database/Toolkit.cpp
+  database/Translate.cpp
+  LINK ${CUDACTX_CLANG_CPP} LLVM)
+target_include_directories(cudactxDatabase PUBLIC .)
+
+cudactx_library(cudactxRunner
+  CommandLine.cpp
+  Run.cpp
+  base/Console.cpp
+  base/Files.cpp
+  base/Installation.cpp
+  base/Workers.cpp
+  findings/Analysis.cpp
+  findings/Baseline.cpp
+  findings/Fixer.cpp
+  findings/NoLint.cpp
+  findings/Outcome.cpp
+  findings/Patch.cpp
+  findings/Sources.cpp
+  output/Diff.cpp
+  output/GitHub.cpp
+  output/Json.cpp
+  output/Map.cpp
+  output/Sarif.cpp
+  output/Text.cpp
+  parse/Advice.cpp
+  parse/Cache.cpp
+  parse/Inputs.cpp
+  parse/ParsedUnit.cpp
+  parse/Parser.cpp
+  parse/SkipBodies.cpp
+  project/Loader.cpp
+  project/Project.cpp
+  project/TidyConfig.cpp
+  LINK cudactxConfiguration cudactxFix cudactxIR
+       ${CUDACTX_CLANG_TIDY} cudactxDatabase ${CMAKE_DL_LIBS}
+  PRECOMPILE
+    <clang/Basic/SourceManager.h> <clang/Tooling/CompilationDatabase.h>
+    <llvm/Support/JSON.h> <llvm/Support/VirtualFileSystem.h>)
+target_compile_definitions(cudactxRunner PRIVATE
+  CUDACTX_VERSION="${PROJECT_VERSION}"
+  CUDACTX_LLVM_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")
+
+if(TARGET cudactxLower AND TARGET cudactxRules)
+target_link_libraries(cudactxRunner PUBLIC cudactxRules cudactxLower)
+add_executable(cudactx Main.cpp)
+target_link_libraries(cudactx PRIVATE cudactxRunner)
+endif()

@@ -1,0 +1,210 @@
+// Declares and checks the runner's options.
+
+#include "CommandLine.h"
+#include "base/Installation.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace cudactx::runner {
+namespace {
+
+constexpr StringLiteral Overview =
+    R"(checks CUDA context ownership across a whole program
+
+  cudactx -p build               every unit of build/compile_commands.json
+  cudactx -p build src/fft.cu    only some files, folders or headers
+  cudactx a.c b.c -- -Iinclude   with no compile database
+
+The exit code is 0 if the code is clean, 1 if there are findings, and 2 if the
+job could not be done.
+)";
+
+using Path = cl::opt<std::string>;
+using Text = cl::opt<std::string>;
+using Flag = cl::opt<bool>;
+
+struct Options {
+  cl::OptionCategory In{"Input"};
+  cl::list<std::string> Files{cl::Positional, cl::desc("[FILE...] [-- FLAGS]"),
+                              cl::cat(In)};
+  Path BuildPath{"p", cl::value_desc("dir"), cl::cat(In),
+                 cl::desc("The folder with compile_commands.json")};
+  cl::list<std::string> ExtraArgs{
+      "extra-arg", cl::value_desc("flag"), cl::cat(In),
+      cl::desc("Add a flag to every compile command")};
+  Path WriteDatabase{
+      "write-database", cl::value_desc("dir"), cl::cat(In),
+      cl::desc("Save the commands as Clang can run them, and stop")};
+
+  cl::OptionCategory Choice{"Checks"};
+  cl::list<std::string> Checks{
+      "checks", cl::value_desc("globs"), cl::cat(Choice),
+      cl::desc("Add to Checks; all are on unless a glob names cudactx")};
+  Text AsErrors{"warnings-as-errors", cl::value_desc("globs"), cl::cat(Choice),
+                cl::desc("Add to WarningsAsErrors")};
+  Text HeaderFilter{"header-filter", cl::value_desc("regex"), cl::cat(Choice),
+                    cl::desc("Report only in the headers that match")};
+  Text Config{"config", cl::value_desc("yaml"), cl::cat(Choice),
+              cl::desc("Use this in place of .clang-tidy files")};
+  Path ConfigFile{"config-file", cl::value_desc("file"), cl::cat(Choice),
+                  cl::desc("Use this file in place of .clang-tidy files")};
+  Path Baseline{"baseline", cl::value_desc("file"), cl::cat(Choice),
+                cl::desc("Leave out the findings that the file accepts")};
+  Path WriteBaseline{"write-baseline", cl::value_desc("file"), cl::cat(Choice),
+                     cl::desc("Accept all of today's findings")};
+  Flag ListChecks{"list-checks", cl::cat(Choice),
+                  cl::desc("Print every check's name, and stop")};
+
+  cl::OptionCategory Out{"Output"};
+  cl::opt<Format> Output{
+      "format", cl::cat(Out), cl::desc("How findings are printed"),
+      cl::values(
+          clEnumValN(Format::Text, "text", "as Clang does (the default)"),
+          clEnumValN(Format::Json, "json", "for scripts"),
+          clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+          clEnumValN(Format::GitHub, "github",
+                     "annotations for GitHub Actions"))};
+  cl::opt<Color> Colors{
+      "color", cl::cat(Out), cl::desc("When text is in colour"),
+      cl::values(clEnumValN(Color::Auto, "auto", "on a terminal (the default)"),
+                 clEnumValN(Color::Always, "always", ""),
+                 clEnumValN(Color::Never, "never", ""))};
+  cl::opt<MapFormat> Map{
+      "map", cl::ValueOptional, cl::cat(Out),
+      cl::desc("Print the life of each context in place of findings"),
+      cl::values(clEnumValN(MapFormat::Text, "", ""),
+                 clEnumValN(MapFormat::Text, "text", "the default"),
+                 clEnumValN(MapFormat::Dot, "dot", "for Graphviz"))};
+  Flag Stats{"stats", cl::cat(Out),
+             cl::desc("Say how much was analysed, and what was given up on")};
+  Flag Fix{"fix", cl::cat(Out), cl::desc("Apply the fixes that compile")};
+  Flag Diff{"diff", cl::cat(Out),
+            cl::desc("Print those fixes as a patch, and change nothing")};
+  Path WriteSummaries{
+      "write-summaries", cl::value_desc("file"), cl::cat(Out),
+      cl::desc("Save what the plugin needs to know of other units")};
+  Flag PrintPlugin{
+      "print-plugin", cl::cat(Out),
+      cl::desc("Print the path of the clang-tidy plugin, and stop")};
+
+  cl::OptionCategory Speed{"Speed"};
+  cl::opt<unsigned> Jobs{
+      "j", cl::Prefix, cl::value_desc("n"), cl::cat(Speed),
+      cl::desc("Parse this many units at once (default: all cores)")};
+  Path CacheFolder{
+      "cache-dir", cl::value_desc("dir"), cl::cat(Speed),
+      cl::desc("Keep parsed units here (default: ~/.cache/cudactx)")};
+  Flag NoCache{"no-cache", cl::cat(Speed),
+               cl::desc("Neither read nor write the cache")};
+  Text Slice{"shard", cl::value_desc("i/n"), cl::cat(Speed),
+             cl::desc("Fill the cache for slice i of n, from 1, and stop")};
+};
+
+} // namespace
+
+/// LLVM's libraries bring thousands of options, among them their own --stats.
+static void removeLibraryOptions() {
+  SmallPtrSet<cl::Option *, 32> Foreign;
+  for (const auto &Entry : cl::getRegisteredOptions())
+    if (!is_contained({"h", "help", "version"}, Entry.second->ArgStr))
+      Foreign.insert(Entry.second);
+  for (cl::Option *Option : Foreign)
+    Option->removeArgument();
+}
+
+/// Refuses an option that another would make pointless, rather than ignore it.
+static Error checkCombination(const Options &O) {
+  const std::pair<const cl::Option *, SmallVector<const cl::Option *>>
+      Conflicts[] = {{&O.WriteDatabase,
+                      {&O.Slice, &O.Map, &O.WriteBaseline, &O.Fix, &O.Diff,
+                       &O.WriteSummaries, &O.Output, &O.Baseline}},
+                     {&O.Slice,
+                      {&O.NoCache, &O.Map, &O.WriteBaseline, &O.Fix, &O.Diff,
+                       &O.WriteSummaries}},
+                     {&O.Map, {&O.WriteBaseline, &O.Fix, &O.Diff, &O.Output}},
+                     {&O.WriteBaseline, {&O.Fix, &O.Diff}},
+                     {&O.Diff, {&O.Fix, &O.Output}}};
+  for (const auto &[First, Others] : Conflicts)
+    for (const cl::Option *Second : Others)
+      if (First->getNumOccurrences() && Second->getNumOccurrences())
+        return createStringError("--" + First->ArgStr +
+                                 " cannot be used with --" + Second->ArgStr);
+  for (const Path *Given :
+       {&O.BuildPath, &O.WriteDatabase, &O.ConfigFile, &O.Baseline,
+        &O.WriteBaseline, &O.WriteSummaries, &O.CacheFolder})
+    if (Given->getNumOccurrences() && Given->empty())
+      return createStringError("the option '" + Given->ArgStr +
+                               "' needs a path");
+  return Error::success();
+}
+
+static Expected<Shard> parseShard(StringRef Value) {
+  auto [Index, Count] = Value.split('/');
+  Shard S;
+  if (Index.getAsInteger(10, S.Index) || Count.getAsInteger(10, S.Count) ||
+      S.Index < 1 || S.Index > S.Count)
+    return createStringError("invalid --shard '" + Value +
+                             "': expected I/N with I from 1 to N, such as 2/4");
+  return S;
+}
+
+static Expected<CommandLine> interpret(const Options &O) {
+  if (Error Conflict = checkCombination(O))
+    return Conflict;
+  CommandLine C;
+  C.Input.BuildPath = O.BuildPath;
+  C.Input.Files = {O.Files.begin(), O.Files.end()};
+  C.Input.ExtraArgs = {O.ExtraArgs.begin(), O.ExtraArgs.end()};
+  C.Input.Overrides = {join(O.Checks, ","), O.AsErrors, O.HeaderFilter,
+                       O.Config, O.ConfigFile};
+  C.Output = O.Output;
+  C.Colors = O.Colors;
+  C.Map = O.Map;
+  C.Stats = O.Stats;
+  C.Fix = O.Fix;
+  C.Diff = O.Diff;
+  C.Baseline = O.Baseline;
+  C.WriteBaseline = O.WriteBaseline;
+  C.WriteSummaries = O.WriteSummaries;
+  C.WriteDatabase = O.WriteDatabase;
+  C.Jobs = O.Jobs ? O.Jobs : hardware_concurrency().compute_thread_count();
+  C.CacheFolder = O.CacheFolder;
+  C.NoCache = O.NoCache;
+  C.ListChecks = O.ListChecks;
+  C.PrintPlugin = O.PrintPlugin;
+  if (O.Slice.getNumOccurrences())
+    if (Error Invalid = parseShard(O.Slice).moveInto(C.Slice))
+      return Invalid;
+  return C;
+}
+
+std::optional<CommandLine> parseCommandLine(ArrayRef<const char *> Args,
+                                            Console &Log) {
+  const auto *Dashes = find(Args, StringRef("--"));
+  removeLibraryOptions();
+  Options Given;
+  cl::HideUnrelatedOptions(
+      {&Given.In, &Given.Choice, &Given.Out, &Given.Speed});
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << "cudactx " << version()
+       << ", built for LLVM " LLVM_VERSION_STRING "\n";
+  });
+  if (!cl::ParseCommandLineOptions(static_cast<int>(Dashes - Args.begin()),
+                                   Args.data(), Overview, &errs()))
+    return std::nullopt;
+
+  Expected<CommandLine> Result = interpret(Given);
+  if (!Result) {
+    Log.error(Result.takeError());
+    return std::nullopt;
+  }
+  if (Dashes != Args.end())
+    Result->Input.Flags.emplace(Dashes + 1, Args.end());
+  return std::move(*Result);
+}
+
+} // namespace cudactx::runner

@@ -1,0 +1,52 @@
+// The runner's options.
+
+#ifndef CUDACTX_RUNNER_COMMANDLINE_H
+#define CUDACTX_RUNNER_COMMANDLINE_H
+
+#include "project/Project.h"
+
+namespace cudactx::runner {
+
+enum class Format : uint8_t { Text, Json, Sarif, GitHub };
+enum class MapFormat : uint8_t { None, Text, Dot };
+enum class Color : uint8_t { Auto, Always, Never };
+
+struct Shard {
+  /// From 1.
+  unsigned Index = 1;
+  unsigned Count = 1;
+};
+
+/// An empty path is an option that was not given.
+struct CommandLine {
+  ProjectRequest Input;
+
+  Format Output = Format::Text;
+  Color Colors = Color::Auto;
+  MapFormat Map = MapFormat::None;
+  bool Stats = false;
+  bool Fix = false;
+  bool Diff = false;
+
+  std::string Baseline;
+  std::string WriteBaseline;
+  std::string WriteSummaries;
+  std::string WriteDatabase;
+
+  unsigned Jobs = 0;
+  std::string CacheFolder;
+  bool NoCache = false;
+  std::optional<Shard> Slice;
+
+  bool ListChecks = false;
+  bool PrintPlugin = false;
+};
+
+/// Prints and exits for --help and --version. Returns nothing if it has
+/// reported an error.
+std::optional<CommandLine> parseCommandLine(llvm::ArrayRef<const char *> Args,
+                                            Console &Log);
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_COMMANDLINE_H

@@ -1,0 +1,300 @@
+// One run of the checks over a project, from the database to the output.
+
+#include "Run.h"
+#include "base/Files.h"
+#include "base/Installation.h"
+#include "database/Database.h"
+#include "findings/Analysis.h"
+#include "findings/Baseline.h"
+#include "findings/Fixer.h"
+#include "findings/NoLint.h"
+#include "output/Output.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace cudactx::runner {
+namespace {
+
+class Run {
+public:
+  Run(const CommandLine &Options, Project Code, Parser Clang, Cache Store,
+      Console &Log)
+      : Options(Options), Code(std::move(Code)), Clang(std::move(Clang)),
+        Store(std::move(Store)), Log(Log) {}
+
+  Expected<bool> execute();
+
+private:
+  Error writeDatabase();
+  Error fillShard();
+  Error check(const Baseline &Accepted);
+  Error writeSummaries();
+  Error writeBaseline();
+  Error applyFixes();
+
+  void load();
+  void printFindings(raw_ostream &OS);
+  void printSummary();
+  void printGivenUp();
+  void printStats();
+
+  const CommandLine &Options;
+  Project Code;
+  Parser Clang;
+  Cache Store;
+  Console &Log;
+  Loader Load{Clang, Store, Options.Jobs, Log};
+  Sources Files;
+  /// Those that this run parses and analyses.
+  std::vector<Unit *> Units;
+  std::vector<UnitFailure> Failures;
+  Outcome Found;
+  size_t Suppressed = 0;
+  size_t InBaseline = 0;
+  bool ReportedFindings = false;
+};
+
+} // namespace
+
+/// The repository that the run was started in, or else the working directory,
+/// if the file is there.
+static std::string findRoot(StringRef File, StringRef Otherwise) {
+  std::string Here = workingDirectory();
+  StringRef Root = Here;
+  while (!Root.empty() && !sys::fs::exists(Root + "/.git"))
+    Root = sys::path::parent_path(Root);
+  if (Root.empty())
+    Root = Here;
+  return (isInside(File, Root) ? Root : Otherwise).str();
+}
+
+Expected<bool> Run::execute() {
+  Baseline Accepted;
+  if (!Options.Baseline.empty() && Options.WriteBaseline.empty())
+    if (Error Unreadable = readBaseline(Options.Baseline).moveInto(Accepted))
+      return Unreadable;
+  if (Error Invalid = Code.select(
+          Options.Input.Files, [&](ArrayRef<Unit *> Some) { Load.load(Some); },
+          Log))
+    return Invalid;
+  // A fix changes all of its sites or none, wherever in the program they are.
+  Units = Options.Fix || Options.Diff ? Code.all() : Code.selected();
+
+  Error Failure = !Options.WriteDatabase.empty() ? writeDatabase()
+                  : Options.Slice                ? fillShard()
+                                                 : check(Accepted);
+  if (Failure)
+    return Failure;
+  if (Options.Stats)
+    printStats();
+  return ReportedFindings;
+}
+
+Error Run::writeDatabase() {
+  std::string Path = Options.WriteDatabase + "/compile_commands.json";
+  if (sys::fs::equivalent(Path, Code.databasePath()))
+    return createStringError("--write-database would replace '" + Path +
+                             "', which it reads; name another folder");
+  std::vector<database::Command> Commands;
+  for (const Unit *U : Units) {
+    if (U->Compile.CommandLine.empty())
+      Log.error("cannot translate the command for '" + U->Path +
+                "': " + U->Parsed->Failure);
+    else
+      Commands.push_back(U->Compile);
+  }
+  return writeFile(Path, database::formatDatabase(Commands));
+}
+
+void Run::load() {
+  Load.load(Units);
+  for (const Unit *U : Units) {
+    if (!U->IsSelected || !U->hasFailed())
+      continue;
+    Log.quote(U->Parsed->Errors);
+    Log.error("cannot check '" + U->Path + "': " + U->Parsed->Failure);
+    Failures.push_back(
+        {U->Path, "cannot check this file: " + U->Parsed->Failure});
+  }
+}
+
+Error Run::fillShard() {
+  if (!Store.isEnabled())
+    return createStringError(
+        "--shard has no cache to fill; name a folder with --cache-dir");
+  std::vector<Unit *> Slice;
+  for (size_t I = Options.Slice->Index - 1; I < Units.size();
+       I += Options.Slice->Count)
+    Slice.push_back(Units[I]);
+  Units = std::move(Slice);
+  load();
+  return Load.cacheFailure().empty() ? Error::success()
+                                     : createStringError(Load.cacheFailure());
+}
+
+Error Run::check(const Baseline &Accepted) {
+  load();
+  if (!Load.cacheFailure().empty())
+    Log.warning("the cache is not kept up: " + Load.cacheFailure());
+  if (Error Failure = analyze(Units, Load, Store).moveInto(Found))
+    return Failure;
+  printGivenUp();
+  if (Error Failure = writeSummaries())
+    return Failure;
+  if (Options.Map != MapFormat::None) {
+    (Options.Map == MapFormat::Dot ? printMapDot : printMapText)(
+        Found.Contexts, workingDirectory(), outs());
+    return Error::success();
+  }
+
+  size_t Total = Found.Results.size();
+  dropSuppressed(Found.Results, Files, Log);
+  Suppressed = Total - Found.Results.size();
+  if (!Options.WriteBaseline.empty())
+    return writeBaseline();
+  dropAccepted(Found.Results, Accepted, Code.folder(), Files);
+  InBaseline = Total - Suppressed - Found.Results.size();
+
+  ReportedFindings = !Found.Results.empty();
+  printFindings(Options.Diff ? errs() : outs());
+  if (Options.Fix || Options.Diff)
+    return applyFixes();
+  printSummary();
+  return Error::success();
+}
+
+Error Run::writeSummaries() {
+  if (Options.WriteSummaries.empty())
+    return Error::success();
+  Expected<std::string> Bytes = summarize(Units);
+  return Bytes ? writeFile(Options.WriteSummaries, *Bytes) : Bytes.takeError();
+}
+
+Error Run::writeBaseline() {
+  if (!Failures.empty())
+    return createStringError(
+        "the baseline is not written, since it would lack the findings of " +
+        countOf(Failures.size(), "unit"));
+  Baseline Accepted;
+  for (const Result &R : Found.Results)
+    Accepted.push_back(Identity::of(R.Shown, Code.folder(), Files));
+  if (Error Failure =
+          writeFile(Options.WriteBaseline, formatBaseline(Accepted)))
+    return Failure;
+  Log.note("accepted " + countOf(Accepted.size(), "finding") + " in '" +
+           Options.WriteBaseline + "'");
+  return Error::success();
+}
+
+Error Run::applyFixes() {
+  Fixer Repairs(Units, Clang, Options.Jobs, Files, Log);
+  Patch Changes = Repairs.plan(Found.Results);
+  if (Options.Diff) {
+    std::string Here = workingDirectory();
+    bool IsHere = all_of(Changes.Edits, [&](const auto &File) {
+      return isInside(File.first, Here);
+    });
+    std::vector<std::string> Paths = {Code.folder() + "/."};
+    append_range(Paths, make_first_range(Changes.Edits));
+    printDiff(Changes, Files, IsHere ? Here : commonFolder(Paths), outs());
+    if (!IsHere)
+      Log.note("the patch applies in '" + commonFolder(Paths) + "'");
+    return Error::success();
+  }
+  if (Error Failure = Repairs.write(Changes))
+    return Failure;
+  if (ReportedFindings)
+    Log.note("applied the fixes for " + Twine(Changes.FixCount) + " of " +
+             countOf(Found.Results.size(), "finding") + ", in " +
+             countOf(Changes.Edits.size(), "file"));
+  return Error::success();
+}
+
+void Run::printFindings(raw_ostream &OS) {
+  bool WantsColor =
+      OS.has_colors() && sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  OS.enable_colors(Options.Colors == Color::Always ||
+                   (Options.Colors == Color::Auto && WantsColor));
+  Listing L{Found.Results, Failures, Files,
+            findRoot(Units.front()->Path, Code.folder()), Code.folder()};
+  switch (Options.Output) {
+  case Format::Text:
+    printText(L, OS);
+    break;
+  case Format::Json:
+    printJson(L, OS);
+    break;
+  case Format::Sarif:
+    printSarif(L, OS);
+    break;
+  case Format::GitHub:
+    printGitHub(L, OS);
+    break;
+  }
+  OS.flush();
+}
+
+/// A clean run in a script says nothing.
+void Run::printSummary() {
+  if (Found.Results.empty() && !errs().is_displayed())
+    return;
+  size_t Fixable = count_if(Found.Results, std::mem_fn(&Result::hasFix));
+  Log.note(countOf(Found.Results.size(), "finding") + " in " +
+           countOf(Units.size(), "unit") +
+           (Fixable ? "; --fix can repair " + std::to_string(Fixable) : ""));
+}
+
+void Run::printGivenUp() {
+  ArrayRef<Note> GivenUp = Found.Stats.GivenUp;
+  ArrayRef<Note> Shown = Options.Stats ? GivenUp : GivenUp.take_front(5);
+  for (const Note &N : Shown)
+    Log.note(N.At.File + ":" + Twine(N.At.Line) + ": " + N.Message);
+  if (Shown.size() < GivenUp.size())
+    Log.note("--stats lists all " + Twine(GivenUp.size()) +
+             " functions that were given up on");
+}
+
+void Run::printStats() {
+  size_t Cached = count_if(Units, [](const Unit *U) { return U->IsFromCache; });
+  size_t Loaded =
+      count_if(Units, [](const Unit *U) { return U->Parsed.has_value(); });
+  const std::pair<StringRef, size_t> Rows[] = {
+      {"units", Units.size()},
+      {"units parsed", Loaded - Cached},
+      {"units from the cache", Cached},
+      {"units failed", count_if(Units, std::mem_fn(&Unit::hasFailed))},
+      {"functions analysed", Found.Stats.FunctionsAnalyzed},
+      {"functions given up on", Found.Stats.GivenUp.size()},
+      {"context calls recognised", Found.Stats.ContextCalls},
+      {"handles that went out of sight", Found.Stats.EscapedHandles},
+      {"calls with no body in sight", Found.Stats.MissingBodies},
+      {"findings reported", ReportedFindings ? Found.Results.size() : 0},
+      {"findings under NOLINT", Suppressed},
+      {"findings in the baseline", InBaseline}};
+  outs().flush();
+  for (const auto &[Name, Count] : Rows)
+    errs() << Name << ": " << Count << '\n';
+}
+
+Expected<bool> run(const CommandLine &Options, Console &Log) {
+  if (hasIdleWildcard(Options.Input.Overrides.Checks))
+    Log.note("'-*' turns off no check here; write '-cudactx-*' to run only "
+             "those that follow");
+  Expected<Project> Code = Project::open(Options.Input);
+  if (!Code)
+    return Code.takeError();
+  Expected<std::string> ResourceFolder = findResourceFolder();
+  if (!ResourceFolder)
+    return ResourceFolder.takeError();
+  Expected<Cache> Store =
+      Options.NoCache ? Cache() : Cache::open(Options.CacheFolder);
+  if (!Store)
+    return Store.takeError();
+  return Run(Options, std::move(*Code), Parser(*ResourceFolder),
+             std::move(*Store), Log)
+      .execute();
+}
+
+} // namespace cudactx::runner

@@ -1,0 +1,66 @@
+// Finds the files that belong with this program, wherever it was moved.
+
+#include "base/Installation.h"
+#include "base/Files.h"
+#include "clang/Basic/Version.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace cudactx::runner {
+
+StringRef version() { return CUDACTX_VERSION; }
+
+static std::string executable() {
+  return sys::fs::getMainExecutable("cudactx",
+                                    reinterpret_cast<void *>(&version));
+}
+
+static std::string libraryFolder() {
+  return realPath(sys::path::parent_path(executable()).str() + "/../lib");
+}
+
+Expected<std::string> findPlugin() {
+  std::string Path = libraryFolder() + "/libcudactx.so";
+  if (!sys::fs::exists(Path))
+    return createStringError("the plugin is not at '" + Path +
+                             "'; build or install cudactx again");
+  return Path;
+}
+
+static std::string clangLibraryFolder() {
+  Dl_info Loaded{};
+  if (!::dladdr(reinterpret_cast<void *>(&clang::getClangFullVersion), &Loaded))
+    return "";
+  return sys::path::parent_path(realPath(Loaded.dli_fname)).str();
+}
+
+Expected<std::string> findResourceFolder() {
+  for (const std::string &Folder :
+       {clangLibraryFolder(), libraryFolder(),
+        std::string(CUDACTX_LLVM_LIBRARY_DIR),
+        std::string("/usr/lib/llvm-" CLANG_VERSION_MAJOR_STRING "/lib")}) {
+    std::string Path = Folder + "/clang/" CLANG_VERSION_MAJOR_STRING;
+    if (sys::fs::exists(Path + "/include/stddef.h"))
+      return Path;
+  }
+  return createStringError(
+      "cannot find Clang's own headers; install "
+      "libclang-common-" CLANG_VERSION_MAJOR_STRING
+      "-dev from Debian, or clang-" CLANG_VERSION_MAJOR_STRING
+      " from conda-forge");
+}
+
+Expected<uint64_t> buildIdentity() {
+  auto Self = MemoryBuffer::getFile(executable(), /*IsText=*/false,
+                                    /*RequiresNullTerminator=*/false);
+  if (!Self)
+    return createFileError(executable(), Self.getError());
+  return xxh3_64bits((*Self)->getBuffer()) ^
+         xxh3_64bits(clang::getClangFullVersion());
+}
+
+} // namespace cudactx::runner

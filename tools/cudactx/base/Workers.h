@@ -1,0 +1,21 @@
+// Runs tasks in worker processes, so that a crash costs only one task.
+
+#ifndef CUDACTX_RUNNER_BASE_WORKERS_H
+#define CUDACTX_RUNNER_BASE_WORKERS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace cudactx::runner {
+
+/// Calls \p Task with each number below \p Count, in up to \p Jobs forks of
+/// this process, which must have no other thread. \p Done runs here with each
+/// task's result, or with how its worker died, in the order in which they end.
+void runInWorkers(
+    size_t Count, unsigned Jobs, llvm::function_ref<std::string(size_t)> Task,
+    llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_BASE_WORKERS_H

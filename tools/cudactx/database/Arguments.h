@@ -1,0 +1,34 @@
+// Splits text into arguments, and expands the files that hold more of them.
+
+#ifndef CUDACTX_DATABASE_ARGUMENTS_H
+#define CUDACTX_DATABASE_ARGUMENTS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include <string>
+#include <vector>
+
+namespace cudactx::database {
+
+using Arguments = std::vector<std::string>;
+
+/// Splits at white space, with quotes and backslashes as a shell has them.
+Arguments splitWords(llvm::StringRef Text);
+
+/// Splits one of nvcc's lists at the commas that are neither quoted nor
+/// escaped.
+Arguments splitList(llvm::StringRef Text);
+
+/// Replaces each `@FILE` by its contents, and for nvcc `--options-file FILE`
+/// too. Relative paths start from \p Directory.
+llvm::Expected<Arguments> expandFiles(llvm::ArrayRef<std::string> Args,
+                                      bool IsNvcc, llvm::StringRef Directory,
+                                      llvm::vfs::FileSystem &Files);
+
+/// \p Path from \p Directory, without `.` components.
+std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory);
+
+} // namespace cudactx::database
+
+#endif // CUDACTX_DATABASE_ARGUMENTS_H

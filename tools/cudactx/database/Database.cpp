@@ -1,0 +1,166 @@
+// Finds, reads and writes compile_commands.json.
+
+#include "database/Database.h"
+#include "database/Text.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cudactx::database {
+
+constexpr StringLiteral FileName = "compile_commands.json";
+
+std::string databaseAt(StringRef Path) {
+  return sys::fs::is_regular_file(Path) ? Path.str()
+                                        : absolutePath(FileName, Path);
+}
+
+std::optional<std::string> findDatabase(StringRef Start) {
+  for (; !Start.empty(); Start = sys::path::parent_path(Start))
+    for (StringRef Below : {".", "build"}) {
+      std::string Path = absolutePath(FileName, absolutePath(Below, Start));
+      if (sys::fs::exists(Path))
+        return Path;
+    }
+  return std::nullopt;
+}
+
+// A path or a macro in a database may be in any encoding, and JSON parsers take
+// only UTF-8. So each byte is passed through them as the Latin-1 character.
+
+static std::string widen(StringRef Bytes) {
+  std::string Text;
+  for (unsigned char Byte : Bytes) {
+    if (Byte >= 0x80)
+      Text += static_cast<char>(0xC0 | (Byte >> 6));
+    Text += static_cast<char>(Byte >= 0x80 ? Byte & 0xBF : Byte);
+  }
+  return Text;
+}
+
+static std::string narrow(StringRef Text) {
+  std::string Bytes;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    bool IsPair = (Text[I] & 0xFE) == 0xC2 && I + 1 < Text.size();
+    Bytes += IsPair ? static_cast<char>((Text[I] << 6) | (Text[I + 1] & 0x3F))
+                    : Text[I];
+    I += IsPair;
+  }
+  return Bytes;
+}
+
+/// Clang's own reader is not used: it refuses keys that it does not know and
+/// bytes that are not UTF-8, and does not say where a file is malformed.
+static Expected<std::vector<Command>> parseDatabase(StringRef Text,
+                                                    StringRef Folder) {
+  bool IsUtf8 = json::isUTF8(Text);
+  auto Decode = [&](StringRef S) { return IsUtf8 ? S.str() : narrow(S); };
+  Expected<json::Value> Root = parseJson(IsUtf8 ? Text.str() : widen(Text));
+  if (!Root)
+    return Root.takeError();
+  if (!Root->getAsArray())
+    return createStringError("it is not a JSON array");
+
+  std::vector<Command> Commands;
+  for (const auto &[Index, Entry] : enumerate(*Root->getAsArray())) {
+    json::Path::Root Where;
+    json::ObjectMapper Fields(Entry, Where);
+    std::string Directory, File, Line;
+    Arguments Args;
+    if (!Fields || !Fields.map("directory", Directory) ||
+        !Fields.map("file", File) || !Fields.mapOptional("command", Line) ||
+        !Fields.mapOptional("arguments", Args) ||
+        (Line.empty() && Args.empty()))
+      return createStringError("entry " + Twine(Index + 1) +
+                               " needs a \"directory\", a \"file\", and a "
+                               "\"command\" or \"arguments\"");
+    if (Args.empty())
+      Args = splitWords(Line);
+    for (std::string &Arg : Args)
+      Arg = Decode(Arg);
+    Directory = absolutePath(Decode(Directory), Folder);
+    Command C(Directory, absolutePath(Decode(File), Directory), std::move(Args),
+              "");
+    if (isSourceCommand(C))
+      Commands.push_back(std::move(C));
+  }
+  return Commands;
+}
+
+Expected<std::vector<Command>> readDatabase(StringRef File) {
+  auto Contents = MemoryBuffer::getFile(File);
+  if (!Contents)
+    return createStringError(
+        "cannot read the compile database '" + File +
+        "': " + Contents.getError().message() +
+        "; make one with 'cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON', Meson or "
+        "'bear -- make', and name its folder with -p");
+  auto Commands = parseDatabase(decodeText((*Contents)->getBuffer()),
+                                sys::path::parent_path(File));
+  if (!Commands)
+    return createStringError(
+        "the compile database '" + File + "' is malformed: " +
+        toString(Commands.takeError()) + "; generate it again");
+  if (Commands->empty())
+    return createStringError("the compile database '" + File +
+                             "' has no C, C++ or CUDA file; if Bear made it, "
+                             "clean the build and run Bear again");
+  return Commands;
+}
+
+std::string formatDatabase(ArrayRef<Command> Commands) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  json::OStream Out(OS, 2);
+  Out.array([&] {
+    for (const Command &C : Commands)
+      Out.object([&] {
+        Out.attribute("directory", widen(C.Directory));
+        Out.attribute("file", widen(C.Filename));
+        Out.attributeArray("arguments", [&] {
+          for (const std::string &Arg : C.CommandLine)
+            Out.value(widen(Arg));
+        });
+      });
+  });
+  return narrow(Text) + "\n";
+}
+
+namespace {
+
+class ListedCommands : public clang::tooling::CompilationDatabase {
+public:
+  explicit ListedCommands(ArrayRef<Command> Commands) : Commands(Commands) {}
+
+  std::vector<Command> getCompileCommands(StringRef File) const override {
+    std::vector<Command> Found;
+    copy_if(Commands, std::back_inserter(Found),
+            [&](const Command &C) { return C.Filename == File; });
+    return Found;
+  }
+  std::vector<std::string> getAllFiles() const override {
+    std::vector<std::string> Files;
+    for (const Command &C : Commands)
+      Files.push_back(C.Filename);
+    return Files;
+  }
+
+private:
+  ArrayRef<Command> Commands;
+};
+
+} // namespace
+
+std::optional<Command> inferCommand(ArrayRef<Command> Commands,
+                                    StringRef File) {
+  std::vector<Command> Inferred =
+      clang::tooling::inferMissingCompileCommands(
+          std::make_unique<ListedCommands>(Commands))
+          ->getCompileCommands(File);
+  if (Inferred.empty())
+    return std::nullopt;
+  return std::move(Inferred.front());
+}
+
+} // namespace cudactx::database

@@ -1,0 +1,28 @@
+// Finds, reads and writes compile_commands.json.
+
+#ifndef CUDACTX_DATABASE_DATABASE_H
+#define CUDACTX_DATABASE_DATABASE_H
+
+#include "database/Translate.h"
+
+namespace cudactx::database {
+
+/// \p Path is absolute, and names the file or its folder.
+std::string databaseAt(llvm::StringRef Path);
+
+/// Looks in \p Start and each folder above it, and in their `build` folders.
+std::optional<std::string> findDatabase(llvm::StringRef Start);
+
+/// The commands for source files, untranslated but with absolute paths.
+llvm::Expected<std::vector<Command>> readDatabase(llvm::StringRef File);
+
+std::string formatDatabase(llvm::ArrayRef<Command> Commands);
+
+/// Borrows the flags of the command that best suits \p File. \p Commands are
+/// translated ones.
+std::optional<Command> inferCommand(llvm::ArrayRef<Command> Commands,
+                                    llvm::StringRef File);
+
+} // namespace cudactx::database
+
+#endif // CUDACTX_DATABASE_DATABASE_H

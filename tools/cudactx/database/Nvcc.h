@@ -1,0 +1,23 @@
+// Reads nvcc's options.
+
+#ifndef CUDACTX_DATABASE_NVCC_H
+#define CUDACTX_DATABASE_NVCC_H
+
+#include "database/Arguments.h"
+
+namespace cudactx::database {
+
+/// What an nvcc command line means for the parse of host code.
+struct NvccCommand {
+  /// As GCC or Clang would spell them.
+  Arguments HostFlags;
+  /// The value of -ccbin: a program or a folder.
+  std::string HostCompiler;
+};
+
+/// \p Args lack the program's name, and their options files are expanded.
+NvccCommand readNvccOptions(llvm::ArrayRef<std::string> Args);
+
+} // namespace cudactx::database
+
+#endif // CUDACTX_DATABASE_NVCC_H

@@ -1,0 +1,38 @@
+// Reads text files however they were saved.
+
+#include "database/Text.h"
+#include "llvm/Support/ConvertUTF.h"
+
+using namespace llvm;
+
+namespace cudactx::database {
+
+std::string decodeText(StringRef Bytes) {
+  std::string Aligned = Bytes.str();
+  ArrayRef<char> Raw(Aligned.data(), Aligned.size());
+  std::string Converted;
+  if (hasUTF16ByteOrderMark(Raw) && convertUTF16ToUTF8String(Raw, Converted))
+    return Converted;
+  Bytes.consume_front("\xEF\xBB\xBF");
+  return Bytes.str();
+}
+
+Expected<json::Value> parseJson(StringRef Text) {
+  constexpr int MaxDepth = 100;
+  int Depth = 0;
+  bool IsInString = false;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    char C = Text[I];
+    if (C == '\\')
+      ++I;
+    else if (C == '"')
+      IsInString = !IsInString;
+    else if (!IsInString)
+      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
+    if (Depth > MaxDepth)
+      return createStringError("it is nested too deeply");
+  }
+  return json::parse(Text);
+}
+
+} // namespace cudactx::database

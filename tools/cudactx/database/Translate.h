@@ -1,0 +1,54 @@
+// Turns any build's compile command into one with which Clang parses the host
+// side of the same code.
+
+#ifndef CUDACTX_DATABASE_TRANSLATE_H
+#define CUDACTX_DATABASE_TRANSLATE_H
+
+#include "database/HostFlags.h"
+#include "database/Toolkit.h"
+#include "clang/Tooling/CompilationDatabase.h"
+
+namespace cudactx::database {
+
+using Command = clang::tooling::CompileCommand;
+
+/// Whether the command compiles a C, C++ or CUDA file of the project's: not
+/// assembly or Fortran, and not one of the steps that nvcc runs.
+bool isSourceCommand(const Command &C);
+
+bool isHeader(llvm::StringRef Path);
+
+/// For one thread.
+class Translator {
+public:
+  explicit Translator(llvm::vfs::FileSystem &Files)
+      : Files(Files), Toolkits(Files) {}
+
+  /// The result's last argument is its Filename, which is absolute. Translating
+  /// it again changes nothing of its meaning. It fails if an options file
+  /// cannot be read. \p Before and \p After are more flags, in Clang's
+  /// spelling.
+  llvm::Expected<Command> translate(const Command &Original,
+                                    const Arguments &Before = {},
+                                    const Arguments &After = {});
+
+  /// The command for a file that is in no database. The installed toolkit's
+  /// headers are searched last.
+  Command commandFor(llvm::StringRef File, llvm::StringRef Directory,
+                     llvm::ArrayRef<std::string> Flags);
+
+private:
+  std::optional<Toolkit> findToolkit(const HostFlags &Flags,
+                                     llvm::StringRef Nvcc,
+                                     llvm::StringRef Directory);
+  void addToolkitHeaders(const Toolkit &Cuda, Arguments &Args);
+  void addCudaLanguage(const std::optional<Toolkit> &Cuda, Arguments &Args);
+  void addOpenMpHeaders(Arguments &Args);
+
+  llvm::vfs::FileSystem &Files;
+  ToolkitFinder Toolkits;
+};
+
+} // namespace cudactx::database
+
+#endif // CUDACTX_DATABASE_TRANSLATE_H

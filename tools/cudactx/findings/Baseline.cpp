@@ -1,0 +1,104 @@
+// Reads, writes and applies baselines.
+
+#include "findings/Baseline.h"
+#include "base/Files.h"
+#include "base/Json.h"
+#include "database/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include <set>
+
+using namespace llvm;
+
+namespace cudactx::runner {
+
+constexpr StringLiteral FormatName = "cudactx-baseline";
+constexpr int64_t FormatVersion = 1;
+
+Identity Identity::of(const Finding &F, StringRef Folder, Sources &Files) {
+  std::string Code =
+      Files[F.At.File].lineAt(F.At.Offset).split("//").first.str();
+  erase_if(Code, isSpace);
+  return {checkName(F.Kind).str(),
+          asUtf8(relativePath(realPath(F.At.File), Folder)), asUtf8(F.Function),
+          asUtf8(Code)};
+}
+
+std::string formatBaseline(Baseline Accepted) {
+  sort(Accepted);
+  json::Array Findings;
+  for (const Identity &I : Accepted)
+    Findings.push_back(json::Object{{"check", I.Check},
+                                    {"file", I.File},
+                                    {"function", I.Function},
+                                    {"code", I.Code}});
+  return formatJson(json::Object{{"format", FormatName},
+                                 {"version", FormatVersion},
+                                 {"findings", std::move(Findings)}});
+}
+
+static bool fromJSON(const json::Value &Value, Identity &I, json::Path Where) {
+  json::ObjectMapper Fields(Value, Where);
+  return Fields && Fields.map("check", I.Check) && Fields.map("file", I.File) &&
+         Fields.map("function", I.Function) && Fields.map("code", I.Code);
+}
+
+Expected<Baseline> parseBaseline(StringRef Bytes) {
+  Expected<json::Value> Root = database::parseJson(database::decodeText(Bytes));
+  if (!Root)
+    return Root.takeError();
+  json::Path::Root Where("the baseline");
+  json::ObjectMapper Fields(*Root, Where);
+  std::string Name;
+  int64_t Version = 0;
+  if (!Fields || !Fields.map("format", Name) || Name != FormatName ||
+      !Fields.map("version", Version))
+    return createStringError("it is not a cudactx baseline");
+  if (Version > FormatVersion)
+    return createStringError("a newer cudactx wrote it, in format " +
+                             Twine(Version) + "; this one reads up to format " +
+                             Twine(FormatVersion));
+  Baseline Accepted;
+  if (!Fields.map("findings", Accepted))
+    return Where.getError();
+  return Accepted;
+}
+
+Expected<Baseline> readBaseline(StringRef Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  Expected<Baseline> Accepted = File ? parseBaseline((*File)->getBuffer())
+                                     : errorCodeToError(File.getError());
+  if (Accepted)
+    return Accepted;
+  return createStringError("cannot read the baseline '" + Path +
+                           "': " + toString(Accepted.takeError()) +
+                           "; write one with --write-baseline");
+}
+
+static Identity withoutFolder(Identity I) {
+  I.File = sys::path::filename(I.File).str();
+  return I;
+}
+
+void dropAccepted(std::vector<Result> &Results, const Baseline &Accepted,
+                  StringRef Folder, Sources &Files) {
+  // An entry whose file is gone matches by the file's name alone: the file has
+  // moved, or the project's folder has changed with its set of units.
+  std::multiset<Identity> InPlace(Accepted.begin(), Accepted.end());
+  auto Take = [](std::multiset<Identity> &Entries, const Identity &I) {
+    return !Entries.extract(I).empty();
+  };
+  erase_if(Results, [&](const Result &R) {
+    return Take(InPlace, Identity::of(R.Shown, Folder, Files));
+  });
+
+  std::multiset<Identity> Moved;
+  for (const Identity &I : InPlace)
+    if (!sys::fs::exists(Folder + "/" + I.File))
+      Moved.insert(withoutFolder(I));
+  erase_if(Results, [&](const Result &R) {
+    return Take(Moved, withoutFolder(Identity::of(R.Shown, Folder, Files)));
+  });
+}
+
+} // namespace cudactx::runner

@@ -1,0 +1,39 @@
+// Findings that a project has accepted, known by what does not move.
+
+#ifndef CUDACTX_RUNNER_FINDINGS_BASELINE_H
+#define CUDACTX_RUNNER_FINDINGS_BASELINE_H
+
+#include "findings/Outcome.h"
+#include "findings/Sources.h"
+
+namespace cudactx::runner {
+
+/// It has no line number, no message and no absolute path, so it outlasts edits
+/// elsewhere, new wording and a moved checkout.
+struct Identity {
+  std::string Check;
+  /// From the project's folder.
+  std::string File;
+  std::string Function;
+  /// The reported line without its white space and trailing comment.
+  std::string Code;
+
+  static Identity of(const Finding &F, llvm::StringRef Folder, Sources &Files);
+  auto tied() const { return std::tie(File, Function, Check, Code); }
+  bool operator<(const Identity &Other) const { return tied() < Other.tied(); }
+};
+
+/// A finding that is there twice is listed twice.
+using Baseline = std::vector<Identity>;
+
+std::string formatBaseline(Baseline Accepted);
+llvm::Expected<Baseline> parseBaseline(llvm::StringRef Bytes);
+llvm::Expected<Baseline> readBaseline(llvm::StringRef Path);
+
+/// Each entry hides at most one result.
+void dropAccepted(std::vector<Result> &Results, const Baseline &Accepted,
+                  llvm::StringRef Folder, Sources &Files);
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_FINDINGS_BASELINE_H

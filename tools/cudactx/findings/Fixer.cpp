@@ -1,0 +1,150 @@
+// Chooses the fixes that are safe to apply, and writes them.
+
+#include "findings/Fixer.h"
+#include "base/Files.h"
+#include "base/Workers.h"
+#include <csignal>
+
+using namespace llvm;
+
+namespace cudactx::runner {
+
+void Fixer::withhold(const Finding &F, const Twine &Why) {
+  Log.warning("the fix for " + F.At.File + ":" + Twine(F.At.Line) +
+              " is left out: " + Why);
+}
+
+bool Fixer::isAsParsed(StringRef Path, StringRef Text) const {
+  uint64_t Hash = ir::hashContents(Text);
+  return all_of(Units, [&](const Unit *U) {
+    const ir::SourceStamp *Source = U->Parsed->findSource(Path);
+    return !Source || Source->Hash == Hash;
+  });
+}
+
+/// A unit that did not parse cannot vouch for an edit, and may hide one of the
+/// sites that have to change together.
+const Unit *Fixer::findBlindSpot(StringRef EditedFile) {
+  auto EndsContexts = [&](StringRef Path) {
+    return Files[Path].text().contains("CtxDestroy");
+  };
+  for (const Unit *U : Units)
+    if (U->hasFailed() &&
+        (U->Parsed->findSource(EditedFile) || EndsContexts(U->Path) ||
+         any_of(U->Parsed->Sources, [&](const ir::SourceStamp &S) {
+           return EndsContexts(S.Path);
+         })))
+      return U;
+  return nullptr;
+}
+
+bool Fixer::canTrust(const Finding &F) {
+  for (const Edit &E : F.Repair.Edits) {
+    std::string Path = realPath(E.File);
+    if (none_of(Units,
+                [&](const Unit *U) { return U->Parsed->findSource(Path); })) {
+      withhold(F, "'" + Path + "' is a system header");
+      return false;
+    }
+    if (const Unit *Failed = findBlindSpot(Path)) {
+      withhold(F, "it may concern '" + Failed->Path + "', which did not parse");
+      return false;
+    }
+    if (!isAsParsed(Path, Files[Path].text())) {
+      Log.error("'" + Path +
+                "' changed since it was read, so it is not fixed; run again");
+      return false;
+    }
+  }
+  return true;
+}
+
+std::string Fixer::findNewError(const Patch &Changes) {
+  EditedFiles Edited;
+  for (const auto &[Path, Edits] : Changes.Edits)
+    Edited[Path] = applyEdits(Files[Path].text(), Edits);
+  std::vector<const Unit *> Affected;
+  for (const Unit *U : Units)
+    if (any_of(U->Parsed->Sources,
+               [&](const ir::SourceStamp &S) { return Edited.count(S.Path); }))
+      Affected.push_back(U);
+
+  std::map<size_t, std::string> Errors;
+  size_t Done = 0;
+  runInWorkers(
+      Affected.size(), Jobs,
+      [&](size_t I) {
+        return Clang.findNewError(Affected[I]->Compile, Edited);
+      },
+      [&](size_t I, Expected<std::string> Answer) {
+        std::string Error = Answer ? *Answer : toString(Answer.takeError());
+        if (!Error.empty())
+          Errors[I] =
+              "with it '" + Affected[I]->Path + "' does not compile: " + Error;
+        Log.progress(++Done, Affected.size(), "compiling the fixes");
+      });
+  Log.endProgress();
+  return Errors.empty() ? "" : Errors.begin()->second;
+}
+
+Patch Fixer::plan(ArrayRef<Result> Results) {
+  Patch All;
+  std::vector<const Finding *> Candidates;
+  for (const Result &R : Results) {
+    if (!R.hasFix() || !canTrust(R.Shown))
+      continue;
+    if (All.add(R.Shown.Repair))
+      Candidates.push_back(&R.Shown);
+    else
+      withhold(
+          R.Shown,
+          "another fix edits the same code; run again if it is still reported");
+  }
+  if (findNewError(All).empty())
+    return All;
+
+  Patch Good;
+  for (const Finding *F : Candidates) {
+    Patch Trial = Good;
+    Trial.add(F->Repair);
+    if (std::string Error = findNewError(Trial); Error.empty())
+      Good = std::move(Trial);
+    else
+      withhold(*F, Error);
+  }
+  return Good;
+}
+
+/// A fix that spans files must not be interrupted between them.
+static Error commitAll(MutableArrayRef<StagedFile> Staged) {
+  sigset_t Every;
+  sigset_t Before;
+  ::sigfillset(&Every);
+  ::sigprocmask(SIG_BLOCK, &Every, &Before);
+  Error Failures = Error::success();
+  for (StagedFile &File : Staged)
+    Failures = joinErrors(std::move(Failures), File.commit());
+  ::sigprocmask(SIG_SETMASK, &Before, nullptr);
+  return Failures;
+}
+
+Error Fixer::write(const Patch &Changes) {
+  std::vector<StagedFile> Staged;
+  for (const auto &[Path, Edits] : Changes.Edits) {
+    auto File = StagedFile::create(Path, applyEdits(Files[Path].text(), Edits),
+                                   /*Sync=*/true);
+    if (!File)
+      return createStringError(toString(File.takeError()) +
+                               "; no file was changed");
+    Staged.push_back(std::move(*File));
+  }
+  for (const std::string &Path : make_first_range(Changes.Edits))
+    if (auto Now = MemoryBuffer::getFile(Path);
+        !Now || !isAsParsed(Path, (*Now)->getBuffer()))
+      return createStringError(
+          "'" + Path +
+          "' changed since it was read, so no file is fixed; run again");
+  return commitAll(Staged);
+}
+
+} // namespace cudactx::runner

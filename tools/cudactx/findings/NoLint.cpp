@@ -1,0 +1,56 @@
+// Asks clang-tidy's own handler about each finding.
+
+#include "findings/NoLint.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
+#include "clang/Tooling/Core/Diagnostic.h"
+
+using namespace clang;
+
+namespace cudactx::runner {
+namespace {
+
+/// The handler wants a diagnostic in flight, so each finding is reported here.
+class NoLintProbe : public DiagnosticConsumer {
+public:
+  bool isSuppressed(SourceFile &File, const Finding &F) {
+    Name = checkName(F.Kind);
+    DiagnosticsEngine &Engine = File.manager().getDiagnostics();
+    Engine.setClient(this, /*ShouldOwnClient=*/false);
+    Engine.Report(File.locate(F.At.Offset),
+                  Engine.getCustomDiagID(DiagnosticsEngine::Warning, "probe"));
+    Engine.setClient(nullptr, /*ShouldOwnClient=*/false);
+    return IsSuppressed;
+  }
+
+  SmallVector<tooling::Diagnostic, 0> Unmatched;
+
+private:
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    IsSuppressed =
+        Handler.shouldSuppress(Level, Info, Name, Unmatched, /*AllowIO=*/true,
+                               /*EnableNoLintBlocks=*/true);
+  }
+
+  tidy::NoLintDirectiveHandler Handler;
+  StringRef Name;
+  bool IsSuppressed = false;
+};
+
+} // namespace
+
+void dropSuppressed(std::vector<Result> &Results, Sources &Files,
+                    Console &Log) {
+  NoLintProbe Probe;
+  llvm::erase_if(Results, [&](const Result &R) {
+    SourceFile &File = Files[R.Shown.At.File];
+    bool IsSuppressed = Probe.isSuppressed(File, R.Shown);
+    for (const tooling::Diagnostic &Fault : std::exchange(Probe.Unmatched, {}))
+      Log.warning(R.Shown.At.File + ":" +
+                  Twine(File.positionOf(Fault.Message.FileOffset).Line) + ": " +
+                  Fault.Message.Message);
+    return IsSuppressed;
+  });
+}
+
+} // namespace cudactx::runner

@@ -1,0 +1,17 @@
+// NOLINT comments, in all the forms that clang-tidy knows.
+
+#ifndef CUDACTX_RUNNER_FINDINGS_NOLINT_H
+#define CUDACTX_RUNNER_FINDINGS_NOLINT_H
+
+#include "base/Console.h"
+#include "findings/Outcome.h"
+#include "findings/Sources.h"
+
+namespace cudactx::runner {
+
+/// Warns of a NOLINTBEGIN or NOLINTEND without its twin.
+void dropSuppressed(std::vector<Result> &Results, Sources &Files, Console &Log);
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_FINDINGS_NOLINT_H

@@ -1,0 +1,70 @@
+// The stored form of an outcome.
+
+#include "findings/Outcome.h"
+#include "ir/Archive.h"
+
+namespace cudactx::ir {
+
+static constexpr auto lastOf(Of<Check>) {
+  return static_cast<Check>(CheckNames.size() - 1);
+}
+
+static constexpr auto fieldsOf(Of<Place>) {
+  return std::tuple(&Place::File, &Place::Offset, &Place::Line, &Place::Column);
+}
+
+static constexpr auto fieldsOf(Of<Note>) {
+  return std::tuple(&Note::At, &Note::Message);
+}
+
+static constexpr auto fieldsOf(Of<Edit>) {
+  return std::tuple(&Edit::File, &Edit::Offset, &Edit::Length, &Edit::Text);
+}
+
+static constexpr auto fieldsOf(Of<Fix>) {
+  return std::tuple(&Fix::Title, &Fix::Edits);
+}
+
+static constexpr auto fieldsOf(Of<Finding>) {
+  using T = Finding;
+  return std::tuple(&T::Kind, &T::At, &T::Function, &T::Message, &T::Notes,
+                    &T::Repair, &T::NeedsFailure);
+}
+
+static constexpr auto fieldsOf(Of<rules::Statistics>) {
+  using T = rules::Statistics;
+  return std::tuple(&T::FunctionsAnalyzed, &T::ContextCalls, &T::EscapedHandles,
+                    &T::MissingBodies, &T::GivenUp);
+}
+
+static constexpr auto fieldsOf(Of<runner::Result>) {
+  return std::tuple(&runner::Result::Shown, &runner::Result::IsError);
+}
+
+static constexpr auto fieldsOf(Of<runner::Call>) {
+  using T = runner::Call;
+  return std::tuple(&T::At, &T::Callee, &T::Caller);
+}
+
+static constexpr auto fieldsOf(Of<runner::ContextStory>) {
+  using T = runner::ContextStory;
+  return std::tuple(&T::Start, &T::IsPrimary, &T::Variable, &T::Holders,
+                    &T::Libraries, &T::Ends, &T::Escapes, &T::IsIncomplete);
+}
+
+static constexpr auto fieldsOf(Of<runner::Outcome>) {
+  using T = runner::Outcome;
+  return std::tuple(&T::Results, &T::Contexts, &T::Stats);
+}
+
+} // namespace cudactx::ir
+
+namespace cudactx::runner {
+
+std::string encodeOutcome(const Outcome &O) { return ir::pack(O); }
+
+llvm::Expected<Outcome> decodeOutcome(llvm::StringRef Bytes) {
+  return ir::unpack<Outcome>(Bytes);
+}
+
+} // namespace cudactx::runner

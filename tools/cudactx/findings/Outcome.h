@@ -1,0 +1,52 @@
+// What the analysis concluded, as plain data that can be cached and shown.
+
+#ifndef CUDACTX_RUNNER_FINDINGS_OUTCOME_H
+#define CUDACTX_RUNNER_FINDINGS_OUTCOME_H
+
+#include "rules/Report.h"
+#include "llvm/Support/Error.h"
+
+namespace cudactx::runner {
+
+struct Result {
+  Finding Shown;
+  /// WarningsAsErrors names its check.
+  bool IsError = false;
+
+  llvm::StringRef severity() const { return IsError ? "error" : "warning"; }
+  bool hasFix() const { return !Shown.Repair.Edits.empty(); }
+};
+
+struct Call {
+  Place At;
+  std::string Callee;
+  /// The function that makes the call.
+  std::string Caller;
+};
+
+/// One entry of --map. See rules::ContextLife.
+struct ContextStory {
+  Call Start;
+  bool IsPrimary = false;
+  /// Where the call puts the handle, as it is written.
+  std::string Variable;
+  std::vector<std::string> Holders;
+  std::vector<std::string> Libraries;
+  std::vector<Call> Ends;
+  bool Escapes = false;
+  bool IsIncomplete = false;
+};
+
+struct Outcome {
+  /// These two are in the order of their places.
+  std::vector<Result> Results;
+  std::vector<ContextStory> Contexts;
+  rules::Statistics Stats;
+};
+
+std::string encodeOutcome(const Outcome &O);
+llvm::Expected<Outcome> decodeOutcome(llvm::StringRef Bytes);
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_FINDINGS_OUTCOME_H

@@ -1,0 +1,44 @@
+// Findings as the workflow commands that make GitHub Actions annotate a change.
+
+#include "base/Console.h"
+#include "output/Output.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace cudactx::runner {
+
+/// Escapes what would end the command, and \p Separators too.
+static std::string escape(StringRef Text, StringRef Separators = "") {
+  std::string Escaped;
+  for (char C : Text) {
+    if (StringRef("%\r\n").contains(C) || Separators.contains(C))
+      Escaped += "%" + toHex(StringRef(&C, 1));
+    else
+      Escaped += plainText(StringRef(&C, 1));
+  }
+  return Escaped;
+}
+
+void printGitHub(const Listing &L, raw_ostream &OS) {
+  auto FileProperty = [&](StringRef Path) {
+    return "file=" + escape(shownPath(Path, L.Root), ":,");
+  };
+  for (const Result &R : L.Results) {
+    const Finding &F = R.Shown;
+    std::string Message = F.Message + " [" + checkName(F.Kind).str() + "]";
+    for (const Note &N : F.Notes)
+      Message += ("\n" + shownPath(N.At.File, L.Root) + ":" + Twine(N.At.Line) +
+                  ": note: " + N.Message)
+                     .str();
+    OS << "::" << R.severity() << ' ' << FileProperty(F.At.File)
+       << ",line=" << F.At.Line
+       << ",col=" << L.Files[F.At.File].positionOf(F.At.Offset).Column
+       << ",title=" << checkName(F.Kind) << "::" << escape(Message) << '\n';
+  }
+  for (const UnitFailure &F : L.Failures)
+    OS << "::error " << FileProperty(F.File)
+       << ",title=cudactx::" << escape(F.Message) << '\n';
+}
+
+} // namespace cudactx::runner

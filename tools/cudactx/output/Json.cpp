@@ -1,0 +1,60 @@
+// Findings as plain JSON, for scripts.
+
+#include "base/Json.h"
+#include "output/Output.h"
+
+using namespace llvm;
+
+namespace cudactx::runner {
+
+constexpr int FormatVersion = 1;
+
+static json::Object describe(const Place &At, StringRef Message) {
+  return json::Object{{"file", asUtf8(At.File)},
+                      {"line", At.Line},
+                      {"column", At.Column},
+                      {"message", asUtf8(Message)}};
+}
+
+static json::Value describe(const Fix &Repair) {
+  if (Repair.Edits.empty())
+    return nullptr;
+  json::Array Edits;
+  for (const Edit &E : Repair.Edits)
+    Edits.push_back(json::Object{{"file", asUtf8(E.File)},
+                                 {"offset", E.Offset},
+                                 {"length", E.Length},
+                                 {"text", asUtf8(E.Text)}});
+  return json::Object{{"title", asUtf8(Repair.Title)},
+                      {"edits", std::move(Edits)}};
+}
+
+static json::Object describe(const Result &R) {
+  const Finding &F = R.Shown;
+  json::Array Notes;
+  for (const Note &N : F.Notes)
+    Notes.push_back(describe(N.At, N.Message));
+  json::Object Fields = describe(F.At, F.Message);
+  Fields["check"] = checkName(F.Kind);
+  Fields["severity"] = R.severity();
+  Fields["function"] = asUtf8(F.Function);
+  Fields["needsFailure"] = F.NeedsFailure;
+  Fields["notes"] = std::move(Notes);
+  Fields["fix"] = describe(F.Repair);
+  return Fields;
+}
+
+void printJson(const Listing &L, raw_ostream &OS) {
+  json::Array Findings;
+  for (const Result &R : L.Results)
+    Findings.push_back(describe(R));
+  json::Array Failures;
+  for (const UnitFailure &F : L.Failures)
+    Failures.push_back(
+        json::Object{{"file", asUtf8(F.File)}, {"message", asUtf8(F.Message)}});
+  OS << formatJson(json::Object{{"version", FormatVersion},
+                                {"findings", std::move(Findings)},
+                                {"failures", std::move(Failures)}});
+}
+
+} // namespace cudactx::runner

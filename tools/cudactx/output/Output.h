@@ -1,0 +1,51 @@
+// The forms in which findings, maps and patches are printed.
+
+#ifndef CUDACTX_RUNNER_OUTPUT_OUTPUT_H
+#define CUDACTX_RUNNER_OUTPUT_OUTPUT_H
+
+#include "findings/Outcome.h"
+#include "findings/Patch.h"
+#include "findings/Sources.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace cudactx::runner {
+
+/// Why a unit could not be checked.
+struct UnitFailure {
+  std::string File;
+  std::string Message;
+};
+
+/// What the printers have to show.
+struct Listing {
+  llvm::ArrayRef<Result> Results;
+  llvm::ArrayRef<UnitFailure> Failures;
+  Sources &Files;
+  /// The top of the repository, from which code hosts want their paths.
+  std::string Root;
+  /// See Project::folder().
+  std::string ProjectFolder;
+};
+
+/// In colour if the stream has colours enabled.
+void printText(const Listing &L, llvm::raw_ostream &OS);
+void printJson(const Listing &L, llvm::raw_ostream &OS);
+void printSarif(const Listing &L, llvm::raw_ostream &OS);
+void printGitHub(const Listing &L, llvm::raw_ostream &OS);
+
+/// Paths inside \p Folder are shown from there.
+void printMapText(llvm::ArrayRef<ContextStory> Contexts, llvm::StringRef Folder,
+                  llvm::raw_ostream &OS);
+void printMapDot(llvm::ArrayRef<ContextStory> Contexts, llvm::StringRef Folder,
+                 llvm::raw_ostream &OS);
+
+/// A unified diff, for `patch -p1` or `git apply` in \p Folder.
+void printDiff(const Patch &Changes, Sources &Files, llvm::StringRef Folder,
+               llvm::raw_ostream &OS);
+
+/// Relative if the file is inside \p Folder.
+std::string shownPath(llvm::StringRef Path, llvm::StringRef Folder);
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_OUTPUT_OUTPUT_H

@@ -1,0 +1,190 @@
+// Findings as SARIF 2.1.0. Clang's SarifDocumentWriter has no fixes, and needs
+// all files in one SourceManager.
+
+#include "base/Installation.h"
+#include "base/Json.h"
+#include "findings/Baseline.h"
+#include "ir/Summaries.h"
+#include "output/CheckList.h"
+#include "output/Output.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using json::Array;
+using json::Object;
+
+namespace cudactx::runner {
+
+constexpr StringLiteral Schema =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+    "sarif-schema-2.1.0.json";
+constexpr StringLiteral RootId = "SRCROOT";
+
+static std::string encodeUri(StringRef Path) {
+  std::string Uri = Path.starts_with("/") ? "file://" : "";
+  for (char C : Path) {
+    if (isAlnum(C) || StringRef("/-._~").contains(C))
+      Uri += C;
+    else
+      Uri += "%" + toHex(StringRef(&C, 1));
+  }
+  return Uri;
+}
+
+/// In a message, braces are placeholders and `[text](target)` is a link.
+static Object message(StringRef Text) {
+  bool LooksLikeLink = Text.contains("](");
+  std::string Escaped;
+  for (char C : Text) {
+    if (C == '{' || C == '}')
+      Escaped += C;
+    else if (LooksLikeLink && (C == '[' || C == ']'))
+      Escaped += '\\';
+    Escaped += C;
+  }
+  return Object{{"text", asUtf8(Escaped)}};
+}
+
+namespace {
+
+class SarifBuilder {
+public:
+  explicit SarifBuilder(const Listing &L) : L(L) {}
+
+  Object run() {
+    Array Results;
+    for (const Result &R : L.Results)
+      Results.push_back(result(R));
+    std::string Root = encodeUri(StringRef(L.Root).rtrim('/').str() + "/");
+    return Object{
+        {"tool", Object{{"driver", driver()}}},
+        {"originalUriBaseIds", Object{{RootId, Object{{"uri", Root}}}}},
+        {"columnKind", "unicodeCodePoints"},
+        {"invocations", Array{invocation()}},
+        {"results", std::move(Results)}};
+  }
+
+private:
+  static Object driver() {
+    Array Rules;
+    for (const auto &[Name, Summary] : zip_equal(CheckNames, CheckSummaries))
+      Rules.push_back(
+          Object{{"id", Name}, {"shortDescription", message(Summary)}});
+    return Object{{"name", "cudactx"},
+                  {"version", version()},
+                  {"rules", std::move(Rules)}};
+  }
+
+  Object invocation() {
+    Array Notifications;
+    for (const UnitFailure &F : L.Failures) {
+      Object Where{
+          {"physicalLocation", Object{{"artifactLocation", artifact(F.File)}}}};
+      Notifications.push_back(Object{{"level", "error"},
+                                     {"message", message(F.Message)},
+                                     {"locations", Array{std::move(Where)}}});
+    }
+    return Object{{"executionSuccessful", L.Failures.empty()},
+                  {"toolExecutionNotifications", std::move(Notifications)}};
+  }
+
+  Object artifact(StringRef File) {
+    std::string Path = shownPath(File, L.Root);
+    Object Artifact{{"uri", encodeUri(Path)}};
+    if (!StringRef(Path).starts_with("/"))
+      Artifact["uriBaseId"] = RootId;
+    return Artifact;
+  }
+
+  Object region(StringRef File, unsigned Offset, unsigned Length) {
+    SourceFile::Position Start = L.Files[File].positionOf(Offset);
+    SourceFile::Position End = L.Files[File].positionOf(Offset + Length);
+    return Object{{"startLine", Start.Line},
+                  {"startColumn", Start.Column},
+                  {"endLine", End.Line},
+                  {"endColumn", End.Column}};
+  }
+
+  /// Covers the word at the place, or else one character.
+  Object location(const Place &At) {
+    StringRef Word = L.Files[At.File].text().substr(At.Offset).take_while(
+        [](char C) { return isAlnum(C) || C == '_'; });
+    return Object{
+        {"physicalLocation",
+         Object{{"artifactLocation", artifact(At.File)},
+                {"region", region(At.File, At.Offset,
+                                  std::max<size_t>(Word.size(), 1))}}}};
+  }
+
+  Object location(const Place &At, StringRef Text) {
+    Object Where = location(At);
+    Where["message"] = message(Text);
+    return Where;
+  }
+
+  /// The steps are in the order of the text form: the warning, then its notes.
+  Object codeFlow(const Finding &F) {
+    Array Steps{Object{{"location", location(F.At, F.Message)},
+                       {"importance", "essential"}}};
+    for (const Note &N : F.Notes)
+      Steps.push_back(Object{{"location", location(N.At, N.Message)}});
+    return Object{
+        {"threadFlows", Array{Object{{"locations", std::move(Steps)}}}}};
+  }
+
+  Object fix(const Fix &Repair) {
+    Patch Sorted;
+    Sorted.add(Repair);
+    Array Changes;
+    for (const auto &[File, Edits] : Sorted.Edits) {
+      Array Replacements;
+      for (const Edit &E : Edits)
+        Replacements.push_back(
+            Object{{"deletedRegion", region(File, E.Offset, E.Length)},
+                   {"insertedContent", Object{{"text", asUtf8(E.Text)}}}});
+      Changes.push_back(Object{{"artifactLocation", artifact(File)},
+                               {"replacements", std::move(Replacements)}});
+    }
+    return Object{{"description", message(Repair.Title)},
+                  {"artifactChanges", std::move(Changes)}};
+  }
+
+  std::string fingerprint(const Finding &F) {
+    Identity I = Identity::of(F, L.ProjectFolder, L.Files);
+    uint64_t Hash =
+        ir::hashContents(join_items('\n', I.Check, I.File, I.Function, I.Code));
+    return utohexstr(Hash, /*LowerCase=*/true) + ":" + utostr(++Occurrences[I]);
+  }
+
+  Object result(const Result &R) {
+    const Finding &F = R.Shown;
+    Object Where = location(F.At);
+    if (!F.Function.empty())
+      Where["logicalLocations"] = Array{Object{
+          {"fullyQualifiedName", asUtf8(F.Function)}, {"kind", "function"}}};
+    Object Fields{
+        {"ruleId", checkName(F.Kind)},
+        {"ruleIndex", static_cast<int>(F.Kind)},
+        {"level", R.severity()},
+        {"message", message(F.Message)},
+        {"locations", Array{std::move(Where)}},
+        {"codeFlows", Array{codeFlow(F)}},
+        {"partialFingerprints", Object{{"cudactx/v1", fingerprint(F)}}}};
+    if (R.hasFix())
+      Fields["fixes"] = Array{fix(F.Repair)};
+    return Fields;
+  }
+
+  const Listing &L;
+  std::map<Identity, unsigned> Occurrences;
+};
+
+} // namespace
+
+void printSarif(const Listing &L, raw_ostream &OS) {
+  OS << formatJson(Object{{"$schema", Schema},
+                          {"version", "2.1.0"},
+                          {"runs", Array{SarifBuilder(L).run()}}});
+}
+
+} // namespace cudactx::runner

@@ -1,0 +1,44 @@
+// Findings as Clang prints its diagnostics.
+
+#include "base/Console.h"
+#include "base/Files.h"
+#include "output/Output.h"
+#include "support/Compat.h"
+#include "clang/Basic/LangOptions.h"
+#include "clang/Frontend/TextDiagnostic.h"
+
+using namespace clang;
+
+namespace cudactx::runner {
+
+std::string shownPath(StringRef Path, StringRef Folder) {
+  std::string Real = realPath(Path);
+  return isInside(Real, Folder) ? relativePath(Real, Folder) : Path.str();
+}
+
+static void emit(const Place &At, DiagnosticsEngine::Level Level,
+                 const std::string &Message, Sources &Files, raw_ostream &OS) {
+  SourceFile &File = Files[At.File];
+  DiagnosticOptions &Options =
+      File.manager().getDiagnostics().getDiagnosticOptions();
+  Options.ShowColors = OS.colors_enabled();
+  FullSourceLoc Loc;
+  if (File.has(At.Offset))
+    Loc = File.locate(At.Offset);
+  else
+    OS << plainText(At.File) << ':' << At.Line << ':' << At.Column << ": ";
+  LangOptions Language;
+  TextDiagnostic(OS, Language, compat::passOptions(Options))
+      .emitDiagnostic(Loc, Level, plainText(Message), {}, {});
+}
+
+void printText(const Listing &L, raw_ostream &OS) {
+  for (const auto &[F, IsError] : L.Results) {
+    emit(F.At, IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning,
+         F.Message + " [" + checkName(F.Kind).str() + "]", L.Files, OS);
+    for (const Note &N : F.Notes)
+      emit(N.At, DiagnosticsEngine::Note, N.Message, L.Files, OS);
+  }
+}
+
+} // namespace cudactx::runner

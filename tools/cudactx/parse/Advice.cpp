@@ -1,0 +1,81 @@
+// The common reasons why code that builds does not parse here.
+
+#include "parse/Advice.h"
+#include "database/Toolkit.h"
+#include "support/Compat.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace cudactx::runner {
+
+constexpr unsigned Cuda13 = 13000;
+
+static bool mentions(StringRef Errors, ArrayRef<StringRef> Names) {
+  return any_of(Names, [&](StringRef Name) { return Errors.contains(Name); });
+}
+
+static std::optional<std::string> explainToolkit(const FailedParse &Failure) {
+  auto Header = MemoryBuffer::getFile(Failure.CudaHeader);
+  database::Toolkit Cuda{
+      "", Header ? database::cudaVersionOf((*Header)->getBuffer()) : 0};
+  if (!Cuda.Version)
+    return std::nullopt;
+  std::string Found = formatv("the headers of CUDA {0}.{1} ({2})", Cuda.major(),
+                              Cuda.minor(), Failure.CudaHeader);
+  constexpr StringLiteral Cure =
+      "name that toolkit with '-- --cuda-path=DIR -isystem DIR/include', or "
+      "configure the build with it";
+
+  if (Cuda.Version >= Cuda13 && Failure.IsCudaLanguage && !compat::ParsesCuda13)
+    return formatv(
+        "Clang {0} cannot parse .cu files against {1}; use a cudactx "
+        "built for LLVM 22, or CUDA 12: {2}",
+        LLVM_VERSION_MAJOR, Found, Cure);
+  // What CUDA 13 gave new parameters or took away.
+  if (Cuda.Version >= Cuda13 &&
+      mentions(Failure.Errors, {"cuCtxCreate_v", "cuMemAdvise_v2",
+                                "cuMemPrefetchAsync_v2", "'cudaMemAdvise'",
+                                "'cudaMemPrefetchAsync'", "in 'cudaDeviceProp'",
+                                "in 'struct cudaDeviceProp'", "'cudaThread"}))
+    return formatv("it looks like code for CUDA 12, but met {0}; if so, {1}",
+                   Found, Cure);
+  if (Cuda.Version < Cuda13 &&
+      mentions(Failure.Errors, {"cuCtxCreate_v2", "CUctxCreateParams"}))
+    return formatv("it looks like code for CUDA 13, but met {0}; if so, {1}",
+                   Found, Cure);
+  return std::nullopt;
+}
+
+static std::optional<std::string> explainMissingHeader(StringRef Errors) {
+  auto [Before, After] = Errors.split("' file not found");
+  if (After.empty())
+    return std::nullopt;
+  StringRef Name = Before.rsplit('\'').second;
+  for (StringRef Prefix :
+       {"cuda.h", "cuda_runtime", "cufft", "cublas", "curand", "cusparse",
+        "cusolver", "nvrtc", "crt/", "thrust/", "cub/"})
+    if (Name.starts_with(Prefix))
+      return formatv("the CUDA header '{0}' is missing; install the part of "
+                     "the CUDA Toolkit "
+                     "that has it, or name its folder with '-- -isystem DIR'",
+                     Name);
+  return formatv("the header '{0}' is missing; if the build generates it, "
+                 "build first, and "
+                 "otherwise name its folder with '-- -I DIR'",
+                 Name);
+}
+
+std::string explain(const FailedParse &Failure) {
+  if (Failure.Errors.contains("cannot find CUDA installation"))
+    return "there is no CUDA Toolkit; install one, or name it with $CUDA_PATH "
+           "or '-- --cuda-path=DIR'";
+  if (std::optional<std::string> Advice = explainToolkit(Failure))
+    return *Advice;
+  return explainMissingHeader(Failure.Errors)
+      .value_or("it does not parse; correct the errors above, or if it does "
+                "build, add the "
+                "flags that Clang needs after '--'");
+}
+
+} // namespace cudactx::runner

@@ -1,0 +1,37 @@
+// Runs Clang on one unit, in this process.
+
+#ifndef CUDACTX_RUNNER_PARSE_PARSER_H
+#define CUDACTX_RUNNER_PARSE_PARSER_H
+
+#include "api/Recognize.h"
+#include "database/Translate.h"
+#include "parse/ParsedUnit.h"
+#include <map>
+
+namespace cudactx::runner {
+
+/// The contents that stand in for files, by their real paths.
+using EditedFiles = std::map<std::string, std::string>;
+
+class Parser {
+public:
+  explicit Parser(std::string ResourceFolder)
+      : ResourceFolder(std::move(ResourceFolder)) {}
+
+  /// Overlooks what GCC and nvcc would only warn of.
+  ParsedUnit lower(const database::Command &Compile,
+                   const api::Recognizer &Api) const;
+
+  /// The first error that the edits bring to a unit, or nothing.
+  std::string findNewError(const database::Command &Compile,
+                           const EditedFiles &Edited) const;
+
+  const std::string &resourceFolder() const { return ResourceFolder; }
+
+private:
+  std::string ResourceFolder;
+};
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_PARSE_PARSER_H

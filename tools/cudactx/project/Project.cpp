@@ -1,0 +1,209 @@
+// Finds the compile commands, and maps the named files to units.
+
+#include "project/Project.h"
+#include "base/Files.h"
+#include "database/Database.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cudactx::runner {
+
+using database::Command;
+
+static bool usesDatabase(const ProjectRequest &Request) {
+  return !Request.BuildPath.empty() || !Request.Flags || Request.Files.empty();
+}
+
+static Expected<std::string> locateDatabase(const ProjectRequest &Request) {
+  if (!Request.BuildPath.empty())
+    return database::databaseAt(realPath(Request.BuildPath));
+  std::vector<std::string> Starts = Request.Files;
+  Starts.emplace_back(".");
+  for (const std::string &Start : Starts)
+    if (std::optional<std::string> Found =
+            database::findDatabase(realPath(Start)))
+      return *Found;
+  return createStringError(
+      "found no compile database; make a compile_commands.json with 'cmake "
+      "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON', Meson or 'bear -- make' and name "
+      "its "
+      "folder with -p, or give the flags: 'cudactx FILE... -- FLAGS'");
+}
+
+static Expected<std::vector<Command>>
+makeCommands(const ProjectRequest &Request, database::Translator &Translator) {
+  std::string Here = workingDirectory();
+  std::vector<Command> Commands;
+  for (const std::string &File : Request.Files) {
+    if (sys::fs::is_directory(File))
+      return createStringError(
+          "'" + File +
+          "' is a folder; name its files, or a compile database with -p");
+    Commands.push_back(
+        Translator.commandFor(database::absolutePath(File, Here), Here,
+                              Request.Flags.value_or(database::Arguments())));
+  }
+  return Commands;
+}
+
+Expected<Project> Project::open(const ProjectRequest &Request) {
+  for (const std::string &File : Request.Files)
+    if (!sys::fs::exists(File))
+      return createStringError("no such file: '" + File + "'");
+
+  Project P;
+  if (Error Invalid =
+          ConfigReader::create(Request.Overrides).moveInto(P.Configs))
+    return Invalid;
+  P.Translator =
+      std::make_unique<database::Translator>(*vfs::getRealFileSystem());
+  P.ExtraArgs = Request.ExtraArgs;
+  if (usesDatabase(Request) && Request.Flags)
+    append_range(P.ExtraArgs, *Request.Flags);
+
+  if (usesDatabase(Request))
+    if (Error Missing = locateDatabase(Request).moveInto(P.DatabasePath))
+      return Missing;
+  auto Commands = usesDatabase(Request) ? database::readDatabase(P.DatabasePath)
+                                        : makeCommands(Request, *P.Translator);
+  if (!Commands)
+    return Commands.takeError();
+  for (const Command &C : *Commands)
+    if (Error Invalid = P.add(C))
+      return Invalid;
+
+  // A file that is built twice in the same way is one unit.
+  auto Identity = [](const Unit &U) {
+    return std::tie(U.Path, U.Compile.CommandLine, U.Compile.Directory);
+  };
+  sort(P.Units,
+       [&](const Unit &A, const Unit &B) { return Identity(A) < Identity(B); });
+  P.Units.erase(unique(P.Units,
+                       [&](const Unit &A, const Unit &B) {
+                         return Identity(A) == Identity(B);
+                       }),
+                P.Units.end());
+  P.Folder = commonFolder({P.Units.front().Path, P.Units.back().Path});
+  return P;
+}
+
+Error Project::add(const Command &Original) {
+  Unit U;
+  U.Path = realPath(Original.Filename);
+  if (Error Invalid = Configs->forFile(Original.Filename).moveInto(U.Config))
+    return Invalid;
+  database::Arguments After = U.Config->ExtraArgs;
+  append_range(After, ExtraArgs);
+  if (Error Failure =
+          Translator->translate(Original, U.Config->ExtraArgsBefore, After)
+              .moveInto(U.Compile))
+    U.Parsed.emplace().Failure = toString(std::move(Failure));
+  Units.push_back(std::move(U));
+  return Error::success();
+}
+
+std::vector<Unit *> Project::all() {
+  auto Pointers = make_pointer_range(Units);
+  return {Pointers.begin(), Pointers.end()};
+}
+
+std::vector<Unit *> Project::selected() {
+  std::vector<Unit *> Selected = all();
+  erase_if(Selected, [](const Unit *U) { return !U->IsSelected; });
+  return Selected;
+}
+
+Error Project::select(ArrayRef<std::string> Files, ParseUnits Parse,
+                      Console &Log) {
+  if (Files.empty())
+    for (Unit &U : Units)
+      U.IsSelected = true;
+  // Headers come last, since a unit that is wanted anyway may include them.
+  std::vector<std::string> Ordered = Files.vec();
+  sort(Ordered, [](StringRef A, StringRef B) {
+    return std::pair(database::isHeader(A), A) <
+           std::pair(database::isHeader(B), B);
+  });
+  for (const std::string &File : Ordered)
+    if (Error Failure = selectFile(realPath(File), Parse, Log))
+      return Failure;
+
+  if (none_of(selected(), [](const Unit *U) {
+        return U->Config->Checks.Rules.Enabled.any();
+      }))
+    return createStringError(
+        "no checks are enabled; turn some on with --checks='cudactx-*'");
+  return Error::success();
+}
+
+Error Project::selectFile(const std::string &Path, ParseUnits Parse,
+                          Console &Log) {
+  bool IsFound = false;
+  for (Unit &U : Units)
+    if (U.Path == Path || isInside(U.Path, Path))
+      U.IsSelected = IsFound = true;
+  if (IsFound)
+    return Error::success();
+  if (sys::fs::is_directory(Path))
+    return createStringError("the compile database has no file in '" + Path +
+                             "'");
+  if (Unit *Includer = findIncluder(Path, Parse)) {
+    Includer->IsSelected = true;
+    return Error::success();
+  }
+
+  std::vector<Command> Known;
+  for (const Unit &U : Units)
+    if (!U.Compile.CommandLine.empty())
+      Known.push_back(U.Compile);
+  std::optional<Command> Inferred = database::inferCommand(Known, Path);
+  if (!Inferred || !database::isSourceCommand(Command("", Path, {}, "")))
+    return createStringError(
+        "'" + Path +
+        "' is not in the compile database, and no unit there includes it");
+  Log.warning(
+      "'" + Path +
+      "' is not in the compile database, and no unit there includes it; "
+      "it gets the flags of a file near it");
+  if (Error Invalid = add(*Inferred))
+    return Invalid;
+  Units.back().IsSelected = true;
+  return Error::success();
+}
+
+/// Lower is likelier to include the file, and to say the most about it.
+static unsigned includerRank(const Unit &U, StringRef Header) {
+  auto Text = MemoryBuffer::getFile(U.Path);
+  if (U.IsSelected)
+    return 0;
+  if (!Text || !(*Text)->getBuffer().contains(sys::path::filename(Header)))
+    return 3;
+  return sys::path::stem(U.Path) == sys::path::stem(Header) ? 1 : 2;
+}
+
+Unit *Project::findIncluder(const std::string &Header, ParseUnits Parse) {
+  std::map<unsigned, std::vector<Unit *>> ByRank;
+  for (Unit &U : Units)
+    ByRank[includerRank(U, Header)].push_back(&U);
+  // A source file is seldom included, so not all units are parsed to find out.
+  if (!database::isHeader(Header))
+    ByRank.erase(3);
+
+  // Batches grow, so that a good guess costs one parse and a bad one runs in
+  // parallel.
+  size_t BatchSize = 1;
+  for (const auto &[Rank, Candidates] : ByRank)
+    for (ArrayRef<Unit *> Rest = Candidates; !Rest.empty();
+         BatchSize += BatchSize < 64 ? BatchSize : 0) {
+      ArrayRef<Unit *> Batch = Rest.take_front(BatchSize);
+      Rest = Rest.drop_front(Batch.size());
+      Parse(Batch);
+      for (Unit *U : Batch)
+        if (U->Parsed && U->Parsed->findSource(Header))
+          return U;
+    }
+  return nullptr;
+}
+
+} // namespace cudactx::runner

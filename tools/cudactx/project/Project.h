@@ -1,0 +1,75 @@
+// The units that a command line names, each with its command and configuration.
+
+#ifndef CUDACTX_RUNNER_PROJECT_PROJECT_H
+#define CUDACTX_RUNNER_PROJECT_PROJECT_H
+
+#include "base/Console.h"
+#include "database/Translate.h"
+#include "parse/ParsedUnit.h"
+#include "project/TidyConfig.h"
+
+namespace cudactx::runner {
+
+struct Unit {
+  database::Command Compile;
+  /// The real path of the main file.
+  std::string Path;
+  const UnitConfig *Config = nullptr;
+  /// Its findings are wanted.
+  bool IsSelected = false;
+  /// Set once it was parsed, was found in the cache, or could be neither.
+  std::optional<ParsedUnit> Parsed;
+  bool IsFromCache = false;
+
+  bool hasFailed() const { return Parsed && !Parsed->Failure.empty(); }
+};
+
+struct ProjectRequest {
+  /// The value of -p, or empty.
+  std::string BuildPath;
+  std::vector<std::string> Files;
+  /// What follows `--`, if there is one.
+  std::optional<database::Arguments> Flags;
+  database::Arguments ExtraArgs;
+  ConfigOverrides Overrides;
+};
+
+class Project {
+public:
+  /// Reads the database and the configuration. Nothing is selected yet.
+  static llvm::Expected<Project> open(const ProjectRequest &Request);
+
+  /// Parses the units that have not been.
+  using ParseUnits = llvm::function_ref<void(llvm::ArrayRef<Unit *>)>;
+
+  /// Selects the units of the files and folders, or all of them if there are
+  /// none. To find one that includes a header it may have to parse some.
+  llvm::Error select(llvm::ArrayRef<std::string> Files, ParseUnits Parse,
+                     Console &Log);
+
+  /// In the order of their paths, but for those that select() added.
+  std::vector<Unit *> all();
+  std::vector<Unit *> selected();
+
+  /// The deepest folder with all of the database's sources.
+  const std::string &folder() const { return Folder; }
+  /// Empty if the flags were given instead.
+  const std::string &databasePath() const { return DatabasePath; }
+
+private:
+  llvm::Error add(const database::Command &Original);
+  llvm::Error selectFile(const std::string &Path, ParseUnits Parse,
+                         Console &Log);
+  Unit *findIncluder(const std::string &Header, ParseUnits Parse);
+
+  std::unique_ptr<ConfigReader> Configs;
+  std::unique_ptr<database::Translator> Translator;
+  database::Arguments ExtraArgs;
+  std::vector<Unit> Units;
+  std::string Folder;
+  std::string DatabasePath;
+};
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_PROJECT_PROJECT_H

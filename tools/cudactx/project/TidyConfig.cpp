@@ -1,0 +1,196 @@
+// Reads configuration with clang-tidy's own code, so that the two agree.
+
+#include "project/TidyConfig.h"
+#include "clang-tidy/ClangTidyOptions.h"
+#include "clang-tidy/GlobList.h"
+#include "database/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace clang::tidy;
+
+namespace cudactx::runner {
+
+using CheckSet = rules::Options::CheckSet;
+
+static CheckSet matching(StringRef Globs) {
+  GlobList List(Globs);
+  CheckSet Matches;
+  for (const auto &[Index, Name] : enumerate(CheckNames))
+    Matches[Index] = List.contains(Name);
+  return Matches;
+}
+
+static SmallVector<StringRef> splitGlobs(StringRef Globs) {
+  SmallVector<StringRef> Items;
+  SplitString(Globs, Items, ",\n");
+  for (StringRef &Item : Items)
+    Item = Item.trim();
+  erase(Items, "");
+  return Items;
+}
+
+static bool namesUs(StringRef Glob) { return Glob.contains("cudactx"); }
+
+static Error requireCheck(StringRef Glob, const Twine &Where) {
+  if (matching(Glob.ltrim("- ")).any())
+    return Error::success();
+  return createStringError("no such check: '" + Glob.ltrim("- ") + "' in " +
+                           Where + "; 'cudactx --list-checks' shows them all");
+}
+
+/// Only globs that name cudactx count, so that a project's `-*` turns none off.
+static Expected<CheckSet> enabledChecks(StringRef Globs, StringRef Path) {
+  std::string Ours = "cudactx-*";
+  for (StringRef Glob : splitGlobs(Globs)) {
+    if (!namesUs(Glob))
+      continue;
+    if (Error Unknown =
+            requireCheck(Glob, "the configuration for '" + Path + "'"))
+      return Unknown;
+    Ours += "," + Glob.str();
+  }
+  return matching(Ours);
+}
+
+bool hasIdleWildcard(StringRef Globs) {
+  SmallVector<StringRef> Items = splitGlobs(Globs);
+  return is_contained(Items, "-*") && matching(Globs).any() &&
+         !matching(Globs).all() && none_of(Items, [](StringRef Glob) {
+           return Glob.starts_with("-") && namesUs(Glob);
+         });
+}
+
+/// On failure, \p Why names the place and the fault.
+static ErrorOr<ClangTidyOptions> parse(MemoryBufferRef File, std::string &Why) {
+  std::string Text = database::decodeText(File.getBuffer());
+  std::string FirstError;
+  auto Options = parseConfigurationWithDiags(
+      MemoryBufferRef(Text, File.getBufferIdentifier()),
+      [&](const SMDiagnostic &Fault) {
+        if (FirstError.empty())
+          FirstError =
+              formatv("line {0}: {1}", Fault.getLineNo(), Fault.getMessage());
+      });
+  if (!Options)
+    Why = formatv("the configuration '{0}' is malformed: {1}",
+                  File.getBufferIdentifier(), FirstError);
+  return Options;
+}
+
+namespace {
+
+/// clang-tidy goes on without a malformed file. Here that is an error.
+template <typename Base> class StrictProvider : public Base {
+public:
+  template <typename... Options>
+  explicit StrictProvider(std::string &Malformed, Options &&...Given)
+      : Base(ClangTidyGlobalOptions(), ClangTidyOptions(),
+             std::forward<Options>(Given)..., vfs::getRealFileSystem()) {
+    this->ConfigHandlers = {{".clang-tidy", [&Malformed](MemoryBufferRef File) {
+                               ErrorOr<ClangTidyOptions> Parsed =
+                                   parse(File, Malformed);
+                               return Parsed ? Parsed : ClangTidyOptions();
+                             }}};
+  }
+};
+
+} // namespace
+
+static Expected<ClangTidyOptions>
+readGivenConfig(const ConfigOverrides &Given) {
+  if (!Given.Config.empty() && !Given.ConfigFile.empty())
+    return createStringError("give --config or --config-file, not both");
+  auto File = Given.ConfigFile.empty()
+                  ? MemoryBuffer::getMemBuffer(Given.Config, "--config")
+                  : MemoryBuffer::getFile(Given.ConfigFile);
+  if (!File)
+    return createStringError("cannot read the configuration '" +
+                             Given.ConfigFile +
+                             "': " + File.getError().message());
+  std::string Why;
+  if (ErrorOr<ClangTidyOptions> Options = parse(**File, Why))
+    return *Options;
+  return createStringError(Why);
+}
+
+ConfigReader::ConfigReader() = default;
+ConfigReader::~ConfigReader() = default;
+
+Expected<std::unique_ptr<ConfigReader>>
+ConfigReader::create(const ConfigOverrides &Given) {
+  for (StringRef Glob : splitGlobs(Given.Checks))
+    if (namesUs(Glob) || !Glob.starts_with("-"))
+      if (Error Unknown = requireCheck(Glob, "--checks"))
+        return Unknown;
+
+  auto IfGiven = [](const std::string &Value) {
+    return Value.empty() ? std::nullopt : std::optional(Value);
+  };
+  ClangTidyOptions Overrides;
+  Overrides.Checks = IfGiven(Given.Checks);
+  Overrides.WarningsAsErrors = IfGiven(Given.WarningsAsErrors);
+  Overrides.HeaderFilterRegex = IfGiven(Given.HeaderFilter);
+
+  std::unique_ptr<ConfigReader> Reader(new ConfigReader);
+  if (Given.Config.empty() && Given.ConfigFile.empty()) {
+    Reader->Provider = std::make_unique<StrictProvider<FileOptionsProvider>>(
+        Reader->Malformed, Overrides);
+    return Reader;
+  }
+  Expected<ClangTidyOptions> Config = readGivenConfig(Given);
+  if (!Config)
+    return Config.takeError();
+  Reader->Provider = std::make_unique<StrictProvider<ConfigOptionsProvider>>(
+      Reader->Malformed, *Config, Overrides);
+  return Reader;
+}
+
+static Expected<UnitConfig> interpret(const ClangTidyOptions &Options,
+                                      StringRef Path) {
+  auto Lookup = [&](StringRef Key) -> std::optional<Setting> {
+    auto Found = Options.CheckOptions.find(Key);
+    if (Found == Options.CheckOptions.end())
+      return std::nullopt;
+    return Setting{Found->second.Value, Found->second.Priority};
+  };
+  Expected<CheckSet> Enabled = enabledChecks(Options.Checks.value_or(""), Path);
+  if (!Enabled)
+    return Enabled.takeError();
+
+  UnitConfig Config;
+  if (Error Invalid =
+          readConfiguration(*Enabled, Lookup).moveInto(Config.Checks))
+    return Invalid;
+  Config.AsErrors = matching(Options.WarningsAsErrors.value_or(""));
+  Config.HeaderFilter = Options.HeaderFilterRegex.value_or("");
+  Config.ExcludeHeaderFilter = Options.ExcludeHeaderFilterRegex.value_or("");
+  Config.SystemHeaders = Options.SystemHeaders.value_or(false);
+  Config.ExtraArgsBefore =
+      Options.ExtraArgsBefore.value_or(database::Arguments());
+  Config.ExtraArgs = Options.ExtraArgs.value_or(database::Arguments());
+  for (const std::string &Filter :
+       {Config.HeaderFilter, Config.ExcludeHeaderFilter})
+    if (std::string Why; !Filter.empty() && !Regex(Filter).isValid(Why))
+      return createStringError("the header filter '" + Filter + "' for '" +
+                               Path + "' is no regular expression: " + Why);
+  return Config;
+}
+
+Expected<const UnitConfig *> ConfigReader::forFile(StringRef Path) {
+  StringRef Folder = sys::path::parent_path(Path);
+  if (auto Known = ByFolder.find(Folder); Known != ByFolder.end())
+    return &Known->second;
+  ClangTidyOptions Options = Provider->getOptions(Path);
+  if (!Malformed.empty())
+    return createStringError(Malformed);
+  Expected<UnitConfig> Config = interpret(Options, Path);
+  if (!Config)
+    return Config.takeError();
+  return &(ByFolder[Folder] = std::move(*Config));
+}
+
+} // namespace cudactx::runner

@@ -1,0 +1,60 @@
+// What .clang-tidy files and the command line ask for, for each source file.
+
+#ifndef CUDACTX_RUNNER_PROJECT_TIDYCONFIG_H
+#define CUDACTX_RUNNER_PROJECT_TIDYCONFIG_H
+
+#include "Configuration.h"
+#include "database/Arguments.h"
+#include "llvm/ADT/StringMap.h"
+#include <memory>
+
+namespace clang::tidy {
+class ClangTidyOptionsProvider;
+} // namespace clang::tidy
+
+namespace cudactx::runner {
+
+struct UnitConfig {
+  Configuration Checks;
+  rules::Options::CheckSet AsErrors;
+  /// Regular expressions; an empty one filters nothing out.
+  std::string HeaderFilter;
+  std::string ExcludeHeaderFilter;
+  bool SystemHeaders = false;
+  database::Arguments ExtraArgsBefore;
+  database::Arguments ExtraArgs;
+};
+
+/// The options that clang-tidy has by the same names. Empty is not given.
+struct ConfigOverrides {
+  std::string Checks;
+  std::string WarningsAsErrors;
+  std::string HeaderFilter;
+  std::string Config;
+  std::string ConfigFile;
+};
+
+/// Whether \p Globs look meant to choose some checks, and yet turn off none.
+bool hasIdleWildcard(llvm::StringRef Globs);
+
+class ConfigReader {
+public:
+  static llvm::Expected<std::unique_ptr<ConfigReader>>
+  create(const ConfigOverrides &Overrides);
+  ~ConfigReader();
+
+  /// The result lives as long as the reader.
+  llvm::Expected<const UnitConfig *> forFile(llvm::StringRef Path);
+
+private:
+  ConfigReader();
+
+  std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
+  /// Why a file that the provider met is malformed.
+  std::string Malformed;
+  llvm::StringMap<UnitConfig> ByFolder;
+};
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_PROJECT_TIDYCONFIG_H
