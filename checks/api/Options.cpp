@@ -38,7 +38,8 @@ constexpr NamedEffect Effects[] = {
     {"set-current", Effect::SetCurrent, Takes::Always},
     {"get-current", Effect::GetCurrent, Takes::Always},
     {"driver-work", Effect::None, Takes::Never, Takes::Never, Need::Context},
-    {"runtime-work", Effect::None, Takes::Never, Takes::Never, Need::Runtime},
+    {"runtime-work", Effect::None, Takes::Never, Takes::Never,
+     Need::RuntimeHolds},
     {"none", Effect::None}};
 
 constexpr unsigned MaxPosition = 64;

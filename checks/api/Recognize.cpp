@@ -35,7 +35,7 @@ bool hasArgumentsFor(const Callee &C, const Semantics &S) {
 
 Semantics runtimeWork(LibraryId Library) {
   Semantics S;
-  S.Needs = Need::Runtime;
+  S.Needs = Need::RuntimeHolds;
   S.SucceedsOn = Success::Always;
   S.Library = Library;
   return S;
@@ -150,7 +150,6 @@ bool isEntryPoint(StringRef Name) {
 Semantics kernelLaunch() {
   Semantics S = runtimeWork(Cudart);
   S.Does = Effect::Launch;
-  S.Needs = Need::RuntimeHolds;
   return S;
 }
 

@@ -172,7 +172,7 @@ std::optional<Semantics> recognizeFamily(const Callee &C) {
   if (!HasStatus && !InHeader)
     return std::nullopt;
 
-  S.Needs = Need::Runtime;
+  S.Needs = Need::RuntimeHolds;
   S.SucceedsOn = HasStatus ? Success::Zero : Success::Always;
   S.IsGuess = !InHeader;
   const Rule *R = llvm::find_if(Rules, [&](const Rule &Candidate) {

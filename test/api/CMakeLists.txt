@@ -1,0 +1,2 @@
+add_executable(cudactx-describe Describe.cpp)
+target_link_libraries(cudactx-describe PRIVATE cudactxApi LLVM)
