@@ -66,6 +66,10 @@ static bool isNvcc(ArrayRef<std::string> Args) {
          });
 }
 
+bool isNvccCommand(const Command &C) {
+  return !C.CommandLine.empty() && isNvcc(dropLaunchers(C.CommandLine));
+}
+
 static std::string chooseLanguage(const HostFlags &Flags, StringRef File) {
   if (!Flags.Language.empty())
     return Flags.Language;

@@ -16,6 +16,8 @@ using Command = clang::tooling::CompileCommand;
 /// assembly or Fortran, and not one of the steps that nvcc runs.
 bool isSourceCommand(const Command &C);
 
+bool isNvccCommand(const Command &C);
+
 bool isHeader(llvm::StringRef Path);
 
 /// For one thread.
