@@ -67,6 +67,7 @@ features = {
     # Clang 19 cannot parse a .cu file against CUDA 13.
     "cuda-language": major < 13 or config.llvm_major > 19,
     "sanitizers": bool(config.asan_runtime),
+    "cccl": any((cuda / "include" / folder / "thrust").is_dir() for folder in ("", "cccl")),
     "nvcc": nvcc.exists(),
     "runner": runner.exists(),
     "clangd": clangd.exists(),
@@ -102,7 +103,7 @@ config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
 
 substitutions = {
     "editor": command(sys.executable, source / "test/support/edit.py"),
-    "check_cudactx": checker("warnings"),
+    "check_cudactx": checker("update" if "update-messages" in lit_config.params else "warnings"),
     "check_fix": checker("fix"),
     "check_no_fix": checker("no-fix"),
     "tidy": command(tidy, f"--load={plugin}"),

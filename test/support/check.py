@@ -3,6 +3,7 @@
 usage: check.py [TOOLS] MODE FILE [--check-prefix=P] [--tidy-only] [OPTION...] [-- FLAG...]
 
 warnings  The diagnostics match the file's CHECK lines, and there is no other warning.
+update    The same, after the messages and notes in the CHECK lines are rewritten to match.
 fix       A fixed copy matches the FIXED lines, compiles, and gets no warning.
 no-fix    There is a warning, and --fix changes nothing.
 
@@ -20,6 +21,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+import messages
 
 DIAGNOSTIC = re.compile(r"^(?:\S.*?:\d+:\d+: )?(?:warning|error|fatal error|note): .*$", re.MULTILINE)
 DIRECTIVE = re.compile(r"^[ \t]*(?://|/\*) *[A-Z][A-Z0-9_-]*(?:\{LITERAL\})?:.*\n?", re.MULTILINE)
@@ -127,6 +130,11 @@ class Checker:
         if self.runner:
             require_same(output, self.run_runner(self.runner, program))
 
+    def update(self, program: Program) -> None:
+        if not self.prefixes and (problems := messages.update(program.source, self.tidy(program))):
+            raise Failure("\n".join(f"{program.source}:{problem}" for problem in problems))
+        self.warnings(program)
+
     def apply_fixes(self, program: Program) -> tuple[Program, list[Path]]:
         """Returns the fixed copy, and the original of each file that changed."""
         root = self.scratch / "plugin"
@@ -170,7 +178,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--tidy-only", action="store_true")
     parser.add_argument("--check-prefix", "--check-prefixes", default="")
     parser.add_argument("--checks", "-checks", default="")
-    parser.add_argument("mode", choices=["warnings", "fix", "no-fix"])
+    parser.add_argument("mode", choices=["warnings", "update", "fix", "no-fix"])
     parser.add_argument("source", type=Path)
     split = argv.index("--") if "--" in argv else len(argv)
     args, options = parser.parse_known_args(argv[:split])
@@ -187,7 +195,7 @@ def main(argv: list[str]) -> int:
         prefixes=[prefix for prefix in args.check_prefix.split(",") if prefix],
     )
     try:
-        {"warnings": checker.warnings, "fix": checker.fix, "no-fix": checker.no_fix}[args.mode](program)
+        getattr(checker, args.mode.replace("-", "_"))(program)
     except Failure as failure:
         sys.stderr.buffer.write(f"{failure}\n".encode(errors="surrogateescape"))
         return 1
