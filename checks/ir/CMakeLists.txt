@@ -1,1 +1,2 @@
-cudactx_library(cudactxIR Archive.cpp Serialize.cpp Summaries.cpp)
+cudactx_library(cudactxIR Archive.cpp Program.cpp
+  Serialize.cpp Summaries.cpp)

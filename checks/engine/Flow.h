@@ -1,0 +1,49 @@
+// What can be told of a function's control flow without running it.
+
+#ifndef CUDACTX_ENGINE_FLOW_H
+#define CUDACTX_ENGINE_FLOW_H
+
+#include "engine/CallGraph.h"
+
+namespace cudactx::engine {
+
+class Flow {
+public:
+  Flow(ir::Defined<ir::Function> Body, const CallGraph &Graph);
+
+  /// Whether the local may be read from the start of the block on.
+  bool isLive(ir::BlockId At, uint32_t Local) const;
+
+  /// The last block of the loop that starts here, or NoBlock.
+  ir::BlockId loopEnd(ir::BlockId Header) const { return LoopEnds[Header]; }
+  /// The header of the innermost loop around the block, or NoBlock.
+  ir::BlockId loopOf(ir::BlockId B) const { return Loops[B]; }
+  /// The locals that the loop counts with, if no counted test ends it.
+  std::vector<uint32_t> untestedCounters(ir::BlockId Header) const;
+
+  enum class Side : uint8_t { Next, Other, BothLeave, Neither };
+  /// The side of a branch that gives up: the one with less CUDA work ahead of
+  /// it or, failing that, the one that leaves at once.
+  Side givingUpSide(const ir::Terminator &Branch) const;
+
+private:
+  using Locals = llvm::SmallVector<uint32_t, 4>;
+
+  void findLoops();
+  void findLiveness();
+  Locals liveBefore(ir::BlockId B) const;
+  void addUses(ir::ExprId Id, Locals &Live) const;
+  bool leavesAtOnce(ir::BlockId B) const;
+  ir::BlockId firstCudaBlock(ir::BlockId From) const;
+
+  ir::Defined<ir::Function> Body;
+  const CallGraph &Graph;
+  std::vector<Locals> LiveIn;
+  std::vector<ir::BlockId> LoopEnds;
+  std::vector<ir::BlockId> Loops;
+  mutable std::vector<ir::BlockId> FirstCudaBlocks;
+};
+
+} // namespace cudactx::engine
+
+#endif // CUDACTX_ENGINE_FLOW_H

@@ -1,0 +1,243 @@
+// The interpreter's control flow: branches, loops, exceptions and exits.
+
+#include "engine/Interpreter.h"
+#include "engine/Limits.h"
+
+using namespace llvm;
+
+namespace cudactx::engine {
+
+using ir::BlockId;
+using ir::NoBlock;
+using ir::Terminator;
+
+Interpreter::Interpreter(Run &R, ir::FunctionId F, const Interpreter *Caller,
+                         EventId CalledAt)
+    : R(R), Terms(R.Terms), Id(F), Body(R.E.Program[F]), Shape(R.E.flow(F)),
+      Caller(Caller), CalledAt(CalledAt), Depth(Caller ? Caller->Depth + 1 : 0),
+      Waiting(Body->Blocks.size()) {}
+
+bool Interpreter::isActive(ir::FunctionId F) const {
+  return F == Id || (Caller && Caller->isActive(F));
+}
+
+States Interpreter::run(States Entry) {
+  Waiting.front() = std::move(Entry);
+  for (BlockId B = 0; B < Waiting.size() && R.spend(0); B = advance(B)) {
+    if (Shape.loopEnd(B) != NoBlock &&
+        (Loops.empty() || Loops.back().Header != B))
+      Loops.push_back({B});
+    if (!Waiting[B].empty())
+      runBlock(B);
+  }
+  return std::move(Exits);
+}
+
+/// Returns the next block: the one after \p Done, or the header of a loop that
+/// ends there and has another round to go.
+BlockId Interpreter::advance(BlockId Done) {
+  for (; !Loops.empty() && Shape.loopEnd(Loops.back().Header) <= Done;
+       Loops.pop_back()) {
+    Loop &L = Loops.back();
+    if (L.Again.empty())
+      continue;
+    ++L.Round;
+    L.IsLast = L.Round >= limits::LoopRounds || !L.ChangesOwnership ||
+               Loops.size() > limits::LoopDepth;
+    if (L.IsLast)
+      for (uint32_t Counter : Shape.untestedCounters(L.Header))
+        for (State &S : L.Again)
+          S.Store.store(Terms.local(Id, Counter), Terms.unique());
+    Waiting[L.Header] = std::exchange(L.Again, {});
+    return L.Header;
+  }
+  return Done + 1;
+}
+
+void Interpreter::runBlock(BlockId B) {
+  Current = B;
+  States Paths = std::exchange(Waiting[B], {});
+  const ir::Block &Block = Body->Blocks[B];
+  for (const ir::Op &Op : Block.Ops) {
+    if (Paths.empty() || !R.spend(Paths.size()))
+      return;
+    execute(Op, Paths);
+  }
+  R.spend(Paths.size());
+  for (State &S : Paths)
+    terminate(Block.End, std::move(S));
+}
+
+void Interpreter::terminate(const Terminator &End, State &&S) {
+  switch (End.Is) {
+  case Terminator::Jump:
+    if (End.Loc.isValid() && !Caller && !S.Route.Jump)
+      S.Route.Jump = &End;
+    return flowTo(End.Next, std::move(S));
+  case Terminator::Branch:
+    return branch(End, std::move(S));
+  case Terminator::Catch:
+    return dispatchException(End, std::move(S));
+  case Terminator::Return:
+    if (End.Value != ir::NoExpr) {
+      TermId Result = evaluate(End.Value, S);
+      if (S.RelayedVerdict && Terms[Result].Is == Term::Constant)
+        Result = S.RelayedVerdict;
+      S.Store.store(resultCell(), Result ? Result : Terms.unique());
+    }
+    S.RelayedVerdict = UnknownTerm;
+    S.Route.Thrown = NoEvent;
+    if (!Caller) {
+      S.Route.Return = &End;
+      R.noteReturn(End, S);
+    }
+    return exit(std::move(S));
+  case Terminator::Resume:
+    S.Leaves = Exit::Throw;
+    return exit(std::move(S));
+  case Terminator::Unreachable:
+    return;
+  }
+}
+
+/// A helper with no body has turned a status into the value that is tested
+/// here. Returns false if the path, going by that status, takes the other side.
+bool Interpreter::assumeVerdict(const Terminator &End, TermId Condition,
+                                bool Taken, State &S) {
+  bool IsNegated = false;
+  std::optional<bool> FailsIfTaken;
+  while (Terms[Condition].isComparison()) {
+    const Term &Test = Terms[Condition];
+    if (Test.is(ir::Operator::Less) && Test.Right == NullTerm)
+      FailsIfTaken = !IsNegated;
+    IsNegated = !IsNegated;
+    Condition = Terms[Test.Left].Is == Term::Constant ? Test.Right : Test.Left;
+  }
+  if (Terms[Condition].Is != Term::Verdict)
+    return true;
+  if (!FailsIfTaken) {
+    Flow::Side GivesUp = Shape.givingUpSide(End);
+    if (GivesUp == Flow::Side::BothLeave)
+      S.RelayedVerdict = Condition;
+    if (GivesUp != Flow::Side::Next && GivesUp != Flow::Side::Other)
+      return true;
+    FailsIfTaken = GivesUp == Flow::Side::Next;
+  }
+  TermId Status = Terms[Condition].Left;
+  auto Convention = static_cast<api::Success>(Terms[Status].Detail);
+  return S.assume(Status,
+                  Taken == *FailsIfTaken ? Range::failure(Convention)
+                                         : Range::success(Convention),
+                  Terms);
+}
+
+void Interpreter::branch(const Terminator &End, State &&S) {
+  TermId Condition = evaluate(End.Value, S);
+  if (End.IsCountedLoopTest && !Loops.empty() && Loops.back().IsLast &&
+      End.Other > Shape.loopEnd(Loops.back().Header)) {
+    // A loop with a large constant bound ends here all the same.
+    if (S.rangeOf(Condition, Terms).NonZero ||
+        S.assume(Condition, Range::truth(false), Terms))
+      flowTo(End.Other, std::move(S));
+    return;
+  }
+  Range Known = S.rangeOf(Condition, Terms);
+  if (Known.NonZero || Known.isZero())
+    return flowTo(Known.NonZero ? End.Next : End.Other, std::move(S));
+  auto Follow = [&](bool Taken, State &&Side) {
+    if (!Side.assume(Condition, Range::truth(Taken), Terms) ||
+        !assumeVerdict(End, Condition, Taken, Side))
+      return;
+    if (!Caller && !Side.Route.Jump && !Side.Route.Thrown) {
+      Side.Route.Branch = &End;
+      Side.Route.BranchTaken = Taken;
+    }
+    flowTo(Taken ? End.Next : End.Other, std::move(Side));
+  };
+  Follow(true, State(S));
+  Follow(false, std::move(S));
+}
+
+void Interpreter::dispatchException(const Terminator &End, State &&S) {
+  if (!S.Route.Thrown)
+    return;
+  ArrayRef<ir::Symbol> Types =
+      R.Events[R.Events[S.Route.Thrown].Leaf].Op->CaughtAs;
+  bool IsCaught = !End.Type || is_contained(Types, End.Type);
+  if (!IsCaught && End.Other != NoBlock)
+    flowTo(End.Other, State(S));
+  if (!IsCaught && !Types.empty())
+    return;
+  S.Route.Thrown = S.Fatal = NoEvent;
+  if (!Caller && End.Loc.isValid())
+    S.Route.Jump = &End;
+  flowTo(End.Next, std::move(S));
+}
+
+/// Early exits each leave a fact behind. The ones that no change of ownership
+/// has depended on go, from the middle: the oldest and newest matter most.
+static void boundFacts(State &S, const Merger &Paths) {
+  std::vector<Fact> &List = S.Known.List;
+  if (List.size() <= limits::Facts)
+    return;
+  auto Last = List.end() - limits::Facts / 4;
+  List.erase(std::remove_if(
+                 List.begin() + limits::Facts / 4, Last,
+                 [&](const Fact &F) { return !Paths.isDecisive(F.Subject); }),
+             Last);
+}
+
+void Interpreter::flowTo(BlockId Target, State &&S) {
+  R.E.Tracer.collect(
+      S,
+      [&](TermId Local) {
+        ir::FunctionId Owner = Terms[Local].localOwner();
+        return Owner == Id ? Shape.isLive(Target, Terms[Local].localIndex())
+                           : isActive(Owner);
+      },
+      /*KeepHandles=*/true);
+  boundFacts(S, R.Paths);
+  if (Target > Current)
+    return R.Paths.insert(Waiting[Target], std::move(S));
+  for (Loop &L : Loops)
+    if (L.Header == Target && !L.IsLast)
+      return R.Paths.insert(L.Again, std::move(S));
+}
+
+void Interpreter::exit(State &&S) {
+  if (S.Leaves == Exit::Throw) {
+    // That a callee with no body throws is assumed for the handlers' sake only.
+    if (!S.Route.Thrown ||
+        R.Events[R.Events[S.Route.Thrown].Leaf].Op->Is != ir::Op::Throw)
+      return;
+    if (Body->IsNoexcept)
+      S.Leaves = Exit::EndProcess;
+  }
+  if (S.Leaves == Exit::EndProcess) {
+    // All that a caller can learn from it is which arguments are fatal.
+    S.Store = {};
+    S.Owned = {};
+    S.Dead.clear();
+    S.FailedStatus = UnknownTerm;
+    erase_if(S.Known.List, [&](const Fact &F) {
+      TermId Tested = F.Subject;
+      if (Terms[Tested].isComparison())
+        Tested = Terms[Tested].Left;
+      return S.Fatal || Terms[Tested].Is != Term::Parameter;
+    });
+    if (!S.Fatal && S.Known.List.empty())
+      return;
+  }
+  TermId Result = resultCell();
+  R.Paths.protectCell(Result);
+  R.E.Tracer.collect(
+      S,
+      [&](TermId Local) {
+        return Local == Result ||
+               (Caller && Caller->isActive(Terms[Local].localOwner()));
+      },
+      /*KeepHandles=*/Caller || R.IsMain);
+  R.Paths.insert(Exits, std::move(S));
+}
+
+} // namespace cudactx::engine

@@ -1,0 +1,36 @@
+// What a path has stored. Addresses that differ as terms are taken not to
+// alias.
+
+#ifndef CUDACTX_ENGINE_MEMORY_H
+#define CUDACTX_ENGINE_MEMORY_H
+
+#include "engine/Term.h"
+
+namespace cudactx::engine {
+
+struct Cell {
+  TermId Address;
+  TermId Value;
+
+  bool operator==(Cell Other) const {
+    return Address == Other.Address && Value == Other.Value;
+  }
+};
+
+class Memory {
+public:
+  TermId load(TermId Address, TermTable &Terms) const;
+  /// What was stored at exactly this address, or UnknownTerm.
+  TermId find(TermId Address) const;
+  void store(TermId Address, TermId Value);
+  /// Replaces all of an object: with zeros if \p Contents is null, and else
+  /// with unknown values that are named after \p Contents.
+  void fill(TermId Object, TermId Contents, TermTable &Terms);
+
+  /// Sorted by address.
+  std::vector<Cell> Cells;
+};
+
+} // namespace cudactx::engine
+
+#endif // CUDACTX_ENGINE_MEMORY_H

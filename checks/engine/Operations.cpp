@@ -1,0 +1,288 @@
+// The interpreter's operations: expressions, stores, and finding a callee.
+
+#include "engine/Interpreter.h"
+#include "engine/Limits.h"
+
+using namespace llvm;
+
+namespace cudactx::engine {
+
+using ir::Expr;
+using ir::FunctionId;
+using ir::NoFunction;
+
+TermId Interpreter::evaluate(ir::ExprId Which, const State &S) {
+  const Expr &E = Body->Exprs[Which];
+  switch (E.Is) {
+  case Expr::Unknown:
+    break;
+  case Expr::Constant:
+    return Terms.constant(E.Value);
+  case Expr::Local:
+    return Terms.local(Id, E.Value);
+  case Expr::Global:
+    return Terms.numbered(Term::Global,
+                          R.E.Program.globalKey(Body.In, E.Value));
+  case Expr::Function: {
+    FunctionId F = R.E.Program.findFunction(Body.In, E.Value);
+    return F == NoFunction ? Terms.numbered(Term::Global, E.Value)
+                           : Terms.numbered(Term::Function, F);
+  }
+  case Expr::Field:
+    return Terms.field(evaluate(E.Left, S), E.Value);
+  case Expr::Element:
+    return Terms.get(
+        {Term::Element, 0, NoEvent, evaluate(E.Left, S), evaluate(E.Right, S)});
+  case Expr::Load:
+    return S.Store.load(evaluate(E.Left, S), Terms);
+  case Expr::Binary:
+    return Terms.binary(E.Op, evaluate(E.Left, S), evaluate(E.Right, S));
+  }
+  return UnknownTerm;
+}
+
+EventId Interpreter::event(const ir::Op &Op, const api::Semantics *Api) {
+  uint32_t Round = 0;
+  for (const Loop &L : Loops)
+    Round = Round * (limits::LoopRounds + 1) + L.Round;
+  return R.Events.nest(CalledAt, R.Events.get(Op, Id, Round, Api));
+}
+
+/// See Attempt.
+void Interpreter::settleAttempts(const ir::Op &Op, States &Paths) {
+  SmallVector<Attempt, 4> Present;
+  for (const State &S : Paths)
+    for (Attempt A : S.Attempts)
+      addUnique(Present, A);
+  if (all_of(Present, [](Attempt A) { return A.Failed; }))
+    return;
+  auto HasTwin = [&](Attempt A) {
+    return is_contained(Present, Attempt{A.Call, !A.Failed});
+  };
+
+  bool IsCuda = R.E.Graph.reachesCuda(Body.In, Op);
+  // A helper that is given the status is there to test it.
+  if (IsCuda && !Op.Api && any_of(Op.Args, [&](const ir::Argument &Arg) {
+        return Terms[evaluate(Arg.Expr, Paths.front())].Is == Term::Status;
+      }))
+    return;
+  if (IsCuda)
+    erase_if(Paths, [&](const State &S) {
+      return any_of(S.Attempts,
+                    [&](Attempt A) { return A.Failed && HasTwin(A); });
+    });
+  bool IsWork = Op.Is == ir::Op::Call
+                    ? !Op.has(ir::Op::Logs) && !Op.has(ir::Op::Destructs)
+                    : Body->Exprs[Op.Dest].Is != Expr::Local;
+  for (State &S : Paths)
+    erase_if(S.Attempts, [&](Attempt A) {
+      return !A.Failed && (IsCuda || (IsWork && !HasTwin(A)));
+    });
+}
+
+void Interpreter::executeSimple(const ir::Op &Op, State &S) {
+  TermId Dest = evaluate(Op.Dest, S), Value = evaluate(Op.Value, S);
+  switch (Op.Is) {
+  case ir::Op::Assign:
+    // A flag that is set while something is owed may be what undoes it.
+    if (Terms[Value].Is == Term::Constant && S.Owned.size())
+      R.Paths.protectCell(Dest);
+    return R.store(S, Dest, Value,
+                   Value && S.Owned.Held.empty() ? NoEvent : event(Op));
+  case ir::Op::Zero:
+    return S.Store.fill(Dest, NullTerm, Terms);
+  case ir::Op::Forget:
+    return S.Store.fill(Dest, Terms.opaque(event(Op), 0), Terms);
+  case ir::Op::Allocate: {
+    TermId Object = Terms.made(Term::Heap, event(Op));
+    if (!Op.has(ir::Op::MayFail))
+      S.assume(Object, Range::nonZero(), Terms);
+    if (Op.has(ir::Op::Zeroed))
+      S.Store.fill(Object, NullTerm, Terms);
+    return R.store(S, Dest, Object, event(Op));
+  }
+  case ir::Op::Free:
+    if (Terms.isInput(Value) && R.Result.Frees.size() < limits::Escapes)
+      addUnique(R.Result.Frees, Value);
+    // What a freed buffer held matters only if it can be a struct of ours.
+    if (Terms[Value].Is == Term::Parameter ||
+        any_of(S.Store.Cells,
+               [&](Cell C) { return Terms.isWithin(C.Address, Value); }))
+      S.Store.fill(Value, Terms.opaque(event(Op), 0), Terms);
+    return;
+  case ir::Op::Escape:
+    return R.escape(S, Value);
+  case ir::Op::Throw:
+    leave(R, S, Exit::Return, event(Op));
+    return;
+  default:
+    return;
+  }
+}
+
+void Interpreter::execute(const ir::Op &Op, States &Paths) {
+  settleAttempts(Op, Paths);
+  if (Op.Is != ir::Op::Call && Op.Is != ir::Op::Spawn) {
+    for (State &S : Paths)
+      executeSimple(Op, S);
+    return;
+  }
+  if (!Caller && !Loops.empty())
+    R.noteLoop(Op, Loops.back().Header);
+
+  States Before = std::exchange(Paths, {}), After;
+  for (State &S : Before) {
+    size_t Owned = S.Owned.size();
+    After.clear();
+    call(Op, std::move(S), After);
+    bool Forked = After.size() > 1;
+    for (State &Next : After) {
+      if (Next.Leaves == Exit::EndProcess ||
+          (Next.Leaves == Exit::Throw && Op.Unwind == ir::NoBlock)) {
+        exit(std::move(Next));
+        continue;
+      }
+      if (Next.Owned.size() != Owned)
+        for (Loop &L : Loops)
+          L.ChangesOwnership = true;
+      if (std::exchange(Next.Leaves, Exit::Return) == Exit::Throw)
+        flowTo(Op.Unwind, std::move(Next));
+      else if (Forked || Paths.size() >= limits::Paths)
+        R.Paths.insert(Paths, std::move(Next));
+      else
+        Paths.push_back(std::move(Next));
+    }
+  }
+}
+
+void Interpreter::call(const ir::Op &Op, State &&S, States &Out) {
+  Call C{Op, event(Op)};
+  for (const ir::Argument &Arg : Op.Args)
+    C.Args.push_back(evaluate(Arg.Expr, S));
+  if (Op.Dest != ir::NoExpr)
+    C.Dest = evaluate(Op.Dest, S);
+  if (Op.has(ir::Op::Destructs) && !C.Args.empty() &&
+      S.Store.find(Terms.field(C.Args.front(), ir::builtin::MovedOut)))
+    return Out.push_back(std::move(S));
+
+  TermId Pointer = evaluate(Op.Value, S);
+  FunctionId Callee = Terms[Pointer].Is == Term::Function
+                          ? Terms[Pointer].Number
+                          : R.E.Program.findFunction(Body.In, Op.Callee);
+  // A function that only sounds like CUDA's is judged by its body.
+  if (Op.Api && !(Op.Api->IsGuess && Callee != NoFunction &&
+                  !R.E.Program[Callee]->IsBroken &&
+                  (R.E.Graph.reachesCuda(Callee) || !R.E.hasSummary(Callee) ||
+                   R.E.summary(Callee).Callbacks.empty()))) {
+    C.Event = event(Op, &*Op.Api);
+    return callCuda(R, C, std::move(S), Out);
+  }
+  if (Op.Slot && Terms[Pointer].Is != Term::Function &&
+      callThroughTable(C, S, Out))
+    return;
+  if (Callee != NoFunction)
+    return callFunction(C, Callee, std::move(S), Out);
+
+  if (Terms.isInput(Pointer) && R.Result.Callbacks.size() < limits::Escapes)
+    addUnique(R.Result.Callbacks, Pointer);
+  bool IsDirect = (Op.Callee && !Op.Slot) || Terms[Pointer].Is == Term::Global;
+  callUnseen(R, C, IsDirect ? Unseen::Direct : Unseen::Indirect, std::move(S),
+             Out);
+}
+
+/// Follows the call to each target that the slot is known to have. The path
+/// remembers the table, so that its next call goes to the same implementation.
+bool Interpreter::callThroughTable(Call &C, State &S, States &Out) {
+  ArrayRef<ir::Defined<ir::Binding>> Targets = R.E.Graph.targets(C.Op.Slot);
+  if (!C.Op.Callee && !R.E.Graph.reachesCuda(Body.In, C.Op))
+    return false;
+  TermId Table = S.Store.load(
+      Terms.field(evaluate(C.Op.Table, S), ir::builtin::DynamicType), Terms);
+  bool IsExact = Terms[Table].Is == Term::Constant;
+  if (!C.Op.Callee && (IsExact || Targets.size() == 1))
+    Table = UnknownTerm;
+  else if (IsExact)
+    Targets = R.E.Program.bindings(C.Op.Slot);
+
+  bool Followed = false;
+  for (ir::Defined<ir::Binding> Target : Targets) {
+    Range Which = Range::exactly(static_cast<int64_t>(Target->Table));
+    if (!S.rangeOf(Table, Terms).overlaps(Which))
+      continue;
+    State Chosen = S;
+    if (!Chosen.assume(Table, Which, Terms))
+      continue;
+    Followed = true;
+    FunctionId Callee = R.E.Program.findFunction(Target.In, Target->Target);
+    if (Target->Api) {
+      Call Bound = C;
+      Bound.Event = event(C.Op, &*Target->Api);
+      callCuda(R, Bound, std::move(Chosen), Out);
+    } else if (Callee != NoFunction) {
+      callFunction(C, Callee, std::move(Chosen), Out);
+    } else {
+      callUnseen(R, C, Unseen::Indirect, std::move(Chosen), Out);
+    }
+  }
+  return Followed;
+}
+
+void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
+                               States &Out) {
+  const ir::Function &Target = *R.E.Program[Callee];
+  Summary &Theirs = R.E.summary(Callee);
+  if (!R.E.hasSummary(Callee) || C.Op.has(ir::Op::NoReturn)) {
+    bool IsLost = Target.IsBroken || (Theirs.Is == Summary::GivenUp &&
+                                      R.E.Graph.reachesCuda(Callee));
+    // A helper that never returns is still worth reading if it throws.
+    if (!R.E.hasSummary(Callee) || none_of(Theirs.Outcomes, [](const State &O) {
+          return O.Leaves == Exit::Throw;
+        }))
+      return callUnseen(R, C, IsLost ? Unseen::GivenUp : Unseen::Direct,
+                        std::move(S), Out);
+  }
+  if (C.Op.has(ir::Op::HasThis) && !Target.HasThis && !C.Args.empty())
+    C.Args.erase(C.Args.begin());
+  else if (!C.Op.has(ir::Op::HasThis) && Target.HasThis)
+    C.Args.insert(C.Args.begin(), UnknownTerm);
+
+  if (C.Op.Is == ir::Op::Spawn) {
+    spawnSummary(R, C, Callee, S);
+    for (TermId Arg : C.Args)
+      R.escape(S, Arg);
+    C.setResult(R, S, Terms.made(Term::Result, C.Event));
+    return Out.push_back(std::move(S));
+  }
+
+  if (!R.E.scenario(R.Id) &&
+      (Theirs.Callers.empty() || Theirs.Callers.back().Call != &C.Op))
+    Theirs.Callers.push_back({Id, &C.Op});
+  R.Result.IsProductive |= Theirs.IsProductive;
+  R.Result.FreedKinds |= Theirs.FreedKinds;
+  if (suppliesCallback(R, C, Callee, S) && Depth < limits::InlineDepth &&
+      !isActive(Callee))
+    return callInPlace(C, Callee, std::move(S), Out);
+  callSummary(R, C, Callee, std::move(S), Out);
+}
+
+void Interpreter::callInPlace(const Call &C, FunctionId Callee, State &&S,
+                              States &Out) {
+  size_t Count = R.E.Program[Callee]->Parameters.size();
+  for (size_t I = 0; I < Count; ++I)
+    R.store(S, Terms.local(Callee, I),
+            I < C.Args.size() ? C.Args[I] : UnknownTerm, C.Event);
+  // A destructor may run while an exception is on its way.
+  EventId Unwinding = std::exchange(S.Route.Thrown, NoEvent);
+  States Entry;
+  Entry.push_back(std::move(S));
+  Interpreter Inner(R, Callee, this, C.Event);
+  for (State &End : Inner.run(std::move(Entry))) {
+    if (End.Leaves == Exit::Return) {
+      End.Route.Thrown = Unwinding;
+      C.setResult(R, End, End.Store.find(Inner.resultCell()));
+    }
+    Out.push_back(std::move(End));
+  }
+}
+
+} // namespace cudactx::engine

@@ -1,0 +1,180 @@
+// The analysis of one function: what all of its paths share.
+
+#include "engine/Run.h"
+#include "engine/Limits.h"
+
+using namespace llvm;
+
+namespace cudactx::engine {
+
+/// Marks a heap object that unseen code has a pointer to.
+constexpr ir::Symbol SharedMark = ir::FirstHashedSymbol - 1;
+
+Run::Run(Engine &E, ir::FunctionId F)
+    : E(E), Terms(E.Terms), Events(E.Events), Id(F), Body(*E.Program[F]),
+      Result(E.summary(F)), Paths(Terms, Events),
+      StartsEmpty(E.Graph.startsWithEmptyStack(F)),
+      IsMain(Body.Is == ir::Function::Role::Main),
+      Budget(E.Graph.reachesCuda(F)
+                 ? limits::BaseSteps +
+                       limits::StepsPerOperation * countOperations(Body)
+                 : limits::HelperSteps) {}
+
+void Run::see(Sighting S, const State &On) {
+  EventId Failure = On.Route.Failure ? On.Route.Failure : S.Route.Failure;
+  S.In = Id;
+  S.Route = On.Route;
+  S.Route.Failure = Failure;
+  E.Seen.add(std::move(S));
+}
+
+Pairing &Run::pairing(DutyKind Kind, EventId Acquired) {
+  unsigned Next = Pairings.size();
+  return Pairings.try_emplace(key(Kind, Acquired), Pairing{Next}).first->second;
+}
+
+void Run::noteUndoing(State &S, DutyKind Kind, const Duty &Undone, EventId By) {
+  Pairing &Pair = pairing(Kind, Undone.Call);
+  if (!Pair.UndoneBy)
+    Pair.UndoneBy = By;
+  if (S.Undone.size() <= Pair.Index)
+    S.Undone.resize(Pair.Index + 1);
+  S.Undone.set(Pair.Index);
+  Undoers.try_emplace(key(Kind, By), Undone.Call);
+
+  auto First = Loops.find(Events[Undone.Call].Op);
+  auto Second = Loops.find(Events[By].Op);
+  Pair.AcrossLoops |= First != Loops.end() && Second != Loops.end() &&
+                      First->second != Second->second &&
+                      E.flow(Id).loopEnd(First->second) < Second->second;
+
+  for (EventId Chain : {Undone.Call, By})
+    for (EventId Link = Events[Chain].Inner; Link; Link = Events[Link].Inner)
+      E.Seen.PairedByCaller.insert(Events[Link].Op);
+}
+
+void Run::noteReturn(const ir::Terminator &Return, const State &S) {
+  unsigned Visit = ++ReturnVisits[&Return];
+  auto Note = [&](DutyKind Kind, const Duty &Owed) {
+    auto &[Last, Count] = pairing(Kind, Owed.Call).OwedAt[&Return];
+    // Owing it twice makes the counts disagree for good.
+    Count += std::exchange(Last, Visit) == Visit ? 1 << 16 : 1;
+  };
+  for (const StackEntry &Entry : S.Owned.Stack)
+    Note(DutyKind::Stack, Entry);
+  for (const Holding &H : S.Owned.Held)
+    Note(DutyKind::Holding, H);
+}
+
+std::vector<ir::Location> Run::returnsOwing(const Pairing &Pair) const {
+  std::vector<ir::Location> Returns;
+  for (const auto &[Return, Visits] : Pair.OwedAt) {
+    if (Visits.second != ReturnVisits.lookup(Return))
+      return {};
+    Returns.push_back(Return->Loc);
+  }
+  return Returns;
+}
+
+EventId Run::undoneBy(DutyKind Kind, EventId Undoer) const {
+  return Undoers.lookup(key(Kind, Undoer));
+}
+
+void Run::noteOrigin(TermId Address, TermId Value) {
+  const Term &T = Terms[Value];
+  ir::Symbol Holder = Terms.holder(Address);
+  if (!Holder || T.Is < Term::Parameter || T.Is == Term::Binary ||
+      T.Is == Term::Status || T.Is == Term::Resource || E.scenario(Id))
+    return;
+  Origins &Known = E.Seen.Holders[Holder];
+  if (T.isContext() || T.isHandle())
+    addUnique(Known.Handles, Value);
+  else if (ir::Symbol Source = Terms.holderOfValue(Value))
+    addUnique(Known.CopiedFrom, Source);
+  else if (Terms.isInput(Value) && T.Is != Term::Applied)
+    addUnique(Known.GivenTo, Id);
+  // A value from a merge has no origin, and its parts were noted before.
+  else if (T.Is != Term::Opaque || T.Number >= 0)
+    Known.Unknown = true;
+}
+
+void Run::store(State &S, TermId Address, TermId Value, EventId By) {
+  if (!Address)
+    return escape(S, Value);
+  if (!Value)
+    Value = Terms.opaque(By, Address);
+  if (!S.Owned.Held.empty()) {
+    TermId Old = S.Store.find(Address);
+    if (Holding *Replaced = S.findHolding(Old); Replaced && Old != Value) {
+      Replaced->Overwritten = By;
+      // References to one context are alike: the second is the one too many.
+      Holding *Again = S.findHolding(Value);
+      if (Again && Terms[Value].Is == Term::Retained &&
+          Terms.context(Value) == Terms.context(Old) &&
+          count_if(S.Store.Cells, [&](Cell C) { return C.Value == Old; }) == 1)
+        Again->Repeated = !Replaced->Escaped;
+    }
+  }
+  noteOrigin(Address, Value);
+
+  // Most fields of a large program have no bearing on any of this.
+  const Term &Place = Terms[Address];
+  Term::Kind Stored = Terms[Value].Is;
+  bool MayBeHandle = Stored != Term::Constant && Stored != Term::Binary &&
+                     Stored != Term::Opaque && Stored != Term::Result &&
+                     Stored != Term::Status && Stored != Term::Resource;
+  if (Place.Is == Term::Field &&
+      static_cast<ir::Symbol>(Place.Number) >= ir::FirstHashedSymbol &&
+      !MayBeHandle && !E.Graph.isRead(Place.Number) && !S.Store.find(Address))
+    return;
+  S.Store.store(Address, Value);
+
+  TermId Object = Terms.root(Address);
+  Term::Kind Owner = Terms[Object].Is;
+  bool IsShared = Owner == Term::Heap
+                      ? S.Store.find(Terms.field(Object, SharedMark))
+                      : Owner != Term::Local && Terms.mentionsIdentity(Object);
+  if (MayBeHandle && IsShared)
+    escape(S, Value);
+}
+
+void Run::exportEscape(TermId Input) {
+  if (is_contained(Result.Escapes, Input))
+    return;
+  if (Result.Escapes.size() < limits::Escapes)
+    return Result.Escapes.push_back(Input);
+  for (size_t I = 0; I < Body.Parameters.size(); ++I)
+    addUnique(Result.Escapes, Terms.numbered(Term::Parameter, I));
+}
+
+void Run::escape(State &S, TermId Value) {
+  SmallVector<TermId, 8> Reached{Value};
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    TermId Next = Reached[I];
+    const Term &T = Terms[Next];
+    if (T.Is <= Term::Function || T.Is == Term::Binary)
+      continue;
+    if (Terms.isInput(Next))
+      exportEscape(Next);
+    for (Holding &H : S.Owned.Held) {
+      if (H.Handle != Next && H.Handle != Terms.context(Next) &&
+          H.Companion != Next)
+        continue;
+      H.Escaped = true;
+      see({Sighting::Escape, H.Call}, S);
+    }
+    for (Cell &C : S.Store.Cells) {
+      if (!Terms.isWithin(C.Address, Next))
+        continue;
+      const Term &Place = Terms[C.Address];
+      // Unseen code may keep a copy of a shared pointer.
+      if (Place.Is == Term::Field && Place.Number == ir::builtin::UseCount)
+        C.Value = Terms.constant(INT32_MAX);
+      addUnique(Reached, C.Value);
+    }
+    if (T.Is == Term::Heap)
+      S.Store.store(Terms.field(Next, SharedMark), Terms.constant(1));
+  }
+}
+
+} // namespace cudactx::engine

@@ -1,0 +1,91 @@
+// The analysis of one function: what all of its paths share.
+
+#ifndef CUDACTX_ENGINE_RUN_H
+#define CUDACTX_ENGINE_RUN_H
+
+#include "engine/Engine.h"
+#include "engine/StateSet.h"
+
+namespace cudactx::engine {
+
+enum class DutyKind : uint8_t { Stack, Holding };
+
+/// What the paths of a function did with one of its acquiring calls.
+struct Pairing {
+  unsigned Index = 0;
+  /// A call that undid it.
+  EventId UndoneBy = NoEvent;
+  /// It was undone although its handle had been given away, so the receiver
+  /// evidently does not take it over.
+  bool UndoneAfterEscape = false;
+  /// One loop acquires and another undoes, and we cannot count their rounds.
+  bool AcrossLoops = false;
+  /// For each return at which it is owed: the last path that did, and how many.
+  llvm::MapVector<const ir::Terminator *, std::pair<unsigned, unsigned>> OwedAt;
+};
+
+class Run {
+public:
+  Run(Engine &E, ir::FunctionId F);
+
+  /// Counts work. Returns false once the function is over its budget.
+  bool spend(size_t Steps) {
+    Budget -= std::min(Budget, Steps);
+    return Budget > 0;
+  }
+
+  void see(Sighting S, const State &On);
+
+  Pairing &pairing(DutyKind Kind, EventId Acquired);
+  /// Notes that on this path \p By undoes \p Undone.
+  void noteUndoing(State &S, DutyKind Kind, const Duty &Undone, EventId By);
+  /// The acquisition of its own that the call undid on some path.
+  EventId undoneBy(DutyKind Kind, EventId Undoer) const;
+  void noteReturn(const ir::Terminator &Return, const State &S);
+  /// The returns at which it is owed; none unless every path to each owes it.
+  std::vector<ir::Location> returnsOwing(const Pairing &Pair) const;
+  void noteLoop(const ir::Op &Op, ir::BlockId Loop) { Loops[&Op] = Loop; }
+
+  /// Stores a value, and notes what that means for the handles involved.
+  void store(State &S, TermId Address, TermId Value, EventId By);
+  /// Gives up tracking the handles that \p Value is or leads to.
+  void escape(State &S, TermId Value);
+
+  Engine &E;
+  TermTable &Terms;
+  EventTable &Events;
+  const ir::FunctionId Id;
+  const ir::Function &Body;
+  Summary &Result;
+  Merger Paths;
+  /// The stack is empty on entry.
+  const bool StartsEmpty;
+  /// Nobody holds a reference on entry.
+  const bool IsMain;
+  /// How often each kind of use has been put in the summary.
+  llvm::DenseMap<std::tuple<unsigned, TermId, TermId, EventId>, unsigned>
+      UseCounts;
+
+private:
+  using Key = std::pair<const ir::Op *, unsigned>;
+  Key key(DutyKind Kind, EventId Call) const {
+    return {Events[Call].Op, static_cast<unsigned>(Kind)};
+  }
+  void noteOrigin(TermId Address, TermId Value);
+  void exportEscape(TermId Input);
+
+  size_t Budget;
+  std::map<Key, Pairing> Pairings;
+  llvm::DenseMap<const ir::Terminator *, unsigned> ReturnVisits;
+  llvm::DenseMap<Key, EventId> Undoers;
+  llvm::DenseMap<const ir::Op *, ir::BlockId> Loops;
+};
+
+template <typename List, typename T> void addUnique(List &Items, T Item) {
+  if (!llvm::is_contained(Items, Item))
+    Items.push_back(Item);
+}
+
+} // namespace cudactx::engine
+
+#endif // CUDACTX_ENGINE_RUN_H

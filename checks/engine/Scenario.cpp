@@ -1,0 +1,225 @@
+// Chooses the scenarios for each type, and writes them as IR.
+
+#include "engine/Scenario.h"
+#include "engine/Engine.h"
+#include "engine/Limits.h"
+
+using namespace llvm;
+
+namespace cudactx::engine {
+
+using ir::FunctionId;
+using ir::NoFunction;
+using Role = ir::Function::Role;
+
+static bool acquires(const Summary &S) {
+  return any_of(S.Outcomes,
+                [](const State &O) { return !O.Owned.Held.empty(); });
+}
+
+static bool ends(const Summary &S) {
+  return S.hasOuter(OuterEffect::Release) || S.hasOuter(OuterEffect::Destroy);
+}
+
+static bool changesOwnership(const Summary &S) {
+  return acquires(S) || ends(S) || S.hasOuter(OuterEffect::Pop) ||
+         any_of(S.Outcomes,
+                [](const State &O) { return !O.Owned.Stack.empty(); });
+}
+
+static void planClass(const Engine &E, ir::Symbol Id,
+                      const ir::Program::LinkedRecord &Record,
+                      std::vector<Scenario> &Plans) {
+  SmallVector<FunctionId> Constructors, Others;
+  bool Matters = false;
+  for (ir::Symbol Method : Record.Methods) {
+    FunctionId F = E.Program.findFunction(Record.In, Method);
+    if (!E.hasSummary(F) || !E.Program[F]->HasThis)
+      continue;
+    Matters |= changesOwnership(E.summary(F));
+    if (E.Program[F]->IsPublic && E.Program[F]->Is != Role::Destructor)
+      (E.Program[F]->Is == Role::Constructor ? Constructors : Others)
+          .push_back(F);
+  }
+  if (!Matters)
+    return;
+  for (FunctionId F : Others)
+    if (E.Program[F]->Is == Role::Method && acquires(E.summary(F)))
+      Plans.push_back({Scenario::Repeat, Id, NoFunction, F});
+
+  FunctionId Destructor = E.Program.findFunction(Record.In, Record->Destructor);
+  if (Record->IsAbstract || (Record->Destructor && !E.hasSummary(Destructor)))
+    return;
+  Constructors.truncate(std::min(Constructors.size(), limits::Constructors));
+  for (FunctionId Constructor : Constructors) {
+    Plans.push_back(
+        {Scenario::Lifetime, Id, Constructor, NoFunction, Destructor});
+    for (FunctionId F : Others) {
+      const ir::Function &Member = *E.Program[F];
+      Scenario::Kind Is = Member.Is == Role::Method ? Scenario::Method
+                          : Member.isConstructor()  ? Scenario::Copy
+                                                    : Scenario::Assign;
+      // A copy that the compiler wrote is judged where it is used.
+      if (Is == Scenario::Method
+              ? E.Graph.reachesCuda(F)
+              : !Member.IsImplicit || Member.Is == Role::MoveConstructor ||
+                    Member.Is == Role::MoveAssignment)
+        Plans.push_back({Is, Id, Constructor, F, Destructor});
+    }
+  }
+}
+
+/// A C struct has a destructor if just one function frees it or what it holds.
+static void planStructs(const Engine &E, std::vector<Scenario> &Plans) {
+  DenseMap<ir::Symbol, FunctionId> Destructors;
+  for (FunctionId F : E.Graph.order()) {
+    const ir::Function &Body = *E.Program[F];
+    if (Body.Is != Role::Free || !E.hasSummary(F) || Body.Parameters.empty() ||
+        !Body.Parameters.front().Record)
+      continue;
+    const Summary &S = E.summary(F);
+    bool FreesIt = any_of(S.Frees, [&](TermId T) {
+      return E.Terms[T].Is == Term::Parameter && E.Terms[T].Number == 0;
+    });
+    if (!FreesIt && !ends(S))
+      continue;
+    auto [It, IsFirst] = Destructors.try_emplace(Body.Parameters[0].Record, F);
+    if (!IsFirst || !FreesIt)
+      It->second = NoFunction;
+  }
+  for (FunctionId F : E.Graph.order()) {
+    const ir::Function &Body = *E.Program[F];
+    auto It = Destructors.find(Body.ResultRecord);
+    if (Body.Is == Role::Free &&
+        Body.Result == ir::Function::ResultKind::Pointer &&
+        It != Destructors.end() && It->second != NoFunction &&
+        E.hasSummary(F) && acquires(E.summary(F)))
+      Plans.push_back(
+          {Scenario::Lifetime, Body.ResultRecord, F, NoFunction, It->second});
+  }
+}
+
+std::vector<Scenario> planScenarios(const Engine &E) {
+  std::vector<Scenario> Plans;
+  for (const auto &[Id, Record] : E.Program.records())
+    planClass(E, Id, Record, Plans);
+  planStructs(E, Plans);
+  return Plans;
+}
+
+namespace {
+/// Writes a straight line of calls. Every argument that the scenario leaves
+/// open is a parameter of its own.
+class ScenarioWriter {
+public:
+  ScenarioWriter(const Scenario &Plan, const ir::Program &Program);
+
+  /// Returns the address of a new object.
+  ir::ExprId construct(FunctionId With, ir::ExprId From = ir::NoExpr);
+  void call(FunctionId F, ir::ExprId Object, ir::ExprId Other = ir::NoExpr);
+  ir::Function finish();
+
+private:
+  ir::ExprId add(ir::Expr E);
+  ir::ExprId local();
+  ir::ExprId load(ir::ExprId Address) {
+    return add({ir::Expr::Load, {}, Address});
+  }
+  ir::Op &emit(FunctionId F, ArrayRef<ir::ExprId> Leading);
+
+  const ir::Program &Program;
+  ir::Function Body;
+};
+} // namespace
+
+ScenarioWriter::ScenarioWriter(const Scenario &Plan, const ir::Program &Program)
+    : Program(Program) {
+  const ir::Program::LinkedRecord *Record = Program.findRecord(Plan.Record);
+  Body.Name = Record ? (*Record)->Name : "";
+  Body.Owner = Plan.Record;
+  Body.Exprs.emplace_back();
+  Body.Blocks.emplace_back().End.Is = ir::Terminator::Return;
+}
+
+ir::ExprId ScenarioWriter::add(ir::Expr E) {
+  Body.Exprs.push_back(E);
+  return Body.Exprs.size() - 1;
+}
+
+ir::ExprId ScenarioWriter::local() {
+  Body.Parameters.emplace_back();
+  return add({ir::Expr::Local, {}, ir::NoExpr, ir::NoExpr, Body.LocalCount++});
+}
+
+ir::Op &ScenarioWriter::emit(FunctionId F, ArrayRef<ir::ExprId> Leading) {
+  const ir::Function &Callee = *Program[F];
+  ir::Op Call{ir::Op::Call};
+  Call.Callee = Callee.Id;
+  Call.Name = Callee.Name;
+  Call.Flags = Callee.HasThis ? ir::Op::HasThis : 0;
+  for (size_t I = 0; I < Callee.Parameters.size(); ++I) {
+    bool IsGiven = I < Leading.size() && Leading[I] != ir::NoExpr;
+    Call.Args.push_back({IsGiven ? Leading[I] : load(local())});
+  }
+  return Body.Blocks.front().Ops.emplace_back(std::move(Call));
+}
+
+ir::ExprId ScenarioWriter::construct(FunctionId With, ir::ExprId From) {
+  ir::ExprId Variable = local();
+  if (With == NoFunction)
+    return load(Variable);
+  if (!Program[With]->HasThis) {
+    emit(With, {}).Dest = Variable;
+    return load(Variable);
+  }
+  ir::ExprId Object = add({ir::Expr::Field,
+                           {},
+                           Variable,
+                           ir::NoExpr,
+                           static_cast<int64_t>(ir::builtin::Value)});
+  emit(With, {Object, From});
+  return Object;
+}
+
+void ScenarioWriter::call(FunctionId F, ir::ExprId Object, ir::ExprId Other) {
+  if (F == NoFunction)
+    return;
+  ir::ExprId Result = local();
+  emit(F, {Object, Other}).Dest = Result;
+  // What a method returns is its caller's to look after.
+  if (Other == ir::NoExpr) {
+    ir::Op HandOver{ir::Op::Escape};
+    HandOver.Value = load(Result);
+    Body.Blocks.front().Ops.push_back(HandOver);
+  }
+}
+
+ir::Function ScenarioWriter::finish() { return std::move(Body); }
+
+ir::Function writeScenario(const Scenario &Plan, const ir::Program &Program) {
+  ScenarioWriter Writer(Plan, Program);
+  ir::ExprId Object = Writer.construct(Plan.Constructor);
+  switch (Plan.Is) {
+  case Scenario::Lifetime:
+    break;
+  case Scenario::Repeat:
+    Writer.call(Plan.Middle, Object);
+    [[fallthrough]];
+  case Scenario::Method:
+    Writer.call(Plan.Middle, Object);
+    break;
+  case Scenario::Copy:
+    Writer.call(Plan.Destructor, Writer.construct(Plan.Middle, Object));
+    break;
+  case Scenario::Assign: {
+    ir::ExprId Source = Writer.construct(Plan.Constructor);
+    Writer.call(Plan.Middle, Object, Source);
+    Writer.call(Plan.Destructor, Source);
+    break;
+  }
+  }
+  Writer.call(Plan.Destructor, Object);
+  return Writer.finish();
+}
+
+} // namespace cudactx::engine

@@ -1,0 +1,37 @@
+// Made-up callers that take an object from its constructor to its destructor,
+// so that a type is judged whether or not its users are in sight.
+
+#ifndef CUDACTX_ENGINE_SCENARIO_H
+#define CUDACTX_ENGINE_SCENARIO_H
+
+#include "ir/Program.h"
+
+namespace cudactx::engine {
+
+class Engine;
+
+struct Scenario {
+  enum Kind : uint8_t {
+    Lifetime, ///< Construct and destroy.
+    Method,   ///< Call Middle in between.
+    Repeat,   ///< Call Middle twice.
+    Copy,     ///< Construct another from it with Middle, and destroy both.
+    Assign,   ///< Construct two, assign one with Middle, and destroy both.
+  };
+  Kind Is = Lifetime;
+  ir::Symbol Record = ir::NoSymbol;
+  /// For a C struct these are its init and free functions. With no constructor
+  /// the object is in an unknown state, and is not destroyed.
+  ir::FunctionId Constructor = ir::NoFunction;
+  ir::FunctionId Middle = ir::NoFunction;
+  ir::FunctionId Destructor = ir::NoFunction;
+};
+
+/// The scenarios worth running, going by the summaries of the real functions.
+std::vector<Scenario> planScenarios(const Engine &E);
+
+ir::Function writeScenario(const Scenario &Plan, const ir::Program &Program);
+
+} // namespace cudactx::engine
+
+#endif // CUDACTX_ENGINE_SCENARIO_H

@@ -1,0 +1,87 @@
+// All that is known at one point of one path.
+
+#include "engine/State.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace cudactx::engine {
+
+void History::include(const History &Other) {
+  SawUnknownCall |= Other.SawUnknownCall;
+  SawIndirectCall |= Other.SawIndirectCall;
+  EndsInUnknownCall |= Other.EndsInUnknownCall;
+  DidWork |= Other.DidWork;
+  RuntimeHoldsPrimary |= Other.RuntimeHoldsPrimary;
+  PoppedOwn |= Other.PoppedOwn;
+  ReleasedOwn |= Other.ReleasedOwn;
+  if (Other.SymbolAccess)
+    SymbolAccess = Other.SymbolAccess;
+  if (Other.KernelLaunch)
+    KernelLaunch = Other.KernelLaunch;
+}
+
+bool State::assume(TermId T, Range Values, TermTable &Terms) {
+  SmallVector<TermId, 4> Narrowed;
+  if (!Known.constrain(T, Values, Terms, Narrowed))
+    return false;
+  for (TermId Changed : Narrowed)
+    noteFailure(Changed, Terms);
+  return true;
+}
+
+void State::noteFailure(TermId Narrowed, const TermTable &Terms) {
+  const Term &T = Terms[Narrowed];
+  Range Values = rangeOf(Narrowed, Terms);
+  if (T.Is == Term::Status) {
+    if (Values.overlaps(Range::success(static_cast<api::Success>(T.Detail))))
+      return;
+    FailedStatus = Narrowed;
+    // A failed call makes no resource.
+    for (Cell &C : Store.Cells)
+      if (Terms[C.Value].Is == Term::Resource &&
+          Terms[C.Value].Origin == T.Origin)
+        C.Value = NullTerm;
+  } else if (!(T.Is == Term::Result && Values.High < 0) &&
+             !((T.Is == Term::Heap || T.Is == Term::Resource) &&
+               Values.isZero())) {
+    return;
+  }
+  if (!Route.Failure)
+    Route.Failure = T.Origin;
+}
+
+TermId State::peek(size_t Depth, TermTable &Terms) const {
+  if (Depth < Owned.Stack.size())
+    return Terms.context(Owned.Stack.rbegin()[Depth].Handle);
+  Depth -= Owned.Stack.size();
+  if (Owned.Base == NullTerm)
+    return Past.SawUnknownCall ? UnknownTerm : NullTerm;
+  if (Depth == 0)
+    return Owned.Base;
+  const Term &Base = Terms[Owned.Base];
+  return Base.Is == Term::EntryStack
+             ? Terms.numbered(Term::EntryStack, Base.Number + Depth)
+             : UnknownTerm;
+}
+
+bool State::areSame(TermId A, TermId B, TermTable &Terms) const {
+  return rangeOf(Terms.equal(A, B), Terms).NonZero;
+}
+
+bool State::maySame(TermId A, TermId B, TermTable &Terms) const {
+  return !rangeOf(Terms.equal(A, B), Terms).isZero();
+}
+
+Holding *State::findHolding(TermId Handle) {
+  auto It =
+      find_if(Owned.Held, [&](const Holding &H) { return H.Handle == Handle; });
+  return It == Owned.Held.end() ? nullptr : &*It;
+}
+
+const Death *State::findDeath(TermId Victim) const {
+  auto It = find(Dead, Death{Victim});
+  return It == Dead.end() ? nullptr : &*It;
+}
+
+} // namespace cudactx::engine

@@ -1,0 +1,126 @@
+// All that is known at one point of one path, or of several that have merged.
+
+#ifndef CUDACTX_ENGINE_STATE_H
+#define CUDACTX_ENGINE_STATE_H
+
+#include "engine/Facts.h"
+#include "engine/Ledger.h"
+#include "engine/Memory.h"
+#include "llvm/ADT/SmallBitVector.h"
+
+namespace cudactx::engine {
+
+/// A context or a resource that is gone.
+struct Death {
+  TermId Victim = UnknownTerm;
+  /// The destroy, release or reset.
+  EventId Cause = NoEvent;
+  /// For a release: the primary context, which lives on if a caller holds it.
+  TermId UnlessHeld = UnknownTerm;
+
+  bool operator==(const Death &Other) const { return Victim == Other.Victim; }
+};
+
+/// A path forks at an acquisition that can fail. Both halves carry this mark
+/// until they do different work; if instead they reach the next CUDA call
+/// together, nobody acted on the result, and the failed half is dropped.
+struct Attempt {
+  EventId Call = NoEvent;
+  bool Failed = false;
+
+  bool operator==(Attempt Other) const {
+    return Call == Other.Call && Failed == Other.Failed;
+  }
+};
+
+/// How the path came here, for the notes of a finding.
+struct Trail {
+  /// The first call that failed.
+  EventId Failure = NoEvent;
+  /// The last branch that could have gone either way, before any Jump.
+  const ir::Terminator *Branch = nullptr;
+  /// The goto, break or continue taken since ownership last changed.
+  const ir::Terminator *Jump = nullptr;
+  const ir::Terminator *Return = nullptr;
+  /// The exception in flight, or the call that ended the process.
+  EventId Thrown = NoEvent;
+  bool BranchTaken = false;
+};
+
+/// What may have happened on some of the merged paths.
+struct History {
+  /// Code out of sight ran, so an empty stack or a lack of references is no
+  /// longer certain.
+  bool SawUnknownCall = false;
+  /// An unresolved indirect call may have pushed or popped.
+  bool SawIndirectCall = false;
+  /// Code out of sight ran after the last CUDA work, perhaps to clean up.
+  bool EndsInUnknownCall = false;
+  bool DidWork = false;
+  bool RuntimeHoldsPrimary = false;
+  /// A push or a retain was undone by the function that made it.
+  bool PoppedOwn = false;
+  bool ReleasedOwn = false;
+  /// The last access to a __device__ variable, and the last kernel launch, that
+  /// were not made in a created context.
+  EventId SymbolAccess = NoEvent;
+  EventId KernelLaunch = NoEvent;
+
+  /// Adds what a callee, or another path, may have done.
+  void include(const History &Other);
+};
+
+enum class Exit : uint8_t { Return, Throw, EndProcess };
+
+struct State {
+  Memory Store;
+  Facts Known;
+  Ledger Owned;
+  std::vector<Death> Dead;
+  std::vector<TermId> Freed;
+  llvm::SmallVector<Attempt, 2> Attempts;
+  /// The function's own acquisitions that the path has undone; see dutyIndex().
+  llvm::SmallBitVector Undone;
+  History Past;
+  Trail Route;
+
+  /// The status of the last CUDA call that failed.
+  TermId FailedStatus = UnknownTerm;
+  /// The CUDA call whose failure at shutdown leads to Route.Thrown.
+  EventId Fatal = NoEvent;
+  /// A reset that other holders of the primary context have lived through.
+  EventId ResetUnderHolder = NoEvent;
+  /// A callee that took the function's own stack entry on some of its paths.
+  EventId Thief = NoEvent;
+  /// What the function's result stands for, if it only relays a verdict.
+  TermId RelayedVerdict = UnknownTerm;
+  Exit Leaves = Exit::Return;
+
+  /// Narrows a term, and notes any call that this shows to have failed. Returns
+  /// false if the path cannot happen.
+  bool assume(TermId T, Range Values, TermTable &Terms);
+  Range rangeOf(TermId T, const TermTable &Terms) const {
+    return Known.rangeOf(T, Terms);
+  }
+
+  /// The context \p Depth below the top of the stack.
+  TermId peek(size_t Depth, TermTable &Terms) const;
+  TermId current(TermTable &Terms) const { return peek(0, Terms); }
+  bool areSame(TermId A, TermId B, TermTable &Terms) const;
+  bool maySame(TermId A, TermId B, TermTable &Terms) const;
+
+  Holding *findHolding(TermId Handle);
+  const Death *findDeath(TermId Victim) const;
+  bool hasUndone(unsigned Index) const {
+    return Index < Undone.size() && Undone[Index];
+  }
+
+private:
+  void noteFailure(TermId Narrowed, const TermTable &Terms);
+};
+
+using States = std::vector<State>;
+
+} // namespace cudactx::engine
+
+#endif // CUDACTX_ENGINE_STATE_H

@@ -1,0 +1,227 @@
+// The paths that have reached one point, and how they merge.
+
+#include "engine/StateSet.h"
+#include "engine/Limits.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace cudactx::engine {
+
+namespace {
+/// What a merge would forget. From DecisiveLoss on it could invent a path.
+enum Loss : unsigned {
+  NoLoss = 0,
+  ValueLoss = 1,
+  FlagLoss = 4,
+  DecisiveLoss = 1 << 16,
+};
+} // namespace
+
+/// Walks two sorted lists together; an item that one lacks is null.
+template <typename T, typename Visitor>
+static void zipByKey(const std::vector<T> &A, const std::vector<T> &B,
+                     TermId T::*Key, Visitor visit) {
+  const T *I = A.data(), *IEnd = I + A.size();
+  const T *J = B.data(), *JEnd = J + B.size();
+  while (I != IEnd || J != JEnd) {
+    bool InA = I != IEnd && (J == JEnd || I->*Key <= J->*Key);
+    bool InB = J != JEnd && (I == IEnd || J->*Key <= I->*Key);
+    visit((InA ? I : J)->*Key, InA ? I : nullptr, InB ? J : nullptr);
+    I += InA;
+    J += InB;
+  }
+}
+
+template <typename T>
+static void mergeEach(std::vector<T> &Into, const std::vector<T> &Other) {
+  for (auto [Mine, Theirs] : zip(Into, Other))
+    Mine.merge(Theirs);
+}
+
+void Merger::protectConditions(const State &S) {
+  for (const Fact &F : S.Known.List)
+    if (Terms[F.Subject].Is != Term::Status)
+      Decisive.insert(F.Subject);
+}
+
+bool Merger::mayMerge(const State &A, const State &B) const {
+  if (A.Leaves != B.Leaves || !(A.Owned == B.Owned))
+    return false;
+  if (A.Route.Thrown == B.Route.Thrown || A.Leaves == Exit::EndProcess)
+    return true;
+  if (!A.Route.Thrown || !B.Route.Thrown)
+    return false;
+  const ir::Op *First = Events[Events[A.Route.Thrown].Leaf].Op;
+  const ir::Op *Second = Events[Events[B.Route.Thrown].Leaf].Op;
+  return First->Is == Second->Is && First->CaughtAs == Second->CaughtAs;
+}
+
+unsigned Merger::memoryLoss(const State &A, const State &B) {
+  unsigned Total = NoLoss;
+  zipByKey(A.Store.Cells, B.Store.Cells, &Cell::Address,
+           [&](TermId Address, const Cell *InA, const Cell *InB) {
+             if (InA && InB && InA->Value == InB->Value)
+               return;
+             TermId First = InA ? InA->Value : UnknownTerm;
+             TermId Second = InB ? InB->Value : UnknownTerm;
+             auto IsHeld = [&](TermId Value) {
+               return any_of(A.Owned.Held, [&](const Holding &H) {
+                 return H.Handle == Value;
+               });
+             };
+             bool Disagree =
+                 !A.rangeOf(First, Terms).overlaps(B.rangeOf(Second, Terms));
+             if (IsHeld(First) || IsHeld(Second) ||
+                 (Disagree && isDecisive(Address) &&
+                  (A.rangeOf(First, Terms).isZero() ||
+                   B.rangeOf(Second, Terms).isZero())))
+               Total += DecisiveLoss;
+             else
+               Total += Disagree ? FlagLoss : ValueLoss;
+           });
+  return Total;
+}
+
+unsigned Merger::factLoss(const State &A, const State &B,
+                          bool SameMemory) const {
+  unsigned Total = NoLoss, Differences = 0;
+  bool ACovers = true, BCovers = true, Exact = true;
+  zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
+           [&](TermId Subject, const Fact *InA, const Fact *InB) {
+             Range First = InA ? InA->Values : Range();
+             Range Second = InB ? InB->Values : Range();
+             if (First == Second)
+               return;
+             ++Differences;
+             ACovers &= First.covers(Second);
+             BCovers &= Second.covers(First);
+             Exact &= First.joinsExactly(Second);
+             Total += isDecisive(Subject) ? DecisiveLoss : ValueLoss;
+           });
+  bool Lossless = ACovers || BCovers || (Differences == 1 && Exact);
+  return Lossless && SameMemory ? NoLoss : Total;
+}
+
+unsigned Merger::loss(const State &A, const State &B) {
+  unsigned Total = A.Store.Cells == B.Store.Cells ? NoLoss : memoryLoss(A, B);
+  Total += factLoss(A, B, /*SameMemory=*/Total == NoLoss);
+  if (A.Dead != B.Dead)
+    Total += 4 * FlagLoss;
+  // Which exits undo an acquisition tells a contract from a leak.
+  if (A.Route.Return && A.Undone != B.Undone &&
+      !A.Route.Failure != !B.Route.Failure)
+    Total += FlagLoss;
+  return Total;
+}
+
+void Merger::mergeValues(State &Into, const State &Other) {
+  std::vector<Cell> Cells;
+  SmallVector<Fact, 4> NewFacts;
+  zipByKey(Into.Store.Cells, Other.Store.Cells, &Cell::Address,
+           [&](TermId Address, const Cell *Mine, const Cell *Theirs) {
+             TermId A = Mine ? Mine->Value : Into.Store.load(Address, Terms);
+             TermId B =
+                 Theirs ? Theirs->Value : Other.Store.load(Address, Terms);
+             if (A && A == B)
+               return Cells.push_back({Address, A});
+             Range Both = Into.rangeOf(A, Terms).hull(Other.rangeOf(B, Terms));
+             Cells.push_back({Address, Terms.unique()});
+             if (!Both.isAll())
+               NewFacts.push_back({Cells.back().Value, Both});
+           });
+  Into.Store.Cells = std::move(Cells);
+
+  std::vector<Fact> Common;
+  zipByKey(Into.Known.List, Other.Known.List, &Fact::Subject,
+           [&](TermId Subject, const Fact *Mine, const Fact *Theirs) {
+             Range Both = (Mine ? Mine->Values : Into.rangeOf(Subject, Terms))
+                              .hull(Theirs ? Theirs->Values
+                                           : Other.rangeOf(Subject, Terms));
+             bool SaysNothing =
+                 Both.isAll() ||
+                 (Terms[Subject].isComparison() && Both.Low != Both.High);
+             if (!SaysNothing)
+               Common.push_back({Subject, Both});
+           });
+  // The new terms are the youngest, so the list stays sorted.
+  append_range(Common, NewFacts);
+  Into.Known.List = std::move(Common);
+}
+
+void Merger::merge(State &Into, State &&Other) {
+  // The story that needs no failed call, or else the simpler one, is told.
+  if (Into.Route.Failure && !Other.Route.Failure)
+    std::swap(Into, Other);
+  mergeValues(Into, Other);
+  mergeEach(Into.Owned.Stack, Other.Owned.Stack);
+  mergeEach(Into.Owned.Held, Other.Owned.Held);
+  mergeEach(Into.Owned.Outer, Other.Owned.Outer);
+  erase_if(Into.Dead,
+           [&](const Death &D) { return !is_contained(Other.Dead, D); });
+  for (TermId Resource : Other.Freed)
+    if (!is_contained(Into.Freed, Resource))
+      Into.Freed.push_back(Resource);
+  erase_if(Into.Attempts, [&](Attempt A) {
+    return A.Failed && !is_contained(Other.Attempts, A);
+  });
+  for (Attempt A : Other.Attempts)
+    if (!A.Failed && !is_contained(Into.Attempts, A))
+      Into.Attempts.push_back(A);
+  Into.Undone |= Other.Undone;
+  Into.Past.include(Other.Past);
+  if (!Into.Thief)
+    Into.Thief = Other.Thief;
+  if (!Into.Fatal && Into.Route.Failure)
+    Into.Fatal = Other.Fatal;
+  // The two sides of a branch have met, so it explains nothing.
+  if (Into.Route.Branch == Other.Route.Branch &&
+      Into.Route.BranchTaken != Other.Route.BranchTaken)
+    Into.Route.Branch = nullptr;
+}
+
+void Merger::insert(States &Set, State &&New) {
+  State *Nearest = nullptr;
+  unsigned LeastLoss = ~0U;
+  size_t Similar = 0;
+  for (State &Old : Set) {
+    if (!mayMerge(Old, New))
+      continue;
+    ++Similar;
+    unsigned Lost = loss(Old, New);
+    if (Lost < LeastLoss) {
+      LeastLoss = Lost;
+      Nearest = &Old;
+    }
+    if (Lost == NoLoss)
+      break;
+  }
+  if (LeastLoss == NoLoss ||
+      (LeastLoss < DecisiveLoss && Similar >= limits::SimilarPaths)) {
+    // The merged state may in turn make another one redundant.
+    merge(*Nearest, std::move(New));
+    if (LeastLoss == NoLoss && Set.size() > 1) {
+      State Merged = std::move(*Nearest);
+      Set.erase(Set.begin() + (Nearest - Set.data()));
+      insert(Set, std::move(Merged));
+    }
+    return;
+  }
+  if (Similar >= limits::DecisivePaths)
+    return;
+  Set.push_back(std::move(New));
+  makeRoom(Set);
+}
+
+void Merger::makeRoom(States &Set) {
+  if (Set.size() <= limits::Paths)
+    return;
+  auto Largest = std::max_element(Set.rbegin(), Set.rend(),
+                                  [](const State &A, const State &B) {
+                                    return A.Owned.size() < B.Owned.size();
+                                  });
+  Set.erase(std::next(Largest).base());
+  Dropped = true;
+}
+
+} // namespace cudactx::engine

@@ -1,0 +1,279 @@
+// Executes a call by putting the caller's values into the callee's summary.
+
+#include "engine/Call.h"
+#include "engine/Driver.h"
+#include "engine/Limits.h"
+#include "engine/Uses.h"
+
+using namespace llvm;
+
+namespace cudactx::engine {
+
+namespace {
+class SummaryCall {
+public:
+  SummaryCall(Run &R, const Call &C, ir::FunctionId Callee, const State &Before)
+      : R(R), Terms(R.Terms), C(C), Body(*R.E.Program[Callee]),
+        Callee(R.E.summary(Callee)), Before(Before) {}
+
+  /// The caller's term for one of the callee's.
+  TermId map(TermId Id);
+  void judgeUses(State &S);
+  void applyOutcomes(const State &S, States &Out);
+
+private:
+  EventId mapEvent(EventId Inner) {
+    return Inner ? R.Events.nest(C.Event, Inner) : NoEvent;
+  }
+  OuterEffect map(OuterEffect Effect);
+  template <typename T> T mapDuty(T Owed);
+  bool mayHold(ArrayRef<Fact> Conditions);
+  bool assumeConditions(const State &Outcome, State &S);
+  void applyLedger(const State &Outcome, State &S);
+  void applyStores(const State &Outcome, State &S);
+  void applyHistory(const State &Outcome, State &S);
+  void finish(const State &Outcome, State &S);
+
+  Run &R;
+  TermTable &Terms;
+  const Call &C;
+  const ir::Function &Body;
+  const Summary &Callee;
+  const State &Before;
+  SmallDenseMap<TermId, TermId, 16> Mapped;
+};
+} // namespace
+
+TermId SummaryCall::map(TermId Id) {
+  if (Terms.isFixed(Id))
+    return Id;
+  if (auto It = Mapped.find(Id); It != Mapped.end())
+    return It->second;
+
+  Term T = Terms[Id];
+  TermId Result = Id;
+  if (T.Is == Term::Parameter) {
+    auto Index = static_cast<size_t>(T.Number);
+    Result = Index < C.Args.size() ? C.Args[Index] : UnknownTerm;
+    if (!Result)
+      Result = Terms.opaque(C.Event, Index + 1);
+  } else if (T.Is == Term::Initial) {
+    Result = Before.Store.load(map(T.Left), Terms);
+  } else if (T.Is == Term::EntryStack) {
+    Result = Before.peek(T.Number, Terms);
+  } else if (T.Is != Term::Local) {
+    if (T.hasIdentity())
+      T.Origin = R.Events.nest(C.Event, T.Origin);
+    T.Left = map(T.Left);
+    T.Right = map(T.Right);
+    if (T.Is == Term::Resource || T.Is == Term::Bound)
+      T.Left = Terms.context(T.Left);
+    Result = Terms.get(T);
+  }
+  return Mapped[Id] = Result;
+}
+
+OuterEffect SummaryCall::map(OuterEffect Effect) {
+  Effect.Subject = map(Effect.Subject);
+  Effect.Call = mapEvent(Effect.Call);
+  return Effect;
+}
+
+template <typename T> T SummaryCall::mapDuty(T Owed) {
+  Owed.Handle = map(Owed.Handle);
+  Owed.Call = mapEvent(Owed.Call);
+  Owed.Worked = false;
+  return Owed;
+}
+
+bool SummaryCall::mayHold(ArrayRef<Fact> Conditions) {
+  return all_of(Conditions, [&](const Fact &F) {
+    return !Terms.isInput(F.Subject) ||
+           Before.rangeOf(map(F.Subject), Terms).overlaps(F.Values);
+  });
+}
+
+void SummaryCall::judgeUses(State &S) {
+  R.spend(Callee.Uses.size());
+  for (const Use &Theirs : Callee.Uses) {
+    Use Ours{Theirs.Is, NoEvent, map(Theirs.Subject)};
+    if (!Ours.Subject || !mayHold(Theirs.Conditions))
+      continue;
+    Ours.Call = mapEvent(Theirs.Call);
+    Ours.Other = map(Theirs.Other);
+    Ours.Cause = mapEvent(Theirs.Cause);
+    Ours.Failure = mapEvent(Theirs.Failure);
+    Ours.Excused = Theirs.Excused;
+    for (const Fact &F : Theirs.Conditions)
+      if (!F.Values.covers(Before.rangeOf(map(F.Subject), Terms)))
+        Ours.Conditions.push_back({map(F.Subject), F.Values});
+    for (const OuterEffect &Ended : Theirs.After)
+      Ours.After.push_back(map(Ended));
+    judgeUse(R, S, std::move(Ours));
+  }
+}
+
+bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
+  if (!S.Route.Failure)
+    S.Route.Failure = mapEvent(Outcome.Route.Failure);
+  return all_of(Outcome.Known.List, [&](const Fact &F) {
+    return S.assume(map(F.Subject), F.Values, Terms);
+  });
+}
+
+/// What the callee holds is new, so it cannot be what its outer effects undo;
+/// replaying it first keeps a count from touching zero on the way.
+void SummaryCall::applyLedger(const State &Outcome, State &S) {
+  Driver Cuda(R, S, Driver::Replay);
+  if (Outcome.Past.DidWork)
+    Cuda.noteWork();
+  auto Acquire = [&](bool Retains) {
+    for (const Holding &Theirs : Outcome.Owned.Held) {
+      if ((Terms[Theirs.Handle].Is == Term::Retained) != Retains)
+        continue;
+      Holding Ours = mapDuty(Theirs);
+      Ours.Companion = map(Theirs.Companion);
+      Ours.Overwritten = NoEvent;
+      Ours.Once |= C.Op.has(ir::Op::Once);
+      Cuda.acquire(Ours);
+      // Nor is it what an outer release undoes: the older references are.
+      if (Retains && !Outcome.Owned.Outer.empty())
+        std::rotate(S.Owned.Held.begin(), S.Owned.Held.end() - 1,
+                    S.Owned.Held.end());
+    }
+  };
+  Acquire(/*Retains=*/true);
+  for (const OuterEffect &Effect : Outcome.Owned.Outer)
+    Cuda.apply(map(Effect));
+  Acquire(/*Retains=*/false);
+  for (const StackEntry &Theirs : Outcome.Owned.Stack)
+    Cuda.push({mapDuty<Duty>(Theirs)});
+
+  for (const Death &Theirs : Outcome.Dead) {
+    Death Ours{map(Theirs.Victim), mapEvent(Theirs.Cause),
+               map(Theirs.UnlessHeld)};
+    if (!Ours.Victim || Terms.isInput(Theirs.Victim) ||
+        (Theirs.UnlessHeld &&
+         (!Ours.UnlessHeld || Cuda.holdsPrimary(Ours.UnlessHeld))))
+      continue;
+    if (R.IsMain)
+      Ours.UnlessHeld = UnknownTerm;
+    addUnique(S.Dead, Ours);
+  }
+}
+
+void SummaryCall::applyStores(const State &Outcome, State &S) {
+  for (TermId Resource : Outcome.Freed) {
+    TermId Ours = map(Resource);
+    if (Terms[Ours].Is == Term::Resource ||
+        (Terms.isInput(Ours) && S.Freed.size() < limits::Escapes))
+      addUnique(S.Freed, Ours);
+  }
+  // An object's address is older than those of its fields, so the cells come
+  // outermost first; whole objects are replaced before single fields are set.
+  auto IsFill = [&](Cell Theirs) {
+    return Terms.findContents(Terms[Theirs.Address].Left) == Theirs.Address;
+  };
+  SmallVector<std::pair<TermId, TermId>, 4> Fills;
+  for (Cell Theirs : make_filter_range(Outcome.Store.Cells, IsFill))
+    Fills.emplace_back(Terms[Theirs.Address].Left, Theirs.Value);
+  llvm::sort(Fills);
+  for (auto [Object, Contents] : Fills)
+    if (TermId Ours = map(Object))
+      S.Store.fill(Ours, map(Contents), Terms);
+  for (Cell Theirs : Outcome.Store.Cells)
+    if (!IsFill(Theirs) && Theirs.Address != Callee.ResultCell)
+      R.store(S, map(Theirs.Address), map(Theirs.Value), C.Event);
+}
+
+void SummaryCall::applyHistory(const State &Outcome, State &S) {
+  History Theirs = Outcome.Past;
+  Theirs.SymbolAccess = mapEvent(Theirs.SymbolAccess);
+  Theirs.KernelLaunch = mapEvent(Theirs.KernelLaunch);
+  Theirs.PoppedOwn = Theirs.ReleasedOwn = false;
+  if (Terms[Before.current(Terms)].Is == Term::Created) {
+    Theirs.RuntimeHoldsPrimary = false;
+    Theirs.SymbolAccess = Theirs.KernelLaunch = NoEvent;
+  }
+  S.Past.include(Theirs);
+}
+
+void SummaryCall::finish(const State &Outcome, State &S) {
+  if (Outcome.Leaves == Exit::Return)
+    return C.setResult(R, S, map(Outcome.Store.find(Callee.ResultCell)));
+  S.Fatal = mapEvent(Outcome.Fatal);
+  leave(R, S, Outcome.Leaves, mapEvent(Outcome.Route.Thrown));
+}
+
+void SummaryCall::applyOutcomes(const State &S, States &Out) {
+  bool HasResult = Body.Result != ir::Function::ResultKind::Void &&
+                   Body.Result != ir::Function::ResultKind::Object;
+  SmallVector<std::pair<size_t, bool>, 4> Returns;
+  for (const State &Outcome : Callee.Outcomes) {
+    if (!mayHold(Outcome.Known.List))
+      continue;
+    R.spend(1);
+    State Next = S;
+    if (!assumeConditions(Outcome, Next))
+      continue;
+    if (Outcome.Leaves != Exit::EndProcess) {
+      applyLedger(Outcome, Next);
+      applyStores(Outcome, Next);
+      applyHistory(Outcome, Next);
+    }
+    if (!HasResult)
+      for (Attempt Theirs : Outcome.Attempts)
+        Next.Attempts.push_back({mapEvent(Theirs.Call), Theirs.Failed});
+    finish(Outcome, Next);
+    if (Outcome.Leaves == Exit::Return)
+      Returns.emplace_back(Out.size(), Outcome.Route.Failure != NoEvent);
+    Out.push_back(std::move(Next));
+  }
+  // A wrapper that can fail to acquire is an attempt like a CUDA call.
+  if (HasResult && any_of(Returns, [&](auto Return) {
+        return !(Out[Return.first].Owned == Out[Returns.front().first].Owned);
+      }))
+    for (auto [Index, Failed] : Returns)
+      Out[Index].Attempts.push_back({C.Event, Failed});
+}
+
+void callSummary(Run &R, const Call &C, ir::FunctionId Callee, State &&S,
+                 States &Out) {
+  const Summary &Theirs = R.E.summary(Callee);
+  SummaryCall Applier(R, C, Callee, S);
+  Applier.judgeUses(S);
+  for (TermId Input : Theirs.Escapes)
+    R.escape(S, Applier.map(Input));
+  for (TermId Input : Theirs.Frees)
+    if (TermId Ours = Applier.map(Input); R.Terms.isInput(Ours))
+      addUnique(R.Result.Frees, Ours);
+  Applier.applyOutcomes(S, Out);
+}
+
+void spawnSummary(Run &R, const Call &C, ir::FunctionId Callee, State &S) {
+  State Thread = S;
+  Thread.Owned.Stack.clear();
+  Thread.Owned.Base = NullTerm;
+  Thread.Past.SawUnknownCall = Thread.Past.PoppedOwn = false;
+  erase_if(Thread.Owned.Held, [&](const Holding &H) {
+    return R.Terms[H.Handle].Is == Term::Created;
+  });
+  SummaryCall(R, C, Callee, Thread).judgeUses(Thread);
+}
+
+bool suppliesCallback(Run &R, const Call &C, ir::FunctionId Callee,
+                      const State &S) {
+  SummaryCall Mapper(R, C, Callee, S);
+  bool Supplies = false;
+  for (TermId Input : R.E.summary(Callee).Callbacks) {
+    TermId Ours = Mapper.map(Input);
+    const Term &Target = R.Terms[Ours];
+    Supplies |=
+        Target.Is == Term::Function && R.E.Graph.reachesCuda(Target.Number);
+    if (R.Terms.isInput(Ours) && R.Result.Callbacks.size() < limits::Escapes)
+      addUnique(R.Result.Callbacks, Ours);
+  }
+  return Supplies;
+}
+
+} // namespace cudactx::engine

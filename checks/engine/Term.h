@@ -1,0 +1,164 @@
+// Symbolic values. Equal terms have one id, so comparing them is free.
+
+#ifndef CUDACTX_ENGINE_TERM_H
+#define CUDACTX_ENGINE_TERM_H
+
+#include "engine/Event.h"
+
+namespace cudactx::engine {
+
+using TermId = uint32_t;
+constexpr TermId UnknownTerm = 0;
+constexpr TermId NullTerm = 1;
+
+struct Term {
+  enum Kind : uint8_t {
+    Unknown,
+    Constant,
+    Function,
+
+    // Addresses.
+    Local,
+    Global,
+    Heap,
+    Field,   ///< The field Number of the object at Left.
+    Element, ///< The element Right of the array at Left.
+
+    // What the caller supplies.
+    Parameter,
+    Initial,    ///< What the address Left held on entry.
+    EntryStack, ///< The context that was Number below the top on entry.
+
+    // Values that only conditions say anything about.
+    Binary,  ///< Left and Right under the operator Detail.
+    Applied, ///< The repeatable function Number, given Left and then Right.
+    Opaque,
+    Result,  ///< Of a call with no body.
+    Status,  ///< Of a CUDA call; Detail says which values mean success.
+    Verdict, ///< What a helper with no body made of the status Left.
+
+    // Contexts.
+    Created, ///< On the device Left.
+    Green,
+    Primary, ///< Of the device Left.
+    Bound,   ///< The context Left or, if that is null, the runtime's primary.
+    Home,    ///< The context of the resource Left.
+
+    // Handles to the context Left, by where they came from.
+    Retained,
+    Attached,
+    Borrowed,
+
+    Resource, ///< Of the kind Detail, in the context Left.
+  };
+  Kind Is = Unknown;
+  uint8_t Detail = 0;
+  /// The execution that made the value, for the kinds that have an identity.
+  EventId Origin = NoEvent;
+  TermId Left = UnknownTerm;
+  TermId Right = UnknownTerm;
+  int64_t Number = 0;
+
+  bool isPart() const { return Is == Field || Is == Element; }
+  bool isHandle() const { return Is >= Retained && Is <= Borrowed; }
+  bool isContext() const { return Is >= Created && Is <= Primary; }
+  bool is(ir::Operator Op) const {
+    return Is == Binary && Detail == static_cast<uint8_t>(Op);
+  }
+  bool isComparison() const {
+    return is(ir::Operator::Equal) || is(ir::Operator::Less);
+  }
+  /// It means nothing outside one call of one function.
+  bool hasIdentity() const { return Origin || Is == Local || Is == Opaque; }
+  ir::FunctionId localOwner() const { return Number >> 32; }
+  uint32_t localIndex() const { return static_cast<uint32_t>(Number); }
+};
+
+class TermTable {
+public:
+  TermTable();
+
+  const Term &operator[](TermId T) const { return Nodes[T].Value; }
+  size_t size() const { return Nodes.size(); }
+
+  /// Simplifies the term and returns its id. Comparisons come out as Equal and
+  /// Less only, with any constant of an Equal or an Add on the right.
+  TermId get(const Term &T);
+
+  TermId constant(int64_t N) { return numbered(Term::Constant, N); }
+  TermId numbered(Term::Kind Is, int64_t N) {
+    return get({Is, 0, NoEvent, UnknownTerm, UnknownTerm, N});
+  }
+  TermId unary(Term::Kind Is, TermId Of) { return get({Is, 0, NoEvent, Of}); }
+  TermId made(Term::Kind Is, EventId Origin, TermId Of = UnknownTerm,
+              uint8_t Detail = 0) {
+    return get({Is, Detail, Origin, Of});
+  }
+  /// \p Salt tells the values of one event apart.
+  TermId opaque(EventId Origin, int64_t Salt) {
+    return get({Term::Opaque, 0, Origin, UnknownTerm, UnknownTerm, Salt});
+  }
+  /// A value that stands for several that have merged.
+  TermId unique() { return opaque(NoEvent, -static_cast<int64_t>(size())); }
+  TermId local(ir::FunctionId In, uint32_t Index) {
+    return numbered(Term::Local, static_cast<int64_t>(In) << 32 | Index);
+  }
+  TermId field(TermId Object, ir::Symbol Field) {
+    return get({Term::Field, 0, NoEvent, Object, UnknownTerm,
+                static_cast<int64_t>(Field)});
+  }
+  TermId binary(ir::Operator Op, TermId Left, TermId Right) {
+    return get({Term::Binary, static_cast<uint8_t>(Op), NoEvent, Left, Right});
+  }
+  TermId equal(TermId A, TermId B) { return binary(ir::Operator::Equal, A, B); }
+
+  /// Whether the callers alone decide the value.
+  bool isInput(TermId T) const {
+    return Nodes[T].MentionsEntry && !Nodes[T].MentionsIdentity;
+  }
+  bool mentionsIdentity(TermId T) const { return Nodes[T].MentionsIdentity; }
+  /// Whether it is the same in every call of every function.
+  bool isFixed(TermId T) const {
+    return !Nodes[T].MentionsEntry && !Nodes[T].MentionsIdentity;
+  }
+
+  /// The context behind a handle; any other term as it is.
+  TermId context(TermId Handle) const;
+  bool areDistinct(TermId A, TermId B) const;
+
+  /// The whole object that an address lies in.
+  TermId root(TermId Address) const { return Nodes[Address].Root; }
+  bool isWithin(TermId Address, TermId Object) const;
+  /// The innermost declared field, or the global, that an address names.
+  ir::Symbol holder(TermId Address) const;
+  /// The holder that an input was read from.
+  ir::Symbol holderOfValue(TermId Value) const;
+  /// The Contents field of the object, if anything has ever named it.
+  TermId findContents(TermId Object) const { return Nodes[Object].Contents; }
+
+private:
+  struct Node {
+    Term Value;
+    TermId Root = UnknownTerm;
+    TermId Contents = UnknownTerm;
+    uint16_t Depth = 0;
+    bool MentionsEntry = false;
+    bool MentionsIdentity = false;
+  };
+
+  TermId intern(const Term &T);
+  TermId simplifyBinary(ir::Operator Op, TermId Left, TermId Right);
+  TermId simplifyEqual(TermId Left, TermId Right);
+  TermId simplifyAdd(TermId Left, TermId Right);
+  TermId internBinary(ir::Operator Op, TermId Left, TermId Right) {
+    return intern(
+        {Term::Binary, static_cast<uint8_t>(Op), NoEvent, Left, Right});
+  }
+
+  std::deque<Node> Nodes;
+  llvm::DenseMap<std::tuple<uint64_t, uint64_t, uint64_t>, TermId> Index;
+};
+
+} // namespace cudactx::engine
+
+#endif // CUDACTX_ENGINE_TERM_H

@@ -1,0 +1,112 @@
+// Executes a call whose callee has no body in sight.
+//
+// Such a call leaves the stack as it was, and the fields that the caller has
+// set: were they forgotten, a push and a pop under the same flag would come
+// apart at every call that is given the struct.
+
+#include "engine/Call.h"
+
+using namespace llvm;
+
+namespace cudactx::engine {
+
+/// What the driver and the runtime both return once the process is exiting.
+constexpr int64_t ShutDownStatus = 4;
+
+void leave(Run &R, State &S, Exit How, EventId Cause) {
+  S.Leaves = How;
+  S.Route.Thrown = Cause;
+  if (S.Fatal || !S.FailedStatus)
+    return;
+  if (S.maySame(S.FailedStatus, R.Terms.constant(ShutDownStatus), R.Terms))
+    S.Fatal = R.Terms[S.FailedStatus].Origin;
+}
+
+static void passArgument(Run &R, const Call &C, size_t Index, State &S) {
+  TermTable &Terms = R.Terms;
+  TermId Value = C.Args[Index];
+  ir::Argument::Passing As = C.Op.Args[Index].As;
+  if (Terms[Value].Is == Term::Constant)
+    return;
+  bool OnlyPrints = C.Op.has(ir::Op::System) && C.Op.has(ir::Op::Logs);
+  if (!OnlyPrints && (As != ir::Argument::Number || S.findHolding(Value)))
+    R.escape(S, Value);
+
+  TermId Written = Terms.opaque(C.Event, Index + 1);
+  bool IsBuilt =
+      (Index == 0 && C.Op.has(ir::Op::Constructs)) ||
+      (Index + 1 == C.Args.size() && C.Op.has(ir::Op::HasResultObject));
+  if (IsBuilt) {
+    S.Store.fill(Value, Written, Terms);
+  } else if (As == ir::Argument::Scalar) {
+    R.store(S, Value, Written, C.Event);
+  } else if (As == ir::Argument::Moved) {
+    S.Store.fill(Value, NullTerm, Terms);
+    S.Store.store(Terms.field(Value, ir::builtin::MovedOut), Terms.constant(1));
+  } else if (As == ir::Argument::Object) {
+    // An object that was only cleared is there to be filled in.
+    TermId Contents = Terms.findContents(Value);
+    if (S.Store.find(Contents) == NullTerm && !C.Op.has(ir::Op::Logs))
+      S.Store.store(Contents, Written);
+  }
+}
+
+static TermId resultOf(Run &R, const Call &C) {
+  TermTable &Terms = R.Terms;
+  for (TermId Arg : C.Args) {
+    while (Terms[Arg].isComparison())
+      Arg = Terms[Arg].Left;
+    if (Terms[Arg].Is == Term::Status)
+      return Terms.unary(Term::Verdict, Arg);
+    if (Terms[Arg].Is == Term::Verdict)
+      return Arg;
+  }
+  if (C.Op.has(ir::Op::Repeatable) && C.Op.Callee) {
+    TermId Applied = NullTerm;
+    auto Apply = [&](TermId Arg) {
+      Applied = Terms.get({Term::Applied, 0, NoEvent, Applied, Arg,
+                           static_cast<int64_t>(C.Op.Callee)});
+    };
+    Apply(NullTerm);
+    for_each(C.Args, Apply);
+    if (Applied)
+      return Applied;
+  }
+  return Terms.made(Term::Result, C.Event);
+}
+
+void callUnseen(Run &R, const Call &C, Unseen Callee, State &&S, States &Out) {
+  if (C.Op.has(ir::Op::NoReturn)) {
+    leave(R, S, Exit::EndProcess, C.Event);
+    return Out.push_back(std::move(S));
+  }
+  TermId Result = C.Dest ? resultOf(R, C) : UnknownTerm;
+  for (size_t I = 0; I < C.Args.size(); ++I)
+    passArgument(R, C, I, S);
+
+  bool ChecksStatus = any_of(
+      C.Args, [&](TermId Arg) { return R.Terms[Arg].Is == Term::Status; });
+  if (Callee == Unseen::GivenUp ||
+      (!C.Op.has(ir::Op::System) && !C.Op.Api && !ChecksStatus)) {
+    S.Past.SawUnknownCall = true;
+    S.Past.SawIndirectCall |= Callee != Unseen::Direct;
+    S.Past.EndsInUnknownCall |= !C.Op.has(ir::Op::Logs);
+  }
+  if (Callee == Unseen::GivenUp) {
+    for (StackEntry &Entry : S.Owned.Stack)
+      Entry.Doubtful = true;
+    for (Holding &H : S.Owned.Held)
+      H.Doubtful = true;
+  }
+
+  if (C.Op.has(ir::Op::MayBeCaught)) {
+    Out.push_back(S);
+    leave(R, Out.back(), Exit::Throw, C.Event);
+    if (!S.Route.Failure)
+      Out.back().Route.Failure = C.Event;
+  }
+  C.setResult(R, S, Result);
+  Out.push_back(std::move(S));
+}
+
+} // namespace cudactx::engine

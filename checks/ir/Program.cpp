@@ -1,0 +1,133 @@
+// Links units: finds the definition that a symbol has for the unit using it.
+
+#include "ir/Program.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+using namespace llvm;
+
+namespace cudactx::ir {
+
+/// An inline entity is defined at one place, whichever unit includes it.
+template <typename T> static bool isSameSource(Defined<T> A, Defined<T> B) {
+  return A->Loc.Offset == B->Loc.Offset &&
+         A.In->Files[A->Loc.File].Path == B.In->Files[B->Loc.File].Path;
+}
+
+/// How many folders the units' paths share; a unit is nearest to itself.
+static size_t nearness(const Unit *A, const Unit *B) {
+  if (A == B)
+    return SIZE_MAX;
+  StringRef First = A->Files.front().Path, Second = B->Files.front().Path;
+  const auto *End =
+      std::mismatch(First.begin(), First.end(), Second.begin(), Second.end())
+          .first;
+  return 1 + std::count(First.begin(), End, '/');
+}
+
+/// The index of the one candidate that is nearest to \p From.
+template <typename Range, typename UnitOf>
+static std::optional<size_t> nearest(const Unit *From, const Range &Candidates,
+                                     UnitOf unitOf) {
+  if (Candidates.size() == 1)
+    return 0;
+  std::optional<size_t> Best;
+  size_t BestNearness = 0;
+  for (auto [Index, Candidate] : enumerate(Candidates)) {
+    size_t Nearness = nearness(From, unitOf(Candidate));
+    if (Nearness == BestNearness)
+      Best.reset();
+    if (Nearness > BestNearness) {
+      Best = Index;
+      BestNearness = Nearness;
+    }
+  }
+  return Best;
+}
+
+Program::Program(ArrayRef<const Unit *> Units) : Units(Units) {
+  for (const Unit *U : Units) {
+    for (const Function &F : U->Functions)
+      addFunction(*U, F);
+    for (const Record &R : U->Records)
+      addRecord(*U, R);
+    for (const Binding &B : U->Bindings)
+      addBinding(*U, B);
+    for (const Global &G : U->Globals) {
+      auto &Known = Variables[G.Id];
+      Defined<Global> New{U, &G};
+      if (none_of(Known, [&](auto Old) { return isSameSource(Old, New); }))
+        Known.push_back(New);
+    }
+  }
+  for (const Unit *U : Units)
+    for (const Global &G : U->Globals)
+      Globals.insert({globalKey(U, G.Id), {U, &G}});
+}
+
+void Program::addFunction(const Unit &U, const Function &F) {
+  auto &Known = Definitions[F.Id];
+  Defined<Function> New{&U, &F};
+  for (FunctionId Old : Known) {
+    if (!isSameSource(Functions[Old], New))
+      continue;
+    if (Functions[Old]->IsBroken)
+      Functions[Old] = New;
+    return;
+  }
+  Known.push_back(Functions.size());
+  Functions.push_back(New);
+}
+
+void Program::addRecord(const Unit &U, const Record &R) {
+  LinkedRecord &Linked = Records[R.Id];
+  if (!Linked)
+    Linked = {{&U, &R}, {}};
+  for (Symbol Method : R.Methods)
+    if (!is_contained(Linked.Methods, Method))
+      Linked.Methods.push_back(Method);
+}
+
+void Program::addBinding(const Unit &U, const Binding &B) {
+  auto &Known = Bindings[B.Slot];
+  if (none_of(Known, [&](Defined<Binding> Old) {
+        return Old->Target == B.Target && Old->Table == B.Table;
+      }))
+    Known.push_back({&U, &B});
+}
+
+FunctionId Program::findFunction(const Unit *From, Symbol Id) const {
+  auto It = Definitions.find(Id);
+  if (It == Definitions.end())
+    return NoFunction;
+  auto Index =
+      nearest(From, It->second, [&](FunctionId F) { return Functions[F].In; });
+  return Index ? It->second[*Index] : NoFunction;
+}
+
+FunctionId Program::synthesize(const Unit *In, Function F) {
+  Functions.push_back({In, &Synthesized.emplace_back(std::move(F))});
+  return Functions.size() - 1;
+}
+
+Symbol Program::globalKey(const Unit *From, Symbol Id) const {
+  auto It = Variables.find(Id);
+  if (It == Variables.end())
+    return Id;
+  auto Index = nearest(From, It->second, [](auto G) { return G.In; });
+  return Id ^ Index.value_or(It->second.size());
+}
+
+const Program::LinkedRecord *Program::findRecord(Symbol Id) const {
+  const auto *It = Records.find(Id);
+  return It == Records.end() ? nullptr : &It->second;
+}
+
+ArrayRef<Defined<Binding>> Program::bindings(Symbol Slot) const {
+  auto It = Bindings.find(Slot);
+  if (It == Bindings.end())
+    return {};
+  return It->second;
+}
+
+} // namespace cudactx::ir

@@ -1,0 +1,75 @@
+// Links units: finds the definition that a symbol has for the unit using it.
+
+#ifndef CUDACTX_IR_PROGRAM_H
+#define CUDACTX_IR_PROGRAM_H
+
+#include "ir/Unit.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVector.h"
+#include <deque>
+
+namespace cudactx::ir {
+
+using FunctionId = uint32_t;
+constexpr FunctionId NoFunction = ~0U;
+
+/// Something that a unit defines, with that unit.
+template <typename T> struct Defined {
+  const Unit *In = nullptr;
+  const T *Item = nullptr;
+
+  explicit operator bool() const { return Item; }
+  const T *operator->() const { return Item; }
+  const T &operator*() const { return *Item; }
+};
+
+/// The units may belong to several executables, which can each define a name.
+/// A use then means the definition nearest in the source tree, or none.
+class Program {
+public:
+  explicit Program(llvm::ArrayRef<const Unit *> Units);
+
+  FunctionId size() const { return Functions.size(); }
+  Defined<Function> operator[](FunctionId F) const { return Functions[F]; }
+  FunctionId findFunction(const Unit *From, Symbol Id) const;
+  /// Adds a function that no source has. It has no symbol.
+  FunctionId synthesize(const Unit *In, Function F);
+
+  /// The symbol, made distinct if several executables define the variable.
+  Symbol globalKey(const Unit *From, Symbol Id) const;
+  const llvm::MapVector<Symbol, Defined<Global>> &globals() const {
+    return Globals;
+  }
+
+  /// A record, with the methods that any unit knows of.
+  struct LinkedRecord : Defined<Record> {
+    std::vector<Symbol> Methods;
+  };
+  const llvm::MapVector<Symbol, LinkedRecord> &records() const {
+    return Records;
+  }
+  const LinkedRecord *findRecord(Symbol Id) const;
+
+  llvm::ArrayRef<Defined<Binding>> bindings(Symbol Slot) const;
+  llvm::ArrayRef<const Unit *> units() const { return Units; }
+
+private:
+  void addFunction(const Unit &U, const Function &F);
+  void addRecord(const Unit &U, const Record &R);
+  void addBinding(const Unit &U, const Binding &B);
+
+  std::vector<const Unit *> Units;
+  std::vector<Defined<Function>> Functions;
+  std::deque<Function> Synthesized;
+  llvm::DenseMap<Symbol, llvm::SmallVector<FunctionId, 1>> Definitions;
+  llvm::DenseMap<Symbol, llvm::SmallVector<Defined<Global>, 1>> Variables;
+  llvm::MapVector<Symbol, Defined<Global>> Globals;
+  llvm::MapVector<Symbol, LinkedRecord> Records;
+  llvm::DenseMap<Symbol, std::vector<Defined<Binding>>> Bindings;
+};
+
+} // namespace cudactx::ir
+
+#endif // CUDACTX_IR_PROGRAM_H

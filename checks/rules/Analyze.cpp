@@ -1,0 +1,127 @@
+// Runs the engine and the rules, and settles on one warning for each fault.
+
+#include "rules/Inquiry.h"
+#include <set>
+
+using namespace llvm;
+using namespace cudactx::engine;
+
+namespace cudactx::rules {
+
+static std::vector<Fault> selectFaults(Inquiry &Q) {
+  std::vector<Draft *> Wanted;
+  for (Draft &D : Q.Drafts) {
+    auto Kind = static_cast<size_t>(D.Result.Shown.Kind);
+    if (Q.Opts.Enabled[Kind] && D.Result.Shown.At.Line &&
+        !(Q.Opts.IgnoreErrorPaths[Kind] && D.Result.Shown.NeedsFailure))
+      Wanted.push_back(&D);
+  }
+  // Of several tellings of a fault, the first without a failed call is kept.
+  stable_sort(Wanted, [](const Draft *A, const Draft *B) {
+    return A->Result.Shown.NeedsFailure < B->Result.Shown.NeedsFailure;
+  });
+
+  std::set<std::pair<Check, Place>> Warned, Taken;
+  std::set<std::pair<Check, const void *>> Roots;
+  for (const Draft *D : Wanted)
+    Warned.emplace(D->Result.Shown.Kind, D->Result.Shown.At);
+  auto Yields = [&](const Draft &D) {
+    if (D.YieldsToCallee)
+      for (EventId Link = Q.Events[D.Shown].Inner; Link;
+           Link = Q.Events[Link].Inner)
+        if (Place At = Q.site(Link).place();
+            !(At == D.Result.Shown.At) &&
+            Warned.count({D.Result.Shown.Kind, At}))
+          return true;
+    return any_of(D.Rivals, [&](auto &Rival) { return Warned.count(Rival); });
+  };
+
+  std::vector<Fault> Faults;
+  for (Draft *D : Wanted) {
+    const Finding &Shown = D->Result.Shown;
+    if (!Yields(*D) &&
+        (!D->Root || Roots.emplace(Shown.Kind, D->Root).second) &&
+        Taken.emplace(Shown.Kind, Shown.At).second)
+      Faults.push_back(D->Result);
+  }
+  llvm::sort(Faults, [](const Fault &A, const Fault &B) {
+    return std::tie(A.Shown.At, A.Shown.Kind) <
+           std::tie(B.Shown.At, B.Shown.Kind);
+  });
+  return Faults;
+}
+
+static void countCalls(const Engine &E, ir::FunctionId F, Statistics &Stats) {
+  ir::Defined<ir::Function> Body = E.Program[F];
+  for (const ir::Block &B : Body->Blocks)
+    for (const ir::Op &Op : B.Ops) {
+      if (Op.Api)
+        Stats.ContextCalls += Op.Api->Does >= api::Effect::Create &&
+                              Op.Api->Does <= api::Effect::GreenDestroy &&
+                              Op.Api->Does != api::Effect::GetCurrent;
+      else if (Op.Is == ir::Op::Call && Op.Callee && !Op.has(ir::Op::System))
+        Stats.MissingBodies +=
+            E.Program.findFunction(Body.In, Op.Callee) == ir::NoFunction;
+    }
+}
+
+static Statistics gatherStatistics(const Inquiry &Q) {
+  Statistics Stats;
+  for (ir::FunctionId F = 0; F < Q.E.Program.size(); ++F) {
+    ir::Defined<ir::Function> Body = Q.E.Program[F];
+    const char *Reason =
+        Body->IsBroken ? "it has an error, or code that cannot be followed"
+                       : Q.E.Seen.Incomplete.lookup(F);
+    if (Reason)
+      Stats.GivenUp.push_back(
+          {Site{Body.In}.placeOf(Body->Loc),
+           "gave up on " + Q.functionName(F) + ": " + Reason});
+    if (Q.E.Graph.reachesCuda(F) && !Q.E.scenario(F)) {
+      Stats.FunctionsAnalyzed += Q.E.hasSummary(F);
+      countCalls(Q.E, F, Stats);
+    }
+  }
+  Stats.EscapedHandles =
+      count_if(Q.Lives, [](const ContextLife &Life) { return Life.Escapes; });
+  return Stats;
+}
+
+Report analyze(ArrayRef<const ir::Unit *> Units, const Options &Opts) {
+  Engine E(Units);
+  E.run();
+  Inquiry Q(E, Opts);
+  for (auto Rule : {traceLives, checkTeardown, checkDestroyRights, checkMixing,
+                    checkHoldings, checkStack, checkResources, checkShutdown})
+    Rule(Q);
+  Statistics Stats = gatherStatistics(Q);
+  return {selectFaults(Q), std::move(Q.Lives), std::move(Stats)};
+}
+
+std::vector<ir::Symbol> prune(MutableArrayRef<ir::Unit> Units) {
+  std::vector<const ir::Unit *> Linked;
+  for (const ir::Unit &U : Units)
+    Linked.push_back(&U);
+  DenseSet<ir::Symbol> Needed;
+  std::set<ir::Symbol> Reaching;
+  {
+    ir::Program Program(Linked);
+    CallGraph Graph(Program);
+    for (ir::FunctionId F : Graph.order()) {
+      Needed.insert(Program[F]->Id);
+      if (Graph.reachesCuda(F))
+        Reaching.insert(Program[F]->Id);
+    }
+  }
+  std::vector<ir::Symbol> Slots;
+  for (ir::Unit &U : Units) {
+    erase_if(U.Functions,
+             [&](const ir::Function &F) { return !Needed.contains(F.Id); });
+    for (const ir::Binding &B : U.Bindings)
+      if (B.Api || Reaching.count(B.Target))
+        Slots.push_back(B.Slot);
+  }
+  Reaching.insert(Slots.begin(), Slots.end());
+  return {Reaching.begin(), Reaching.end()};
+}
+
+} // namespace cudactx::rules

@@ -1,0 +1,317 @@
+// retain-release and context-leak: references and contexts that are never given
+// back, and releases of what was never taken.
+
+#include "rules/Inquiry.h"
+
+using namespace llvm;
+using namespace cudactx::engine;
+
+namespace cudactx::rules {
+
+using Role = ir::Function::Role;
+
+namespace {
+class HoldingRule {
+public:
+  explicit HoldingRule(Inquiry &Q) : Q(Q), Terms(Q.Terms) {}
+  void check();
+
+private:
+  bool isCreated(const Sighting &Seen) const {
+    return Terms[Seen.Subject].Is == Term::Created;
+  }
+  bool canUndo(const Summary &S, const Sighting &Leak) const {
+    return S.hasOuter(isCreated(Leak) ? OuterEffect::Destroy
+                                      : OuterEffect::Release) ||
+           (isCreated(Leak) && S.hasOuter(OuterEffect::Detach));
+  }
+  bool retains(const Summary &S) const {
+    return leavesHolding(S, Term::Retained, Terms);
+  }
+  ir::FunctionId calleeOf(EventId ScenarioCall) const {
+    return Q.Events[Q.Events[ScenarioCall].Inner].In;
+  }
+  Draft &warnLeak(const Sighting &Leak, const Twine &When);
+  void reportLost(const Sighting &Lost);
+  bool isRepeatable(const Scenario &Plan) const;
+  void checkObjectLeak(const Sighting &Left, const Scenario &Plan);
+  void checkLeft(const Sighting &Left);
+
+  Draft &warnRelease(const Sighting &Release, const Twine &Why);
+  void checkObjectRelease(const Sighting &Release, const Scenario &Plan);
+  void checkOuterRelease(const Sighting &Release);
+
+  Inquiry &Q;
+  const TermTable &Terms;
+};
+} // namespace
+
+Draft &HoldingRule::warnLeak(const Sighting &Leak, const Twine &When) {
+  EventId Call = Q.outermost(Leak.At);
+  Draft &D =
+      isCreated(Leak)
+          ? Q.warn(Check::ContextLeak, Call,
+                   Q.named("context", Leak.At) + " created here is " + When)
+          : Q.warn(Check::RetainRelease, Call,
+                   Q.named("primary context", Leak.At) + " retained here is " +
+                       When);
+  if (Call != Q.written(Call))
+    D.note(Q.written(Call), Q.callName(Call) + " is called here");
+  D.YieldsToCallee = true;
+  return D;
+}
+
+/// Calling an initialiser twice is the caller's mistake, and calling another
+/// method twice is not; nor is it where the method tries to allow for that.
+bool HoldingRule::isRepeatable(const Scenario &Plan) const {
+  static constexpr StringLiteral Initializers[] = {
+      "init", "open",    "create",   "setup",  "set_up", "start",  "begin",
+      "load", "connect", "acquire",  "retain", "attach", "config", "build",
+      "make", "alloc",   "prepare",  "enable", "bind",   "ref",    "enter",
+      "set",  "select",  "activate", "lock"};
+  std::string Name =
+      StringRef(Q.E.Program[Plan.Middle]->Name).rsplit("::").second.lower();
+  return none_of(Initializers, [&](StringRef Word) {
+    return StringRef(Name).contains(Word);
+  });
+}
+
+void HoldingRule::reportLost(const Sighting &Lost) {
+  const Scenario *Plan = Q.E.scenario(Lost.In);
+  const char *Undone = isCreated(Lost) ? "destroyed" : "released";
+  if (Plan && (Plan->Is == Scenario::Repeat || Plan->Is == Scenario::Method) &&
+      (Lost.has(Sighting::Repeated) || Lost.Other) && !isRepeatable(*Plan) &&
+      !canUndo(Q.E.summary(Plan->Middle), Lost))
+    return;
+  if (Lost.has(Sighting::Repeated)) {
+    // A method that gives back one reference pairs with each call of this one.
+    if (Plan && Plan->Middle != ir::NoFunction &&
+        any_of(Q.members(Plan->Record), [&](ir::FunctionId F) {
+          return F != Plan->Middle && Q.isRoot(F) &&
+                 Q.E.Program[F]->Is == Role::Method &&
+                 canUndo(Q.E.summary(F), Lost);
+        }))
+      return;
+    warnLeak(Lost, "retained again by each call, and those references are not "
+                   "all released")
+        .dependsOn(Lost.Route.Failure);
+  } else if (isCreated(Lost) && Lost.Other) {
+    warnLeak(Lost, "never destroyed, as its last handle is overwritten")
+        .dependsOn(Lost.Route.Failure)
+        .noteCallers(Lost.Other, Q.Events[Lost.Other].Leaf)
+        .note(Q.Events[Lost.Other].Leaf, "the handle is overwritten here");
+  } else if (!Plan || Plan->Is != Scenario::Repeat) {
+    Draft &D =
+        warnLeak(Lost, Twine("not ") + Undone + " " + Q.whenLeaving(Lost));
+    D.notePath(Lost).noteExit(
+        Lost, Lost.Route.Thrown && Q.E.Program[Lost.In]->isConstructor()
+                  ? "before the object is complete, so no destructor runs"
+              : isCreated(Lost) ? "with the handle lost"
+                                : "without the release");
+    if (Lost.Cause)
+      D.note(Q.outermost(Lost.Cause),
+             Twine("on other paths it is ") + Undone + " here");
+    if (!isCreated(Lost) && Lost.Cause && !Lost.Exits.empty()) {
+      D.cure(Remedy::ReleaseBeforeExits, Lost.At, Lost.Cause);
+      D.Result.Cure.Exits = Lost.Exits;
+    }
+  }
+}
+
+void HoldingRule::checkObjectLeak(const Sighting &Left, const Scenario &Plan) {
+  if (Plan.Is == Scenario::Repeat || Left.has(Sighting::Kept) ||
+      Left.has(Sighting::Excused) || Left.Route.Failure)
+    return;
+  bool DestructorUndoes = Plan.Destructor != ir::NoFunction &&
+                          canUndo(Q.E.summary(Plan.Destructor), Left);
+  bool MethodUndoes = any_of(Q.members(Plan.Record), [&](ir::FunctionId F) {
+    Role Is = Q.E.Program[F]->Is;
+    return F != Plan.Destructor && (Is == Role::Method || Is == Role::Free) &&
+           (!DestructorUndoes || Q.isRoot(F)) && canUndo(Q.E.summary(F), Left);
+  });
+  if (MethodUndoes && (!DestructorUndoes || Plan.Is == Scenario::Method))
+    return;
+  if (!DestructorUndoes) {
+    // Nothing in the type gives it back, so it must be that nothing else does.
+    std::optional<size_t> Life = Q.lifeOf(Left.At);
+    if (!Life || !Q.Lives[*Life].Ends.empty())
+      return;
+    if (!Q.seesAllMembers(Plan.Record) || Q.livesForTheProcess(Plan) ||
+        (Left.has(Sighting::Once) && Plan.Is == Scenario::Lifetime) ||
+        Q.E.Seen.KeptInGlobal.contains(Q.Events.site(Left.At)) ||
+        (Plan.Destructor == ir::NoFunction &&
+         Q.hasField(Plan.Record, [](const ir::Field &Field) {
+           return Field.IsContext && Field.IsPublic;
+         })))
+      return;
+  }
+  const char *Undone = isCreated(Left) ? "destroyed" : "released";
+  Draft &D = warnLeak(Left, Twine("not ") + Undone + " " + Q.whenLeaving(Left));
+  if (Plan.Middle != ir::NoFunction)
+    D.note(Plan.Middle, Q.E.Program[Plan.Middle]->Loc,
+           "after a call of " + Q.functionName(Plan.Middle));
+  if (Plan.Destructor != ir::NoFunction)
+    D.note(Plan.Destructor, Q.E.Program[Plan.Destructor]->Loc,
+           Q.functionName(Plan.Destructor) + " leaves it behind");
+}
+
+void HoldingRule::checkLeft(const Sighting &Left) {
+  if (const Scenario *Plan = Q.E.scenario(Left.In))
+    return checkObjectLeak(Left, *Plan);
+  if (Left.has(Sighting::Once))
+    return;
+  auto Undoes = [&](const Summary &S) { return canUndo(S, Left); };
+
+  if (Left.has(Sighting::Orphaned)) {
+    // Some function frees such a resource and releases, as the retain expects.
+    auto Kind = static_cast<api::Resource>(Terms[Left.Second].Detail);
+    if (Q.isRoot(Left.In) &&
+        Q.anyOf(Q.kin(Q.Events[Left.At].In),
+                [&](const Summary &S) { return S.frees(Kind) && Undoes(S); }))
+      warnLeak(Left, "not released when " + Q.resourceName(Left.Second) +
+                         ", which it is retained for, is freed")
+          .dependsOn(Left.Route.Failure)
+          .noteExit(Left, "with that freed and the reference still held");
+    return;
+  }
+  if (Left.has(Sighting::Repeated)) {
+    if (!Left.has(Sighting::Excused))
+      warnLeak(Left, isCreated(Left) ? "created again by each call, and none "
+                                       "of those contexts is destroyed"
+                                     : "retained again by each call, and those "
+                                       "references are not all released")
+          .dependsOn(Left.Route.Failure);
+    return;
+  }
+
+  if (Left.has(Sighting::Kept) || Left.has(Sighting::Excused) ||
+      Q.runsOncePerProcess(Left.In) || Q.isPairedByCaller(Left.At))
+    return;
+  bool IsCurrent =
+      Left.has(Sighting::WasCurrent) && !Q.E.Graph.isThreadEntry(Left.In);
+  // A function that sets a context up for whatever comes after it.
+  if (IsCurrent &&
+      (!Left.has(Sighting::Worked) || Left.has(Sighting::ResourcesKept) ||
+       Left.Route.Failure ||
+       Q.E.Seen.ReliedOn.contains(Q.Events[Q.outermost(Left.At)].Op)))
+    return;
+  bool NeedsHandle = isCreated(Left) && !IsCurrent;
+  if (!NeedsHandle &&
+      (!Left.has(Sighting::Worked) || Left.has(Sighting::ResourcesKept) ||
+       Q.anyOf(Q.kin(Left.In), Undoes)))
+    return;
+  warnLeak(Left, isCreated(Left)
+                     ? "never destroyed, and its handle is lost " +
+                           Q.whenLeaving(Left)
+                     : "never released, so each call of " +
+                           Q.functionName(Left.In) + " leaks a reference")
+      .dependsOn(Left.Route.Failure)
+      .noteExit(Left,
+                isCreated(Left) ? "with the handle lost" : "without a release");
+}
+
+Draft &HoldingRule::warnRelease(const Sighting &Release, const Twine &Why) {
+  EventId Call = Q.wrapped(Release.At);
+  std::string Device = Q.deviceName(Release.At);
+  Draft &D = Q.warn(
+      Check::RetainRelease, Call,
+      "the primary context" + (Device.empty() ? "" : " of device " + Device) +
+          " is released here " + Why +
+          (Release.has(Sighting::RuntimeHolds)
+               ? "; that takes the runtime's reference and frees its memory"
+               : "; that fails, or takes another holder's reference"));
+  D.YieldsToCallee = true;
+  if (const Scenario *Plan = Q.E.scenario(Release.In)) {
+    ir::FunctionId Before =
+        Plan->Middle != ir::NoFunction ? Plan->Middle : Plan->Constructor;
+    D.note(Before, Q.E.Program[Before]->Loc,
+           Q.functionName(Before) +
+               (Plan->Middle != ir::NoFunction
+                    ? " leaves the object with no reference of its own"
+                    : " can finish without a retain"));
+  }
+  if (Release.Cause)
+    D.note(Q.written(Release.Cause),
+           Release.Is == Sighting::WrongDevice
+               ? "the retain is here"
+               : "on other paths it is retained here");
+  return D.notePath(Release).noteCallers(Release.At, Call);
+}
+
+void HoldingRule::checkObjectRelease(const Sighting &Release,
+                                     const Scenario &Plan) {
+  if (calleeOf(Release.At) != Plan.Destructor)
+    return;
+  SmallVector<ir::FunctionId> Members = Q.members(Plan.Record);
+  if (Release.has(Sighting::AfterOwn)) {
+    // Methods that count references by hand are to be called in pairs.
+    if (Plan.Is != Scenario::Method || none_of(Members, [&](ir::FunctionId F) {
+          return Q.E.Program[F]->Is == Role::Method && Q.isRoot(F) &&
+                 retains(Q.E.summary(F));
+        }))
+      warnRelease(Release, "more often than it is retained");
+    return;
+  }
+  // A constructor that is given a context adopts a reference along with it,
+  // unless it does not even learn the device.
+  const ir::Function &Constructor = *Q.E.Program[Plan.Constructor];
+  bool Adopts =
+      any_of(drop_begin(Constructor.Parameters, Constructor.HasThis),
+             [](const ir::Parameter &P) { return P.IsContext || P.Record; });
+  bool LacksDevice =
+      Terms[Release.Subject].Is == Term::Initial &&
+      Terms[Terms.root(Terms[Release.Subject].Left)].Is == Term::Local;
+  if (Plan.Is != Scenario::Lifetime || (Adopts && !LacksDevice) ||
+      Release.has(Sighting::Excused))
+    return;
+  bool TypeRetains =
+      Q.anyOf(Members, [&](const Summary &S) { return retains(S); });
+  // A guard that only releases pairs with a retain by its user.
+  bool GetsContextElsewhere =
+      Q.hasField(Plan.Record, [&](const ir::Field &Field) {
+        return Field.IsContext &&
+               any_of(Q.sourcesOf(Field.Id).Handles, [&](TermId Handle) {
+                 return Terms[Handle].Is == Term::Borrowed;
+               });
+      });
+  if (TypeRetains || GetsContextElsewhere)
+    warnRelease(Release, "though the object may never have retained it");
+}
+
+void HoldingRule::checkOuterRelease(const Sighting &Release) {
+  if (const Scenario *Plan = Q.E.scenario(Release.In))
+    return checkObjectRelease(Release, *Plan);
+  if (Q.isPairedByCaller(Release.At) ||
+      Q.E.Program[Release.In]->Is == Role::Destructor ||
+      Q.anyOf(Q.kin(Release.In), [&](const Summary &S) { return retains(S); }))
+    return;
+  if (Release.has(Sighting::AfterOwn))
+    warnRelease(Release, "more often than it is retained");
+  // Teardown is given its device by a holder; a routine that sets up its own
+  // work should have retained too.
+  else if (Q.isRoot(Release.In) && !Release.has(Sighting::Excused) &&
+           Q.E.summary(Release.In).IsProductive &&
+           !Terms.holderOfValue(Release.Subject))
+    warnRelease(Release, "without a retain");
+}
+
+void HoldingRule::check() {
+  for (const Sighting &Lost : Q.seen(Sighting::LostHolding))
+    reportLost(Lost);
+  for (const Sighting &Left : Q.seen(Sighting::LeftHeld))
+    checkLeft(Left);
+  for (const Sighting &Release : Q.seen(Sighting::WrongDevice))
+    warnRelease(Release, "but device " + Twine(Terms[Release.Second].Number) +
+                             " was retained");
+  for (const Sighting &Release : Q.seen(Sighting::UnmatchedRelease))
+    warnRelease(Release, Release.has(Sighting::AfterOwn)
+                             ? "more often than it is retained"
+                         : Release.Cause ? "on a path that has not retained it"
+                                         : "without a retain");
+  for (const Sighting &Release : Q.seen(Sighting::OuterRelease))
+    checkOuterRelease(Release);
+}
+
+void checkHoldings(Inquiry &Q) { HoldingRule(Q).check(); }
+
+} // namespace cudactx::rules

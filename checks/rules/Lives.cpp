@@ -1,0 +1,177 @@
+// Pieces together the life of each context: for the fixes, and for the map.
+
+#include "engine/Run.h"
+#include "rules/Inquiry.h"
+
+using namespace llvm;
+using namespace cudactx::engine;
+
+namespace cudactx::rules {
+
+namespace {
+class LifeTracer {
+public:
+  explicit LifeTracer(Inquiry &Q) : Q(Q), Terms(Q.Terms) {}
+  void trace();
+
+private:
+  ContextLife *life(EventId Start);
+  void findStarts();
+  void findHolders();
+  void addEnd(EventId Start, const Sighting &End, bool KnowsPosition);
+  void traceEnd(const Sighting &End);
+  void findLibraries();
+  void findObstacles();
+  void findExits();
+
+  Inquiry &Q;
+  const TermTable &Terms;
+  /// The destroys that may be given a context from elsewhere.
+  DenseSet<const ir::Op *> OpenEnds;
+};
+} // namespace
+
+ContextLife *LifeTracer::life(EventId Start) {
+  std::optional<size_t> Index = Start ? Q.lifeOf(Start) : std::nullopt;
+  return Index ? &Q.Lives[*Index] : nullptr;
+}
+
+void LifeTracer::findStarts() {
+  for (EventId Id = 1; Id < Q.Events.size(); ++Id) {
+    bool IsRetain = Q.Events.does(Id, api::Effect::Retain);
+    if (Q.written(Id) != Id ||
+        (!IsRetain && !Q.Events.does(Id, api::Effect::Create)) ||
+        Q.E.isTrampoline(Q.Events[Id].In) ||
+        !Q.LifeIndex.try_emplace(Q.Events.site(Id), Q.Lives.size()).second)
+      continue;
+    Q.Lives.push_back({Q.site(Id), IsRetain});
+    Q.Starts.push_back(Id);
+  }
+}
+
+void LifeTracer::findHolders() {
+  for (const auto &[Holder, Direct] : Q.E.Seen.Holders)
+    for (TermId Handle : Direct.Handles)
+      if (ContextLife *Life = life(Terms[Handle].Origin))
+        if (std::string Name = Q.holderName(Holder); !Name.empty())
+          addUnique(Life->Holders, Name);
+}
+
+void LifeTracer::addEnd(EventId Start, const Sighting &End,
+                        bool KnowsPosition) {
+  ContextLife *Life = life(Start);
+  if (!Life)
+    return;
+  Site Call = Q.site(Q.written(End.At));
+  auto It = find_if(Life->Ends, [&](const ContextLife::End &Known) {
+    return Known.Call.Op == Call.Op;
+  });
+  ContextLife::End &Entry =
+      It != Life->Ends.end() ? *It : Life->Ends.emplace_back();
+  Entry.Call = Call;
+  Entry.SeenCurrent |= KnowsPosition && End.has(Sighting::WasCurrent);
+  Entry.SeenNotCurrent |= KnowsPosition && End.has(Sighting::WasNotCurrent);
+  Life->EndFreesResources |= End.Other != NoEvent;
+}
+
+void LifeTracer::traceEnd(const Sighting &End) {
+  TermId Context = Terms.context(End.Subject);
+  const ir::Op *Call = Q.Events.site(End.At);
+  bool IsRelease = Q.Events.does(End.At, api::Effect::Release);
+  if (IsRelease || Terms[Context].Is == Term::Created)
+    return addEnd(End.Cause, End, /*KnowsPosition=*/true);
+
+  // If its function has callers, they say what the handle is.
+  bool IsSettled = Q.isRoot(End.In) || !Terms.isInput(Context);
+  ir::Symbol Holder = Terms.holderOfValue(Context);
+  if (!Holder) {
+    if (IsSettled && !Q.E.scenario(End.In) && !Q.E.isTrampoline(End.In))
+      OpenEnds.insert(Call);
+    return;
+  }
+  Sources From = Q.sourcesOf(Holder);
+  if (From.Unknown)
+    OpenEnds.insert(Call);
+  for (TermId Handle : From.Handles) {
+    TermId Stored = Terms.context(Handle);
+    if (Terms[Stored].Is == Term::Created)
+      addEnd(Terms[Stored].Origin, End, /*KnowsPosition=*/true);
+    else
+      OpenEnds.insert(Call);
+  }
+}
+
+void LifeTracer::findLibraries() {
+  auto Add = [&](EventId Start, const Sighting &Work) {
+    if (ContextLife *Life = life(Start))
+      addUnique(Life->Libraries,
+                api::libraryName(Q.Events[Work.At].Api->Library).str());
+  };
+  for (const Sighting &Work : Q.seen(Sighting::RuntimeWork))
+    Add(Work.Cause, Work);
+  for (const Sighting &Work : Q.seen(Sighting::RuntimeWorkElsewhere)) {
+    Add(Work.Cause, Work);
+    if (ir::Symbol Holder = Terms.holderOfValue(Work.Subject))
+      for (TermId Handle : Q.sourcesOf(Holder).Handles)
+        Add(Terms[Handle].Origin, Work);
+  }
+}
+
+void LifeTracer::findObstacles() {
+  for (const Sighting &Pair : Q.seen(Sighting::AliveTogether)) {
+    // That a class can have two objects is no sign that it ever does.
+    if (Q.E.scenario(Pair.In) &&
+        Q.Events[Pair.At].Op != Q.Events[Pair.Cause].Op)
+      continue;
+    for (auto [Self, Other] :
+         {std::pair(Pair.At, Pair.Cause), std::pair(Pair.Cause, Pair.At)})
+      if (ContextLife *Life = life(Self))
+        Life->AliveWith = Q.site(Q.written(Other));
+  }
+  for (const Sighting &Call : Q.seen(Sighting::NeedsCreated))
+    if (ContextLife *Life = life(Call.Cause))
+      Life->Obstacle = Q.site(Q.written(Call.At));
+  for (const Sighting &Gone : Q.seen(Sighting::Escape))
+    if (ContextLife *Life = life(Gone.At); Life && !Q.E.scenario(Gone.In))
+      Life->Escapes = true;
+}
+
+void LifeTracer::findExits() {
+  for (const Sighting &Left : Q.seen(Sighting::LeftHeld)) {
+    ContextLife *Life = life(Left.At);
+    if (!Life || Q.E.scenario(Left.In))
+      continue;
+    if (Q.E.Program[Left.In].Item == Life->Start.Function)
+      Life->LeftCurrent |= Left.has(Sighting::WasCurrent);
+    // Unknown callers get it, and no holder ties it to a destroy in sight.
+    Life->Escapes |= Left.has(Sighting::Kept) && Q.isRoot(Left.In) &&
+                     Q.E.Program[Left.In]->Is != ir::Function::Role::Main &&
+                     (Life->Ends.empty() || Life->Holders.empty());
+  }
+  for (auto [Life, Start] : zip(Q.Lives, Q.Starts)) {
+    SmallVector<ir::FunctionId> Around{Q.Events[Start].In};
+    for (size_t I = 0; I < Around.size(); ++I)
+      for (Summary::Caller C : Q.E.summary(Around[I]).Callers)
+        addUnique(Around, C.In);
+    Life.Incomplete = any_of(Around, [&](ir::FunctionId F) {
+      return Q.E.Seen.Incomplete.contains(F);
+    });
+  }
+}
+
+void LifeTracer::trace() {
+  findStarts();
+  findHolders();
+  for (const Sighting &End : Q.seen(Sighting::End))
+    traceEnd(End);
+  for (ContextLife &Life : Q.Lives)
+    for (ContextLife::End &End : Life.Ends)
+      End.TakesOthers = OpenEnds.contains(End.Call.Op);
+  findLibraries();
+  findObstacles();
+  findExits();
+}
+
+void traceLives(Inquiry &Q) { LifeTracer(Q).trace(); }
+
+} // namespace cudactx::rules

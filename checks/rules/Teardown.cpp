@@ -1,0 +1,218 @@
+// destroy-in-destructor: an object that takes a shared context down with it.
+
+#include "rules/Inquiry.h"
+
+using namespace llvm;
+using namespace cudactx::engine;
+
+namespace cudactx::rules {
+
+using api::Resource;
+using Role = ir::Function::Role;
+
+namespace {
+/// A destructor, a deleter or the free function of a C struct.
+class Teardown {
+public:
+  Teardown(Inquiry &Q, ir::FunctionId F, bool IsDeleter);
+  void check();
+
+private:
+  bool isTeardown() const;
+  const ir::Field *findField(function_ref<bool(Resource)> Wanted) const;
+  EventId findRuntimeWork(const OuterEffect &Effect, const Sources &From) const;
+  void check(const OuterEffect &Effect);
+  Draft &warn(const OuterEffect &Effect, const Sources &From);
+
+  Inquiry &Q;
+  const ir::FunctionId F;
+  const ir::Function &Body;
+  const Summary &Does;
+  const bool IsDeleter;
+  ir::Symbol Record = ir::NoSymbol;
+};
+} // namespace
+
+static bool isLibraryObject(Resource Kind) {
+  return Kind == Resource::Plan || Kind == Resource::LibraryHandle;
+}
+
+Teardown::Teardown(Inquiry &Q, ir::FunctionId F, bool IsDeleter)
+    : Q(Q), F(F), Body(*Q.E.Program[F]), Does(Q.E.summary(F)),
+      IsDeleter(IsDeleter) {
+  if (Body.Is == Role::Destructor)
+    Record = Body.Owner;
+  else if (Body.Parameters.size() > Body.HasThis)
+    Record = Body.Parameters[Body.HasThis].Record;
+}
+
+bool Teardown::isTeardown() const {
+  if (Body.Is == Role::Destructor || IsDeleter)
+    return true;
+  if (Body.Is != Role::Free || !Record || Does.IsProductive)
+    return false;
+  return Does.FreedKinds || any_of(Does.Frees, [&](TermId Freed) {
+           return Q.Terms[Freed].Is == Term::Parameter;
+         });
+}
+
+const ir::Field *
+Teardown::findField(function_ref<bool(Resource)> Wanted) const {
+  const ir::Field *Found = nullptr;
+  Q.hasField(Record, [&](const ir::Field &Field) {
+    Found = Wanted(Field.Holds) ? &Field : nullptr;
+    return Found != nullptr;
+  });
+  return Found;
+}
+
+/// Runtime work by the type's own functions, in the context that is ended.
+EventId Teardown::findRuntimeWork(const OuterEffect &Effect,
+                                  const Sources &From) const {
+  SmallVector<ir::FunctionId> Members = Q.members(Record);
+  auto IsOwnWork = [&](const Sighting &Work) {
+    ir::FunctionId Worker = Q.Events[Q.outermost(Work.At)].In;
+    const Scenario *Life = Q.E.scenario(Work.In);
+    return Worker != F && is_contained(Members, Worker) &&
+           (!Life || Life->Record == Record) &&
+           (Q.E.Program[Worker]->Owner || Body.Is != Role::Destructor) &&
+           !Q.Events.does(Work.At, api::Effect::SetDevice);
+  };
+  bool IsReset = Effect.Is == OuterEffect::Reset;
+  for (const Sighting &Work : Q.seen(Sighting::RuntimeWork))
+    if (IsOwnWork(Work) && any_of(From.Handles, [&](TermId Handle) {
+          return Q.Terms[Handle].Origin &&
+                 Q.Events.site(Q.Terms[Handle].Origin) ==
+                     Q.Events.site(Work.Cause);
+        }))
+      return Work.At;
+  ir::Symbol Holder = Q.Terms.holderOfValue(Effect.Subject);
+  for (const Sighting &Work : Q.seen(Sighting::RuntimeWorkElsewhere))
+    if (IsOwnWork(Work) &&
+        (IsReset || (Holder && Q.Terms.holderOfValue(Work.Subject) == Holder)))
+      return Work.At;
+  return NoEvent;
+}
+
+Draft &Teardown::warn(const OuterEffect &Effect, const Sources &From) {
+  EventId Call = Q.written(Effect.Call);
+  std::string Who = Q.functionName(F);
+  bool IsReset = Effect.Is == OuterEffect::Reset;
+  auto IsPrimary = [&](TermId Handle) {
+    return Q.Terms[Q.Terms.context(Handle)].Is == Term::Primary;
+  };
+  bool IsRefused = !From.Handles.empty() && all_of(From.Handles, IsPrimary);
+  std::string What =
+      IsReset ? " resets the device, which frees the memory and plans of every "
+                "other user of the primary context"
+      : IsRefused
+          ? " destroys " + Q.named("context", Call) +
+                ", a primary context that others share; the call fails and "
+                "the reference is never released"
+          : " destroys " + Q.named("context", Call) +
+                ", and with it everything that other code has allocated there";
+  Draft &D = Q.warn(Check::DestroyInDestructor, Call, Who + What);
+
+  for (TermId Handle : From.Handles) {
+    const Term &Made = Q.Terms[Handle];
+    if (Made.Is == Term::Created) {
+      D.note(Q.written(Made.Origin), "the context is created here");
+      Q.DiesWithObject[Q.Events.site(Made.Origin)] = Effect.Call;
+      Q.offerRetain(D, Made.Origin);
+      break;
+    }
+    if (Made.Origin && From.Handles.size() == 1)
+      D.note(Q.written(Made.Origin), Made.Is == Term::Retained
+                                         ? "the context is retained here"
+                                         : "the context is only borrowed here");
+  }
+  if (IsReset)
+    D.cure(Remedy::RemoveCall, Call);
+  else if (!From.Unknown && !From.Handles.empty() &&
+           all_of(From.Handles, [&](TermId Handle) {
+             return Q.Terms[Handle].Is == Term::Borrowed &&
+                    !Q.Terms[Q.Terms.context(Handle)].Origin;
+           }))
+    D.cure(Remedy::RemoveCall, Call);
+  else if (!From.Unknown && IsRefused &&
+           Q.Terms[From.Handles.front()].Is == Term::Retained)
+    D.cure(Remedy::DestroyToRelease, Call,
+           Q.written(Q.Terms[From.Handles.front()].Origin));
+  return D.noteCallers(Effect.Call, Call);
+}
+
+void Teardown::check(const OuterEffect &Effect) {
+  Sources From;
+  if (ir::Symbol Holder = Q.Terms.holderOfValue(Effect.Subject))
+    From = Q.sourcesOf(Holder);
+  else if (Q.Terms[Effect.Subject].Is == Term::Borrowed)
+    From.Handles.push_back(Effect.Subject);
+  const auto *Type = Q.E.Program.findRecord(Record);
+  auto NoteField = [&](Draft &D, const ir::Field &Field) {
+    D.Result.Shown.Notes.push_back(
+        {Site{Type->In}.placeOf((*Type)->Loc),
+         "'" + (*Type)->Name + "' holds '" + Field.Name +
+             "', so it is a user of the context and not its owner"});
+  };
+
+  // An ownership flag that a caller sets says that the context is handed over.
+  bool IsCreatedHere = any_of(From.Handles, [&](TermId Handle) {
+    return Q.Terms[Handle].Is == Term::Created &&
+           is_contained(Q.members(Record),
+                        Q.Events[Q.written(Q.Terms[Handle].Origin)].In);
+  });
+  bool IsBehindFlag = all_of(Does.Outcomes, [&](const State &Other) {
+    return !is_contained(Other.Owned.Outer, Effect) ||
+           any_of(Other.Known.List, [&](const Fact &Test) {
+             ir::Symbol Flag = Q.Terms.holderOfValue(Test.Subject);
+             return Flag && Q.hasField(Record, [&](const ir::Field &Field) {
+               return Field.Id == Flag && !Field.IsContext &&
+                      Field.Holds == Resource::None && !Field.Record;
+             });
+           });
+  });
+
+  if (const ir::Field *Plan = findField(isLibraryObject))
+    return NoteField(warn(Effect, From), *Plan);
+  if (Does.frees(Resource::Plan) || Does.frees(Resource::LibraryHandle))
+    return (void)warn(Effect, From);
+  if (EventId Work = findRuntimeWork(Effect, From))
+    return (void)warn(Effect, From)
+        .note(Q.written(Work), "the type's own call to " + Q.callName(Work) +
+                                   " runs in that context");
+  bool IsShared = Effect.Is == OuterEffect::Reset ||
+                  (From.Given && !IsCreatedHere && !IsBehindFlag);
+  if (!IsShared)
+    return;
+  if (const ir::Field *Held =
+          findField([](Resource Kind) { return Kind != Resource::None; }))
+    return NoteField(warn(Effect, From), *Held);
+  if (Does.FreedKinds)
+    warn(Effect, From);
+}
+
+void Teardown::check() {
+  if (!isTeardown())
+    return;
+  DenseSet<EventId> Checked;
+  for (const State &Outcome : Does.Outcomes)
+    for (const OuterEffect &Effect : Outcome.Owned.Outer)
+      if ((Effect.Is == OuterEffect::Reset ||
+           Q.Events.does(Effect.Call, api::Effect::Destroy)) &&
+          Checked.insert(Effect.Call).second)
+        check(Effect);
+}
+
+void checkTeardown(Inquiry &Q) {
+  DenseSet<ir::FunctionId> Deleters;
+  for (const ir::Unit *U : Q.E.Program.units())
+    for (ir::Symbol Deleter : U->Deleters)
+      if (ir::FunctionId F = Q.E.Program.findFunction(U, Deleter);
+          F != ir::NoFunction)
+        Deleters.insert(F);
+  for (ir::FunctionId F : Q.E.Graph.order())
+    if (Q.E.Graph.reachesCuda(F))
+      Teardown(Q, F, Deleters.contains(F)).check();
+}
+
+} // namespace cudactx::rules
