@@ -125,12 +125,12 @@ void CudaCall::checkPlacement(TermId Current) {
 void CudaCall::checkDemands() {
   checkHandles();
   bool SwapsContext = Api.Does == Effect::SetDevice;
-  if (Api.isRuntimeWork() && !SwapsContext && Api.Does != Effect::Reset)
+  if (Api.Needs == api::Need::RuntimeHolds && !SwapsContext)
     Cuda.bindRuntime();
   TermId Current = S.current(Terms);
   if (SwapsContext)
     Current = Terms.unary(Term::Bound, Current);
-  if (Api.Does != Effect::Reset && Api.Does != Effect::Pop &&
+  if (Api.Does != Effect::Pop &&
       (Api.isRuntimeWork() ||
        (Api.Needs == api::Need::Context && usesDefaultStream())))
     demand(Use::Current, Current);
@@ -227,6 +227,8 @@ void CudaCall::takeEffect() {
     return output(device());
   case Effect::Make: {
     TermId Source = Terms.context(argument(Api.Source));
+    if (Api.isRuntimeWork())
+      Current = Terms.unary(Term::Bound, Current);
     TermId Home = Api.Source == api::NoArgument ? Current
                   : Terms[Source].isContext() ? Source
                                               : Terms.unary(Term::Home, Source);
@@ -260,7 +262,7 @@ void CudaCall::succeed() {
     Cuda.noteWork();
   overwriteOutputs();
   takeEffect();
-  if (Api.isRuntimeWork() && Api.Does != Effect::Reset)
+  if (Api.isRuntimeWork())
     noteRuntimeState();
   if (Api.Handle != api::InResult)
     C.setResult(R, S, result());

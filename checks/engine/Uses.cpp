@@ -45,9 +45,10 @@ void UseJudge::see(Sighting Seen) {
 static unsigned classOf(const Use &Demand, const api::Semantics &Api) {
   if (Demand.Is != Use::Current)
     return Demand.Is;
-  bool IsSpecial =
-      Api.Does == Effect::AccessSymbol || Api.Does == Effect::Launch ||
-      Api.Does == Effect::SetDevice || Api.Does == Effect::PeerAccess;
+  bool IsSpecial = Api.Does == Effect::AccessSymbol ||
+                   Api.Does == Effect::Launch || Api.Does == Effect::Execute ||
+                   Api.Does == Effect::SetDevice ||
+                   Api.Does == Effect::PeerAccess;
   unsigned Does =
       Api.isRuntimeWork() && IsSpecial ? static_cast<unsigned>(Api.Does) : 0;
   return Demand.Is | Api.isRuntimeWork() << 4 | Does << 8 | Api.Library << 16;
@@ -149,7 +150,8 @@ void UseJudge::judgeCurrent() {
       R.E.Seen.ReliedOn.insert(R.Events[Link].Op);
 
   // After a failed acquisition the failure is the story, not the empty stack.
-  if (Demand.Subject == NullTerm && !Demand.Excused &&
+  bool NeedsContext = !Api.isRuntimeWork() || Api.Does == Effect::Execute;
+  if (Demand.Subject == NullTerm && NeedsContext && !Demand.Excused &&
       none_of(S.Attempts, [](Attempt A) { return A.Failed; })) {
     Sighting Empty{Sighting::EmptyStack, Demand.Call};
     for (const Holding &H : S.Owned.Held)

@@ -9,17 +9,17 @@ using namespace cudactx::engine;
 namespace cudactx::rules {
 
 static std::vector<Fault> selectFaults(Inquiry &Q) {
-  std::vector<Draft *> Wanted;
-  for (Draft &D : Q.Drafts) {
-    auto Kind = static_cast<size_t>(D.Result.Shown.Kind);
-    if (Q.Opts.Enabled[Kind] && D.Result.Shown.At.Line &&
-        !(Q.Opts.IgnoreErrorPaths[Kind] && D.Result.Shown.NeedsFailure))
-      Wanted.push_back(&D);
-  }
   // Of several tellings of a fault, the first without a failed call is kept.
-  stable_sort(Wanted, [](const Draft *A, const Draft *B) {
-    return A->Result.Shown.NeedsFailure < B->Result.Shown.NeedsFailure;
-  });
+  std::vector<Draft *> Wanted;
+  for (bool NeedsFailure : {false, true})
+    for (Draft &D : Q.Drafts) {
+      const Finding &Shown = D.Result.Shown;
+      auto Kind = static_cast<size_t>(Shown.Kind);
+      if (Shown.NeedsFailure == NeedsFailure && Shown.At.Line &&
+          Q.Opts.Enabled[Kind] &&
+          !(NeedsFailure && Q.Opts.IgnoreErrorPaths[Kind]))
+        Wanted.push_back(&D);
+    }
 
   std::set<std::pair<Check, Place>> Warned, Taken;
   std::set<std::pair<Check, const void *>> Roots;

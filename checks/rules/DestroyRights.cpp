@@ -20,7 +20,7 @@ static StringRef objection(const TermTable &Terms, TermId Handle) {
   return "";
 }
 
-static constexpr StringLiteral BorrowedObjection =
+static constexpr StringRef BorrowedObjection =
     "is only borrowed; destroying it ends it for its owner, or fails if it is "
     "the primary context";
 

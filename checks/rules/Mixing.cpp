@@ -80,11 +80,9 @@ void MixingRule::gatherLeftCurrent() {
     SmallVector<ir::FunctionId> Kin = Q.kin(Left.In);
     for (const Sighting &Work : Q.seen(Sighting::RuntimeWorkElsewhere))
       if ((Terms[Work.Subject].Is == Term::Bound ||
-           Terms[Work.Subject].Is == Term::Primary) &&
+           Terms[Work.Subject].Is == Term::EntryStack) &&
           !Q.Events.does(Work.At, Effect::SetDevice) &&
-          is_contained(Kin, Work.In) && Q.isRoot(Work.In) &&
-          (Terms[Work.Subject].Is == Term::Bound ||
-           Q.runsOncePerProcess(Left.In)))
+          is_contained(Kin, Work.In) && Q.isRoot(Work.In))
         M->Work.push_back(Work);
   }
 }
@@ -209,9 +207,10 @@ void MixingRule::check() {
     auto Rank = [&](const Sighting &Work) {
       return std::tuple(Work.Route.Failure != NoEvent,
                         Q.E.scenario(Work.In) != nullptr,
-                        Q.Events.does(Work.At, Effect::Free));
+                        Q.Events.does(Work.At, Effect::Free), Work.At, Work.In,
+                        !Work.Other, Work.Is);
     };
-    stable_sort(M.Work, [&](const Sighting &A, const Sighting &B) {
+    llvm::sort(M.Work, [&](const Sighting &A, const Sighting &B) {
       return Rank(A) < Rank(B);
     });
     if (!Life.IsPrimary)
