@@ -42,19 +42,28 @@ bool isForeign(StringRef Affix) {
   });
 }
 
+bool isVersion(StringRef Word) {
+  return Word == "ptsz" || Word == "ptds" ||
+         (Word.consume_front("v") && llvm::all_of(Word, llvm::isDigit));
+}
+
+/// Versions and at most one word: `cuCtxCreate_or_retain` is something else.
+bool isLoaderSuffix(StringRef Suffix) {
+  return !isForeign(Suffix) &&
+         llvm::count_if(llvm::split(Suffix, '_'), [](StringRef Word) {
+           return !Word.empty() && !isVersion(Word);
+         }) <= 1;
+}
+
 /// Looks up \p Start followed by \p Rest, less the suffixes of \p Rest.
 ArrayRef<Row> findWithSuffix(StringRef Start, StringRef Rest) {
-  auto [Stem, Suffix] = withoutVersion(Rest.rtrim('_')).split('_');
-  // A version and one more word; `cuCtxCreate_or_retain` is something else.
-  if (isForeign(Suffix) ||
-      withoutVersion(Rest.rtrim('_').rsplit('_').first).contains('_'))
-    return {};
+  auto [Stem, Suffix] = Rest.split('_');
   for (StringRef Joined : JoinedSuffixes) {
     if (!Stem.ends_with(Joined))
       continue;
     llvm::SmallString<64> Name{Start, Stem.drop_back(Joined.size())};
     if (ArrayRef<Row> Forms = findRows(Name); !Forms.empty())
-      return Forms;
+      return isLoaderSuffix(Suffix) ? Forms : ArrayRef<Row>();
   }
   return {};
 }
@@ -83,10 +92,9 @@ Spelling findSpelling(StringRef Name) {
   constexpr size_t ShortestName = StringLiteral("cuInit").size();
   const char *Text = Name.data();
   for (size_t At = 0; At + ShortestName <= Name.size(); ++At) {
-    if (Text[At] != 'c' && Text[At] != 'C')
-      continue;
-    bool LacksCu = Text[At + 1] == 't' && Text[At + 2] == 'x';
-    if (!LacksCu && Text[At + 1] != 'u')
+    // These letters are rarer than the `c`, so they are tested first.
+    bool LacksCu = Text[At + 2] == 'x' && Text[At + 1] == 't';
+    if ((!LacksCu && Text[At + 1] != 'u') || llvm::toLower(Text[At]) != 'c')
       continue;
     ArrayRef<Row> Forms =
         LacksCu ? findWithoutCu(Name, At) : findWithCu(Name, At);
