@@ -10,5 +10,6 @@ add_subdirectory(tools/cudactx)
 
 option(CUDACTX_BUILD_TESTS "Set up the test suite" ${PROJECT_IS_TOP_LEVEL})
 if(CUDACTX_BUILD_TESTS)
+  add_subdirectory(tools/ir)
   add_subdirectory(test)
 endif()

@@ -1,0 +1,47 @@
+// Describes callees to the table of CUDA functions.
+
+#ifndef CUDACTX_LOWER_CALLEES_H
+#define CUDACTX_LOWER_CALLEES_H
+
+#include "lower/Origins.h"
+#include "lower/Slots.h"
+
+namespace cudactx::lower {
+
+class Callees {
+public:
+  using Meaning = std::optional<api::Semantics>;
+
+  Callees(const ASTContext &AST, const api::Recognizer &Api, Origins &Origin,
+          const Slots &Bound)
+      : AST(AST), Api(Api), Origin(Origin), Bound(Bound) {}
+
+  Meaning ofFunction(const FunctionDecl *F);
+  /// For a call through a pointer, or of a function object, once all slots are
+  /// bound.
+  Meaning ofIndirectCall(const CallExpr *Call);
+  /// What a call of type \p Type through a slot does if it holds \p Source.
+  Meaning ofSource(const SlotSource &Source, const FunctionType *Type,
+                   unsigned Depth = 0);
+
+private:
+  Meaning ofSlot(const ValueDecl *Slot, QualType Written,
+                 const FunctionType *Type, unsigned Depth);
+  Meaning ofName(StringRef Name, const NamedDecl *Declared, QualType Written,
+                 const FunctionType *Type);
+  Meaning recognize(api::Callee Callee, const NamedDecl *Declared,
+                    const FunctionType *Type);
+
+  const ASTContext &AST;
+  const api::Recognizer &Api;
+  Origins &Origin;
+  const Slots &Bound;
+  llvm::DenseMap<const FunctionDecl *, Meaning> Functions;
+};
+
+/// The pointer or function object that is called; null for a plain call.
+const Expr *indirectCalleeOf(const CallExpr *Call);
+
+} // namespace cudactx::lower
+
+#endif // CUDACTX_LOWER_CALLEES_H

@@ -1,0 +1,102 @@
+// Variables with static storage: how they start out, are built and are ended.
+
+#include "lower/FunctionLowering.h"
+
+namespace cudactx::lower {
+
+/// Whether code has to run to give the variable its first value.
+static bool isInitializedByCode(const VarDecl *Variable, Types &Type) {
+  const Expr *Init = Variable->getInit();
+  if (!Init || Init->isValueDependent() ||
+      !Variable->getASTContext().getLangOpts().CPlusPlus ||
+      Type.modelOf(Variable->getType()) == Model::Inert ||
+      isZeroInitializer(Init, Type, /*IsStatic=*/true))
+    return false;
+  return isa<CXXConstructExpr>(Init->IgnoreImplicit()) ||
+         !Variable->hasConstantInitialization();
+}
+
+static std::optional<int64_t> initialValueOf(const VarDecl *Variable,
+                                             Types &Type) {
+  const Expr *Init = Variable->getInit();
+  if (Type.modelOf(Variable->getType()) == Model::Inert)
+    return std::nullopt;
+  if (!Init || isInitializedByCode(Variable, Type) ||
+      isZeroInitializer(Init, Type, /*IsStatic=*/true))
+    return 0;
+  return evaluateConstant(Init, Variable->getASTContext());
+}
+
+void UnitLowering::describeGlobal(const VarDecl *Variable) {
+  ir::Global Result;
+  Result.Id = Names.of(Variable);
+  Result.Name = nameOf(Variable);
+  Result.Loc = Names.locate(Variable->getLocation());
+  Result.Record = ownedRecord(Variable->getType());
+  if (const auto *Parent =
+          dyn_cast_or_null<FunctionDecl>(Variable->getParentFunctionOrMethod()))
+    Result.Function = Names.of(Parent);
+  if (Variable->isInvalidDecl()) {
+    Out.Globals.push_back(std::move(Result));
+    return;
+  }
+  Result.InitialValue = initialValueOf(Variable, Type);
+  auto Add = [&](ir::Function::Role Role) {
+    ir::Function F = FunctionLowering(*this).lowerStatic(Variable, Role);
+    // That of a local static is broken if it reads the function's variables.
+    if (F.IsBroken && Result.Function)
+      return ir::NoSymbol;
+    return Out.Functions.emplace_back(std::move(F)).Id;
+  };
+  if (isInitializedByCode(Variable, Type))
+    Result.Initializer = Add(ir::Function::Role::StaticInitializer);
+  if (Type.needsDestruction(Variable->getType()) && !Variable->isNoDestroy(AST))
+    Result.Finalizer = Add(ir::Function::Role::StaticFinalizer);
+  Out.Globals.push_back(std::move(Result));
+}
+
+ir::Function FunctionLowering::lowerStatic(const VarDecl *Variable,
+                                           ir::Function::Role Role) {
+  bool Initializes = Role == ir::Function::Role::StaticInitializer;
+  StringRef Job = Initializes ? "the initializer of " : "the destructor of ";
+  at(Variable->getLocation());
+  Out.Id = deriveSymbol(Unit.Names.of(Variable), Job);
+  Out.Name = (Job + nameOf(Variable)).str();
+  Out.Loc = B.Here;
+  Out.Is = Role;
+  Out.IsImplicit = true;
+  Out.IsInternal = !Variable->isExternallyVisible();
+  Out.IsNoexcept = !Variable->isStaticLocal() || !Initializes;
+  ExprId Address = B.global(Unit.Names.mention(Variable));
+  if (Initializes)
+    initializeOnce(Address, Variable);
+  else
+    destroy(Address, Variable->getType());
+  B.terminate(ir::Terminator::Return);
+  return finish();
+}
+
+void FunctionLowering::initializeOnce(ExprId Address, const VarDecl *Variable) {
+  llvm::SaveAndRestore Flags(ExtraFlags, uint16_t(ExtraFlags | ir::Op::Once));
+  fullExpression([&] { initialize(Address, Variable->getInit()); });
+}
+
+void FunctionLowering::declareStatic(const VarDecl *Variable) {
+  if (!isInitializedByCode(Variable, Type)) {
+    if (Type.needsDestruction(Variable->getType()))
+      Unit.requireGlobal(Variable);
+    return;
+  }
+  ExprId Address = B.global(Unit.requireGlobal(Variable));
+  once(Address, [&] { initializeOnce(Address, Variable); });
+}
+
+void FunctionLowering::once(ExprId Flag, llvm::function_ref<void()> Run) {
+  B.when(B.isZero(B.load(Flag, ir::builtin::Engaged)), [&] {
+    llvm::SaveAndRestore Flags(ExtraFlags, uint16_t(ExtraFlags | ir::Op::Once));
+    Run();
+    B.assign(Flag, ir::builtin::Engaged, B.constant(1));
+  });
+}
+
+} // namespace cudactx::lower

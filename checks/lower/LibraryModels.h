@@ -1,0 +1,105 @@
+// Expands calls of the C and C++ libraries into what they do.
+//
+// A model gives the result of the call, or nothing if it does not apply and has
+// emitted nothing. The call is then opaque, which loses facts and invents none.
+
+#ifndef CUDACTX_LOWER_LIBRARYMODELS_H
+#define CUDACTX_LOWER_LIBRARYMODELS_H
+
+#include "lower/FunctionLowering.h"
+
+namespace cudactx::lower {
+
+class LibraryModels {
+public:
+  using Result = std::optional<ExprId>;
+
+  explicit LibraryModels(FunctionLowering &L) : L(L), B(L.B), Type(L.Type) {}
+
+  Result expand(CallSite &Site);
+  /// Copies, moves or converts into an object of a modelled type.
+  bool construct(const Operand &Dest, const Operand &Source);
+  void destroy(const Operand &Object);
+
+private:
+  // CLibrary.cpp
+  Result expandC(CallSite &Site);
+  Result fillMemory(CallSite &Site, StringRef Name);
+  Result manageHeap(CallSite &Site);
+  Result handOver(CallSite &Site, ir::Op::Kind Kind, unsigned Function,
+                  std::optional<unsigned> Argument);
+
+  // Utilities.cpp
+  Result expandFunction(CallSite &Site);
+  Result expandMethod(CallSite &Site);
+  bool isInert(const CallSite &Site);
+  void swap(const Operand &Left, const Operand &Right);
+
+  // Wrappers.cpp
+  Result compare(CallSite &Site);
+  Result getPart(CallSite &Site);
+  Result pairMethod(CallSite &Site);
+  Result optionalMethod(CallSite &Site);
+  Result atomicMethod(CallSite &Site);
+  void constructPair(const Operand &Dest, const Operand &First,
+                     const Operand &Second);
+  void constructOptional(const Operand &Dest, const Operand &Source);
+  Operand partOf(const Operand &Pair, unsigned Index);
+  Operand valueIn(const Operand &Optional);
+  /// What is not zero just when the object converts to true.
+  Result truthOf(const Operand &Object);
+
+  // SmartPointers.cpp
+  Result pointerMethod(CallSite &Site);
+  bool constructPointer(const Operand &Dest, ArrayRef<Operand> Args);
+  void constructUnique(const Operand &Dest, ArrayRef<Operand> Args);
+  bool constructShared(const Operand &Dest, ArrayRef<Operand> Args);
+  Result make(CallSite &Site);
+  void copyShared(ExprId Dest, const Operand &Source, ExprId Pointer);
+  void share(ExprId Dest, ExprId Pointer, QualType Pointee,
+             const Operand *Deleter);
+  void runDeleter(const Operand &Owner, ExprId Pointer);
+  void releaseShared(ExprId Owner);
+  Operand deleterOf(const Operand &Owner);
+  bool isDefaultDeleter(QualType T);
+  void noteDeleter(ExprId Target);
+
+  // Containers.cpp
+  Result containerMethod(CallSite &Site);
+  Result accessElement(CallSite &Site);
+  Result append(CallSite &Site);
+  void refill(ExprId Container, ExprId Size);
+  void copyContainer(const Operand &Dest, const Operand &Source);
+  ExprId sizeOf(const Operand &Container);
+
+  // Callables.cpp
+  /// Calls a function, pointer, member pointer or function object. \p Site says
+  /// how, and is otherwise empty.
+  ExprId invoke(CallSite Site, const Operand &Callable, ArrayRef<Operand> Args);
+  /// The object that a pointer, smart pointer or reference wrapper stands for.
+  ExprId objectOf(const Operand &Arg);
+  Result functionMethod(CallSite &Site);
+  Result startThread(CallSite &Site);
+  /// Stores Target and Self, and returns the target.
+  ExprId storeCallable(ExprId Dest, const Operand &Callable,
+                       ArrayRef<QualType> Parameters);
+
+  // Emplacement.cpp
+  /// Builds a \p T from the arguments that \p Forwarder passes on to it.
+  void emplace(ExprId Dest, QualType T, const FunctionDecl *Forwarder,
+               ArrayRef<Operand> Args);
+  void emplaceByTypes(ExprId Dest, QualType T, ArrayRef<Operand> Args);
+
+  FunctionLowering &L;
+  Builder &B;
+  Types &Type;
+};
+
+/// Of several methods, the one that takes such arguments; null if in doubt.
+const CXXMethodDecl *chooseOverload(ArrayRef<const CXXMethodDecl *> Candidates,
+                                    ArrayRef<QualType> Args);
+SmallVector<QualType, 4> typesOf(ArrayRef<Operand> Args);
+
+} // namespace cudactx::lower
+
+#endif // CUDACTX_LOWER_LIBRARYMODELS_H

@@ -1,0 +1,81 @@
+// Sorts types by how their objects are represented, copied and destroyed.
+
+#ifndef CUDACTX_LOWER_TYPES_H
+#define CUDACTX_LOWER_TYPES_H
+
+#include "lower/Origins.h"
+
+namespace cudactx::lower {
+
+enum class Model : uint8_t {
+  Scalar, ///< References too.
+  Array,  ///< Also std::array.
+  Record, ///< Its fields and special members are as declared.
+  UniquePtr,
+  SharedPtr,
+  Optional,
+  Pair,
+  Atomic,    ///< The value lies at the object's own address.
+  Function,  ///< std::function.
+  Reference, ///< std::reference_wrapper.
+  OnceFlag,
+  Sequence,
+  Associative,
+  Inert,  ///< Strings, streams and locks, which never hold a handle.
+  Opaque, ///< Any other class of a library.
+};
+
+class Types {
+public:
+  Types(const ASTContext &AST, Origins &Origin) : AST(AST), Origin(Origin) {}
+
+  Model modelOf(QualType T);
+  Model modelOf(const RecordDecl *R);
+  /// Whether the end of such an object may matter to a context.
+  bool needsDestruction(QualType T);
+  bool needsDestruction(const RecordDecl *R);
+  /// What an array, container, optional or smart pointer holds, or else null.
+  QualType contentOf(QualType T);
+  /// The length of an array or a std::array.
+  std::optional<uint64_t> lengthOf(QualType T) const;
+
+private:
+  Model classify(const RecordDecl *R);
+
+  const ASTContext &AST;
+  Origins &Origin;
+  llvm::DenseMap<const RecordDecl *, Model> Models;
+  llvm::DenseMap<const RecordDecl *, bool> Destroyed;
+};
+
+inline bool isObject(QualType T) {
+  return T->isRecordType() || T->isArrayType();
+}
+
+/// Null unless it is a complete struct, class or union.
+const RecordDecl *recordOf(QualType T);
+
+/// The type that is template argument \p Index of a class, or else null.
+QualType templateArgument(const RecordDecl *R, unsigned Index);
+/// The same, with its typedefs if \p T is written with them.
+QualType templateArgument(QualType T, unsigned Index);
+
+/// Sees through references and pointers to functions and to methods.
+const FunctionType *functionTypeOf(QualType T);
+
+/// Whether a typedef of \p T, or the struct that it is or points to, has a name
+/// that passes the test.
+bool hasTypeName(QualType T, llvm::function_ref<bool(StringRef)> Test);
+api::Resource resourceOf(QualType T);
+bool isContext(QualType T);
+/// Also an integer typedef with "bool" in its name.
+bool isBoolean(QualType T);
+bool isNoexcept(const FunctionDecl *F);
+
+/// The instantiations of a method template, or the method itself.
+SmallVector<const CXXMethodDecl *, 2> methodsOf(const Decl *D);
+SmallVector<const CXXMethodDecl *, 2> callOperatorsOf(const CXXRecordDecl *R);
+
+} // namespace cudactx::lower
+
+#endif // CUDACTX_LOWER_TYPES_H
