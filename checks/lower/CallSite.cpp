@@ -70,6 +70,9 @@ static Argument::Passing passingOfAddress(QualType Target) {
 
 static Argument::Passing passingOfPointer(const Operand &Arg, bool IsApi) {
   QualType Target = Arg.Type->getPointeeType();
+  if (Arg.Source && isa<CXXNullPtrLiteralExpr, GNUNullExpr, IntegerLiteral>(
+                        Arg.Source->IgnoreParenCasts()))
+    return Argument::Value;
   // `&x` and an array are addresses of the caller's own, whatever the cast.
   const Expr *Named = addressOperand(Arg.Source);
   if (Arg.Source && Arg.Source->IgnoreParenCasts()->getType()->isArrayType())

@@ -223,6 +223,9 @@ void Gate::expandFunction(NodeId Id, const FunctionDecl *F) {
     for (const CXXCtorInitializer *Initializer : Constructor->inits()) {
       Bound.bind(Initializer->getAnyMember(), Initializer->getInit(), F);
       scan(Id, Initializer->getInit());
+      if (Initializer->isAnyMemberInitializer() &&
+          isContext(Initializer->getAnyMember()->getType()))
+        Seeds.push_back(Id);
     }
   scan(Id, Definition->getBody());
 }
@@ -238,6 +241,14 @@ void Gate::scan(NodeId Id, const Stmt *Root) {
       Pending.push_back(Child);
     std::reverse(Pending.begin() + Size, Pending.end());
   }
+}
+
+/// Whoever writes a context to a field or a global bears on who owns it.
+static bool storesContext(const BinaryOperator *E) {
+  if (E->getOpcode() != BO_Assign || !E->getType()->isPointerType())
+    return false;
+  const ValueDecl *Place = slotOf(E->getLHS());
+  return Place && isSharedSlot(Place) && isContext(E->getLHS()->getType());
 }
 
 /// Returns whether the children are worth a visit.
@@ -279,6 +290,8 @@ bool Gate::visit(NodeId Id, const Stmt *S) {
   }
   case Stmt::BinaryOperatorClass:
     Bound.visit(S, Nodes[Id].Declaration);
+    if (storesContext(cast<BinaryOperator>(S)))
+      Seeds.push_back(Id);
     return true;
   case Stmt::CXXConstructExprClass:
   case Stmt::CXXTemporaryObjectExprClass:

@@ -40,12 +40,27 @@ void UnitLowering::run() {
 }
 
 void UnitLowering::lower(const NamedDecl *D) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(D);
+      Method && Reach.reachesCuda(Method))
+    requireSpecialMembers(Method->getParent());
   if (const auto *F = dyn_cast<FunctionDecl>(D))
     Out.Functions.push_back(FunctionLowering(*this).lowerFunction(F));
   else if (const auto *Variable = dyn_cast<VarDecl>(D))
     describeGlobal(Variable);
   else
     describeRecord(cast<RecordDecl>(D));
+}
+
+// A class is judged by running its constructors into its destructor.
+void UnitLowering::requireSpecialMembers(const CXXRecordDecl *Class) {
+  if (!JudgedClasses.insert(Class).second)
+    return;
+  for (const Decl *Member : Class->decls())
+    for (const CXXMethodDecl *Method : methodsOf(Member))
+      if (!Method->isTrivial() &&
+          (isa<CXXConstructorDecl, CXXDestructorDecl>(Method) ||
+           Method->getOverloadedOperator() == OO_Equal))
+        require(Method);
 }
 
 bool UnitLowering::isFollowed(const FunctionDecl *F) {

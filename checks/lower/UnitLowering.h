@@ -41,6 +41,7 @@ public:
 
 private:
   void lower(const NamedDecl *D);
+  void requireSpecialMembers(const CXXRecordDecl *Class);
   void describeGlobal(const VarDecl *Variable);
   void describeRecord(const RecordDecl *R);
   ir::Field describeField(const FieldDecl *Field);
@@ -53,6 +54,7 @@ private:
   /// Functions, globals and records. Those not yet lowered are at the end.
   llvm::SetVector<const NamedDecl *> Required;
   llvm::DenseSet<const ValueDecl *> RequiredSlots;
+  llvm::DenseSet<const CXXRecordDecl *> JudgedClasses;
   llvm::DenseSet<ir::Symbol> Thunks;
 };
 
