@@ -42,7 +42,7 @@ cudactx_library(cudactxRunner
   project/Loader.cpp
   project/Project.cpp
   project/TidyConfig.cpp
-  LINK cudactxConfiguration cudactxFix cudactxIR
+  LINK cudactxConfiguration cudactxFix cudactxRules cudactxLower
        ${CUDACTX_CLANG_TIDY} cudactxDatabase ${CMAKE_DL_LIBS}
   PRECOMPILE
     <clang/Basic/SourceManager.h> <clang/Tooling/CompilationDatabase.h>
@@ -51,8 +51,5 @@ target_compile_definitions(cudactxRunner PRIVATE
   CUDACTX_VERSION="${PROJECT_VERSION}"
   CUDACTX_LLVM_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")
 
-if(TARGET cudactxLower AND TARGET cudactxRules)
-target_link_libraries(cudactxRunner PUBLIC cudactxRules cudactxLower)
 add_executable(cudactx Main.cpp)
 target_link_libraries(cudactx PRIVATE cudactxRunner)
-endif()

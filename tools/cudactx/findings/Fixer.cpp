@@ -74,7 +74,8 @@ std::string Fixer::findNewError(const Patch &Changes) {
   runInWorkers(
       Affected.size(), Jobs,
       [&](size_t I) {
-        return Clang.findNewError(Affected[I]->Compile, Edited);
+        return Clang.findNewError(Affected[I]->Compile,
+                                  Affected[I]->Config->Checks.Api, Edited);
       },
       [&](size_t I, Expected<std::string> Answer) {
         std::string Error = Answer ? *Answer : toString(Answer.takeError());

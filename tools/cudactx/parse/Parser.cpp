@@ -76,10 +76,19 @@ using UnitHandler = llvm::function_ref<void(ASTContext &)>;
 
 class Consumer : public ASTConsumer {
 public:
-  Consumer(const SourceManager &Sources, UnitHandler Handle)
-      : Skipper(Sources), Handle(Handle) {}
+  Consumer(const ASTContext &AST, const api::Recognizer &Api,
+           UnitHandler Handle)
+      : Skipper(AST, Api), Handle(Handle) {}
 
-  bool shouldSkipFunctionBody(Decl *D) override { return Skipper.canSkip(*D); }
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return Skipper.canSkipParsing(*D);
+  }
+  /// Runs when an instantiation is put off until later. Clang passes over one
+  /// that by then counts as defined.
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
+    if (Skipper.canSkipInstantiating(*F))
+      F->setHasSkippedBody();
+  }
   void HandleTranslationUnit(ASTContext &Context) override { Handle(Context); }
 
 private:
@@ -89,14 +98,16 @@ private:
 
 class Action : public ASTFrontendAction {
 public:
-  explicit Action(UnitHandler Handle) : Handle(Handle) {}
+  Action(const api::Recognizer &Api, UnitHandler Handle)
+      : Api(Api), Handle(Handle) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return std::make_unique<Consumer>(Compiler.getSourceManager(), Handle);
+    return std::make_unique<Consumer>(Compiler.getASTContext(), Api, Handle);
   }
 
+  const api::Recognizer &Api;
   UnitHandler Handle;
 };
 
@@ -135,8 +146,8 @@ public:
     return true;
   }
 
-  void run(UnitHandler Handler) {
-    Handle = Handler;
+  void run(const api::Recognizer &Api, UnitHandler Handle) {
+    Pending = std::make_unique<Action>(Api, Handle);
     auto Manager =
         llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Files);
     runInvocation(Invocation, Manager.get(),
@@ -149,10 +160,10 @@ public:
 
 private:
   std::unique_ptr<FrontendAction> create() override {
-    return std::make_unique<Action>(Handle);
+    return std::move(Pending);
   }
 
-  UnitHandler Handle;
+  std::unique_ptr<FrontendAction> Pending;
 };
 
 } // namespace
@@ -203,7 +214,7 @@ ParsedUnit Parser::lower(const database::Command &Compile,
   if (P.prepare(Compile, ResourceFolder)) {
     // Unlike -w, this covers the warnings that Clang makes errors by default.
     P.Invocation->getDiagnosticOpts().Warnings = {"no-everything"};
-    P.run([&](ASTContext &Context) {
+    P.run(Api, [&](ASTContext &Context) {
       Unit.Lowered =
           ir::serialize(lower::lowerUnit(Context, Api, {/*Everything=*/true}));
       Unit.Sources = userSources(Context.getSourceManager());
@@ -218,6 +229,7 @@ ParsedUnit Parser::lower(const database::Command &Compile,
 }
 
 std::string Parser::findNewError(const database::Command &Compile,
+                                 const api::Recognizer &Api,
                                  const EditedFiles &Edited) const {
   auto ErrorsWith = [&](const EditedFiles &Files) -> std::vector<std::string> {
     Parse P;
@@ -226,7 +238,7 @@ std::string Parser::findNewError(const database::Command &Compile,
     for (const auto &[Path, Text] : Files)
       P.Invocation->getPreprocessorOpts().addRemappedFile(
           Path, llvm::MemoryBuffer::getMemBuffer(Text, Path).release());
-    P.run([](ASTContext &) {});
+    P.run(Api, [](ASTContext &) {});
     return P.Log.Messages;
   };
 

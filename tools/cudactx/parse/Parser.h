@@ -24,6 +24,7 @@ public:
 
   /// The first error that the edits bring to a unit, or nothing.
   std::string findNewError(const database::Command &Compile,
+                           const api::Recognizer &Api,
                            const EditedFiles &Edited) const;
 
   const std::string &resourceFolder() const { return ResourceFolder; }

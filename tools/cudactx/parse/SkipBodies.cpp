@@ -1,19 +1,108 @@
-// Decides which function bodies the parser can pass over.
+// Decides which function bodies need not be parsed or instantiated.
 
 #include "parse/SkipBodies.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
-#include "clang/AST/Decl.h"
-#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
 namespace cudactx::runner {
 
-bool BodySkipper::canSkip(const Decl &D) {
+using lower::Origin;
+
+static bool runsOnlyOnDevice(const FunctionDecl &F) {
+  return F.hasAttr<CUDAGlobalAttr>() ||
+         (F.hasAttr<CUDADeviceAttr>() && !F.hasAttr<CUDAHostAttr>());
+}
+
+bool BodySkipper::canSkipParsing(const Decl &D) {
   const FunctionDecl *F = D.getAsFunction();
-  return F && Sources.isInSystemHeader(F->getLocation()) &&
-         !F->getASTContext().getLangOpts().CPlusPlus;
+  if (!F)
+    return false;
+  if (runsOnlyOnDevice(*F))
+    return true;
+  Origin From = Origins.of(F);
+  if (From == Origin::User || (From == Origin::System && mayReachCuda(*F)))
+    return false;
+  // A template may yet be given the user's types.
+  return !F->isTemplated() && !F->isTemplateInstantiation();
+}
+
+/// Once one system header has a CUDA name, any later one may call into it.
+bool BodySkipper::mayReachCuda(const FunctionDecl &F) {
+  if (SystemHeadersNameCuda)
+    return true;
+  const SourceManager &Sources = AST.getSourceManager();
+  // With a macro, the name may be in either of two files.
+  for (SourceLocation Loc : {Sources.getExpansionLoc(F.getBeginLoc()),
+                             Sources.getSpellingLoc(F.getBeginLoc())})
+    if (FileID File = Sources.getFileID(Loc); Scanned.insert(File).second)
+      SystemHeadersNameCuda |= namesCuda(File);
+  return SystemHeadersNameCuda;
+}
+
+bool BodySkipper::namesCuda(FileID File) const {
+  const SourceManager &Sources = AST.getSourceManager();
+  Lexer Raw(File, Sources.getBufferOrFake(File), Sources, AST.getLangOpts());
+  Token Next;
+  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
+       Raw.LexFromRawLexer(Next)) {
+    if (Next.is(tok::lesslessless))
+      return true;
+    if (Next.is(tok::raw_identifier) &&
+        (Api.mayRecognize(Next.getRawIdentifier()) ||
+         Api.isLibraryNamespace(Next.getRawIdentifier())))
+      return true;
+  }
+  return false;
+}
+
+bool BodySkipper::canSkipInstantiating(const FunctionDecl &F) {
+  return Origins.of(&F) == Origin::Library && !involvesUser(&F);
+}
+
+bool BodySkipper::involvesUser(const DeclContext *Context) {
+  if (Context->isFileContext())
+    return false;
+  if (auto Known = InvolvesUser.find(Context); Known != InvolvesUser.end())
+    return Known->second;
+  bool Involves = involvesUser(Context->getParent());
+  if (const auto *F = dyn_cast<FunctionDecl>(Context)) {
+    if (const TemplateArgumentList *List = F->getTemplateSpecializationArgs())
+      Involves = Involves || involvesUser(List->asArray());
+  } else if (const auto *Class = dyn_cast<CXXRecordDecl>(Context)) {
+    Involves = Involves || Origins.of(Class) != Origin::Library;
+    if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class))
+      Involves =
+          Involves || involvesUser(Instance->getTemplateArgs().asArray());
+  }
+  return InvolvesUser[Context] = Involves;
+}
+
+bool BodySkipper::involvesUser(ArrayRef<TemplateArgument> Arguments) {
+  return llvm::any_of(Arguments, [&](const TemplateArgument &Argument) {
+    switch (Argument.getKind()) {
+    case TemplateArgument::Type:
+      return involvesUser(Argument.getAsType());
+    case TemplateArgument::Pack:
+      return involvesUser(Argument.pack_elements());
+    case TemplateArgument::Integral:
+    case TemplateArgument::NullPtr:
+      return false;
+    default:
+      return true;
+    }
+  });
+}
+
+bool BodySkipper::involvesUser(QualType T) {
+  const Type *Base = T->getBaseElementTypeUnsafe();
+  if (const CXXRecordDecl *Class = Base->getAsCXXRecordDecl())
+    return involvesUser(Class);
+  if (const auto *Function = Base->getAs<FunctionProtoType>())
+    return involvesUser(Function->getReturnType()) ||
+           llvm::any_of(Function->param_types(),
+                        [&](QualType P) { return involvesUser(P); });
+  return Base->isMemberPointerType() || (!Base->getPointeeType().isNull() &&
+                                         involvesUser(Base->getPointeeType()));
 }
 
 } // namespace cudactx::runner

@@ -1,25 +1,39 @@
-// Decides which function bodies the parser can pass over.
+// Decides which function bodies need not be parsed or instantiated, which is
+// where most of the time for C++ goes. Lowering must come out the same.
 
 #ifndef CUDACTX_RUNNER_PARSE_SKIPBODIES_H
 #define CUDACTX_RUNNER_PARSE_SKIPBODIES_H
 
-#include "clang/Basic/SourceLocation.h"
-
-namespace clang {
-class Decl;
-} // namespace clang
+#include "lower/Origins.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace cudactx::runner {
 
 class BodySkipper {
 public:
-  explicit BodySkipper(const clang::SourceManager &Sources)
-      : Sources(Sources) {}
+  BodySkipper(const clang::ASTContext &AST, const api::Recognizer &Api)
+      : AST(AST), Api(Api), Origins(AST, Api) {}
 
-  bool canSkip(const clang::Decl &D);
+  /// \p D is a function or a function template whose body comes next.
+  bool canSkipParsing(const clang::Decl &D);
+
+  /// Whether an instance of a library's template can do without its body: only
+  /// through the body could Clang come to write a function of the user's.
+  bool canSkipInstantiating(const clang::FunctionDecl &F);
 
 private:
-  const clang::SourceManager &Sources;
+  bool mayReachCuda(const clang::FunctionDecl &F);
+  bool namesCuda(clang::FileID File) const;
+  bool involvesUser(const clang::DeclContext *Context);
+  bool involvesUser(llvm::ArrayRef<clang::TemplateArgument> Arguments);
+  bool involvesUser(clang::QualType T);
+
+  const clang::ASTContext &AST;
+  const api::Recognizer &Api;
+  lower::Origins Origins;
+  llvm::DenseMap<const clang::DeclContext *, bool> InvolvesUser;
+  llvm::DenseSet<clang::FileID> Scanned;
+  bool SystemHeadersNameCuda = false;
 };
 
 } // namespace cudactx::runner
