@@ -1,12 +1,12 @@
-foreach(layer support api ir lower engine rules fix)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
-endforeach()
+add_subdirectory(api)
+add_subdirectory(ir)
+add_subdirectory(lower)
+add_subdirectory(engine)
+add_subdirectory(rules)
+add_subdirectory(fix)
 
 cudactx_library(cudactxConfiguration Configuration.cpp LINK cudactxApi)
 
-if(TARGET cudactxLower AND TARGET cudactxRules)
 # Objects, since nothing refers to the module: it registers itself.
 add_library(cudactxTidy OBJECT TidyModule.cpp TidyReporter.cpp UnitAnalysis.cpp)
 target_link_libraries(cudactxTidy PUBLIC
@@ -25,4 +25,3 @@ target_compile_definitions(cudactxPlugin PRIVATE
   CUDACTX_CHECKS_LIBRARY="$<TARGET_FILE_NAME:cudactxChecks>")
 set_target_properties(cudactxPlugin PROPERTIES OUTPUT_NAME cudactx)
 add_dependencies(cudactxPlugin cudactxChecks)
-endif()
