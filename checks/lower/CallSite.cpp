@@ -110,6 +110,11 @@ static Argument::Passing passingOfNumber(QualType T, const ASTContext &AST) {
 
 static Argument::Passing passingOf(const Operand &Arg, const CallSite &Site,
                                    const ASTContext &AST) {
+  // A product loses the typedef of `count * sizeof(float)`.
+  if (const auto *Product = dyn_cast_or_null<BinaryOperator>(
+          Arg.Source ? Arg.Source->IgnoreParenImpCasts() : nullptr);
+      Product && Product->isMultiplicativeOp() && !Arg.IsAddress)
+    return Argument::Number;
   if (!Arg.IsAddress)
     return Arg.Type->isPointerType()
                ? passingOfPointer(Arg, Site.Op.Api.has_value())

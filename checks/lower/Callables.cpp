@@ -71,11 +71,11 @@ ExprId LibraryModels::invoke(CallSite Site, const Operand &Callable,
   } else {
     Site.Signature = functionTypeOf(T);
     Site.Op.Value = L.valueOf(Callable);
-    if (const FunctionDecl *F = functionOf(Callable)) {
+    if (const FunctionDecl *F = functionOf(Callable);
+        F && !L.Unit.Callee.ofFunction(F)) {
       Site.Callee = F;
       Site.Signature = functionTypeOf(F->getType());
       Site.Op.Value = Unknown;
-      Site.Op.Api = L.Unit.Callee.ofFunction(F);
     }
     if (T->isMemberPointerType() && !Args.empty()) {
       Site.Object = Operand::lvalue(objectOf(Args.front()), T);

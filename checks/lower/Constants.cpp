@@ -74,13 +74,14 @@ static bool constructsZeros(const CXXConstructExpr *Construct, Types &Type,
 }
 
 bool isZeroInitializer(const Expr *Init, Types &Type, bool IsStatic) {
+  bool IsPointer = Init->getType()->isPointerType();
   const Expr *Outer = nullptr;
   while (Init != Outer) {
     Outer = Init;
     Init = Init->IgnoreImplicit()->IgnoreParenCasts();
   }
   if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(Init))
-    return isObject(Literal->getType()) &&
+    return !IsPointer &&
            isZeroInitializer(Literal->getInitializer(), Type, IsStatic);
   if (const auto *List = dyn_cast<InitListExpr>(Init)) {
     auto IsZero = [&](const Expr *Item) {

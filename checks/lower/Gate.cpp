@@ -82,7 +82,7 @@ void Gate::collect(const Decl *D) {
   if (isa<NamedDecl>(D) && !Origin.isUser(D))
     return;
   auto CollectInstances = [&](const auto *Template) {
-    if (Template->isCanonicalDecl())
+    if (Templates.insert(Template->getCanonicalDecl()).second)
       for (const Decl *Instance : Template->specializations())
         collect(Instance);
   };
@@ -165,7 +165,8 @@ void Gate::expand(NodeId Id) {
     return;
   }
   if (Wanted.ReachCuda && !Wanted.ReachCuda->empty() &&
-      D->isExternallyVisible() && Origin.of(D) != Origin::Library &&
+      (isa<FieldDecl>(D) || D->isExternallyVisible()) &&
+      Origin.of(D) != Origin::Library &&
       Wanted.ReachCuda->contains(Names.of(D)))
     Seeds.push_back(Id);
   if (const auto *F = dyn_cast<FunctionDecl>(D)) {

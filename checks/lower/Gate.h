@@ -64,6 +64,7 @@ private:
   Slots &Bound;
   Callees &Callee;
   llvm::SetVector<const DeclaratorDecl *> Definitions;
+  llvm::DenseSet<const Decl *> Templates;
   std::vector<Node> Nodes;
   llvm::DenseMap<const Decl *, NodeId> Ids;
   std::vector<NodeId> Seeds;

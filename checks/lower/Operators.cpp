@@ -118,30 +118,29 @@ ExprId FunctionLowering::evaluateAssignment(const BinaryOperator *E) {
 }
 
 ExprId FunctionLowering::evaluateAtomic(const AtomicExpr *E) {
-  ExprId Address = evaluate(E->getPtr());
+  // The address comes first, then the memory order, then any value.
+  SmallVector<ExprId> Operands;
+  for (const Stmt *Child : E->children())
+    Operands.push_back(evaluate(cast<Expr>(Child)));
+  ExprId Address = Operands.front();
   StringRef Name = E->getOpAsString();
-  if (E->getNumSubExprs() == 2 && Name.contains("load"))
+  if (Operands.size() == 2 && Name.contains("load"))
     return B.load(Address);
-  ExprId Value = evaluate(E->getVal1());
   at(E->getBeginLoc());
   ExprId Old = B.snapshot(B.load(Address));
-  // The GNU forms without "_n" take the address of the value.
-  bool IsByValue = Name.starts_with("__c11") || Name.ends_with("_n");
-  if (Name.contains("_add") || Name.contains("_sub")) {
-    B.assign(Address, B.binary(Name.contains("_add") ? Operator::Add
-                                                     : Operator::Subtract,
-                               Old, Value));
+  ExprId Value = Operands.size() > 2 ? Operands[2] : Unknown;
+  if (bool Adds = Name.contains("_add"); Adds || Name.contains("_sub")) {
+    B.assign(Address,
+             B.binary(Adds ? Operator::Add : Operator::Subtract, Old, Value));
     return Name.ends_with("fetch") ? B.load(Address) : Old;
   }
-  if (IsByValue && !E->isCmpXChg() && !Name.contains("fetch")) {
+  if (isOneOf(Name, {"__atomic_store_n", "__atomic_exchange_n",
+                     "__c11_atomic_store", "__c11_atomic_exchange"})) {
     B.assign(Address, Value);
     return Old;
   }
-  for (const Stmt *Other : E->children())
-    if (Other != E->getPtr() && Other != E->getVal1())
-      B.escape(evaluate(cast<Expr>(Other)));
-  B.escape(Value);
-  B.escape(Old);
+  for (ExprId Other : Operands)
+    B.escape(Other);
   if (E->isCmpXChg() || Name.contains("load"))
     B.assign(Value, Unknown);
   B.assign(Address, Unknown);

@@ -12,6 +12,11 @@ static const Expr *unnamedTemporaryOf(const Expr *E) {
   return dyn_cast<CXXConstructExpr>(E);
 }
 
+static bool isOpenMPDirective(const Stmt *S) {
+  return S->getStmtClass() >= Stmt::firstOMPExecutableDirectiveConstant &&
+         S->getStmtClass() <= Stmt::lastOMPExecutableDirectiveConstant;
+}
+
 void FunctionLowering::lower(const Stmt *S) {
   Nesting Level(*this);
   if (!S || !Level)
@@ -75,9 +80,15 @@ void FunctionLowering::lower(const Stmt *S) {
   }
   case Stmt::GCCAsmStmtClass:
     return lowerAsm(cast<GCCAsmStmt>(S));
+  case Stmt::CapturedStmtClass:
+    return lower(cast<CapturedStmt>(S)->getCapturedStmt());
   default:
-    // Among these are computed goto, coroutines and OpenMP's directives.
-    giveUp();
+    // Computed goto and coroutines end up here.
+    if (!isOpenMPDirective(S))
+      giveUp();
+    // A parallel region is taken as one of its threads sees it.
+    for (const Stmt *Region : S->children())
+      lower(Region);
   }
 }
 

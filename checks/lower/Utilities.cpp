@@ -7,11 +7,15 @@ namespace cudactx::lower {
 namespace builtin = ir::builtin;
 
 LibraryModels::Result LibraryModels::expand(CallSite &Site) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
-  if (!L.Unit.Origin.isStandard(Site.Callee))
-    return Method ? std::nullopt : expandC(Site);
-  if (Result Done = Site.Object ? expandMethod(Site) : expandFunction(Site))
-    return Done;
+  if (L.Unit.Origin.isStandard(Site.Callee)) {
+    if (Result Done = Site.Object ? expandMethod(Site) : expandFunction(Site))
+      return Done;
+  } else if (!isa<CXXMethodDecl>(Site.Callee)) {
+    return Site.Callee->isExternC() ? expandC(Site) : manageHeap(Site);
+  } else if (!Site.constructs() ||
+             L.Unit.Origin.of(Site.Callee) != Origin::Library) {
+    return std::nullopt;
+  }
   if (!isInert(Site))
     return std::nullopt;
   if (Site.constructs())
