@@ -5,6 +5,7 @@
 #define CUDACTX_IR_SCHEMA_H
 
 #include "ir/Archive.h"
+#include "ir/SyntaxSchema.h"
 #include "ir/Unit.h"
 
 namespace cudactx::ir {
@@ -104,8 +105,6 @@ constexpr auto fieldsOf(Of<Binding>) {
   using T = Binding;
   return std::tuple(&T::Slot, &T::Target, &T::Api, &T::Table);
 }
-
-constexpr auto fieldsOf(Of<Syntax>) { return std::tuple(); }
 
 constexpr auto fieldsOf(Of<Unit>) {
   using T = Unit;

@@ -29,6 +29,8 @@ private:
       detail::forEachField<T>([&](auto Field) { visit(Value.*Field); });
     if constexpr (std::is_same_v<T, Function>)
       checkFunction(Value);
+    if constexpr (std::is_same_v<T, syntax::Call>)
+      checkSpelling(Value);
   }
   template <typename T> void visit(const std::vector<T> &Elements) {
     for (const T &Element : Elements)
@@ -62,6 +64,14 @@ private:
         checkOp(F, O);
       checkTerminator(F, B.End);
     }
+  }
+
+  void checkSpelling(const syntax::Call &C) {
+    require(C.Body < U.Spelling.Bodies.size(), "a call is in no function");
+    for (const syntax::Operand &Arg : C.Args)
+      require(Arg.Names == syntax::NoIndex ||
+                  Arg.Names < U.Spelling.Variables.size(),
+              "a variable is missing");
   }
 
   void checkExpr(const Function &F, const Expr &E, size_t Id) {

@@ -1,11 +1,266 @@
-// How the calls that a fix may rewrite are spelled in the source.
+// How the calls that a fix may rewrite are spelled in the source. Fixes are
+// made when the AST and the text are gone, so this is all that they know.
 
 #ifndef CUDACTX_IR_SYNTAX_H
 #define CUDACTX_IR_SYNTAX_H
 
+#include "ir/Location.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cudactx::ir::syntax {
+
+/// The bytes from Begin up to End, in the file of whatever has the span.
+struct Span {
+  uint32_t Begin = 0;
+  uint32_t End = 0;
+
+  bool empty() const { return Begin == End; }
+  bool contains(uint32_t Offset) const {
+    return Begin <= Offset && Offset < End;
+  }
+};
+
+/// An index into one of the lists of Syntax.
+using Index = uint32_t;
+constexpr Index NoIndex = ~0U;
+
+/// The names of the functions that a fix may add start with these.
+constexpr const char *RetainHelper = "retain_primary";
+constexpr const char *ReleaseHelper = "release_primary";
+constexpr const char *DeviceHelper = "device_of_context";
+
+/// The value of CU_CTX_MAP_HOST.
+constexpr int64_t MapHostFlag = 0x08;
+
+/// Where a declaration can be added: its text goes between Before and After.
+struct Opening {
+  uint32_t Offset = 0;
+  std::string Before;
+  std::string After;
+};
+
+struct Statement {
+  /// With its semicolon.
+  Span Range;
+  /// What to delete to remove it: whole lines, if it has them to itself.
+  Span Lines;
+  /// The braces or the branch in which it stands.
+  Span Block;
+  /// The white space at the start of its line.
+  std::string Indent;
+  bool StartsLine = false;
+  /// It is the body of an `if`, an `else` or a loop, and has no braces.
+  bool IsBody = false;
+  bool IsLabelled = false;
+  /// For a body that starts a line, with no comment between it and its head:
+  /// the end and the indentation of the head.
+  std::optional<uint32_t> HeadEnd;
+  std::string HeadIndent;
+};
+
+/// One mention of a variable or field.
+struct Access {
+  enum Kind : uint8_t {
+    Read,
+    StartsNull, ///< It is initialised with zero.
+    Starts,     ///< It is initialised with something else.
+    Null,       ///< It is set to zero.
+    Copy,       ///< It gets the value of the same field of another object.
+    Write,
+    Escape, ///< Its address goes where we do not follow.
+  };
+  Kind Is = Read;
+  Location At;
+  /// The end of the function that it is in, not counting those around a lambda.
+  uint32_t BodyEnd = 0;
+};
+
+/// A variable or field that an argument names. Never a reference.
+struct Variable {
+  enum Kind : uint8_t { Local, Global, Field };
+  Kind Is = Local;
+  std::string Name;
+  Location Loc;
+  /// Of a local.
+  Span Scope;
+  /// The namespace of a global, or the class of a field, followed by "::".
+  std::string Home;
+  /// 0 for public, 1 for protected, 2 for private.
+  uint8_t Privacy = 0;
+  /// No code outside the unit can change it, so Accesses is complete.
+  bool IsSealed = false;
+  /// Its class, which has methods with no body here, may destroy it elsewhere.
+  bool HasUnseenMethods = false;
+  bool HasOneConstructor = false;
+  std::vector<Access> Accesses;
+  /// The lines that declare this local and nothing else.
+  Span Declaration;
+  /// Where a variable for its device can be declared, and an unused name.
+  std::optional<Opening> Beside;
+  std::string DeviceName;
+};
+
+struct Operand {
+  std::string Text;
+  /// Evaluating it again, or not at all, changes nothing.
+  bool IsPure = false;
+  bool NeedsParentheses = false;
+  /// Its value, if that is the same in every instantiation.
+  std::optional<int64_t> Value;
+  /// It names nothing, not even a macro, so it means the same everywhere.
+  bool IsLiteral = false;
+  /// It is an integer constant whose only names are macros and enumerators.
+  bool IsFreeOfVariables = false;
+  /// For flags: Text less the CU_CTX_MAP_HOST that it spells out, if it does.
+  std::optional<std::string> WithoutMapHost;
+  /// For a pointer to a handle, the handle: "s->ctx" for `&s->ctx`. Else Text.
+  std::string Target;
+  /// The variable that Target is, and for a field the text before its name.
+  Index Names = NoIndex;
+  std::string Object;
+};
+
+/// The driver's functions as they can be called from one place. A name is
+/// empty if the function is not declared there, or is never loaded.
+struct Driver {
+  /// The text around the name: "table->" and "", or "(*" and ")".
+  std::string Prefix;
+  std::string Suffix;
+  /// The name of the function that is called.
+  std::string Written;
+  std::string Retain;
+  std::string Release;
+  std::string SetFlags;
+  std::string Push;
+  std::string Pop;
+  std::string GetDevice;
+  /// Prefix means the same in a function at Body::Helpers.
+  bool IsGlobal = false;
+  /// Else, if such a function can be given the table: its type and address.
+  std::string TableType;
+  std::string Table;
+};
+
+/// How the branch that a failed call takes ends.
+enum class Exit : uint8_t {
+  Unknown,
+  Jumps,
+  Returns,
+  Unwinds, ///< It throws, or ends the process.
+};
+
+/// A call of the driver that creates, ends, retains, releases, pushes or pops.
+struct Call {
+  enum class Form : uint8_t {
+    InMacro,    ///< It is in a macro's body. Only Loc is set.
+    Split,      ///< A directive stands among its arguments. Only Loc is set.
+    Expression, ///< Only an expression may take its place.
+    Alone,      ///< `call;` or `CHECK(call);`
+    Tested,     ///< `if (call != CUDA_SUCCESS) ...`, with no `else`.
+    Assigned,   ///< `status = call;` or `CUresult status = call;`
+  };
+  /// That of its ir::Op.
+  Location Loc;
+  Form Is = Form::InMacro;
+  Index Body = NoIndex;
+  Span Range;
+  Driver Api;
+  std::vector<Operand> Args;
+  /// The outermost loop around it.
+  Span Loop;
+  /// An enclosing or earlier test shows that its first argument is not null.
+  bool IsGuarded = false;
+
+  /// The rest is for Alone, Tested and Assigned.
+  Statement Whole;
+  /// The text of the statement on either side of the call.
+  std::string Before;
+  std::string After;
+  std::string Status;
+  /// The statement, with its macros expanded, assigns to a variable.
+  bool Assigns = false;
+  /// The statement, with its macros expanded, uses a local beyond Args.
+  bool UsesLocals = false;
+  Exit OnFailure = Exit::Unknown;
+  /// The start of the next statement, past one that only tests Status.
+  std::optional<uint32_t> Next;
+  /// The `if` that has no side effect and holds nothing but the statement.
+  std::optional<Statement> Wrapper;
+};
+
+/// A create or destroy in the text, of which the IR knows nothing: it is in an
+/// inactive `#if` branch, or in a template that is never instantiated.
+struct Unseen {
+  Location Loc;
+  bool IsCreate = false;
+  /// The start of the call that it stands in for, with the same handle, flags
+  /// and device, in another branch of the same `#if`.
+  std::optional<uint32_t> TwinOf;
+  Span Range;
+  /// The text around it is the Before and After of that call.
+  bool HasSameStatement = false;
+};
+
+struct Return {
+  Location Loc;
+  Statement Whole;
+  /// The scope of the innermost object that the return destroys.
+  Span ObjectScope;
+};
+
+/// A statement that only builds a temporary, and can declare a variable.
+struct Temporary {
+  Location Loc;
+  /// Putting Text there names it.
+  Span Range;
+  std::string Text;
+};
+
+/// A function, a lambda or an initialiser with one of the calls in it.
+struct Body {
+  Span Range;
+  /// Its namespaces and classes, each followed by "::".
+  std::string Home;
+  /// Its parameters and local variables, once for each declaration.
+  std::vector<std::string> Locals;
+  std::vector<std::string> Members;
+  /// The labels that a goto can reach.
+  std::vector<uint32_t> Labels;
+  /// Where functions can be defined that it can call, and their specifiers.
+  std::optional<Opening> Helpers;
+  std::string HelperSpecifiers;
+  /// The namespace and the start of the `#if` branch that Helpers is in.
+  std::string HelperHome;
+  uint32_t HelperBranch = 0;
+  /// What sets the names of a header's helpers apart from another header's.
+  std::string HelperSuffix;
+  std::string Newline;
+  /// One level of indentation.
+  std::string Tab;
+  std::string Null;
+  std::string Success;
+  std::string InvalidValue;
+  std::string MapHost;
+  bool HasExceptions = false;
+  bool HasLineComments = false;
+};
+
+} // namespace cudactx::ir::syntax
+
 namespace cudactx::ir {
 
-struct Syntax {};
+struct Syntax {
+  std::vector<syntax::Body> Bodies;
+  std::vector<syntax::Call> Calls;
+  std::vector<syntax::Variable> Variables;
+  std::vector<syntax::Return> Returns;
+  std::vector<syntax::Temporary> Temporaries;
+  std::vector<syntax::Unseen> Unseen;
+  /// The unit's identifiers that start like the name of a helper.
+  std::vector<std::string> TakenNames;
+};
 
 } // namespace cudactx::ir
 

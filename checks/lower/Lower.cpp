@@ -1,6 +1,7 @@
 // Lowers what the gate selects, and then whatever that turns out to need.
 
 #include "lower/FunctionLowering.h"
+#include "lower/Syntax.h"
 
 namespace cudactx::lower {
 
@@ -11,6 +12,7 @@ ir::Unit lowerUnit(ASTContext &Context, const api::Recognizer &Api,
   if (Wanted.Everything || (Wanted.ReachCuda && !Wanted.ReachCuda->empty()) ||
       mayMentionCuda(Context, Api))
     Lowering.run();
+  Out.Spelling = captureSyntax(Context, Out);
   return Out;
 }
 

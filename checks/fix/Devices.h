@@ -1,0 +1,34 @@
+// Finds the device for each release, and whether its handle can be null.
+
+#ifndef CUDACTX_FIX_DEVICES_H
+#define CUDACTX_FIX_DEVICES_H
+
+#include "fix/Program.h"
+
+namespace cudactx::fix {
+
+/// The calls that start and end some contexts. Any end may get the context of
+/// any start.
+struct Lifetime {
+  std::vector<Written> Starts;
+  std::vector<Written> Ends;
+};
+
+/// An expression that, at \p End, is sure to be the device of its context.
+std::optional<std::string>
+deviceInReach(const Program &Whole, const Lifetime &Life, const Written &End);
+
+/// The variable that holds the handle at every start and at \p End, if a new
+/// one beside it would be sure to hold that handle's device.
+const Variable *handleToAccompany(const Lifetime &Life, const Written &End);
+
+bool mayBeNull(const Program &Whole, const Lifetime &Life, const Written &End);
+
+/// Whether the plain name of \p V means it at \p Offset in the body of \p Near.
+bool isVisible(const Variable &V, const Written &Near, uint32_t Offset);
+
+inline bool changes(const Access &Use) { return Use.Is > Access::Starts; }
+
+} // namespace cudactx::fix
+
+#endif // CUDACTX_FIX_DEVICES_H

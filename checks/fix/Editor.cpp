@@ -1,0 +1,243 @@
+// Gathers the edits of one fix in the layout of the code around them, or else
+// the reason why there can be none.
+
+#include "fix/Editor.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+using llvm::Twine;
+
+namespace cudactx::fix {
+
+/// The parameter through which a helper is given the user's table of functions.
+static constexpr llvm::StringLiteral TableParameter = "driver";
+
+Code &Code::line(const Twine &Text) {
+  Lines.push_back({0, Text.str()});
+  return *this;
+}
+
+Code &Code::append(const Code &More) {
+  llvm::append_range(Lines, More.Lines);
+  return *this;
+}
+
+Code &Code::when(const Twine &Condition, const Code &Then) {
+  line("if (" + Condition + ") {");
+  for (const Line &Inner : Then.Lines)
+    Lines.push_back({Inner.Depth + 1, Inner.Text});
+  return line("}");
+}
+
+Code &Code::when(const Twine &Condition, const Twine &Then) {
+  line("if (" + Condition + ")");
+  Lines.push_back({1, Then.str()});
+  return *this;
+}
+
+std::string Code::onLines(const Body &Style, StringRef Indent) const {
+  std::string Result;
+  for (const Line &Next : Lines) {
+    std::string Deeper;
+    for (unsigned Level = 0; Level < Next.Depth; ++Level)
+      Deeper += Style.Tab;
+    if (&Next != &Lines.front())
+      Result += Style.Newline + Indent.str() + Deeper;
+    // A line break may be part of a string, where nothing can be added.
+    bool IsVerbatim = StringRef(Next.Text).contains("R\"");
+    char Last = 0;
+    for (char C : Next.Text) {
+      Result += C;
+      if (C == '\n' && Last != '\\' && !IsVerbatim)
+        Result += Deeper;
+      Last = C == '\r' ? Last : C;
+    }
+  }
+  return Result;
+}
+
+std::string Code::onOneLine() const {
+  return llvm::join(
+      llvm::map_range(Lines, [](const Line &L) { return StringRef(L.Text); }),
+      " ");
+}
+
+std::string callAt(const Written &Near, StringRef Name,
+                   const Twine &Arguments) {
+  return (Near->Api.Prefix + Name + Near->Api.Suffix + "(" + Arguments + ")")
+      .str();
+}
+
+std::string callInHelper(const Written &Near, StringRef Name,
+                         const Twine &Arguments) {
+  if (Near->Api.IsGlobal)
+    return callAt(Near, Name, Arguments);
+  return (TableParameter + "->" + Name + "(" + Arguments + ")").str();
+}
+
+bool Editor::refuse(Place At, const Twine &Why) {
+  if (!Refusal)
+    Refusal = Note{std::move(At), Why.str()};
+  return false;
+}
+
+std::optional<Written> Editor::find(const Site &At) {
+  if (const char *Why = whyNotEditable(At))
+    refuse(At, "this call of '" + At.Op->Name + "' " + Why);
+  return writtenAt(At);
+}
+
+bool Editor::require(const Written &Near, StringRef Name, StringRef Wanted) {
+  return !Name.empty() ||
+         refuse(Near.At,
+                "'" + Wanted +
+                    "' is not declared or loaded in the same way as '" +
+                    Near.At.Op->Name + "'");
+}
+
+void Editor::replace(const std::string &File, Span Range, std::string Text) {
+  Edits.push_back(
+      {File, Range.Begin, Range.End - Range.Begin, std::move(Text)});
+}
+
+void Editor::replaceCall(const Written &Call, const std::string &Text) {
+  replace(Call.file(), Call->Range, Text);
+  for (const Unseen *Twin : Call.twins())
+    replace(Call.file(), Twin->Range, Text);
+}
+
+std::string Editor::enclose(const Written &Near, const Statement &Old,
+                            const Code &New) {
+  const Body &Style = Near.body();
+  bool NeedsBraces = Old.IsBody && New.size() > 1;
+  if (!NeedsBraces)
+    return Old.StartsLine ? New.onLines(Style, Old.Indent) : New.onOneLine();
+  Span End = {Old.Range.End, Old.Range.End};
+  if (!Old.HeadEnd) {
+    replace(Near.file(), End, " }");
+    return "{ " + New.onOneLine();
+  }
+  replace(Near.file(), {*Old.HeadEnd, *Old.HeadEnd}, " {");
+  replace(Near.file(), End, Style.Newline + Old.HeadIndent + "}");
+  return New.onLines(Style, Old.Indent);
+}
+
+void Editor::replaceStatement(const Written &Call, const Code &New) {
+  std::string Text = enclose(Call, Call->Whole, New);
+  replace(Call.file(), Call->Whole.Range, Text);
+  for (const Unseen *Twin : Call.twins()) {
+    replace(Call.file(),
+            {Twin->Range.Begin - static_cast<uint32_t>(Call->Before.size()),
+             Twin->Range.End + static_cast<uint32_t>(Call->After.size())},
+            Text);
+  }
+}
+
+void Editor::insertBefore(const Written &Near, const Statement &Old,
+                          const Code &New) {
+  // The empty line is the start of the statement itself.
+  std::string Text = enclose(Near, Old, Code(New).line(""));
+  replace(Near.file(), {Old.Range.Begin, Old.Range.Begin}, Text);
+}
+
+void Editor::removeStatement(const Written &Call, const Statement &Old) {
+  if (Old.IsBody || Old.IsLabelled)
+    replace(Call.file(), Old.Range, "{}");
+  else
+    replace(Call.file(), Old.Lines, "");
+}
+
+void Editor::declare(const std::string &File, const Opening &At,
+                     StringRef Text) {
+  replace(File, {At.Offset, At.Offset}, At.Before + Text.str() + At.After);
+}
+
+/// Whether a helper that was defined for \p First can serve \p Second.
+static bool isInReach(const Written &First, const Written &Second) {
+  const Body &One = First.body(), &Other = Second.body();
+  return First.file() == Second.file() &&
+         One.Helpers->Offset <= Other.Helpers->Offset &&
+         One.HelperBranch == Other.HelperBranch &&
+         StringRef(Other.HelperHome).starts_with(One.HelperHome) &&
+         First->Api.IsGlobal == Second->Api.IsGlobal &&
+         First->Api.TableType == Second->Api.TableType;
+}
+
+std::string Editor::define(const Written &From, const Helper &New) {
+  if (!From.body().Helpers ||
+      (!From->Api.IsGlobal && From->Api.TableType.empty())) {
+    refuse(From.At, "this call of '" + From.At.Op->Name +
+                        "' has to become a function of several calls, and "
+                        "those cannot be made from outside '" +
+                        From.At.Function->Name + "'");
+    return "";
+  }
+  for (const Defined &Old : Helpers)
+    if (New.IsShared && Old.Stem == New.Stem && isInReach(Old.For, From))
+      return Old.Name;
+
+  const Body &Style = From.body();
+  std::string Stem = New.Stem.str() + Style.HelperSuffix;
+  std::string Name = Stem;
+  for (unsigned Number = 2; !Names.insert(Name).second; ++Number)
+    Name = Stem + "_" + std::to_string(Number);
+  Helpers.push_back({From, New.Stem, Name});
+
+  std::vector<std::string> Parameters = New.Parameters;
+  if (!From->Api.IsGlobal)
+    Parameters.insert(
+        Parameters.begin(),
+        ("const " + From->Api.TableType + " *" + TableParameter).str());
+  std::string Text =
+      Style.HasLineComments ? "// " + New.Comment : "/* " + New.Comment + " */";
+  Text += Style.Newline + Style.HelperSpecifiers + " " + New.Result + " " +
+          Name + "(" + llvm::join(Parameters, ", ") + ") {" + Style.Newline +
+          Style.Tab + New.Statements.onLines(Style, Style.Tab) + Style.Newline +
+          "}";
+  declare(From.file(), *Style.Helpers, Text);
+  return Name;
+}
+
+std::string Editor::call(const Written &From, const Helper &New,
+                         std::vector<std::string> Arguments) {
+  if (!From->Api.IsGlobal)
+    Arguments.insert(Arguments.begin(), From->Api.Table);
+  return define(From, New) + "(" + llvm::join(Arguments, ", ") + ")";
+}
+
+std::string Editor::callFromHelper(const Written &From, const Helper &New,
+                                   StringRef Argument) {
+  std::string Table = From->Api.IsGlobal ? "" : TableParameter.str() + ", ";
+  return define(From, New) + "(" + Table + Argument.str() + ")";
+}
+
+bool normalize(std::vector<Edit> &Edits) {
+  // Insertions at one place keep their order.
+  std::multimap<std::tuple<StringRef, unsigned, unsigned>, const Edit *> Sorted;
+  for (const Edit &Next : Edits)
+    Sorted.insert({{Next.File, Next.Offset, Next.Length}, &Next});
+  std::vector<Edit> Joined;
+  for (const Edit &Next :
+       llvm::make_pointee_range(llvm::make_second_range(Sorted))) {
+    Edit *Last = Joined.empty() ? nullptr : &Joined.back();
+    if (!Last || Last->File != Next.File ||
+        Last->Offset + Last->Length < Next.Offset) {
+      Joined.push_back(Next);
+    } else if (Last->Offset + Last->Length == Next.Offset) {
+      Last->Length += Next.Length;
+      Last->Text += Next.Text;
+    } else {
+      return false;
+    }
+  }
+  Edits = std::move(Joined);
+  return true;
+}
+
+std::optional<std::vector<Edit>> Editor::finish() {
+  if (!Refusal && !normalize(Edits))
+    refuse(Place(), "one of the calls to change is inside another");
+  return Refusal ? std::nullopt : std::optional(std::move(Edits));
+}
+
+} // namespace cudactx::fix

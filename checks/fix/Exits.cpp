@@ -1,0 +1,138 @@
+// Adds the pops and releases that early returns skip.
+
+#include "fix/Devices.h"
+#include "fix/Remedies.h"
+#include "fix/Rewrite.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+
+using llvm::StringRef;
+
+namespace cudactx::fix {
+namespace {
+
+/// A pop or release, with the call that it undoes.
+struct Pair {
+  Written Opens;
+  Written Closes;
+
+  bool isPop() const { return does(*Closes.At.Op, Effect::Pop); }
+};
+
+bool mayUseContext(const Program &Whole, const ir::Op &Op) {
+  if (Op.Api)
+    return Op.Api->Does != Effect::None || Op.Api->Needs != api::Need::Nothing;
+  return Whole.isOpaque(Op) && !Op.has(ir::Op::Logs);
+}
+
+/// Whether \p Text, which is an expression at both calls, is one at \p Offset.
+bool holdsBetween(const Program &Whole, const Pair &P, StringRef Text,
+                  uint32_t Offset) {
+  Span Between = {P.Opens->Range.End, Offset};
+  StringRef Root = Text.drop_until(llvm::isAlpha).take_while([](char C) {
+    return llvm::isAlnum(C) || C == '_';
+  });
+  bool MayBeFreed =
+      Text.contains("->") && Whole.reaches(P.Opens.At, Between, [&](auto &Op) {
+        return Op.Is == ir::Op::Free ||
+               (Whole.isOpaque(Op) && !Op.has(ir::Op::Logs));
+      });
+  return Between.Begin <= Offset && Offset < P.Closes->Range.Begin &&
+         llvm::count(P.Opens.body().Locals, Root) <= 1 && !MayBeFreed;
+}
+
+bool isDeviceAtHand(const Program &Whole, const Pair &P, uint32_t Offset) {
+  const Operand &Device = P.Closes.device();
+  if (Device.IsLiteral)
+    return true;
+  if (!Device.IsPure || Device.Text != P.Opens.device().Text ||
+      !holdsBetween(Whole, P, Device.Text, Offset))
+    return false;
+  const Variable *Named = P.Closes.variable(Device);
+  if (!Named)
+    return Device.Value.has_value();
+  return llvm::none_of(Named->Accesses, [&](const Access &Use) {
+    return changes(Use) && P.Opens.holds(Use) &&
+           (Use.At.Offset > P.Opens->Range.Begin || Use.Is == Access::Escape);
+  });
+}
+
+bool canUndoAt(const Job &J, const Pair &P, const Return &Exit) {
+  Place At = P.Opens.At.placeOf(Exit.Loc);
+  uint32_t Offset = Exit.Whole.Range.Begin;
+  const Driver &Api = P.Closes->Api;
+  if (J.Whole.reaches(P.Opens.At, Exit.Whole.Range, [&](const ir::Op &Op) {
+        return mayUseContext(J.Whole, Op);
+      }))
+    return J.Edits.refuse(At, "the value that is returned here may need the "
+                              "context");
+  if (!Exit.ObjectScope.empty() &&
+      !Exit.ObjectScope.contains(P.Closes->Range.Begin))
+    return J.Edits.refuse(At, "this return destroys an object that may need "
+                              "the context");
+  if (Api.Written.empty() ||
+      (!Api.IsGlobal && (Api.Prefix != P.Opens->Api.Prefix ||
+                         !holdsBetween(J.Whole, P, Api.Prefix, Offset))))
+    return J.Edits.refuse(At, "'" + P.Closes.At.Op->Name +
+                                  "' may not be in reach at this return");
+  return P.isPop() || isDeviceAtHand(J.Whole, P, Offset) ||
+         J.Edits.refuse(At, "the device may not be in reach at this return");
+}
+
+/// The user's own statement, unless that could change what the exit returns.
+std::string undoing(const Program &Whole, const Pair &P) {
+  const Written &Call = P.Closes;
+  const std::string &Argument =
+      P.isPop() ? Call.body().Null : Call.device().Text;
+  if (Call->Is == Call::Form::Alone && !Call->Assigns && !Call->UsesLocals &&
+      isRepeatable(Whole, Call) && !Whole.handlingOf(Call).leaves())
+    return repeat(Call, Call->Api.Written, Argument);
+  return callAt(Call, Call->Api.Written, Argument) + ";";
+}
+
+const Return *findReturn(const Site &In, const ir::Location &Loc) {
+  for (const Return &Exit : In.Unit->Spelling.Returns)
+    if (Exit.Loc.File == Loc.File && Exit.Loc.Offset == Loc.Offset)
+      return &Exit;
+  return nullptr;
+}
+
+} // namespace
+
+bool undoBeforeExits(const Job &J,
+                     llvm::ArrayRef<const rules::Remedy *> Cures) {
+  // At each exit, the calls come in the order that they have on other paths.
+  std::map<const Return *, std::map<uint32_t, Pair>> Missing;
+  for (const rules::Remedy *Cure : Cures) {
+    if (!Cure->Cause || Cure->Exits.empty() ||
+        Cure->Cause.Function != Cure->At.Function)
+      return J.Edits.refuse(Cure->At,
+                            "no statement of this function undoes it");
+    std::optional<Written> Opens = J.Edits.find(Cure->At);
+    std::optional<Written> Closes = J.Edits.find(Cure->Cause);
+    if (!Opens || !Closes)
+      return false;
+    Pair P = {*Opens, *Closes};
+    if ((*Closes)->Args.size() != 1 ||
+        !(P.isPop() || does(*Closes->At.Op, Effect::Release)))
+      return J.Edits.refuse(Cure->Cause, "this call does more than undo it");
+    for (const ir::Location &Loc : Cure->Exits) {
+      const Return *Exit = findReturn(Cure->At, Loc);
+      if (!Exit)
+        return J.Edits.refuse(Cure->At.placeOf(Loc),
+                              "this exit is not a return that is written out");
+      if (!canUndoAt(J, P, *Exit))
+        return false;
+      Missing[Exit].emplace((*Closes)->Range.Begin, P);
+    }
+  }
+  for (const auto &[Exit, Pairs] : Missing) {
+    Code New;
+    for (const auto &Entry : Pairs)
+      New.line(undoing(J.Whole, Entry.second));
+    J.Edits.insertBefore(Pairs.begin()->second.Closes, Exit->Whole, New);
+  }
+  return true;
+}
+
+} // namespace cudactx::fix

@@ -1,0 +1,146 @@
+// Answers the questions that fixes have about the code around a call.
+
+#include "fix/Program.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace cudactx::fix {
+
+bool does(const ir::Op &Op, Effect Does) {
+  return Op.Api && Op.Api->Does == Does;
+}
+
+std::vector<const Unseen *> Written::twins() const {
+  std::vector<const Unseen *> Twins;
+  for (const Unseen &Other : syntax().Unseen)
+    if (Other.Loc.File == Text->Loc.File && Other.TwinOf == Text->Range.Begin)
+      Twins.push_back(&Other);
+  return Twins;
+}
+
+bool Written::isStatement() const {
+  return Text->Is > Call::Form::Expression &&
+         llvm::all_of(twins(),
+                      [](auto *Twin) { return Twin->HasSameStatement; });
+}
+
+static const Call *spellingOf(const Site &At) {
+  for (const Call &C : At.Unit->Spelling.Calls)
+    if (C.Loc.File == At.Op->Loc.File && C.Loc.Offset == At.Op->Loc.Offset)
+      return &C;
+  return nullptr;
+}
+
+const char *whyNotEditable(const Site &At) {
+  const Call *C = spellingOf(At);
+  if (!At.Op->Api || At.Op->Api->Library == api::Wrapper)
+    return "is not a call of the driver itself";
+  if (At.Unit->Files[At.Op->Loc.File].IsSystem)
+    return "is in a system header";
+  if (!C)
+    return "is not written where it can be edited";
+  if (C->Is == Call::Form::InMacro)
+    return "is in the body of a macro";
+  if (C->Is == Call::Form::Split)
+    return "has a preprocessor directive among its arguments";
+  const api::Semantics &Api = *At.Op->Api;
+  int Last = std::max({Api.Handle, Api.Device, Api.Flags, Api.Parameters});
+  if (Api.Handle > 0 || Last >= static_cast<int>(C->Args.size()))
+    return "does not take the driver's own arguments";
+  return nullptr;
+}
+
+std::optional<Written> writtenAt(const Site &At) {
+  if (whyNotEditable(At))
+    return std::nullopt;
+  return Written{At, spellingOf(At)};
+}
+
+static bool anyOp(const ir::Function &Function, Program::Test Wanted) {
+  return llvm::any_of(Function.Blocks, [&](const ir::Block &Block) {
+    return llvm::any_of(Block.Ops, Wanted);
+  });
+}
+
+Program::Program(llvm::ArrayRef<const ir::Unit *> Units) : Units(Units) {
+  for (const ir::Unit *Unit : Units)
+    for (const ir::Function &Function : Unit->Functions) {
+      Functions.try_emplace(Function.Id, &Function);
+      HasMain |= Function.Is == ir::Function::Role::Main;
+    }
+}
+
+bool Program::isCalled(const ir::Function &Function) const {
+  return llvm::any_of(Functions, [&](const auto &Entry) {
+    return anyOp(*Entry.second,
+                 [&](const ir::Op &Op) { return Op.Callee == Function.Id; });
+  });
+}
+
+std::vector<Site> Program::callsThat(Effect Does) const {
+  std::vector<Site> Calls;
+  for (const ir::Unit *Unit : Units)
+    for (const ir::Function &Function : Unit->Functions)
+      for (const ir::Block &Block : Function.Blocks)
+        for (const ir::Op &Op : Block.Ops)
+          // The body of a function with a name like the API's decides.
+          if (does(Op, Does) &&
+              !(Op.Api->IsGuess && Functions.contains(Op.Callee)))
+            Calls.push_back({Unit, &Function, &Op});
+  return Calls;
+}
+
+bool Program::calleeReaches(const ir::Op &Caller, Test Wanted) const {
+  llvm::SetVector<const ir::Function *> Reached;
+  auto Follow = [&](const ir::Op &Op) {
+    if (const ir::Function *Callee = Functions.lookup(Op.Callee))
+      Reached.insert(Callee);
+  };
+  Follow(Caller);
+  for (size_t I = 0; I < Reached.size(); ++I)
+    if (anyOp(*Reached[I], [&](const ir::Op &Op) {
+          Follow(Op);
+          return Wanted(Op);
+        }))
+      return true;
+  return false;
+}
+
+bool Program::reaches(const Site &In, Span Part, Test Wanted) const {
+  return anyOp(*In.Function, [&](const ir::Op &Op) {
+    // A destructor runs because of where a statement leads, not as part of it.
+    return Op.Loc.File == In.Op->Loc.File && Part.contains(Op.Loc.Offset) &&
+           !Op.has(ir::Op::Destructs) &&
+           (Wanted(Op) || calleeReaches(Op, Wanted));
+  });
+}
+
+bool Program::isOpaque(const ir::Op &Op) const {
+  return Op.Is == ir::Op::Call && !Op.Api && !Op.has(ir::Op::System) &&
+         !Op.has(ir::Op::NoReturn) && !Functions.contains(Op.Callee);
+}
+
+Handling Program::handlingOf(const Written &Call) const {
+  Span Part = Call->Whole.Range;
+  Handling H;
+  reaches(Call.At, Part, [&](const ir::Op &Op) {
+    // A function of the user's that never returns may be one that throws.
+    bool IsFinal = Op.has(ir::Op::NoReturn);
+    H.Ends |= IsFinal;
+    H.Throws |= Op.Is == ir::Op::Throw;
+    H.IsOpaque |= Call.body().HasExceptions &&
+                  (isOpaque(Op) || (IsFinal && !Op.has(ir::Op::System) &&
+                                    !Functions.contains(Op.Callee)));
+    return false;
+  });
+  for (const ir::Block &Block : Call.At.Function->Blocks) {
+    const ir::Terminator &End = Block.End;
+    if (End.Loc.isValid() && End.Loc.File == Call->Loc.File &&
+        Part.contains(End.Loc.Offset)) {
+      H.Returns |= End.Is == ir::Terminator::Return;
+      H.Jumps |= End.Is == ir::Terminator::Jump;
+    }
+  }
+  return H;
+}
+
+} // namespace cudactx::fix

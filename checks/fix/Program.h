@@ -1,0 +1,95 @@
+// Answers the questions that fixes have about the code around a call.
+
+#ifndef CUDACTX_FIX_PROGRAM_H
+#define CUDACTX_FIX_PROGRAM_H
+
+#include "rules/Report.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace cudactx::fix {
+
+using namespace ir::syntax;
+using api::Effect;
+using rules::Site;
+
+/// A call of the driver that is written out where it can be edited.
+struct Written {
+  Site At;
+  const Call *Text = nullptr;
+
+  const Call *operator->() const { return Text; }
+  const ir::Syntax &syntax() const { return At.Unit->Spelling; }
+  const Body &body() const { return syntax().Bodies[Text->Body]; }
+  const std::string &file() const {
+    return At.Unit->Files[Text->Loc.File].Path;
+  }
+  const Operand &handle() const { return Text->Args[At.Op->Api->Handle]; }
+  const Operand &device() const { return Text->Args[At.Op->Api->Device]; }
+  const Variable *variable(const Operand &Arg) const {
+    return Arg.Names == NoIndex ? nullptr : &syntax().Variables[Arg.Names];
+  }
+  /// The same call in the other branches of an `#if`.
+  std::vector<const Unseen *> twins() const;
+  /// The call is a statement, and so is each of its twins.
+  bool isStatement() const;
+  bool sharesBody(const Written &Other) const {
+    return At.Unit == Other.At.Unit && Text->Body == Other->Body;
+  }
+  /// Whether \p Use is in the same function, and not in a lambda of it.
+  bool holds(const Access &Use) const {
+    return Use.At.File == Text->Loc.File && Use.BodyEnd == body().Range.End;
+  }
+  bool spans(const Access &Use) const {
+    return Use.At.File == Text->Loc.File && Text->Range.contains(Use.At.Offset);
+  }
+};
+
+/// Completes "this call ...", or returns null if the call can be edited.
+const char *whyNotEditable(const Site &At);
+std::optional<Written> writtenAt(const Site &At);
+
+/// What the statement around a call may do when the call fails.
+struct Handling {
+  bool Ends = false;
+  bool Throws = false;
+  bool Returns = false;
+  bool Jumps = false;
+  /// It calls something with no body, which may throw.
+  bool IsOpaque = false;
+
+  bool leaves() const { return Throws || Returns || Jumps; }
+  bool stops() const { return Ends || leaves(); }
+};
+
+bool does(const ir::Op &Op, Effect Does);
+
+class Program {
+public:
+  using Test = llvm::function_ref<bool(const ir::Op &)>;
+
+  explicit Program(llvm::ArrayRef<const ir::Unit *> Units);
+
+  llvm::ArrayRef<const ir::Unit *> units() const { return Units; }
+  bool hasMain() const { return HasMain; }
+  bool isCalled(const ir::Function &Function) const;
+  /// Every call of CUDA that has the effect.
+  std::vector<Site> callsThat(Effect Does) const;
+  /// Whether \p Wanted holds for an operation of the function of \p In within
+  /// \p Part of its text, or for one in anything that these call.
+  bool reaches(const Site &In, Span Part, Test Wanted) const;
+  /// The same, for what \p Caller calls.
+  bool calleeReaches(const ir::Op &Caller, Test Wanted) const;
+  /// A call of the user's code with no body in sight.
+  bool isOpaque(const ir::Op &Op) const;
+  Handling handlingOf(const Written &Call) const;
+
+private:
+  llvm::ArrayRef<const ir::Unit *> Units;
+  llvm::DenseMap<ir::Symbol, const ir::Function *> Functions;
+  bool HasMain = false;
+};
+
+} // namespace cudactx::fix
+
+#endif // CUDACTX_FIX_PROGRAM_H

@@ -1,0 +1,338 @@
+// Rewrites one create as a retain, or one destroy as a release.
+
+#include "fix/Rewrite.h"
+
+using llvm::StringRef;
+using llvm::Twine;
+
+namespace cudactx::fix {
+
+using Form = Call::Form;
+
+/// Longer error handling is not worth having twice.
+static constexpr size_t MostLinesRepeated = 5;
+
+std::optional<std::string> flagsOf(const Written &Start) {
+  if (Start.At.Op->Api->Flags < 0)
+    return std::nullopt;
+  const Operand &Flags = Start->Args[Start.At.Op->Api->Flags];
+  const Variable *Named = Start.variable(Flags);
+  // A local that nothing used any more would get a compiler's warning.
+  bool MayVanish = !Named || Named->Is != Variable::Local;
+  if (Flags.Value && (*Flags.Value & ~MapHostFlag) == 0 && MayVanish)
+    return std::nullopt;
+  if (Flags.Value && !(*Flags.Value & MapHostFlag))
+    return Flags.Text;
+  if (Flags.WithoutMapHost && MayVanish)
+    return Flags.WithoutMapHost;
+  return (Flags.NeedsParentheses ? "(" + Flags.Text + ")" : Flags.Text) +
+         " & ~" + Start.body().MapHost;
+}
+
+bool isRepeatable(const Program &Whole, const Written &Call) {
+  if (!Call.isStatement() || Call->Is == Form::Assigned)
+    return false;
+  bool HandlesContexts =
+      Whole.reaches(Call.At, Call->Whole.Range, [&](const ir::Op &Op) {
+        return Op.Api && Op.Api->Does != Effect::None &&
+               Op.Loc.Offset != Call->Loc.Offset;
+      });
+  if (HandlesContexts)
+    return false;
+  if (Call->Is == Form::Alone)
+    return !Call->Assigns || Whole.handlingOf(Call).stops();
+  return Call->OnFailure != Exit::Unknown &&
+         StringRef(Call->After).count('\n') < MostLinesRepeated;
+}
+
+/// A message such as "cuCtxCreate failed" should name the new call.
+static std::string renamed(StringRef Text, StringRef Old, StringRef New) {
+  std::string Result;
+  for (size_t At; (At = Text.find(Old)) != StringRef::npos;
+       Text = Text.substr(At + Old.size())) {
+    Result += Text.take_front(At);
+    bool IsInString = StringRef(Result).count('"') % 2 != 0;
+    Result += IsInString ? New : Old;
+  }
+  return Result + Text.str();
+}
+
+std::string repeat(const Written &Call, StringRef Name,
+                   const Twine &Arguments) {
+  StringRef Old = Call->Api.Written;
+  return renamed(Call->Before, Old, Name) + callAt(Call, Name, Arguments) +
+         renamed(Call->After, Old, Name);
+}
+
+namespace {
+
+/// One of the calls that take the place of the old one.
+struct Step {
+  StringRef Name;
+  std::string Arguments;
+};
+
+/// Each call is made if those before it succeeded. \p First stores the result
+/// of the first in \p Status.
+Code chain(const Written &Near, llvm::ArrayRef<std::string> Calls,
+           const std::string &First, StringRef Status) {
+  Code Result;
+  Result.line(First + Calls.front() + ";");
+  for (const std::string &Next : Calls.drop_front())
+    Result.when(Status + " == " + Near.body().Success,
+                Status + " = " + Next + ";");
+  return Result;
+}
+
+class StartRewriter {
+public:
+  StartRewriter(const Program &Whole, Editor &Edits, const Written &Start,
+                const Acquisition &How)
+      : Whole(Whole), Edits(Edits), Start(Start), How(How), Api(Start->Api),
+        Flags(flagsOf(Start)) {}
+
+  bool run() {
+    if (!Edits.require(Start, Api.Retain, "cuDevicePrimaryCtxRetain") ||
+        (Flags &&
+         !Edits.require(Start, Api.SetFlags, "cuDevicePrimaryCtxSetFlags")) ||
+        (How.Pushes && !Edits.require(Start, Api.Push, "cuCtxPushCurrent")))
+      return false;
+    bool IsPure = Start.handle().IsPure && Start.device().IsPure;
+    if (IsPure && isRepeatable(Whole, Start) && !failedPushWouldLeak())
+      repeatStatement();
+    else if (How.Pushes &&
+             !Edits.require(Start, Api.Release, "cuDevicePrimaryCtxRelease"))
+      return false;
+    else if (IsPure && Start->Is == Form::Assigned && Start.isStatement())
+      chainThroughStatus();
+    else
+      replaceCall();
+    return !Edits.refusal();
+  }
+
+private:
+  bool failedPushWouldLeak() const {
+    Handling H = Whole.handlingOf(Start);
+    if (Start.At.Function->Is == ir::Function::Role::Main)
+      H.Returns = false;
+    return How.Pushes && (H.leaves() || H.IsOpaque);
+  }
+
+  /// All but the push.
+  std::vector<Step> steps(StringRef Pointer, StringRef Device,
+                          StringRef NewFlags) const {
+    std::vector<Step> Steps;
+    if (Flags)
+      Steps.push_back({Api.SetFlags, (Device + ", " + NewFlags).str()});
+    Steps.push_back({Api.Retain, (Pointer + ", " + Device).str()});
+    return Steps;
+  }
+
+  std::vector<Step> stepsInPlace() const {
+    return steps(Start.handle().Text, Start.device().Text, Flags.value_or(""));
+  }
+
+  Code keepDevice() const {
+    if (How.KeptDevice.empty())
+      return {};
+    return Code().line(How.KeptDevice + " = " + Start.device().Text + ";");
+  }
+
+  void repeatStatement() {
+    Code New = keepDevice();
+    for (const Step &Next : stepsInPlace())
+      New.line(repeat(Start, Next.Name, Next.Arguments));
+    if (How.Pushes)
+      New.line(repeat(Start, Api.Push, Start.handle().Target));
+    Edits.replaceStatement(Start, New);
+  }
+
+  /// After a failed push all is as after a failed create.
+  Code pushOrUndo(StringRef Status, const std::string &Push,
+                  const std::string &Release, StringRef Handle) const {
+    const Body &Style = Start.body();
+    Code Undo;
+    Undo.line(Release + ";").line(Handle + " = " + Style.Null + ";");
+    Code Attempt;
+    Attempt.line(Status + " = " + Push + ";")
+        .when(Status + " != " + Style.Success, Undo);
+    return Code().when(Status + " == " + Style.Success, Attempt);
+  }
+
+  void chainThroughStatus() {
+    std::vector<std::string> Calls;
+    for (const Step &Next : stepsInPlace())
+      Calls.push_back(callAt(Start, Next.Name, Next.Arguments));
+    Code New = chain(Start, Calls, Start->Before, Start->Status);
+    const std::string &Handle = Start.handle().Target;
+    if (How.Pushes)
+      New.append(pushOrUndo(Start->Status, callAt(Start, Api.Push, Handle),
+                            callAt(Start, Api.Release, Start.device().Text),
+                            Handle));
+    Edits.replaceStatement(Start, New.append(keepDevice()));
+  }
+
+  Helper helper() const {
+    Helper H{RetainHelper, "Retains the device's primary context", "CUresult"};
+    H.Comment += How.Pushes ? " and makes it current." : ".";
+    H.Parameters = {"CUcontext *context", "CUdevice device"};
+    if (Flags)
+      H.Parameters.insert(H.Parameters.begin() + 1, "unsigned int flags");
+    std::vector<std::string> Calls;
+    for (const Step &Next : steps("context", "device", "flags"))
+      Calls.push_back(callInHelper(Start, Next.Name, Next.Arguments));
+    H.Statements = chain(Start, Calls, "CUresult status = ", "status");
+    if (How.Pushes)
+      H.Statements.append(
+          pushOrUndo("status", callInHelper(Start, Api.Push, "*context"),
+                     callInHelper(Start, Api.Release, "device"), "*context"));
+    H.Statements.line("return status;");
+    return H;
+  }
+
+  void replaceCall() {
+    const std::string &Pointer = Start.handle().Text;
+    std::string Device = Start.device().Text;
+    bool KeepsApart = !How.KeptDevice.empty() && Start.isStatement() &&
+                      Start->Is != Form::Assigned && Start.device().IsPure &&
+                      Start.twins().empty();
+    if (KeepsApart)
+      Edits.insertBefore(Start, Start->Whole, keepDevice());
+    else if (!How.KeptDevice.empty())
+      Device = How.KeptDevice + " = " + Device;
+    std::vector<std::string> Arguments = {Pointer, Device};
+    if (Flags)
+      Arguments.insert(Arguments.begin() + 1, *Flags);
+    Edits.replaceCall(Start,
+                      Flags || How.Pushes
+                          ? Edits.call(Start, helper(), Arguments)
+                          : callAt(Start, Api.Retain, Pointer + ", " + Device));
+  }
+
+  const Program &Whole;
+  Editor &Edits;
+  const Written &Start;
+  const Acquisition &How;
+  const Driver &Api;
+  std::optional<std::string> Flags;
+};
+
+class EndRewriter {
+public:
+  EndRewriter(const Program &Whole, Editor &Edits, const Written &End,
+              const Relinquishment &How)
+      : Whole(Whole), Edits(Edits), End(End), How(How), Api(End->Api),
+        Style(End.body()), Handle(End.handle()) {}
+
+  bool run() {
+    if (!Edits.require(End, Api.Release, "cuDevicePrimaryCtxRelease") ||
+        ((How.Pops || !How.Device) &&
+         !Edits.require(End, Api.Pop, "cuCtxPopCurrent")) ||
+        (!How.Device && !(Edits.require(End, Api.Push, "cuCtxPushCurrent") &&
+                          Edits.require(End, Api.GetDevice, "cuCtxGetDevice"))))
+      return false;
+    if (!Handle.IsPure)
+      callHelper();
+    else if (isRepeatable(Whole, End))
+      repeatStatement();
+    else if (!How.Pops && !How.MayBeNull)
+      Edits.replaceCall(End, callAt(End, Api.Release, device()));
+    else if (End->Is == Form::Assigned && !How.MayBeNull)
+      chainThroughStatus();
+    else
+      callHelper();
+    return !Edits.refusal();
+  }
+
+private:
+  /// Where the context cannot be asked, the release fails and tells why.
+  Helper deviceHelper() const {
+    Helper H{DeviceHelper,
+             "Returns the device of a context.",
+             "CUdevice",
+             {"CUcontext context"}};
+    Code Ask;
+    Ask.line(callInHelper(End, Api.GetDevice, "&device") + ";")
+        .line(callInHelper(End, Api.Pop, Style.Null) + ";");
+    H.Statements.line("CUdevice device = -1;")
+        .when(callInHelper(End, Api.Push, "context") + " == " + Style.Success,
+              Ask)
+        .line("return device;");
+    H.IsShared = true;
+    return H;
+  }
+
+  std::string device() {
+    return How.Device ? *How.Device
+                      : Edits.call(End, deviceHelper(), {Handle.Text});
+  }
+
+  void repeatStatement() {
+    Code New;
+    if (How.Pops)
+      New.line(repeat(End, Api.Pop, Style.Null));
+    New.line(repeat(End, Api.Release, device()));
+    Edits.replaceStatement(End,
+                           How.MayBeNull ? Code().when(Handle.Text, New) : New);
+  }
+
+  void chainThroughStatus() {
+    Edits.replaceStatement(End, chain(End,
+                                      {callAt(End, Api.Pop, Style.Null),
+                                       callAt(End, Api.Release, device())},
+                                      End->Before, End->Status));
+  }
+
+  void callHelper() {
+    Helper H{ReleaseHelper, How.Pops ? "Pops and releases" : "Releases",
+             "CUresult"};
+    H.Comment += " the device's primary context.";
+    std::vector<std::string> Arguments;
+    bool TestsHandle = How.MayBeNull || !Handle.IsPure;
+    if (TestsHandle || !How.Device) {
+      H.Parameters.push_back("CUcontext context");
+      Arguments.push_back(Handle.Text);
+    }
+    std::string Device = "device";
+    if (How.Device) {
+      H.Parameters.push_back("CUdevice device");
+      Arguments.push_back(*How.Device);
+    } else {
+      Device = Edits.callFromHelper(End, deviceHelper(), "context");
+    }
+
+    std::string Release = callInHelper(End, Api.Release, Device);
+    if (How.Pops)
+      H.Statements.line("CUresult status;");
+    if (TestsHandle)
+      H.Statements.when("!context", "return " + Style.InvalidValue + ";");
+    if (How.Pops)
+      H.Statements
+          .line("status = " + callInHelper(End, Api.Pop, Style.Null) + ";")
+          .when("status != " + Style.Success, "return status;");
+    H.Statements.line("return " + Release + ";");
+    Edits.replaceCall(End, Edits.call(End, H, Arguments));
+  }
+
+  const Program &Whole;
+  Editor &Edits;
+  const Written &End;
+  const Relinquishment &How;
+  const Driver &Api;
+  const Body &Style;
+  const Operand &Handle;
+};
+
+} // namespace
+
+bool rewriteStart(const Program &Whole, Editor &Edits, const Written &Start,
+                  const Acquisition &How) {
+  return StartRewriter(Whole, Edits, Start, How).run();
+}
+
+bool rewriteEnd(const Program &Whole, Editor &Edits, const Written &End,
+                const Relinquishment &How) {
+  return EndRewriter(Whole, Edits, End, How).run();
+}
+
+} // namespace cudactx::fix

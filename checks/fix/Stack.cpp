@@ -1,0 +1,105 @@
+// Decides whether a destroy pops its context.
+
+#include "fix/Stack.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cudactx::fix {
+
+using Role = ir::Function::Role;
+
+bool changesStack(const ir::Op &Op) {
+  return does(Op, Effect::Push) || does(Op, Effect::Pop) ||
+         does(Op, Effect::SetCurrent);
+}
+
+static bool calls(const Program &Whole, const ir::Function &Function,
+                  Effect Does) {
+  auto Wanted = [&](const ir::Op &Op) { return does(Op, Does); };
+  return llvm::any_of(Function.Blocks, [&](const ir::Block &Block) {
+    return llvm::any_of(Block.Ops, [&](const ir::Op &Op) {
+      return Wanted(Op) || Whole.calleeReaches(Op, Wanted);
+    });
+  });
+}
+
+static bool clearsTop(const Site &Call) {
+  if (!does(*Call.Op, Effect::SetCurrent) || Call.Op->Args.empty())
+    return false;
+  return Call.Function->Exprs[Call.Op->Args.back().Expr].Is ==
+         ir::Expr::Constant;
+}
+
+/// Whether a caller that we do not see could have the context popped (if it is
+/// \p Current) or pushed (if not) between its start and its end.
+static bool mayBeSwitched(const Program &Whole, const rules::ContextLife &Life,
+                          const Site &End, bool Current, bool IsLinked) {
+  std::vector<Site> Switches =
+      Whole.callsThat(Current ? Effect::Pop : Effect::Push);
+  for (const Site &Call : Whole.callsThat(Effect::SetCurrent))
+    if (clearsTop(Call) == Current)
+      Switches.push_back(Call);
+  return llvm::any_of(Switches, [&](const Site &Call) {
+    const ir::Function &In = *Call.Function;
+    bool IsGuard = In.isConstructor() || In.Is == Role::Destructor;
+    if (IsGuard || In.Id == Life.Start.Function->Id ||
+        In.Id == End.Function->Id)
+      return false;
+    return !calls(Whole, In, Current ? Effect::Push : Effect::Pop) &&
+           !(IsLinked && Whole.isCalled(In));
+  });
+}
+
+/// The pushes less the pops between the entry of its function and \p End.
+static std::optional<int> depthAt(const Program &Whole, const Site &End) {
+  const std::vector<ir::Block> &Blocks = End.Function->Blocks;
+  constexpr int Unreached = INT_MIN, Varies = INT_MAX;
+  std::vector<int> Depths(Blocks.size(), Unreached);
+  Depths[0] = 0;
+  // Only loops lead back, and one that changed the depth would be reported.
+  for (size_t Number = 0; Number < Blocks.size(); ++Number) {
+    int Depth = Depths[Number];
+    if (Depth == Unreached)
+      continue;
+    for (const ir::Op &Op : Blocks[Number].Ops) {
+      if (&Op == End.Op)
+        return Depth == Varies ? std::nullopt : std::optional(Depth);
+      if (does(Op, Effect::SetCurrent) || Whole.calleeReaches(Op, changesStack))
+        Depth = Varies;
+      if (Depth != Varies)
+        Depth += does(Op, Effect::Push) - does(Op, Effect::Pop);
+    }
+    for (ir::BlockId Next : {Blocks[Number].End.Next, Blocks[Number].End.Other})
+      if (Next != ir::NoBlock && Next > Number)
+        Depths[Next] =
+            Depths[Next] == Unreached || Depths[Next] == Depth ? Depth : Varies;
+  }
+  return std::nullopt;
+}
+
+std::optional<bool> isCurrentAt(const Program &Whole,
+                                const rules::ContextLife &Life,
+                                const rules::ContextLife::End &End) {
+  if (End.SeenCurrent && End.SeenNotCurrent)
+    return std::nullopt;
+  bool IsLinked = End.SeenCurrent || End.SeenNotCurrent;
+  bool Current = End.SeenCurrent;
+  if (!IsLinked) {
+    std::optional<int> Depth = depthAt(Whole, End.Call);
+    if (!Depth || *Depth < -1 || *Depth > 1)
+      return std::nullopt;
+    Current = *Depth == 0 ? Life.LeftCurrent : *Depth > 0;
+  }
+  bool SawAllCallers =
+      IsLinked &&
+      (Whole.hasMain() || Life.Start.Function->Id == End.Call.Function->Id);
+  // What the function of the end does to the stack comes last, and so decides.
+  bool EndDecides =
+      Whole.reaches(End.Call, {0, End.Call.Op->Loc.Offset}, changesStack) &&
+      depthAt(Whole, End.Call) != 0;
+  if (!SawAllCallers && !EndDecides &&
+      mayBeSwitched(Whole, Life, End.Call, Current, IsLinked))
+    return std::nullopt;
+  return Current;
+}
+
+} // namespace cudactx::fix

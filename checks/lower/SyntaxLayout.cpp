@@ -1,0 +1,119 @@
+// Finds where a statement stands among its neighbours, and how it is laid out.
+
+#include "lower/SyntaxParts.h"
+
+namespace cudactx::lower::syntax {
+
+static bool isLabel(const Stmt *S) { return isa<LabelStmt, SwitchCase>(S); }
+
+static const Stmt *loopBody(const Stmt &S) {
+  if (const auto *For = dyn_cast<ForStmt>(&S))
+    return For->getBody();
+  if (const auto *While = dyn_cast<WhileStmt>(&S))
+    return While->getBody();
+  if (const auto *Do = dyn_cast<DoStmt>(&S))
+    return Do->getBody();
+  if (const auto *Range = dyn_cast<CXXForRangeStmt>(&S))
+    return Range->getBody();
+  return nullptr;
+}
+
+static bool isBodyOf(const Stmt &Parent, const Stmt *Child) {
+  if (const auto *If = dyn_cast<IfStmt>(&Parent))
+    return Child == If->getThen() || Child == If->getElse();
+  return Child == loopBody(Parent);
+}
+
+/// The depth of the first of the labels on Here[Depth].
+static size_t withLabels(Path Here, size_t Depth) {
+  while (Depth > 0 && isLabel(Here[Depth - 1]))
+    --Depth;
+  return Depth;
+}
+
+Path followers(Path Here, size_t Depth) {
+  Depth = withLabels(Here, Depth);
+  const auto *Block = Depth ? dyn_cast<CompoundStmt>(Here[Depth - 1]) : nullptr;
+  if (!Block)
+    return {};
+  Path All(Block->body_begin(), Block->body_end());
+  return Path(llvm::find(All, Here[Depth]) + 1, All.end())
+      .drop_while([](const Stmt *S) { return isa<NullStmt>(S); });
+}
+
+/// Whether the macro that gives Here[Depth] gives other statements too.
+static bool sharesMacro(const Spot &At, size_t Depth, Span Range) {
+  const auto *Block = dyn_cast<CompoundStmt>(At.Here[Depth - 1]);
+  if (!Block || !At.Here[Depth]->getBeginLoc().isMacroID())
+    return false;
+  return llvm::any_of(Block->body(), [&](const Stmt *Other) {
+    if (Other == At.Here[Depth] || isa<NullStmt>(Other))
+      return false;
+    std::optional<uint32_t> Begin = At.File.offset(Other->getBeginLoc());
+    return Begin && Range.contains(*Begin);
+  });
+}
+
+static void placeBody(const Spot &At, const Stmt &Head, Statement &S) {
+  const RawToken *Last = At.File.tokenBefore(S.Range.Begin);
+  std::optional<uint32_t> Begin = At.File.offset(Head.getBeginLoc());
+  if (!S.StartsLine || !Last || !Begin || Last->InDirective ||
+      !At.File.text({Last->Range.End, S.Range.Begin}).trim().empty())
+    return;
+  S.HeadEnd = Last->Range.End;
+  S.HeadIndent = At.File.indent(*Begin);
+}
+
+std::optional<Statement> layOut(const Spot &At, size_t Depth) {
+  size_t Top = withLabels(At.Here, Depth);
+  if (Top == 0)
+    return std::nullopt;
+  const Stmt &Parent = *At.Here[Top - 1];
+  Statement S;
+  S.IsBody = isBodyOf(Parent, At.Here[Top]);
+  S.IsLabelled = Top != Depth;
+  // The last statement of `({ ... })` is its value.
+  bool InBlock = isa<CompoundStmt>(Parent) &&
+                 !(Top > 1 && isa<StmtExpr>(At.Here[Top - 2]));
+  std::optional<Span> Range =
+      At.File.outerSpan(At.Here[Depth]->getSourceRange());
+  if (!Range || !(S.IsBody || InBlock))
+    return std::nullopt;
+
+  // A statement in a macro's expansion or argument is not one in the file.
+  std::optional<Span> Around = At.File.outerSpan(Parent.getSourceRange());
+  if (!Around || Around->Begin >= Range->Begin ||
+      sharesMacro(At, Top, *Range) ||
+      (S.IsBody && Around->End <= Range->End && isa<IfStmt>(Parent) &&
+       At.Here[Top] != cast<IfStmt>(Parent).getElse() &&
+       cast<IfStmt>(Parent).getElse()))
+    return std::nullopt;
+
+  S.Range = At.File.withSemicolon(*Range);
+  if (At.File.hasDirective(S.Range))
+    return std::nullopt;
+  S.Lines = At.File.linesOf(S.Range);
+  S.Block = S.IsBody ? S.Range : *Around;
+  S.Indent = At.File.indent(S.Range.Begin);
+  S.StartsLine = At.File.startsLine(S.Range.Begin);
+  if (S.IsBody && !S.IsLabelled)
+    placeBody(At, Parent, S);
+  return S;
+}
+
+Span loopAround(const Spot &At) {
+  const SourceText &File = At.File;
+  bool JumpsBack = anyWithin(At.Here.front(), [&](const Stmt &S) {
+    const auto *Goto = dyn_cast<GotoStmt>(&S);
+    return isa<IndirectGotoStmt>(S) ||
+           (Goto && File.offset(Goto->getLabel()->getLocation()) <=
+                        File.offset(Goto->getGotoLoc()));
+  });
+  for (const Stmt *S : At.Here)
+    if (JumpsBack || (loopBody(*S) && !S->getBeginLoc().isMacroID()) ||
+        (loopBody(*S) && !isa<DoStmt>(S)))
+      return File.outerSpan(S->getSourceRange()).value_or(Span{0, ~0U});
+  return {};
+}
+
+} // namespace cudactx::lower::syntax

@@ -1,0 +1,97 @@
+// The parts of the syntax capture, each of which fills in one kind of record.
+
+#ifndef CUDACTX_LOWER_SYNTAXPARTS_H
+#define CUDACTX_LOWER_SYNTAXPARTS_H
+
+#include "ir/Unit.h"
+#include "lower/SyntaxText.h"
+#include "lower/SyntaxWalk.h"
+#include "llvm/ADT/DenseMap.h"
+#include <memory>
+
+namespace cudactx::lower::syntax {
+
+/// The user's files among those of a unit.
+class SourceFiles {
+public:
+  SourceFiles(const ASTContext &Context, const ir::Unit &Lowered)
+      : Context(Context), Lowered(Lowered) {}
+
+  /// The file in which \p Loc is written, or in which its macro is used.
+  const SourceText *of(SourceLocation Loc);
+
+private:
+  const ASTContext &Context;
+  const ir::Unit &Lowered;
+  llvm::DenseMap<FileID, std::unique_ptr<SourceText>> Files;
+};
+
+/// A statement or expression, with what surrounds it.
+struct Spot {
+  const ASTContext &Context;
+  const SourceText &File;
+  const Decl &Owner;
+  Path Here;
+};
+
+/// Gathers the variables that arguments name, and then their accesses.
+class VariableTable {
+public:
+  VariableTable(const ASTContext &Context, SourceFiles &Files)
+      : Context(Context), Files(Files) {}
+
+  Index add(const ValueDecl &D);
+  std::vector<Variable> finish();
+
+private:
+  const ASTContext &Context;
+  SourceFiles &Files;
+  std::vector<const ValueDecl *> Declarations;
+};
+
+// SyntaxBodies.cpp
+
+Body describeBody(const Spot &At, Span Range);
+/// The start of the namespace-scope declaration that holds \p Owner.
+SourceLocation outermostBegin(const Decl &Owner);
+/// The names of the scopes from the outermost to \p Scope, each with "::".
+std::string homeOf(const DeclContext &Scope);
+/// Whether the unit has the identifier \p Name, in any role.
+bool isTaken(const ASTContext &Context, StringRef Name);
+
+// SyntaxCalls.cpp
+
+Call describeCall(const Spot &At, const ir::Op &Op, VariableTable &Variables);
+bool isPure(const Expr &E, const ASTContext &Context);
+
+// SyntaxDriver.cpp
+
+Driver describeDriver(const Spot &At);
+
+// SyntaxStatements.cpp
+
+/// Fills in the form of \p C, and all that goes with it.
+void describeUse(const Spot &At, Call &C);
+
+// SyntaxScopes.cpp
+
+std::optional<Return> describeReturn(const Spot &At);
+std::optional<Temporary> describeTemporary(const Spot &At);
+
+// SyntaxLayout.cpp
+
+/// The layout of Here[Depth], if that is a statement written out in the file.
+std::optional<Statement> layOut(const Spot &At, size_t Depth);
+/// The statements after Here[Depth] in its braces.
+Path followers(Path Here, size_t Depth);
+Span loopAround(const Spot &At);
+
+// SyntaxUnseen.cpp
+
+/// \p Seen are the calls that were captured in the file.
+std::vector<Unseen> findUnseen(const SourceText &File,
+                               ArrayRef<const Call *> Seen);
+
+} // namespace cudactx::lower::syntax
+
+#endif // CUDACTX_LOWER_SYNTAXPARTS_H

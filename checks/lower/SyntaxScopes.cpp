@@ -1,0 +1,100 @@
+// Describes the statements whose fixes depend on the objects in their scope:
+// returns, and temporaries that should have been variables.
+
+#include "lower/SyntaxParts.h"
+
+namespace cudactx::lower::syntax {
+
+/// Strings and string streams have destructors, but never need a context.
+static bool mayUseContextWhenDestroyed(const Decl *D) {
+  const auto *Var = dyn_cast<VarDecl>(D);
+  if (!Var || !Var->hasLocalStorage())
+    return false;
+  const CXXRecordDecl *Class = Var->getType()->getAsCXXRecordDecl();
+  if (Class && Class->isInStdNamespace() &&
+      Class->getName().starts_with("basic_"))
+    return false;
+  return Var->getType().isDestructedType() || Var->hasAttr<CleanupAttr>();
+}
+
+std::optional<Return> describeReturn(const Spot &At) {
+  std::optional<Statement> Whole = layOut(At, At.Here.size() - 1);
+  if (!Whole || At.Here.back()->getBeginLoc().isMacroID())
+    return std::nullopt;
+  Return R;
+  R.Whole = *Whole;
+  for (size_t I = 1; I < At.Here.size(); ++I)
+    for (const Stmt *Earlier : At.Here[I - 1]->children()) {
+      if (Earlier == At.Here[I])
+        break;
+      const auto *Declaration = dyn_cast_or_null<DeclStmt>(Earlier);
+      if (Declaration &&
+          llvm::any_of(Declaration->decls(), mayUseContextWhenDestroyed))
+        R.ObjectScope = At.File.outerSpan(At.Here[I - 1]->getSourceRange())
+                            .value_or(Whole->Range);
+    }
+  return R;
+}
+
+std::optional<Temporary> describeTemporary(const Spot &At) {
+  size_t Depth = At.Here.size() - 1;
+  while (Depth > 0 && isa<Expr>(At.Here[Depth - 1]))
+    --Depth;
+  std::optional<Statement> Whole = layOut(At, Depth);
+  if (!Whole || Whole->IsBody || Whole->IsLabelled ||
+      !isa<Expr>(At.Here[Depth]) || At.Here[Depth]->getBeginLoc().isMacroID())
+    return std::nullopt;
+  // A jump may not pass the initialisation of a variable.
+  for (const Stmt *Later : followers(At.Here, Depth))
+    if (isa<SwitchCase>(Later) ||
+        anyWithin(Later, [](const Stmt &S) { return isa<LabelStmt>(S); }))
+      return std::nullopt;
+
+  const Expr *Written = cast<Expr>(At.Here[Depth])->IgnoreImplicit();
+  SourceLocation Open;
+  if (const auto *Object = dyn_cast<CXXTemporaryObjectExpr>(Written))
+    Open = Object->getParenOrBraceRange().getBegin();
+  else if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Written))
+    Open = Cast->isListInitialization() ? cast<CXXConstructExpr>(At.Here.back())
+                                              ->getParenOrBraceRange()
+                                              .getBegin()
+                                        : Cast->getLParenLoc();
+  std::optional<uint32_t> Offset =
+      Open.isFileID() && Open.isValid() ? At.File.offset(Open) : std::nullopt;
+  if (!Offset)
+    return std::nullopt;
+
+  std::string Name = "guard";
+  for (unsigned Number = 2; llvm::any_of(
+           At.File.tokens(),
+           [&](const RawToken &T) { return At.File.text(T.Range) == Name; });
+       ++Number)
+    Name = "guard" + std::to_string(Number);
+  // Two guards of one block must differ, whichever of them is named first.
+  Path Later = followers(At.Here, Depth);
+  if (llvm::any_of(Later, [](const Stmt *S) {
+        const auto *E = dyn_cast<Expr>(S);
+        return E && isa<CXXTemporaryObjectExpr, CXXFunctionalCastExpr>(
+                        E->IgnoreImplicit());
+      }))
+    Name += "_" + std::to_string(At.File.location(*Offset).Line);
+
+  // `Guard guard();` and `Guard guard(Handle(h));` declare functions.
+  ArrayRef<RawToken> Tokens = At.File.tokensFrom(*Offset);
+  Temporary T{
+      {}, {At.File.tokenBefore(*Offset)->Range.End, *Offset}, " " + Name};
+  if (Tokens[0].Kind != tok::l_paren)
+    return T;
+  if (Tokens[1].Kind == tok::r_paren) {
+    T.Range.End = Tokens[1].Range.End;
+    return T;
+  }
+  bool StartsWithType = anyWithin(Written, [&](const Stmt &S) {
+    return isa<CXXFunctionalCastExpr, CXXTemporaryObjectExpr,
+               CXXScalarValueInitExpr>(S) &&
+           At.File.offset(S.getBeginLoc()) == Tokens[1].Range.Begin;
+  });
+  return StartsWithType ? std::nullopt : std::optional(T);
+}
+
+} // namespace cudactx::lower::syntax

@@ -1,0 +1,334 @@
+// Decides what the statement around a call does with its result, and so what
+// may take the call's place.
+
+#include "lower/SyntaxParts.h"
+
+namespace cudactx::lower::syntax {
+namespace {
+
+using Form = Call::Form;
+using Subject = llvm::function_ref<bool(const Expr &)>;
+
+/// Whether \p Condition being \p Outcome shows that the subject is not zero.
+bool showsNonZero(const Expr &Condition, bool Outcome, Subject IsSubject,
+                  const ASTContext &Context) {
+  const Expr *E = Condition.IgnoreParenCasts();
+  auto Shows = [&](const Expr *Part, bool Value) {
+    return showsNonZero(*Part, Value, IsSubject, Context);
+  };
+  if (IsSubject(*E))
+    return Outcome;
+  if (const auto *Not = dyn_cast<UnaryOperator>(E))
+    return Not->getOpcode() == UO_LNot && Shows(Not->getSubExpr(), !Outcome);
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  if (!Binary)
+    return false;
+  const Expr *Left = Binary->getLHS(), *Right = Binary->getRHS();
+  if (Binary->getOpcode() == (Outcome ? BO_LAnd : BO_LOr))
+    return Shows(Left, Outcome) || Shows(Right, Outcome);
+  if (Binary->getOpcode() == BO_Assign)
+    return Shows(Right, Outcome);
+  if (!Binary->isEqualityOp())
+    return false;
+  if (isZero(*Left, Context))
+    std::swap(Left, Right);
+  return isZero(*Right, Context) &&
+         Shows(Left, Outcome == (Binary->getOpcode() == BO_NE));
+}
+
+/// \p S as an `if` that is entered exactly when the subject is a failure.
+const IfStmt *asFailureTest(const Stmt &S, Subject IsSubject,
+                            const ASTContext &Context) {
+  const auto *If = dyn_cast<IfStmt>(&S);
+  if (!If || If->getElse() || If->getInit() || If->getConditionVariable() ||
+      !If->getCond())
+    return nullptr;
+  bool HasOtherTerms = anyWithin(If->getCond(), [](const Stmt &Part) {
+    const auto *Binary = dyn_cast<BinaryOperator>(&Part);
+    return Binary && Binary->isLogicalOp();
+  });
+  return !HasOtherTerms &&
+                 showsNonZero(*If->getCond(), true, IsSubject, Context)
+             ? If
+             : nullptr;
+}
+
+Exit exitOf(const Stmt *S) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(S))
+    return Block->body_empty() ? Exit::Unknown : exitOf(Block->body_back());
+  if (const auto *E = dyn_cast<Expr>(S))
+    S = E->IgnoreImplicit();
+  const auto *Called = dyn_cast<CallExpr>(S);
+  const FunctionDecl *Callee = Called ? Called->getDirectCallee() : nullptr;
+  if (isa<CXXThrowExpr>(S) || (Callee && Callee->isNoReturn()))
+    return Exit::Unwinds;
+  if (isa<ReturnStmt>(S))
+    return Exit::Returns;
+  return isa<GotoStmt, BreakStmt, ContinueStmt>(S) ? Exit::Jumps
+                                                   : Exit::Unknown;
+}
+
+/// How a branch ends, if it cannot leave in another way before.
+Exit onlyExitOf(const Stmt *Branch) {
+  Exit Last = exitOf(Branch);
+  bool Differs = anyWithin(Branch, [&](const Stmt &S) {
+    return isa<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt>(S) &&
+           exitOf(&S) != Last;
+  });
+  return Differs ? Exit::Unknown : Last;
+}
+
+const Expr *assignedBy(const Stmt &S) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&S))
+    return Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&S))
+    return Unary->isIncrementDecrementOp() ? Unary->getSubExpr() : nullptr;
+  return nullptr;
+}
+
+/// Whether a function that is given a status may be given two in turn.
+bool isChecker(const CallExpr &Called) {
+  const FunctionDecl *Callee = Called.getDirectCallee();
+  if (!Callee || isa<CXXOperatorCallExpr>(Called))
+    return false;
+  if (Callee->getBuiltinID() == Builtin::BI__builtin_expect)
+    return true;
+  const SourceManager &Sources = Callee->getASTContext().getSourceManager();
+  return !Sources.isInSystemHeader(Callee->getLocation()) ||
+         (Callee->getReturnType()->isVoidType() && !isa<CXXMethodDecl>(Callee));
+}
+
+/// Whether running \p Parent runs \p Child, once, before it decides anything.
+bool runsOnce(const Stmt &Parent, const Stmt *Child,
+              const ASTContext &Context) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&Parent))
+    return !Binary->isLogicalOp() || Child == Binary->getLHS();
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&Parent))
+    return Child == Choice->getCond();
+  if (const auto *If = dyn_cast<IfStmt>(&Parent))
+    return Child != If->getThen() && Child != If->getElse();
+  if (const auto *Do = dyn_cast<DoStmt>(&Parent))
+    return Child == Do->getBody() && isZero(*Do->getCond(), Context);
+  if (const auto *Called = dyn_cast<CallExpr>(&Parent))
+    return isChecker(*Called);
+  return isa<ParenExpr, CastExpr, FullExpr, MaterializeTemporaryExpr,
+             UnaryOperator, CompoundStmt, DeclStmt, StmtExpr>(Parent);
+}
+
+class UseFinder {
+public:
+  UseFinder(const Spot &At, Call &C)
+      : At(At), C(C), Called(cast<CallExpr>(*At.Here.back())) {}
+
+  void run() {
+    C.Is = Form::Expression;
+    C.IsGuarded = isGuarded();
+    std::optional<Statement> Whole;
+    for (Depth = At.Here.size(); !Whole && Depth > 0;)
+      Whole = layOut(At, --Depth);
+    if (!Whole || !Whole->Range.contains(C.Range.Begin) || !isReachedOnce())
+      return;
+    C.Is = classify(*Whole);
+    if (C.Is == Form::Expression)
+      return;
+    C.Whole = *Whole;
+    C.Before = At.File.text({Whole->Range.Begin, C.Range.Begin});
+    C.After = At.File.text({C.Range.End, Whole->Range.End});
+    describeEffects();
+    describeNext();
+    describeWrapper();
+  }
+
+private:
+  const Stmt &statement() const { return *At.Here[Depth]; }
+
+  bool isReachedOnce() const {
+    for (size_t I = Depth; I + 1 < At.Here.size(); ++I)
+      if (!runsOnce(*At.Here[I], At.Here[I + 1], At.Context))
+        return false;
+    return true;
+  }
+
+  Form classify(const Statement &Whole) {
+    if (findStatus(Whole))
+      return Form::Assigned;
+    if (isa<DeclStmt>(statement()))
+      return Form::Expression;
+    if (isa<Expr>(statement()) || statement().getBeginLoc().isMacroID())
+      return hasOtherWork(statement()) ? Form::Expression : Form::Alone;
+    const IfStmt *Test = asFailureTest(
+        statement(), [&](const Expr &E) { return &E == &Called; }, At.Context);
+    if (!Test || anyWithin(Test->getThen(), [](const Stmt &S) {
+          return isa<LabelStmt, SwitchCase>(S);
+        }))
+      return Form::Expression;
+    C.OnFailure = onlyExitOf(Test->getThen());
+    return Form::Tested;
+  }
+
+  /// Whether the user wrote something else with a side effect in \p S.
+  bool hasOtherWork(const Stmt &S) const {
+    const SourceManager &Sources = At.Context.getSourceManager();
+    return anyWithin(&S, [&](const Stmt &Part) {
+      if (isa<Expr>(Part) && !isa<CallExpr, LambdaExpr, CXXNewExpr>(Part) &&
+          !assignedBy(Part))
+        return false;
+      if (isa<CallExpr>(Part) && llvm::is_contained(At.Here, &Part))
+        return false;
+      const auto *E = dyn_cast<Expr>(&Part);
+      SourceLocation Loc = E ? E->getExprLoc() : Part.getBeginLoc();
+      if (isa<CallExpr>(Part) && !isa<CXXOperatorCallExpr>(Part))
+        Loc = Part.getEndLoc();
+      std::optional<uint32_t> Offset = At.File.offset(Loc);
+      return Sources.getFileLoc(Loc) == Sources.getSpellingLoc(Loc) && Offset &&
+             !C.Range.contains(*Offset);
+    });
+  }
+
+  /// In C89 no statement may stand between two declarations.
+  bool isAmongDeclarations() const {
+    Path Rest = followers(At.Here, Depth);
+    return !At.Context.getLangOpts().CPlusPlus && !Rest.empty() &&
+           isa<DeclStmt>(Rest.front());
+  }
+
+  bool isStatusType(QualType Type) const {
+    return !Type.isConstQualified() && !Type.isVolatileQualified() &&
+           (At.Context.hasSameType(Type, Called.getType()) ||
+            At.Context.hasSameType(Type, At.Context.IntTy));
+  }
+
+  bool findStatus(const Statement &Whole) {
+    if (statement().getBeginLoc().isMacroID() ||
+        At.File.text({C.Range.End, Whole.Range.End}).trim() != ";")
+      return false;
+    if (const auto *Declaration = dyn_cast<DeclStmt>(&statement())) {
+      const auto *Var = Declaration->isSingleDecl()
+                            ? dyn_cast<VarDecl>(Declaration->getSingleDecl())
+                            : nullptr;
+      if (!Var || !Var->hasLocalStorage() || !isStatusType(Var->getType()) ||
+          !Var->getInit() ||
+          Var->getInit()->IgnoreUnlessSpelledInSource() != &Called ||
+          Whole.IsBody || isAmongDeclarations())
+        return false;
+      C.Status = Var->getName();
+      return true;
+    }
+    const auto *E = dyn_cast<Expr>(&statement());
+    const auto *Store =
+        E ? dyn_cast<BinaryOperator>(E->IgnoreImplicit()) : nullptr;
+    if (!Store || Store->getOpcode() != BO_Assign ||
+        Store->getRHS()->IgnoreImplicit() != &Called ||
+        !isStatusType(Store->getLHS()->getType()) ||
+        !isPure(*Store->getLHS(), At.Context))
+      return false;
+    C.Status = textOf(*Store->getLHS());
+    return !C.Status.empty();
+  }
+
+  StringRef textOf(const Expr &E) const {
+    std::optional<Span> Range = At.File.exactSpan(E.getSourceRange());
+    return Range ? At.File.text(*Range) : "";
+  }
+
+  void describeEffects() {
+    const SourceManager &Sources = At.Context.getSourceManager();
+    auto IsOutside = [&](const ValueDecl *D) {
+      std::optional<uint32_t> Offset =
+          D ? At.File.offset(Sources.getExpansionLoc(D->getLocation()))
+            : std::nullopt;
+      return !Offset || !C.Whole.Range.contains(*Offset);
+    };
+    anyWithin(&statement(), [&](const Stmt &S) {
+      if (const Expr *Target = assignedBy(S))
+        C.Assigns |= IsOutside(namedBy(*Target));
+      const auto *Name = dyn_cast<DeclRefExpr>(&S);
+      const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+      if (Var && Var->isLocalVarDecl() && IsOutside(Var))
+        C.UsesLocals |=
+            !C.Range.contains(At.File.offset(Name->getLocation()).value_or(0));
+      return false;
+    });
+  }
+
+  void describeNext() {
+    Path Rest = followers(At.Here, Depth);
+    if (C.Is == Form::Assigned && !Rest.empty())
+      if (const IfStmt *Test = asFailureTest(
+              *Rest.front(),
+              [&](const Expr &E) { return textOf(E) == C.Status; },
+              At.Context)) {
+        C.OnFailure = onlyExitOf(Test->getThen());
+        Rest = Rest.drop_front();
+      }
+    if (Rest.empty())
+      return;
+    std::optional<Span> Next =
+        At.File.outerSpan(Rest.front()->getSourceRange());
+    if (Next && !At.File.hasDirective({C.Whole.Range.End, Next->Begin}))
+      C.Next = Next->Begin;
+  }
+
+  void describeWrapper() {
+    size_t Up = Depth - 1;
+    const auto *Block = dyn_cast<CompoundStmt>(At.Here[Up]);
+    if (Block && Block->size() == 1 && Up > 0)
+      --Up;
+    const auto *If = dyn_cast<IfStmt>(At.Here[Up]);
+    if (If && !If->getElse() && !If->getInit() && !If->getConditionVariable() &&
+        If->getCond() && !If->getBeginLoc().isMacroID() &&
+        isPure(*If->getCond(), At.Context))
+      C.Wrapper = layOut(At, Up);
+  }
+
+  bool isGuarded() const {
+    if (Called.getNumArgs() == 0)
+      return false;
+    StringRef Handle = textOf(*Called.getArg(0)->IgnoreParenCasts());
+    auto Shows = [&](const Expr *Condition, bool Outcome) {
+      return Condition && !Handle.empty() &&
+             showsNonZero(
+                 *Condition, Outcome,
+                 [&](const Expr &E) { return textOf(E) == Handle; },
+                 At.Context);
+    };
+    for (size_t I = At.Here.size() - 1; I > 0; --I) {
+      const Stmt *Child = At.Here[I], *Parent = At.Here[I - 1];
+      if (const auto *If = dyn_cast<IfStmt>(Parent)) {
+        if ((Child == If->getThen() && Shows(If->getCond(), true)) ||
+            (Child == If->getElse() && Shows(If->getCond(), false)))
+          return true;
+      } else if (const auto *Binary = dyn_cast<BinaryOperator>(Parent)) {
+        if (Binary->isLogicalOp() && Child == Binary->getRHS() &&
+            Shows(Binary->getLHS(), Binary->getOpcode() == BO_LAnd))
+          return true;
+      } else if (const auto *Block = dyn_cast<CompoundStmt>(Parent)) {
+        bool IsKnown = false;
+        for (const Stmt *Earlier : Block->body()) {
+          if (isa<LabelStmt, SwitchCase>(Earlier))
+            IsKnown = false;
+          if (Earlier == Child)
+            break;
+          const auto *Test = dyn_cast<IfStmt>(Earlier);
+          IsKnown |= Test && exitOf(Test->getThen()) != Exit::Unknown &&
+                     Shows(Test->getCond(), false);
+        }
+        if (IsKnown)
+          return true;
+      }
+    }
+    return false;
+  }
+
+  const Spot &At;
+  Call &C;
+  const CallExpr &Called;
+  /// That of the statement in At.Here.
+  size_t Depth = 0;
+};
+
+} // namespace
+
+void describeUse(const Spot &At, Call &C) { UseFinder(At, C).run(); }
+
+} // namespace cudactx::lower::syntax

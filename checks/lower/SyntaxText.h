@@ -1,0 +1,78 @@
+// The text of one source file: its lines, its tokens, and how it is laid out.
+
+#ifndef CUDACTX_LOWER_SYNTAXTEXT_H
+#define CUDACTX_LOWER_SYNTAXTEXT_H
+
+#include "ir/Syntax.h"
+#include "lower/Clang.h"
+
+namespace cudactx::lower::syntax {
+
+using namespace ir::syntax;
+
+struct RawToken {
+  tok::TokenKind Kind;
+  Span Range;
+  bool InDirective;
+};
+
+class SourceText {
+public:
+  /// \p Number is the file's index in the unit.
+  SourceText(const ASTContext &Context, FileID File, uint32_t Number);
+
+  bool isMainFile() const;
+  StringRef all() const { return Text; }
+  StringRef text(Span S) const { return Text.slice(S.Begin, S.End); }
+  ir::Location location(uint32_t Offset) const;
+
+  /// Where \p Loc is written in this file, or where its macro is used.
+  std::optional<uint32_t> offset(SourceLocation Loc) const;
+  /// The text that expands to exactly \p Range.
+  std::optional<Span> exactSpan(SourceRange Range) const;
+  /// The text that expands to \p Range and perhaps to more.
+  std::optional<Span> outerSpan(SourceRange Range) const;
+
+  /// Those of inactive branches too, but no comments.
+  ArrayRef<RawToken> tokens() const;
+  ArrayRef<RawToken> tokensIn(Span S) const;
+  ArrayRef<RawToken> tokensFrom(uint32_t Offset) const;
+  const RawToken *tokenBefore(uint32_t Offset) const;
+  bool hasDirective(Span S) const;
+  /// The start of the innermost `#if` branch around \p Offset, or 0.
+  uint32_t branchAt(uint32_t Offset) const;
+  /// The tokens with nothing between them, to compare two spellings.
+  std::string squeezed(Span S) const;
+  /// Extends \p S over the semicolon that follows it, if one does.
+  Span withSemicolon(Span S) const;
+
+  StringRef newline() const;
+  /// One level of indentation, going by the lines of \p Sample.
+  std::string tab(Span Sample) const;
+  uint32_t lineStart(uint32_t Offset) const;
+  StringRef indent(uint32_t Offset) const;
+  bool startsLine(uint32_t Offset) const;
+  /// What to delete to remove \p S: whole lines, if it has them to itself.
+  Span linesOf(Span S) const;
+
+  /// Where to add a declaration after \p Declaration, and in line with it.
+  Opening openingAfter(Span Declaration) const;
+  /// Where to define a function before the declaration that starts at \p Offset
+  /// and before the comments and attributes that go with it.
+  Opening openingBefore(uint32_t Offset) const;
+
+private:
+  /// The end of the line, if only comments stand between \p Offset and it.
+  std::optional<uint32_t> endOfQuietLine(uint32_t Offset) const;
+  bool endsDeclaration(const RawToken &Token, uint32_t NextOffset) const;
+
+  const ASTContext &Context;
+  FileID File;
+  uint32_t Number;
+  StringRef Text;
+  mutable std::vector<RawToken> Tokens;
+};
+
+} // namespace cudactx::lower::syntax
+
+#endif // CUDACTX_LOWER_SYNTAXTEXT_H

@@ -1,0 +1,332 @@
+// Describes the variables that hold handles and devices: who can change them,
+// who does, and where another can be declared beside them.
+
+#include "lower/SyntaxParts.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace cudactx::lower::syntax {
+namespace {
+
+/// The instantiations of a template's variable are all at the same place.
+SourceLocation identityOf(const Decl &D) {
+  return D.getCanonicalDecl()->getLocation();
+}
+
+bool isStandard(const CallExpr &Called, StringRef Name) {
+  const FunctionDecl *Callee = Called.getDirectCallee();
+  return Callee && Callee->isInStdNamespace() && Callee->getIdentifier() &&
+         Callee->getName() == Name && Called.getNumArgs() > 0;
+}
+
+/// What it is to give \p Target the value \p Value.
+Access::Kind storeOf(const ValueDecl &Target, const Expr &Value, bool IsFirst) {
+  if (isZero(Value, Target.getASTContext()))
+    return IsFirst ? Access::StartsNull : Access::Null;
+  const Expr *Source = Value.IgnoreParenCasts();
+  if (const auto *List = dyn_cast<InitListExpr>(Source))
+    Source = List->getNumInits() == 1 ? List->getInit(0)->IgnoreParenCasts()
+                                      : Source;
+  if (const auto *Called = dyn_cast<CallExpr>(Source))
+    if (isStandard(*Called, "move") || isStandard(*Called, "exchange"))
+      Source = Called->getArg(0);
+  const ValueDecl *From = namedBy(*Source);
+  if (From && isa<FieldDecl>(From) && identityOf(*From) == identityOf(Target))
+    return Access::Copy;
+  return IsFirst ? Access::Starts : Access::Write;
+}
+
+Access::Kind passedTo(const CallExpr &Called, const ValueDecl &D,
+                      const Stmt *Argument) {
+  if (isStandard(Called, "move"))
+    return Access::Read;
+  if (Called.getNumArgs() == 2 &&
+      (isStandard(Called, "exchange") || isStandard(Called, "swap")))
+    return storeOf(D, *Called.getArg(Argument == Called.getArg(0)), false);
+  return Access::Write;
+}
+
+/// What the mention of \p D at the end of \p Here does to it.
+Access::Kind classify(const ValueDecl &D, Path Here) {
+  size_t Depth = Here.size() - 1;
+  while (Depth > 0 && isa<ParenExpr>(Here[Depth - 1]))
+    --Depth;
+  if (Depth == 0 || D.getType().isConstQualified())
+    return Access::Read;
+  const Stmt *Parent = Here[Depth - 1];
+  if (const auto *Cast = dyn_cast<CastExpr>(Parent))
+    return !Cast->isGLValue() || Cast->getType().isConstQualified()
+               ? Access::Read
+               : Access::Escape;
+  if (isa<UnaryExprOrTypeTraitExpr, LambdaExpr>(Parent))
+    return Access::Read;
+  if (const auto *Called = dyn_cast<CallExpr>(Parent))
+    return passedTo(*Called, D, Here[Depth]);
+  if (const auto *Binary = dyn_cast<BinaryOperator>(Parent))
+    return Binary->getOpcode() == BO_Assign
+               ? storeOf(D, *Binary->getRHS(), false)
+               : Access::Write;
+  const auto *Unary = dyn_cast<UnaryOperator>(Parent);
+  if (!Unary)
+    return Access::Escape;
+  std::optional<size_t> User = userOf(Here, Depth - 1);
+  return Unary->getOpcode() != UO_AddrOf || (User && isa<CallExpr>(Here[*User]))
+             ? Access::Write
+             : Access::Escape;
+}
+
+/// `context_` gives `context_device_`, and `myContext` `myContextDevice`.
+std::string deviceNameFor(const ASTContext &Context, StringRef Handle) {
+  StringRef Tail = Handle.consume_back("_") ? "_" : "";
+  std::string Stem =
+      Handle.str() +
+      (llvm::any_of(Handle, llvm::isUpper) ? "Device" : "_device");
+  std::string Name = Stem + Tail.str();
+  for (unsigned Number = 2; isTaken(Context, Name); ++Number)
+    Name = Stem + std::to_string(Number) + Tail.str();
+  return Name;
+}
+
+bool hasUnseenBody(const CXXMethodDecl &Method) {
+  if (Method.isImplicit() || Method.isDeleted() || Method.isPureVirtual() ||
+      Method.isDefaulted())
+    return false;
+  const FunctionDecl *Pattern = Method.getTemplateInstantiationPattern();
+  return !Method.hasBody() && !(Pattern && Pattern->hasBody());
+}
+
+class AccessFinder final : public Walker {
+public:
+  AccessFinder(const ASTContext &Context, SourceFiles &Files,
+               ArrayRef<const ValueDecl *> Declarations)
+      : Context(Context), Sources(Context.getSourceManager()), Files(Files),
+        Declarations(Declarations), Variables(Declarations.size()) {
+    for (auto [Number, D] : llvm::enumerate(Declarations)) {
+      Numbers[identityOf(*D)] = Number;
+      describe(*D, Variables[Number]);
+    }
+  }
+
+  std::vector<Variable> run() {
+    walk(Context);
+    for (Variable &V : Variables)
+      V.IsSealed &= V.Is == Variable::Local || !HasSkippedBodies;
+    return std::move(Variables);
+  }
+
+private:
+  bool isInMainFile(const Decl *D) const {
+    return Sources.isInMainFile(Sources.getExpansionLoc(D->getLocation()));
+  }
+
+  void describe(const ValueDecl &D, Variable &V) {
+    V.Name = D.getName();
+    V.Home = homeOf(*D.getDeclContext());
+    V.DeviceName = deviceNameFor(Context, V.Name);
+    if (const SourceText *File = Files.of(D.getLocation()))
+      V.Loc = File->location(File->offset(D.getLocation()).value_or(0));
+    if (const auto *Field = dyn_cast<FieldDecl>(&D))
+      return describeField(*Field, V);
+    const auto &Var = cast<VarDecl>(D);
+    V.Is = Var.hasLocalStorage() ? Variable::Local : Variable::Global;
+    V.IsSealed =
+        !Var.isExternallyVisible() || Var.isStaticLocal() ||
+        Var.getType().isConstQualified() ||
+        (llvm::all_of(Var.redecls(),
+                      [&](const Decl *R) { return isInMainFile(R); }) &&
+         Var.hasDefinition());
+    if (isa<ParmVarDecl>(Var))
+      V.Scope = {V.Loc.Offset, ~0U};
+    if (Var.isFileVarDecl() && !Var.isStaticDataMember() &&
+        Var.getTLSKind() == VarDecl::TLS_None && isInMainFile(&Var) &&
+        Var.isThisDeclarationADefinition())
+      V.Beside = beside(Var, "static CUdevice", "");
+  }
+
+  void describeField(const FieldDecl &Field, Variable &V) {
+    const RecordDecl &Record = *Field.getParent();
+    V.Is = Variable::Field;
+    V.Privacy = Field.getAccess() == AS_none ? 0 : Field.getAccess();
+    V.IsSealed = isInMainFile(&Record);
+    const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
+    if (Class) {
+      bool IsShared = !V.IsSealed;
+      V.HasUnseenMethods =
+          llvm::any_of(Class->methods(), [&](const CXXMethodDecl *Method) {
+            return hasUnseenBody(*Method) &&
+                   (IsShared || isa<CXXDestructorDecl>(Method));
+          });
+      V.IsSealed |= Field.getAccess() == AS_private && !Class->hasFriends() &&
+                    !V.HasUnseenMethods && !Class->isFromASTFile() &&
+                    !Class->getTemplateInstantiationPattern();
+      V.HasOneConstructor =
+          llvm::count_if(Class->decls(), [](const Decl *D) {
+            const auto *C =
+                dyn_cast_or_null<CXXConstructorDecl>(D->getAsFunction());
+            return C && !C->isImplicit() && !C->isDeleted();
+          }) == 1;
+    }
+    V.IsSealed &= !Record.isUnion();
+    bool TakesInitializer =
+        Class && !Class->isAggregate() && Context.getLangOpts().CPlusPlus11;
+    if (!Record.isUnion() && !Record.isAnonymousStructOrUnion())
+      V.Beside =
+          beside(Field, Field.isMutable() ? "mutable CUdevice" : "CUdevice",
+                 TakesInitializer ? " = 0" : "");
+  }
+
+  /// An opening after the declaration of \p D, for one more variable.
+  std::optional<Opening> beside(const Decl &D, StringRef Type,
+                                StringRef Initializer) {
+    const SourceText *File = Files.of(D.getLocation());
+    std::optional<Span> Range =
+        File ? File->exactSpan(D.getSourceRange()) : std::nullopt;
+    if (!Range || D.getLocation().isMacroID() || D.getBeginLoc().isMacroID())
+      return std::nullopt;
+    // More declarators, or an initialiser, may come before the semicolon.
+    int Depth = 0;
+    for (const RawToken &T : File->tokensFrom(Range->Begin)) {
+      Depth += (T.Kind == tok::l_brace) - (T.Kind == tok::r_brace);
+      if (T.InDirective || Depth < 0)
+        break;
+      if (T.Kind != tok::semi || Depth > 0)
+        continue;
+      Opening Result = File->openingAfter({Range->Begin, T.Range.End});
+      Result.Before += Type.str() + " ";
+      if (!isTaken(Context, "CUdevice"))
+        Result.Before.replace(Result.Before.rfind("CUdevice"), 8, "int");
+      Result.After = Initializer.str() + ";";
+      return Result;
+    }
+    return std::nullopt;
+  }
+
+  Variable *tracked(const Decl *D) {
+    auto Found = D ? Numbers.find(identityOf(*D)) : Numbers.end();
+    return Found == Numbers.end() ? nullptr : &Variables[Found->second];
+  }
+
+  void note(Variable &V, Access::Kind Is, SourceLocation Loc,
+            const Decl &Owner) {
+    const SourceText *File = Files.of(Loc);
+    if (!File) {
+      V.IsSealed &= Is <= Access::StartsNull;
+      return;
+    }
+    V.Accesses.push_back({Is, File->location(File->offset(Loc).value_or(0)),
+                          File->offset(Owner.getEndLoc()).value_or(0) + 1});
+  }
+
+  void noteStart(const ValueDecl *D, const Expr *Value, const Decl &Owner) {
+    if (Variable *V = tracked(D); V && Value)
+      note(*V, storeOf(*D, *Value, true),
+           Value->getBeginLoc().isValid() ? Value->getBeginLoc()
+                                          : D->getLocation(),
+           Owner);
+  }
+
+  bool enter(const Decl &Owner) override {
+    if (const auto *Function = dyn_cast<FunctionDecl>(&Owner))
+      HasSkippedBodies |= Function->hasSkippedBody();
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Owner))
+      for (const CXXCtorInitializer *Init : Constructor->inits())
+        if (Init->isWritten())
+          noteStart(Init->getAnyMember(), Init->getInit(), Owner);
+    if (const auto *Var = dyn_cast<VarDecl>(&Owner))
+      noteStart(Var, Var->getInit(), Owner);
+    if (const auto *Field = dyn_cast<FieldDecl>(&Owner))
+      noteStart(Field, Field->getInClassInitializer(), Owner);
+    return true;
+  }
+
+  void visit(const Decl &Owner, Path Here) override {
+    const Stmt *S = Here.back();
+    if (isa<DeclRefExpr, MemberExpr>(S)) {
+      const ValueDecl *D = namedBy(*cast<Expr>(S));
+      if (Variable *V = tracked(D))
+        note(*V, classify(*D, Here), cast<Expr>(S)->getExprLoc(), Owner);
+    } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
+      visitList(*List, Owner);
+    } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Var = dyn_cast<VarDecl>(D))
+          visitLocal(*Var, Owner, Here);
+    }
+  }
+
+  /// Nothing may be added to a record whose fields are taken by position.
+  void fixLayout(QualType Type) {
+    if (const RecordDecl *Record =
+            Type.getNonReferenceType()->getAsRecordDecl())
+      for (const FieldDecl *Field : Record->fields())
+        if (Variable *V = tracked(Field))
+          V->Beside.reset();
+  }
+
+  void visitList(const InitListExpr &List, const Decl &Owner) {
+    const RecordDecl *Record = List.getType()->getAsRecordDecl();
+    if (!Record)
+      return;
+    const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+    unsigned Position = Class ? Class->getNumBases() : 0;
+    for (const FieldDecl *Field : Record->fields())
+      if (!Field->isUnnamedBitField() && Position < List.getNumInits())
+        if (const Expr *Value = List.getInit(Position++);
+            !isa_and_nonnull<CXXDefaultInitExpr>(Value))
+          noteStart(Field, Value, Owner);
+    const InitListExpr *Written = List.getSyntacticForm();
+    Written = Written ? Written : &List;
+    if (!isZero(List, Context) &&
+        !llvm::all_of(Written->inits(), llvm::IsaPred<DesignatedInitExpr>))
+      fixLayout(List.getType());
+  }
+
+  void visitLocal(const VarDecl &Var, const Decl &Owner, Path Here) {
+    if (isa<DecompositionDecl>(Var))
+      fixLayout(Var.getType());
+    Variable *V = tracked(&Var);
+    const SourceText *File = V ? Files.of(Var.getLocation()) : nullptr;
+    if (!File || Here.size() < 2)
+      return;
+    noteStart(&Var, Var.getInit(), Owner);
+    if (auto Scope = File->outerSpan(Here.end()[-2]->getSourceRange()))
+      V->Scope = {V->Loc.Offset, Scope->End};
+    std::optional<Statement> Whole =
+        layOut({Context, *File, Owner, Here}, Here.size() - 1);
+    if (!Whole || Whole->IsBody || Whole->IsLabelled ||
+        Var.getTLSKind() != VarDecl::TLS_None)
+      return;
+    // A goto that passes the handle's declaration must be able to pass this.
+    V->Beside =
+        beside(Var, Var.isStaticLocal() ? "static CUdevice" : "CUdevice",
+               Var.hasInit() ? " = 0" : "");
+    if (cast<DeclStmt>(Here.back())->isSingleDecl() &&
+        (!Var.hasInit() || isZero(*Var.getInit(), Context)))
+      V->Declaration = Whole->Lines;
+  }
+
+  const ASTContext &Context;
+  const SourceManager &Sources;
+  SourceFiles &Files;
+  ArrayRef<const ValueDecl *> Declarations;
+  std::vector<Variable> Variables;
+  llvm::DenseMap<SourceLocation, Index> Numbers;
+  bool HasSkippedBodies = false;
+};
+
+} // namespace
+
+Index VariableTable::add(const ValueDecl &D) {
+  for (auto [Number, Known] : llvm::enumerate(Declarations))
+    if (identityOf(*Known) == identityOf(D))
+      return Number;
+  Declarations.push_back(&D);
+  return Declarations.size() - 1;
+}
+
+std::vector<Variable> VariableTable::finish() {
+  if (Declarations.empty())
+    return {};
+  return AccessFinder(Context, Files, Declarations).run();
+}
+
+} // namespace cudactx::lower::syntax
