@@ -226,7 +226,7 @@ private:
 
   bool enter(const Decl &Owner) override {
     if (const auto *Function = dyn_cast<FunctionDecl>(&Owner))
-      HasSkippedBodies |= Function->hasSkippedBody();
+      HasSkippedBodies |= Function->hasSkippedBody() && !Function->hasAttr<CUDAGlobalAttr>() && !Function->hasAttr<CUDADeviceAttr>();
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Owner))
       for (const CXXCtorInitializer *Init : Constructor->inits())
         if (Init->isWritten())

@@ -1,0 +1,99 @@
+// A class keeps the device in a member, unless it moves the handle by itself.
+// RUN: %check_fix %s
+#include "Inputs/work.h"
+
+#include <cufft.h>
+#include <stdexcept>
+#include <utility>
+
+class NewMember {
+public:
+  explicit NewMember(int ordinal) {
+    CUdevice device;
+    MUST(cuDeviceGet(&device, ordinal));
+    MUST(cuCtxCreate(&context_, nullptr, 0, device));
+    MUST(cufftPlan1d(&plan_, 64, CUFFT_C2C, 1));
+  }
+  NewMember(const NewMember &) = delete;
+  ~NewMember() {
+    cufftDestroy(plan_);
+    cuCtxDestroy(context_);
+  }
+
+private:
+  CUcontext context_ = nullptr;
+  cufftHandle plan_ = 0;
+};
+
+class DeviceChanges {
+public:
+  explicit DeviceChanges(CUdevice device) : mDevice(device) {
+    MUST(cuCtxCreate(&mContext, nullptr, 0, mDevice));
+    WORK();
+  }
+  DeviceChanges(const DeviceChanges &) = delete;
+  ~DeviceChanges() { cuCtxDestroy(mContext); }
+  void prefer(CUdevice device) { mDevice = device; }
+
+private:
+  CUdevice mDevice;
+  CUcontext mContext;
+};
+
+class MovesBoth {
+public:
+  explicit MovesBoth(CUdevice device) : device(device) {
+    MUST(cuCtxCreate(&context, nullptr, 0, this->device));
+    WORK();
+  }
+  MovesBoth(MovesBoth &&other)
+      : device(other.device), context(std::exchange(other.context, nullptr)) {}
+  ~MovesBoth() { cuCtxDestroy(context); }
+
+private:
+  CUdevice device;
+  CUcontext context = nullptr;
+};
+
+class MovesHandle {
+public:
+  explicit MovesHandle(CUdevice device) {
+    MUST(cuCtxCreate(&handle, nullptr, 0, device));
+    WORK();
+  }
+  MovesHandle(MovesHandle &&other) : handle(other.handle) { other.handle = nullptr; }
+  ~MovesHandle() {
+    if (handle)
+      cuCtxDestroy(handle);
+  }
+
+private:
+  CUcontext handle = nullptr;
+};
+
+static void check(CUresult status) {
+  if (status != CUDA_SUCCESS)
+    throw std::runtime_error("driver");
+}
+
+namespace gpu {
+// A push that failed and threw would leak the reference.
+template <typename T> class Throws {
+public:
+  explicit Throws(CUdevice device) : device_(device) {
+    check(cuCtxCreate(&context_, nullptr, 0, device_));
+    WORK();
+  }
+  Throws(const Throws &) = delete;
+  ~Throws();
+
+private:
+  const CUdevice device_;
+  CUcontext context_;
+};
+
+template <typename T> Throws<T>::~Throws() { cuCtxDestroy(context_); }
+} // namespace gpu
+
+void first() { gpu::Throws<int> one(0); }
+void second() { gpu::Throws<float> other(0); }

@@ -1,0 +1,31 @@
+// An early return gets the pop and the release that it skips.
+// RUN: %check_fix %s
+#include "Inputs/work.h"
+
+CUresult both(CUdevice dev, CUdeviceptr data) {
+  CUcontext ctx;
+  CUresult rc = cuDevicePrimaryCtxRetain(&ctx, dev);
+  if (rc)
+    return rc;
+  MUST(cuCtxPushCurrent(ctx));
+  rc = cuMemsetD8(data, 0, 1);
+  if (rc)
+    return rc;
+  if (cuCtxSynchronize()) return CUDA_ERROR_UNKNOWN;
+  MUST(cuCtxPopCurrent(NULL));
+  cuDevicePrimaryCtxRelease(dev);
+  return rc;
+}
+
+int keeps_status(CUcontext ctx, CUdeviceptr data) {
+  CUcontext popped;
+  int rc;
+  MUST(cuCtxPushCurrent(ctx));
+  rc = cuMemsetD8(data, 0, 1);
+  if (rc) {
+    puts("failed");
+    return rc;
+  }
+  rc = cuCtxPopCurrent(&popped);
+  return rc;
+}

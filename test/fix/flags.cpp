@@ -1,0 +1,45 @@
+// Flags move to the primary context, less CU_CTX_MAP_HOST.
+// RUN: %check_fix %s
+#include "Inputs/work.h"
+
+void defaults(CUdevice dev) {
+  CUcontext ctx;
+  MUST(cuCtxCreate(&ctx, nullptr, CU_CTX_SCHED_AUTO | CU_CTX_MAP_HOST, dev));
+  WORK();
+  cuCtxDestroy(ctx);
+}
+
+void spelled_out(CUdevice dev) {
+  CUcontext ctx;
+  MUST(cuCtxCreate(&ctx, nullptr, CU_CTX_MAP_HOST | CU_CTX_SCHED_SPIN, dev));
+  WORK();
+  cuCtxDestroy(ctx);
+}
+
+#define FLAGS CU_CTX_SCHED_YIELD | CU_CTX_MAP_HOST
+
+void in_a_macro(CUdevice dev) {
+  CUcontext ctx;
+  MUST(cuCtxCreate(&ctx, nullptr, FLAGS, dev));
+  WORK();
+  cuCtxDestroy(ctx);
+}
+
+void variable(CUdevice dev, unsigned flags, bool spin) {
+  CUcontext ctx;
+  MUST(cuCtxCreate(&ctx, nullptr, spin ? CU_CTX_SCHED_SPIN : flags, dev));
+  WORK();
+  cuCtxDestroy(ctx);
+}
+
+template <unsigned Flags> void parameter(CUdevice dev) {
+  CUcontext ctx;
+  MUST(cuCtxCreate(&ctx, nullptr, Flags, dev));
+  WORK();
+  cuCtxDestroy(ctx);
+}
+
+void instantiate() {
+  parameter<0>(0);
+  parameter<CU_CTX_SCHED_SPIN>(0);
+}

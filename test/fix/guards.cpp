@@ -1,0 +1,25 @@
+// A temporary guard gets a name.
+// RUN: %check_fix %s
+#include "Inputs/work.h"
+
+struct Push {
+  Push() { MUST(cuCtxPushCurrent(shared)); }
+  explicit Push(CUcontext ctx, int = 0) { MUST(cuCtxPushCurrent(ctx)); }
+  ~Push() { cuCtxPopCurrent(nullptr); }
+  static CUcontext shared;
+};
+
+void braces(CUcontext ctx) {
+  Push{ctx};
+  cuCtxSynchronize();
+}
+
+void parentheses(CUcontext ctx, int guard) {
+  Push (ctx, guard);
+  cuCtxSynchronize();
+}
+
+void no_arguments() {
+  Push();
+  cuCtxSynchronize();
+}

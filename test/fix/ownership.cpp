@@ -1,0 +1,42 @@
+// A destroy of a primary context becomes a release, and one of a borrowed context goes.
+// RUN: %check_fix %s
+#include "Inputs/work.h"
+
+#include <cufft.h>
+
+void primary(CUdevice dev) {
+  CUcontext ctx;
+  MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+  MUST(cuCtxDestroy(ctx));
+}
+
+void primary_on_top(CUdevice dev) {
+  CUcontext ctx;
+  MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+  MUST(cuCtxPushCurrent(ctx));
+  cuCtxSynchronize();
+  MUST(cuCtxDestroy(ctx));
+}
+
+struct Borrows {
+  Borrows() {
+    MUST(cuCtxGetCurrent(&home));
+    MUST(cufftPlan1d(&plan, 64, CUFFT_C2C, 1));
+  }
+  ~Borrows() {
+    cufftDestroy(plan);
+    if (home)
+      cuCtxDestroy(home);
+  }
+  CUcontext home = nullptr;
+  cufftHandle plan = 0;
+};
+
+struct Resets {
+  Resets() { MUST(cufftPlan1d(&plan, 64, CUFFT_C2C, 1)); }
+  ~Resets() {
+    cufftDestroy(plan);
+    MUST(cudaDeviceReset());
+  }
+  cufftHandle plan = 0;
+};
