@@ -208,7 +208,10 @@ void mixing() {
   }
   {
     Gpu G;
-    const Handle Plan = G.make(Kind::Plan), Ctx = G->create();
+    const Handle Plan = G.make(Kind::Plan);
+    EXPECT(Plan && G->current() == 0);
+    EXPECT(G->use(Plan) == Status::ExecutionFailed);
+    const Handle Ctx = G->create();
     EXPECT(G->use(Plan) == Status::ExecutionFailed);
     EXPECT(G->free(Plan) == Status::Success && G->current() == Ctx);
   }

@@ -119,6 +119,9 @@ class View:
     def switched(self) -> View:
         return replace(self, current=self.switches + 2, switches=self.switches + 1)
 
+    def is_at(self, context: int) -> bool:
+        return self.current != 0 and self.current == context
+
     def allows(self, part: Part) -> bool:
         if part in (Part.PUSH, Part.SWITCH):
             return bool(self.contexts)
@@ -150,7 +153,7 @@ class View:
         calls = [
             CALLS[each.part].use.format(handle=each.handle)
             for each in self.resources
-            if CALLS[each.part].use and not (careful and each.part is Part.PLAN and each.home != self.current)
+            if CALLS[each.part].use and not (careful and each.part is Part.PLAN and not self.is_at(each.home))
         ]
         return calls + [
             f"cuEventRecord({event.handle}, {stream.handle})"

@@ -80,21 +80,36 @@ Status Driver::synchronize() const {
 
 void Driver::setDevice(int Device) {
   setCurrent(primaryOf(Device));
-  enterRuntime(true);
+  enterRuntime();
 }
 
-void Driver::enterRuntime(bool TakesReference) {
-  const bool Binds = Entries.empty();
-  if (Binds)
+void Driver::enterRuntime() {
+  if (Entries.empty())
     push(primaryOf(0));
   if (Contexts[current()].From != Origin::Primary)
     return;
   activate(current());
-  Contexts[current()].RuntimeHolds |= Binds || TakesReference;
+  Contexts[current()].RuntimeHolds = true;
+}
+
+/// cuFFT takes no reference to a current context. With none it starts the
+/// primary, and leaves the stack empty.
+void Driver::enterFft() {
+  if (!Entries.empty())
+    return;
+  enterRuntime();
+  pop();
+}
+
+void Driver::enterLibraryOf(ResourceKind Kind) {
+  if (Kind == ResourceKind::RuntimeMemory)
+    enterRuntime();
+  else if (Kind == ResourceKind::Plan)
+    enterFft();
 }
 
 Status Driver::enablePeerAccess() {
-  enterRuntime(true);
+  enterRuntime();
   return Contexts[current()].From == Origin::Created
              ? Status::IncompatibleContext
              : Status::Success;
@@ -106,11 +121,11 @@ void Driver::resetDevice() {
 }
 
 Status Driver::make(ResourceKind Kind, Handle &Made) {
-  if (isRuntime(Kind))
-    enterRuntime(Kind == ResourceKind::RuntimeMemory);
-  if (synchronize() != Status::Success)
+  enterLibraryOf(Kind);
+  const Handle Home = isRuntime(Kind) ? runtimeContext() : current();
+  if (!Contexts[Home].Alive)
     return synchronize();
-  Resources.push_back({Kind, current(), Now});
+  Resources.push_back({Kind, Home, Now});
   Made = Resources.size() - 1;
   return Status::Success;
 }
@@ -119,8 +134,7 @@ Status Driver::use(Handle Used) {
   if (!Used)
     return Status::InvalidValue;
   const Resource &It = Resources[Used];
-  if (isRuntime(It.Kind))
-    enterRuntime(It.Kind == ResourceKind::RuntimeMemory);
+  enterLibraryOf(It.Kind);
   if (It.Kind == ResourceKind::Plan)
     return isOrphan(Used) || It.Home != current() ? Status::ExecutionFailed
                                                   : Status::Success;
@@ -135,8 +149,7 @@ Status Driver::free(Handle Freed) {
   if (!Freed)
     return Status::InvalidValue;
   Resource &It = Resources[Freed];
-  if (isRuntime(It.Kind))
-    enterRuntime(It.Kind == ResourceKind::RuntimeMemory);
+  enterLibraryOf(It.Kind);
   It.Freed = true;
   if (!isOrphan(Freed))
     return Status::Success;

@@ -89,6 +89,7 @@ public:
   Handle current() const {
     return Entries.empty() ? 0 : Entries.back().Current;
   }
+  Handle runtimeContext() const { return current() ? current() : primaryOf(0); }
   const Context &context(Handle Ctx) const { return Contexts[Ctx]; }
   Handle newestContext() const { return Contexts.size() - 1; }
   const Resource &resource(Handle Made) const { return Resources[Made]; }
@@ -98,7 +99,9 @@ public:
 
 private:
   void activate(Handle Primary);
-  void enterRuntime(bool TakesReference);
+  void enterRuntime();
+  void enterFft();
+  void enterLibraryOf(ResourceKind Kind);
 
   Time Now = 0;
   Stack Entries;

@@ -140,7 +140,7 @@ void Judge::driverWork() {
 }
 
 void Judge::runtimeWork() {
-  const Handle Ctx = Gpu.current() ? Gpu.current() : Driver::primaryOf(0);
+  const Handle Ctx = Gpu.runtimeContext();
   if (Gpu.current() && !Gpu.context(Ctx).Alive)
     blameLatest("doubt-dead-context-current");
   if (isOwn(Ctx)) {
@@ -161,7 +161,7 @@ void Judge::touch(Handle Resource, bool Frees) {
   const Handle Home = Gpu.resource(Resource).Home;
   if (isRuntime(Kind))
     runtimeWork();
-  else if (Kind == ResourceKind::Memory && !Frees)
+  if (!Frees && (Kind == ResourceKind::Memory || Kind == ResourceKind::Plan))
     driverWork();
 
   if (Gpu.isOrphan(Resource)) {
@@ -170,8 +170,8 @@ void Judge::touch(Handle Resource, bool Frees) {
       blame("runtime-state-lost", Gpu.context(Home).Since);
     return;
   }
-  const Handle Ctx = Gpu.current() ? Gpu.current() : Driver::primaryOf(0);
-  if (Kind != ResourceKind::Plan || Frees || Home == Ctx)
+  const Handle Ctx = Gpu.current();
+  if (Kind != ResourceKind::Plan || Frees || !Ctx || Home == Ctx)
     return;
   crossed(Home, Ctx);
   if (isOwn(Ctx) && Gpu.context(Ctx).Since > Gpu.resource(Resource).Since)
