@@ -90,6 +90,8 @@ void Judge::endInTeardown() {
 /// The top of the stack is about to go.
 void Judge::uncover() {
   const Stack &Entries = Gpu.stack();
+  if (isInMain(now() - 1) && !Entries.empty())
+    leftOnStack(Entries.back());
   if (Entries.size() < 2)
     return;
   const Handle Below = Entries[Entries.size() - 2].Current;
@@ -193,15 +195,19 @@ void Judge::crossed(Handle First, Handle Second) {
                                             : "doubt-other-context");
 }
 
+/// The entry has outlived the routine.
+void Judge::leftOnStack(const StackEntry &Entry) {
+  const Op Pusher = Calls[Entry.Since].Does;
+  if ((Pusher != Op::Push && Pusher != Op::Create) || isInMain(Entry.Since))
+    return;
+  // Any later push may be the one whose pop is missing.
+  blameAll("push-left", Op::Push, Entry.Since);
+  blameAll("push-left", Op::Create, Entry.Since);
+}
+
 void Judge::atEnd() {
-  for (const StackEntry &Entry : Gpu.stack()) {
-    const Op Pusher = Calls[Entry.Since].Does;
-    if ((Pusher != Op::Push && Pusher != Op::Create) || isInMain(Entry.Since))
-      continue;
-    // Any later push may be the one whose pop is missing.
-    blameAll("push-left", Op::Push, Entry.Since);
-    blameAll("push-left", Op::Create, Entry.Since);
-  }
+  for (const StackEntry &Entry : Gpu.stack())
+    leftOnStack(Entry);
   for (const Reference &Held : References)
     if (!Held.Kept)
       blameAll("retain-left", Op::Retain, Held.Since);

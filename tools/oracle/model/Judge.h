@@ -53,6 +53,7 @@ private:
   void record(Handle Event, Handle Stream);
   void crossed(Handle First, Handle Second);
   void uncover();
+  void leftOnStack(const StackEntry &Entry);
   void endInTeardown();
 
   const Call &latest() const { return Calls.back(); }
