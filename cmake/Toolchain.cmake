@@ -2,6 +2,7 @@
 
 option(CUDACTX_WERROR "Treat compiler warnings as errors" OFF)
 option(CUDACTX_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(CUDACTX_FUZZ "Build the fuzzer of the parsers, which needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -35,6 +36,11 @@ if(CUDACTX_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr)
   add_compile_options(${sanitizers} -fno-sanitize-recover=all -g1)
   add_link_options(${sanitizers})
+endif()
+
+if(CUDACTX_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # cudactx_library(NAME SOURCE... [LINK LIBRARY...] [PRECOMPILE HEADER...])

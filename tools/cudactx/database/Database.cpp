@@ -52,11 +52,12 @@ static std::string narrow(StringRef Text) {
 
 /// Clang's own reader is not used: it refuses keys that it does not know and
 /// bytes that are not UTF-8, and does not say where a file is malformed.
-static Expected<std::vector<Command>> parseDatabase(StringRef Text,
-                                                    StringRef Folder) {
+Expected<std::vector<Command>> parseDatabase(StringRef Bytes,
+                                             StringRef Folder) {
+  std::string Text = decodeText(Bytes);
   bool IsUtf8 = json::isUTF8(Text);
   auto Decode = [&](StringRef S) { return IsUtf8 ? S.str() : narrow(S); };
-  Expected<json::Value> Root = parseJson(IsUtf8 ? Text.str() : widen(Text));
+  Expected<json::Value> Root = parseJson(IsUtf8 ? Text : widen(Text));
   if (!Root)
     return Root.takeError();
   if (!Root->getAsArray())
@@ -96,8 +97,8 @@ Expected<std::vector<Command>> readDatabase(StringRef File) {
         "': " + Contents.getError().message() +
         "; make one with 'cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON', Meson or "
         "'bear -- make', and name its folder with -p");
-  auto Commands = parseDatabase(decodeText((*Contents)->getBuffer()),
-                                sys::path::parent_path(File));
+  auto Commands =
+      parseDatabase((*Contents)->getBuffer(), sys::path::parent_path(File));
   if (!Commands)
     return createStringError(
         "the compile database '" + File + "' is malformed: " +

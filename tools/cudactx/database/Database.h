@@ -16,6 +16,10 @@ std::optional<std::string> findDatabase(llvm::StringRef Start);
 /// The commands for source files, untranslated but with absolute paths.
 llvm::Expected<std::vector<Command>> readDatabase(llvm::StringRef File);
 
+/// A relative "directory" starts from \p Folder.
+llvm::Expected<std::vector<Command>> parseDatabase(llvm::StringRef Bytes,
+                                                   llvm::StringRef Folder);
+
 std::string formatDatabase(llvm::ArrayRef<Command> Commands);
 
 /// Borrows the flags of the command that best suits \p File. \p Commands are

@@ -55,8 +55,16 @@ bool BodySkipper::namesCuda(FileID File) const {
   return false;
 }
 
+/// Lowering reads make_unique, emplace_back and the like, to learn which
+/// constructor they call.
+static bool forwardsArguments(const FunctionDecl &F) {
+  const FunctionTemplateDecl *Template = F.getPrimaryTemplate();
+  return Template && Template->getTemplateParameters()->hasParameterPack();
+}
+
 bool BodySkipper::canSkipInstantiating(const FunctionDecl &F) {
-  return Origins.of(&F) == Origin::Library && !involvesUser(&F);
+  return Origins.of(&F) == Origin::Library && !forwardsArguments(F) &&
+         !involvesUser(&F);
 }
 
 bool BodySkipper::involvesUser(const DeclContext *Context) {

@@ -1,0 +1,5 @@
+#include "session.h"
+
+Session::~Session() {
+  cuCtxDestroy(context);
+}

@@ -1,0 +1,62 @@
+"""Writes programs of any size that each have exactly one missing pop.
+
+They declare the driver's functions themselves, so that the time goes to the analysis and not to cuda.h.
+"""
+
+import json
+from pathlib import Path
+
+DRIVER = """\
+typedef struct CUctx_st *CUcontext;
+typedef int CUresult;
+CUresult cuCtxPushCurrent(CUcontext);
+CUresult cuCtxPopCurrent(CUcontext *);
+CUresult cuCtxSynchronize(void);
+int wanted(int);
+"""
+
+
+def steps(count: int) -> str:
+    """Each has a branch, a push and its pop, and two exits."""
+    return "".join(
+        f"""\
+  if (wanted({step})) {{
+    if (cuCtxPushCurrent(context)) return 1;
+    if (cuCtxSynchronize()) {{ cuCtxPopCurrent(0); return 2; }}
+    cuCtxPopCurrent(0);
+  }}
+"""
+        for step in range(count)
+    )
+
+
+LEAK = "  cuCtxPushCurrent(context);\n  if (wanted(-1)) return 3;\n  cuCtxPopCurrent(0);\n"
+
+
+def write_program(folder: Path, sources: list[str]) -> Path:
+    folder.mkdir()
+    for number, source in enumerate(sources):
+        (folder / f"{number}.c").write_text(DRIVER + source)
+    commands = [
+        {"directory": str(folder), "file": f"{number}.c", "command": f"cc -c {number}.c"}
+        for number in range(len(sources))
+    ]
+    (folder / "compile_commands.json").write_text(json.dumps(commands))
+    return folder
+
+
+def many_units(folder: Path, count: int) -> Path:
+    """The units call each other as a binary tree."""
+
+    def unit(number: int) -> str:
+        callees = [f"unit{child}" for child in (2 * number + 1, 2 * number + 2) if child < count]
+        declarations = "".join(f"int {callee}(CUcontext);\n" for callee in callees)
+        calls = "".join(f"  if ({callee}(context)) return 4;\n" for callee in callees)
+        leak = "" if number else LEAK
+        return f"{declarations}int unit{number}(CUcontext context) {{\n{steps(10)}{calls}{leak}  return 0;\n}}\n"
+
+    return write_program(folder, [unit(number) for number in range(count)])
+
+
+def long_function(folder: Path, count: int) -> Path:
+    return write_program(folder, [f"int work(CUcontext context) {{\n{steps(count)}{LEAK}  return 0;\n}}\n"])
