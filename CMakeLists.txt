@@ -7,6 +7,16 @@ include(cmake/Toolchain.cmake)
 
 add_subdirectory(checks)
 add_subdirectory(tools/cudactx)
+add_subdirectory(tools/clangd)
+
+# What find_package gives, for a project that builds this one.
+add_executable(cudactx::cudactx ALIAS cudactx)
+add_library(cudactx::plugin ALIAS cudactxPlugin)
+include(cmake/cudactxFunctions.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
 
 option(CUDACTX_BUILD_TESTS "Set up the test suite" ${PROJECT_IS_TOP_LEVEL})
 if(CUDACTX_BUILD_TESTS)

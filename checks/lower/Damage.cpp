@@ -18,6 +18,7 @@ public:
 private:
   bool hasGap(const CompoundStmt *Block) const;
   bool hasCodeBetween(SourceLocation After, SourceLocation Before) const;
+  bool lacksSemicolon(const Stmt *S) const;
   bool isSpelled(SourceLocation Loc, char Expected) const {
     return Loc.isValid() && *Sources.getCharacterData(Loc) == Expected;
   }
@@ -60,10 +61,19 @@ bool DamageFinder::hasCodeBetween(SourceLocation After,
   return false;
 }
 
+/// Clang makes one up after a call that is typed only as far as its name.
+bool DamageFinder::lacksSemicolon(const Stmt *S) const {
+  if (!isa<Expr>(S))
+    return false;
+  std::optional<Token> Next =
+      Lexer::findNextToken(S->getEndLoc(), Sources, AST.getLangOpts());
+  return Next && Next->isNot(tok::semi);
+}
+
 bool DamageFinder::hasGap(const CompoundStmt *Block) const {
   SourceLocation Previous = Block->getLBracLoc();
   for (const Stmt *S : Block->body()) {
-    if (hasCodeBetween(Previous, S->getBeginLoc()))
+    if (hasCodeBetween(Previous, S->getBeginLoc()) || lacksSemicolon(S))
       return true;
     Previous = S->getEndLoc();
   }

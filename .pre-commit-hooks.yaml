@@ -1,0 +1,9 @@
+- id: cudactx
+  name: cudactx
+  description: Checks the ownership of CUDA contexts across the whole program.
+  entry: cudactx
+  language: system
+  files: '\.(c|cc|cpp|cxx|cu|h|hh|hpp|hxx|cuh)$'
+  # A change in one file can cause a finding in another.
+  pass_filenames: false
+  require_serial: true

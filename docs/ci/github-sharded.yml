@@ -1,0 +1,51 @@
+# Spreads the parsing over four jobs. The last job links what they lowered.
+name: cudactx
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  parse:
+    runs-on: ubuntu-latest
+    container: ${{ vars.CUDA_IMAGE }}
+    strategy:
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install cudactx
+        env:
+          URL: ${{ vars.CUDACTX_DEB_URL }}
+        run: |
+          curl -fsSL -o /tmp/cudactx.deb "$URL"
+          apt-get update && apt-get install -y /tmp/cudactx.deb
+      - name: Parse one shard
+        env:
+          SHARD: ${{ matrix.shard }}
+        run: |
+          cmake -S . -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+          cudactx -p build --cache-dir cudactx-cache --shard "$SHARD/4"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: cudactx-cache-${{ matrix.shard }}
+          path: cudactx-cache
+  check:
+    needs: parse
+    runs-on: ubuntu-latest
+    container: ${{ vars.CUDA_IMAGE }}
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install cudactx
+        env:
+          URL: ${{ vars.CUDACTX_DEB_URL }}
+        run: |
+          curl -fsSL -o /tmp/cudactx.deb "$URL"
+          apt-get update && apt-get install -y /tmp/cudactx.deb
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: cudactx-cache-*
+          merge-multiple: true
+          path: cudactx-cache
+      - name: Check the program
+        run: |
+          cmake -S . -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+          cudactx -p build --cache-dir cudactx-cache --format=github

@@ -1,0 +1,21 @@
+# A user's project with one fault in C++ and, with CUDA, another in a .cu file.
+cmake_minimum_required(VERSION 3.21)
+project(user CXX)
+
+if(DEFINED GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(cudactx GIT_REPOSITORY ${GIT_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(cudactx)
+else()
+  find_package(cudactx 0.1 QUIET)
+endif()
+if(COMMAND cudactx_add_check)
+  cudactx_add_check(check-contexts OPTIONS --no-cache)
+endif()
+
+add_library(user clear.cpp)
+target_include_directories(user SYSTEM PRIVATE $ENV{CUDA_PATH}/include)
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+  target_sources(user PRIVATE fill.cu)
+endif()

@@ -1,0 +1,117 @@
+# shellcheck shell=bash
+# What the other scripts source to install their needs and to build.
+#
+#   LLVM_MAJOR         the LLVM to build for (22)
+#   CMAKE_PREFIX_PATH  where that LLVM is, if it is not Debian's
+#   CUDA_PATH          the CUDA Toolkit (found, or else fetched, if unset)
+#   BUILD_DIR          where to build (build)
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+llvm=${LLVM_MAJOR:-22}
+build=$(realpath -m "${BUILD_DIR:-$root/build}")
+downloads=${XDG_CACHE_HOME:-$HOME/.cache}/cudactx-dev
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  say "error: $*"
+  exit 2
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# install_packages PACKAGE...: installs those of Debian's that are missing.
+install_packages() {
+  have dpkg-query || die "install your system's equivalents of $*, and set" \
+    "CMAKE_PREFIX_PATH to LLVM's folder; see docs/install.md"
+  local package missing=() sudo=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    have sudo || die "as root, run: apt-get install ${missing[*]}"
+    sudo=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # A source of the user's that is down need not stop us.
+  "${apt[@]}" update >&2 || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null ||
+    die "could not run: apt-get install ${missing[*]}; docs/install.md has other ways to get LLVM"
+}
+
+# conda_environment NAME PACKAGE...: prints the folder of an environment from
+# conda-forge, which is made once for each list of packages.
+conda_environment() {
+  local name=$1 tool folder
+  shift
+  folder=$downloads/$name-$(cksum <<<"$*" | cut -d' ' -f1)
+  if [[ ! -e $folder/.complete ]]; then
+    tool=$(command -v micromamba || command -v mamba || command -v conda) ||
+      die "install micromamba or conda, to fetch $*"
+    say "Fetching $name from conda-forge"
+    rm -rf "$folder"
+    "$tool" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2 ||
+      die "could not fetch $* from conda-forge"
+    touch "$folder/.complete"
+  fi
+  echo "$folder"
+}
+
+# fetch_cuda VERSION: prints the folder of that toolkit's headers.
+fetch_cuda() {
+  local folder
+  folder=$(conda_environment "cuda-$1" "cuda-version=$1" cuda-{cudart-dev,driver-dev,crt,cccl,profiler-api} \
+    lib{cufft,cublas,curand,cusparse,cusolver,npp,nvjpeg}-dev) || exit
+  folder=$(echo "$folder"/targets/*-linux)
+  # Clang only takes a folder for a toolkit if it has a bin.
+  mkdir -p "$folder/bin"
+  echo "$folder"
+}
+
+# Sets CUDA_PATH.
+set_up_cuda() {
+  local folder nvcc
+  if [[ ${CUDA_PATH:-} ]]; then
+    [[ -e $CUDA_PATH/include/cuda.h ]] || die "CUDA_PATH is $CUDA_PATH, which has no include/cuda.h"
+    return
+  fi
+  nvcc=$(command -v nvcc) && nvcc=$(realpath "$nvcc")
+  for folder in "${CUDA_HOME:-}" "${nvcc%/bin/nvcc}" /usr/local/cuda /opt/cuda /usr; do
+    if [[ $folder && -e $folder/include/cuda.h ]]; then
+      export CUDA_PATH=$folder
+      return
+    fi
+  done
+  CUDA_PATH=$(fetch_cuda 13.0) || die "found no CUDA headers: install the CUDA Toolkit, or set CUDA_PATH"
+  export CUDA_PATH
+}
+
+set_up_llvm() {
+  [[ ${CMAKE_PREFIX_PATH:-} ]] && return
+  install_packages cmake ninja-build g++ "clang-$llvm" "clang-tidy-$llvm" "llvm-$llvm-dev" \
+    "libclang-$llvm-dev" "libclang-cpp$llvm-dev"
+}
+
+# configure [CMAKE OPTION...]: a folder that is configured keeps its generator
+# and its compiler.
+configure() {
+  local first=() log
+  if [[ ! -e $build/CMakeCache.txt ]]; then
+    have ninja && first+=(-GNinja)
+    have ccache && first+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+    [[ ! ${CXX:-} ]] && have "clang++-$llvm" && first+=("-DCMAKE_CXX_COMPILER=clang++-$llvm")
+  fi
+  log=$(cmake -S "$root" -B "$build" "${first[@]}" "-DCUDACTX_LLVM_MAJOR=$llvm" "$@" 2>&1) ||
+    die "CMake failed:"$'\n'"$log"
+}
+
+# compile TARGET...
+compile() {
+  cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2 || die "the build failed"
+}
+
+# llvm_tool NAME: prints its path in the LLVM that the build found.
+llvm_tool() { echo "$(<"$build/llvm-bin.txt")/$1"; }

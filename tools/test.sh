@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# usage: tools/test.sh [LIT OPTION...]
+#
+# Installs what is needed, builds everything and runs the tests.
+#   --filter=REGEX     only some
+#   --param slow       also those that rebuild and package the project
+#   --param cuda=DIR   against another toolkit's headers
+set -euo pipefail
+# shellcheck source=tools/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+set_up_llvm
+[[ ${CMAKE_PREFIX_PATH:-} ]] ||
+  install_packages "llvm-$llvm-tools" "clang-tools-$llvm" python3 git make file dpkg-dev ccache
+set_up_cuda
+configure "-DCUDACTX_CUDA_PATH=$CUDA_PATH"
+compile all
+
+# Debian's LLVM 19 has lit only as a source tree, and conda-forge's has it apart.
+for lit in "$(llvm_tool lit)" "$(llvm_tool ../build/utils/lit/lit.py)" "$(command -v lit)"; do
+  [[ -e $lit ]] && exec python3 "$lit" --succinct --verbose "$@" "$build/test"
+done
+die "found no lit: install it with LLVM's tools"
