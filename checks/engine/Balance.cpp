@@ -180,7 +180,11 @@ bool Balance::isLeftCurrent(const State &S, const Holding &H) const {
 
 bool Balance::isLost(const Ending &End, const Holding &H, bool Kept) {
   bool IsCreated = Terms[H.Handle].Is == Term::Created;
-  if (H.Escaped && !R.pairing(DutyKind::Holding, H.Call).UndoneAfterEscape)
+  const Pairing &Pair = R.pairing(DutyKind::Holding, H.Call);
+  bool IsUndoneOnSuccess = any_of(Endings, [&](const Ending &Other) {
+    return !Other.Fails && Other.S.hasUndone(Pair.Index);
+  });
+  if (H.Escaped && !(Pair.UndoneAfterEscape && IsUndoneOnSuccess))
     return false;
   if (IsCreated ? H.Overwritten && !Kept : H.Repeated && !R.IsMain)
     return !isLeftCurrent(End.S, H) || End.S.Owned.Held.size() > 1 ||
@@ -189,12 +193,7 @@ bool Balance::isLost(const Ending &End, const Holding &H, bool Kept) {
     return false;
   if (Kept)
     // The handle's place is no excuse for a reference taken for one call.
-    return !IsCreated && End.Fails && !IsScenario &&
-           any_of(Endings, [&](const Ending &Other) {
-             return !Other.Fails &&
-                    Other.S.hasUndone(
-                        R.pairing(DutyKind::Holding, H.Call).Index);
-           });
+    return !IsCreated && End.Fails && !IsScenario && IsUndoneOnSuccess;
   if (End.throws() && R.Body.isConstructor())
     return true;
   return isUndoneElsewhere(End, DutyKind::Holding, H) ||
@@ -390,6 +389,7 @@ void Balance::judge() {
   States All;
   for (const Ending &End : Endings) {
     State &Mended = All.emplace_back(End.S);
+    Mended.LooksFailed = End.Fails;
     judgeHoldings(End, Mended);
     erase_if(Mended.Owned.Stack,
              [&](StackEntry &Entry) { return judgeEntry(End, Entry); });

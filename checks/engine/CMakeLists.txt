@@ -11,6 +11,7 @@ cudactx_library(cudactxEngine
   Interpreter.cpp
   Memory.cpp
   Operations.cpp
+  Print.cpp
   Reachability.cpp
   Run.cpp
   Scenario.cpp

@@ -134,7 +134,7 @@ void Driver::popEntryOfCaller() {
 
 void Driver::pop(OuterEffect Effect) {
   if (!S.Owned.Stack.empty()) {
-    if (Effect.Disputed && Effect.AfterWork)
+    if (Effect.Disputed)
       S.Thief = Effect.Call;
     return popOwn(Effect.Call);
   }

@@ -69,6 +69,7 @@ void Engine::summarize(FunctionId F) {
   if (Finished)
     balanceExits(R, std::move(Exits));
   Result.Is = Finished ? Summary::Complete : Summary::GivenUp;
+  Result.IsPartial |= R.Paths.droppedAnyPath();
   if (Graph.reachesCuda(F) && !scenario(F) &&
       (!Finished || R.Paths.droppedPaths()))
     Seen.Incomplete[F] = Finished ? "only some of its paths were followed"

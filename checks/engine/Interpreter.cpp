@@ -131,15 +131,27 @@ bool Interpreter::assumeVerdict(const Terminator &End, TermId Condition,
                   Terms);
 }
 
+/// The path stands for any number of further rounds, so it must not assume that
+/// the bound is small. The counter jumps to the bound instead.
+void Interpreter::skipRemainingRounds(const Terminator &Test, State &S) {
+  const ir::Expr &Comparison = Body->Exprs[Test.Value];
+  const ir::Expr &Counter = Body->Exprs[Comparison.Left];
+  if (Comparison.Is != ir::Expr::Binary || Counter.Is != ir::Expr::Load ||
+      S.rangeOf(evaluate(Test.Value, S), Terms).isZero())
+    return;
+  bool EndsAtBound = Comparison.Op == ir::Operator::Less ||
+                     Comparison.Op == ir::Operator::Greater ||
+                     Comparison.Op == ir::Operator::NotEqual;
+  TermId Final = EndsAtBound ? evaluate(Comparison.Right, S) : UnknownTerm;
+  S.Store.store(evaluate(Counter.Left, S), Final ? Final : Terms.unique());
+}
+
 void Interpreter::branch(const Terminator &End, State &&S) {
   TermId Condition = evaluate(End.Value, S);
   if (End.IsCountedLoopTest && !Loops.empty() && Loops.back().IsLast &&
       End.Other > Shape.loopEnd(Loops.back().Header)) {
-    // A loop with a large constant bound ends here all the same.
-    if (S.rangeOf(Condition, Terms).NonZero ||
-        S.assume(Condition, Range::truth(false), Terms))
-      flowTo(End.Other, std::move(S));
-    return;
+    skipRemainingRounds(End, S);
+    return flowTo(End.Other, std::move(S));
   }
   Range Known = S.rangeOf(Condition, Terms);
   if (Known.NonZero || Known.isZero())
@@ -202,6 +214,7 @@ void Interpreter::flowTo(BlockId Target, State &&S) {
   for (Loop &L : Loops)
     if (L.Header == Target && !L.IsLast)
       return R.Paths.insert(L.Again, std::move(S));
+  R.Result.IsPartial = true;
 }
 
 void Interpreter::exit(State &&S) {

@@ -34,6 +34,7 @@ private:
   void runBlock(ir::BlockId B);
   void terminate(const ir::Terminator &End, State &&S);
   void branch(const ir::Terminator &End, State &&S);
+  void skipRemainingRounds(const ir::Terminator &Test, State &S);
   bool assumeVerdict(const ir::Terminator &End, TermId Condition, bool Taken,
                      State &S);
   void dispatchException(const ir::Terminator &End, State &&S);

@@ -10,6 +10,11 @@
 
 namespace cudactx::engine {
 
+inline bool isCleanup(api::Effect Does) {
+  return Does == api::Effect::Pop || Does == api::Effect::Release ||
+         Does == api::Effect::Destroy;
+}
+
 /// Something that a call has to undo: a stack entry or a reference.
 struct Duty {
   /// The context on the stack, or the handle that was acquired.
@@ -31,7 +36,7 @@ struct Duty {
   }
   void merge(const Duty &Other) {
     Worked |= Other.Worked;
-    Doubtful |= Other.Doubtful;
+    Doubtful &= Other.Doubtful;
   }
 };
 
@@ -110,6 +115,12 @@ struct Ledger {
   std::vector<Holding> Held;
   std::vector<OuterEffect> Outer;
 
+  void doubtAll() {
+    for (StackEntry &Entry : Stack)
+      Entry.Doubtful = true;
+    for (Holding &H : Held)
+      H.Doubtful = true;
+  }
   size_t size() const { return Stack.size() + Held.size() + Outer.size(); }
   bool operator==(const Ledger &Other) const {
     return Base == Other.Base && Stack == Other.Stack && Held == Other.Held &&

@@ -37,6 +37,9 @@ void State::noteFailure(TermId Narrowed, const TermTable &Terms) {
     if (Values.overlaps(Range::success(static_cast<api::Success>(T.Detail))))
       return;
     FailedStatus = Narrowed;
+    // If cleaning up fails, what is still owed is not held against the path.
+    if (isCleanup(static_cast<api::Effect>(T.Number)))
+      Owned.doubtAll();
     // A failed call makes no resource.
     for (Cell &C : Store.Cells)
       if (Terms[C.Value].Is == Term::Resource &&

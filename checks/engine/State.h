@@ -95,6 +95,8 @@ struct State {
   /// What the function's result stands for, if it only relays a verdict.
   TermId RelayedVerdict = UnknownTerm;
   Exit Leaves = Exit::Return;
+  /// For an outcome: a caller would take it for a failure.
+  bool LooksFailed = false;
 
   /// Narrows a term, and notes any call that this shows to have failed. Returns
   /// false if the path cannot happen.

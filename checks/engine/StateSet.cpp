@@ -169,6 +169,7 @@ void Merger::merge(State &Into, State &&Other) {
     if (!A.Failed && !is_contained(Into.Attempts, A))
       Into.Attempts.push_back(A);
   Into.Undone |= Other.Undone;
+  Into.LooksFailed &= Other.LooksFailed;
   Into.Past.include(Other.Past);
   if (!Into.Thief)
     Into.Thief = Other.Thief;
@@ -207,8 +208,10 @@ void Merger::insert(States &Set, State &&New) {
     }
     return;
   }
-  if (Similar >= limits::DecisivePaths)
+  if (Similar >= limits::DecisivePaths) {
+    DroppedSimilar = true;
     return;
+  }
   Set.push_back(std::move(New));
   makeRoom(Set);
 }

@@ -26,8 +26,9 @@ public:
   void protectCell(TermId Address) { Decisive.insert(Address); }
   bool isDecisive(TermId T) const { return Decisive.contains(T); }
 
-  /// Whether a path has been dropped for want of room.
+  /// Whether a path with a ledger of its own has been dropped for want of room.
   bool droppedPaths() const { return Dropped; }
+  bool droppedAnyPath() const { return Dropped || DroppedSimilar; }
 
 private:
   bool mayMerge(const State &A, const State &B) const;
@@ -41,6 +42,7 @@ private:
   const EventTable &Events;
   llvm::DenseSet<TermId> Decisive;
   bool Dropped = false;
+  bool DroppedSimilar = false;
 };
 
 } // namespace cudactx::engine

@@ -41,6 +41,8 @@ struct Summary {
   /// ledgers the effects. The result is in the cell at ResultCell.
   States Outcomes;
   TermId ResultCell = UnknownTerm;
+  /// Some paths were not followed, so there may be calls that no outcome fits.
+  bool IsPartial = false;
   std::vector<Use> Uses;
   /// The inputs that it hands to code out of sight.
   std::vector<TermId> Escapes;

@@ -116,6 +116,9 @@ void SummaryCall::judgeUses(State &S) {
 bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
   if (!S.Route.Failure)
     S.Route.Failure = mapEvent(Outcome.Route.Failure);
+  if (const api::Semantics *Failed = R.Events[Outcome.Route.Failure].Api;
+      Failed && isCleanup(Failed->Does))
+    S.Owned.doubtAll();
   return all_of(Outcome.Known.List, [&](const Fact &F) {
     return S.assume(map(F.Subject), F.Values, Terms);
   });
@@ -143,8 +146,10 @@ void SummaryCall::applyLedger(const State &Outcome, State &S) {
     }
   };
   Acquire(/*Retains=*/true);
-  for (const OuterEffect &Effect : Outcome.Owned.Outer)
+  for (OuterEffect Effect : Outcome.Owned.Outer) {
+    Effect.Disputed &= Outcome.LooksFailed;
     Cuda.apply(map(Effect));
+  }
   Acquire(/*Retains=*/false);
   for (const StackEntry &Theirs : Outcome.Owned.Stack)
     Cuda.push({mapDuty<Duty>(Theirs)});
@@ -226,7 +231,7 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
         Next.Attempts.push_back({mapEvent(Theirs.Call), Theirs.Failed});
     finish(Outcome, Next);
     if (Outcome.Leaves == Exit::Return)
-      Returns.emplace_back(Out.size(), Outcome.Route.Failure != NoEvent);
+      Returns.emplace_back(Out.size(), Outcome.LooksFailed);
     Out.push_back(std::move(Next));
   }
   // A wrapper that can fail to acquire is an attempt like a CUDA call.
@@ -247,7 +252,10 @@ void callSummary(Run &R, const Call &C, ir::FunctionId Callee, State &&S,
   for (TermId Input : Theirs.Frees)
     if (TermId Ours = Applier.map(Input); R.Terms.isInput(Ours))
       addUnique(R.Result.Frees, Ours);
+  size_t Before = Out.size();
   Applier.applyOutcomes(S, Out);
+  if (Theirs.IsPartial && Out.size() == Before)
+    callUnseen(R, C, R.E.Graph.reachesCuda(Callee) ? Unseen::GivenUp : Unseen::Direct, std::move(S), Out);
 }
 
 void spawnSummary(Run &R, const Call &C, ir::FunctionId Callee, State &S) {

@@ -34,7 +34,7 @@ struct Term {
     Applied, ///< The repeatable function Number, given Left and then Right.
     Opaque,
     Result,  ///< Of a call with no body.
-    Status,  ///< Of a CUDA call; Detail says which values mean success.
+    Status,  ///< Of a CUDA call. Detail is its api::Success, Number its Effect.
     Verdict, ///< What a helper with no body made of the status Left.
 
     // Contexts.

@@ -92,12 +92,8 @@ void callUnseen(Run &R, const Call &C, Unseen Callee, State &&S, States &Out) {
     S.Past.SawIndirectCall |= Callee != Unseen::Direct;
     S.Past.EndsInUnknownCall |= !C.Op.has(ir::Op::Logs);
   }
-  if (Callee == Unseen::GivenUp) {
-    for (StackEntry &Entry : S.Owned.Stack)
-      Entry.Doubtful = true;
-    for (Holding &H : S.Owned.Held)
-      H.Doubtful = true;
-  }
+  if (Callee == Unseen::GivenUp)
+    S.Owned.doubtAll();
 
   if (C.Op.has(ir::Op::MayBeCaught)) {
     Out.push_back(S);
