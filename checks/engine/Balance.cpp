@@ -373,8 +373,9 @@ void Balance::publish(States Mended) {
     R.E.Tracer.collect(
         S, [&](TermId Local) { return Local == R.Result.ResultCell; },
         /*KeepHandles=*/false);
-    R.Paths.insert(Outcomes, std::move(S));
+    Outcomes.push_back(std::move(S));
   }
+  R.Paths.reduce(Outcomes);
   // If it does the same whichever way it goes, no caller need ask which.
   if (Outcomes.size() > 1 && all_of(Outcomes, [&](const State &S) {
         return S.Leaves == Exit::Return && S.Owned == Outcomes.front().Owned &&

@@ -14,11 +14,6 @@ void Driver::see(Sighting Seen) {
     R.see(std::move(Seen), S);
 }
 
-void Driver::changed() {
-  if (How != Preview)
-    R.Paths.protectConditions(S);
-}
-
 void Driver::noteWork() {
   S.Past.DidWork = true;
   S.Past.EndsInUnknownCall = false;
@@ -52,7 +47,6 @@ void Driver::acquire(Holding New) {
   else
     S.Past.SawUnknownCall = S.Past.SawIndirectCall = true;
   S.Route.Jump = S.Route.Branch = nullptr;
-  changed();
 }
 
 void Driver::push(const StackEntry &New) {
@@ -71,7 +65,6 @@ void Driver::push(const StackEntry &New) {
     S.Past.SawUnknownCall = S.Past.SawIndirectCall = true;
   }
   S.Route.Jump = S.Route.Branch = nullptr;
-  changed();
 }
 
 void Driver::bindRuntime() {
@@ -108,7 +101,6 @@ void Driver::apply(OuterEffect Effect) {
     reset(Effect);
     break;
   }
-  changed();
 }
 
 void Driver::passOn(const OuterEffect &Effect) {

@@ -51,7 +51,6 @@ private:
   /// Returns the making of a resource that was still allocated, if any.
   EventId kill(TermId Context, EventId Cause, TermId UnlessHeld = UnknownTerm);
   void see(Sighting Seen);
-  void changed();
 
   Run &R;
   TermTable &Terms;

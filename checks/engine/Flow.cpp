@@ -11,9 +11,18 @@ using ir::BlockId;
 using ir::NoBlock;
 
 Flow::Flow(ir::Defined<ir::Function> Body, const CallGraph &Graph)
-    : Body(Body), Graph(Graph), LiveIn(Body->Blocks.size()),
+    : Body(Body), Graph(Graph), LiveIn(Body->Blocks.size()), Predecessors(Body->Blocks.size()),
       LoopEnds(Body->Blocks.size(), NoBlock),
       Loops(Body->Blocks.size(), NoBlock) {
+  Predecessors.front() = 1;
+  for (const ir::Block &Block : Body->Blocks) {
+    for (BlockId Target : {Block.End.Next, Block.End.Other})
+      if (Target != NoBlock)
+        ++Predecessors[Target];
+    for (const ir::Op &Op : Block.Ops)
+      if (Op.Unwind != NoBlock)
+        ++Predecessors[Op.Unwind];
+  }
   findLoops();
   findLiveness();
 }

@@ -14,6 +14,9 @@ public:
   /// Whether the local may be read from the start of the block on.
   bool isLive(ir::BlockId At, uint32_t Local) const;
 
+  /// Whether paths can come to the block from more than one place.
+  bool isJoin(ir::BlockId B) const { return Predecessors[B] > 1; }
+
   /// The last block of the loop that starts here, or NoBlock.
   ir::BlockId loopEnd(ir::BlockId Header) const { return LoopEnds[Header]; }
   /// The header of the innermost loop around the block, or NoBlock.
@@ -39,6 +42,7 @@ private:
   ir::Defined<ir::Function> Body;
   const CallGraph &Graph;
   std::vector<Locals> LiveIn;
+  std::vector<unsigned> Predecessors;
   std::vector<ir::BlockId> LoopEnds;
   std::vector<ir::BlockId> Loops;
   mutable std::vector<ir::BlockId> FirstCudaBlocks;

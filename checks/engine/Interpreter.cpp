@@ -30,6 +30,7 @@ States Interpreter::run(States Entry) {
     if (!Waiting[B].empty())
       runBlock(B);
   }
+  R.Paths.reduce(Exits);
   return std::move(Exits);
 }
 
@@ -57,6 +58,8 @@ BlockId Interpreter::advance(BlockId Done) {
 void Interpreter::runBlock(BlockId B) {
   Current = B;
   States Paths = std::exchange(Waiting[B], {});
+  if (Shape.isJoin(B))
+    R.Paths.reduce(Paths);
   const ir::Block &Block = Body->Blocks[B];
   for (const ir::Op &Op : Block.Ops) {
     if (Paths.empty() || !R.spend(Paths.size()))
@@ -186,20 +189,10 @@ void Interpreter::dispatchException(const Terminator &End, State &&S) {
   flowTo(End.Next, std::move(S));
 }
 
-/// Early exits each leave a fact behind. The ones that no change of ownership
-/// has depended on go, from the middle: the oldest and newest matter most.
-static void boundFacts(State &S, const Merger &Paths) {
-  std::vector<Fact> &List = S.Known.List;
-  if (List.size() <= limits::Facts)
-    return;
-  auto Last = List.end() - limits::Facts / 4;
-  List.erase(std::remove_if(
-                 List.begin() + limits::Facts / 4, Last,
-                 [&](const Fact &F) { return !Paths.isDecisive(F.Subject); }),
-             Last);
-}
-
 void Interpreter::flowTo(BlockId Target, State &&S) {
+  if (!Shape.isJoin(Target) && S.Known.List.size() <= limits::Facts &&
+      S.Store.Cells.size() <= 2 * limits::Cells)
+    return Waiting[Target].push_back(std::move(S));
   R.E.Tracer.collect(
       S,
       [&](TermId Local) {
@@ -208,12 +201,12 @@ void Interpreter::flowTo(BlockId Target, State &&S) {
                            : isActive(Owner);
       },
       /*KeepHandles=*/true);
-  boundFacts(S, R.Paths);
+  R.Paths.trim(S);
   if (Target > Current)
-    return R.Paths.insert(Waiting[Target], std::move(S));
+    return R.Paths.add(Waiting[Target], std::move(S));
   for (Loop &L : Loops)
     if (L.Header == Target && !L.IsLast)
-      return R.Paths.insert(L.Again, std::move(S));
+      return R.Paths.add(L.Again, std::move(S));
   R.Result.IsPartial = true;
 }
 
@@ -250,7 +243,7 @@ void Interpreter::exit(State &&S) {
                (Caller && Caller->isActive(Terms[Local].localOwner()));
       },
       /*KeepHandles=*/Caller || R.IsMain);
-  R.Paths.insert(Exits, std::move(S));
+  R.Paths.add(Exits, std::move(S));
 }
 
 } // namespace cudactx::engine

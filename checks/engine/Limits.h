@@ -10,8 +10,10 @@ namespace cudactx::engine::limits {
 
 /// Paths with equal ownership that are kept apart before the nearest merge.
 constexpr size_t SimilarPaths = 4;
+/// A function gets fewer of them if their product with its size exceeds this.
+constexpr size_t PathOperations = 1200;
 /// The same, for paths that differ in a condition that decides ownership.
-constexpr size_t DecisivePaths = 12;
+constexpr size_t DecisivePaths = 8;
 /// Paths at one point. Those that own the most are dropped first.
 constexpr size_t Paths = 64;
 /// Full rounds of a loop; one more round only looks for the way out.
@@ -36,7 +38,9 @@ constexpr unsigned InlineDepth = 6;
 /// Constructors of one class that scenarios start from.
 constexpr size_t Constructors = 4;
 
+/// What one path, or one summary, remembers.
 constexpr size_t Facts = 64;
+constexpr size_t Cells = 96;
 constexpr size_t LedgerEntries = 48;
 constexpr size_t Uses = 96;
 /// Conditions under which one kind of use is kept in a summary.

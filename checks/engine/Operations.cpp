@@ -84,9 +84,6 @@ void Interpreter::executeSimple(const ir::Op &Op, State &S) {
   TermId Dest = evaluate(Op.Dest, S), Value = evaluate(Op.Value, S);
   switch (Op.Is) {
   case ir::Op::Assign:
-    // A flag that is set while something is owed may be what undoes it.
-    if (Terms[Value].Is == Term::Constant && S.Owned.size())
-      R.Paths.protectCell(Dest);
     return R.store(S, Dest, Value,
                    Value && S.Owned.Held.empty() ? NoEvent : event(Op));
   case ir::Op::Zero:
@@ -135,7 +132,6 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
     size_t Owned = S.Owned.size();
     After.clear();
     call(Op, std::move(S), After);
-    bool Forked = After.size() > 1;
     for (State &Next : After) {
       if (Next.Leaves == Exit::EndProcess ||
           (Next.Leaves == Exit::Throw && Op.Unwind == ir::NoBlock)) {
@@ -147,12 +143,13 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
           L.ChangesOwnership = true;
       if (std::exchange(Next.Leaves, Exit::Return) == Exit::Throw)
         flowTo(Op.Unwind, std::move(Next));
-      else if (Forked || Paths.size() >= limits::Paths)
-        R.Paths.insert(Paths, std::move(Next));
       else
         Paths.push_back(std::move(Next));
     }
   }
+  // A short block will branch on the result, or reach a join, soon enough.
+  if (Paths.size() > std::max(Before.size(), limits::DecisivePaths))
+    R.Paths.reduce(Paths);
 }
 
 void Interpreter::call(const ir::Op &Op, State &&S, States &Out) {

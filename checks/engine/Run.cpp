@@ -12,7 +12,7 @@ constexpr ir::Symbol SharedMark = ir::FirstHashedSymbol - 1;
 
 Run::Run(Engine &E, ir::FunctionId F)
     : E(E), Terms(E.Terms), Events(E.Events), Id(F), Body(*E.Program[F]),
-      Result(E.summary(F)), Paths(Terms, Events),
+      Result(E.summary(F)), Paths(Terms, Events, countOperations(Body)),
       StartsEmpty(E.Graph.startsWithEmptyStack(F)),
       IsMain(Body.Is == ir::Function::Role::Main),
       Budget(E.Graph.reachesCuda(F)

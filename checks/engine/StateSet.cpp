@@ -39,10 +39,71 @@ static void mergeEach(std::vector<T> &Into, const std::vector<T> &Other) {
     Mine.merge(Theirs);
 }
 
-void Merger::protectConditions(const State &S) {
-  for (const Fact &F : S.Known.List)
-    if (Terms[F.Subject].Is != Term::Status)
-      Decisive.insert(F.Subject);
+Merger::Merger(TermTable &Terms, const EventTable &Events, size_t Operations)
+    : Terms(Terms), Events(Events),
+      SimilarPaths(std::clamp<size_t>(limits::PathOperations / (Operations + 1),
+                                      1, limits::SimilarPaths)) {}
+
+void Merger::findDecisive(const State &A, const State &B) {
+  zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
+           [&](TermId Subject, const Fact *InA, const Fact *InB) {
+             if (InA && InB && !InA->Values.overlaps(InB->Values))
+               DecisiveFacts.insert(Subject);
+           });
+  zipByKey(A.Store.Cells, B.Store.Cells, &Cell::Address,
+           [&](TermId Address, const Cell *InA, const Cell *InB) {
+             if (InA && InB && InA->Value != InB->Value &&
+                 !A.rangeOf(InA->Value, Terms)
+                      .overlaps(B.rangeOf(InB->Value, Terms)))
+               DecisiveCells.insert(Address);
+           });
+}
+
+/// Drops from the middle, since the oldest and the newest matter most.
+template <typename T, typename Test>
+static void thin(std::vector<T> &List, size_t Limit, Test isDispensable) {
+  if (List.size() <= Limit)
+    return;
+  auto Last = List.end() - Limit / 4;
+  List.erase(std::remove_if(List.begin() + Limit / 4, Last, isDispensable),
+             Last);
+}
+
+void Merger::trim(State &S) const {
+  thin(S.Known.List, limits::Facts, [&](const Fact &F) {
+    return !DecisiveFacts.contains(F.Subject) && Terms[F.Subject].Is != Term::Status;
+  });
+  thin(S.Store.Cells, limits::Cells, [&](Cell C) {
+    const Term &Value = Terms[C.Value];
+    return Terms[C.Address].Is != Term::Local && !Value.isContext() &&
+           !Value.isHandle() && Value.Is != Term::Heap &&
+           !DecisiveCells.contains(C.Address);
+  });
+}
+
+void Merger::add(States &Set, State &&New) {
+  Set.push_back(std::move(New));
+  if (Set.size() > 2 * limits::Paths)
+    reduce(Set);
+}
+
+void Merger::reduce(States &Set) {
+  if (Set.size() < 2)
+    return;
+  // Each path is compared with one nearby that has another ledger.
+  const State *Other = nullptr;
+  for (auto [Previous, Next] : zip(Set, drop_begin(Set)))
+    if (!(Previous.Owned == Next.Owned)) {
+      Other = &Next;
+      break;
+    }
+  for (size_t I = 0; Other && I < Set.size(); ++I) {
+    if (I && !(Set[I - 1].Owned == Set[I].Owned))
+      Other = &Set[I - 1];
+    findDecisive(Set[I], *Other);
+  }
+  for (State &S : std::exchange(Set, {}))
+    insert(Set, std::move(S));
 }
 
 bool Merger::mayMerge(const State &A, const State &B) const {
@@ -73,7 +134,7 @@ unsigned Merger::memoryLoss(const State &A, const State &B) {
              bool Disagree =
                  !A.rangeOf(First, Terms).overlaps(B.rangeOf(Second, Terms));
              if (IsHeld(First) || IsHeld(Second) ||
-                 (Disagree && isDecisive(Address) &&
+                 (Disagree && DecisiveCells.contains(Address) &&
                   (A.rangeOf(First, Terms).isZero() ||
                    B.rangeOf(Second, Terms).isZero())))
                Total += DecisiveLoss;
@@ -97,7 +158,7 @@ unsigned Merger::factLoss(const State &A, const State &B,
              ACovers &= First.covers(Second);
              BCovers &= Second.covers(First);
              Exact &= First.joinsExactly(Second);
-             Total += isDecisive(Subject) ? DecisiveLoss : ValueLoss;
+             Total += DecisiveFacts.contains(Subject) ? DecisiveLoss : ValueLoss;
            });
   bool Lossless = ACovers || BCovers || (Differences == 1 && Exact);
   return Lossless && SameMemory ? NoLoss : Total;
@@ -198,7 +259,7 @@ void Merger::insert(States &Set, State &&New) {
       break;
   }
   if (LeastLoss == NoLoss ||
-      (LeastLoss < DecisiveLoss && Similar >= limits::SimilarPaths)) {
+      (LeastLoss < DecisiveLoss && Similar >= SimilarPaths)) {
     // The merged state may in turn make another one redundant.
     merge(*Nearest, std::move(New));
     if (LeastLoss == NoLoss && Set.size() > 1) {

@@ -13,18 +13,19 @@ namespace cudactx::engine {
 /// nothing, and otherwise when there are too many of them.
 class Merger {
 public:
-  Merger(TermTable &Terms, const EventTable &Events)
-      : Terms(Terms), Events(Events) {}
+  /// The longer the function, the fewer paths it can afford to keep apart.
+  Merger(TermTable &Terms, const EventTable &Events, size_t Operations);
 
-  void insert(States &Set, State &&New);
+  /// Adds a path to those waiting at a point, which reduce() will merge.
+  void add(States &Set, State &&New);
+  void reduce(States &Set);
   /// Makes one state of two with equal ledgers, whatever that loses.
   void merge(State &Into, State &&Other);
+  /// Forgets some facts and stores of a path that has too many.
+  void trim(State &S) const;
 
-  /// Notes that ownership changed on this path. A later change may depend on
-  /// the same conditions, so paths that differ in them are not to merge.
-  void protectConditions(const State &S);
-  void protectCell(TermId Address) { Decisive.insert(Address); }
-  bool isDecisive(TermId T) const { return Decisive.contains(T); }
+  /// Paths are not to merge if the cell is zero on just one of them.
+  void protectCell(TermId Address) { DecisiveCells.insert(Address); }
 
   /// Whether a path with a ledger of its own has been dropped for want of room.
   bool droppedPaths() const { return Dropped; }
@@ -36,11 +37,17 @@ private:
   unsigned factLoss(const State &A, const State &B, bool SameMemory) const;
   unsigned loss(const State &A, const State &B);
   void mergeValues(State &Into, const State &Other);
+  void findDecisive(const State &A, const State &B);
+  void insert(States &Set, State &&New);
   void makeRoom(States &Set);
 
   TermTable &Terms;
   const EventTable &Events;
-  llvm::DenseSet<TermId> Decisive;
+  const size_t SimilarPaths;
+  /// What has told paths with different ledgers apart, such as the condition of
+  /// a push. The pop is likely to test it again.
+  llvm::DenseSet<TermId> DecisiveFacts;
+  llvm::DenseSet<TermId> DecisiveCells;
   bool Dropped = false;
   bool DroppedSimilar = false;
 };
