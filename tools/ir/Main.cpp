@@ -1,5 +1,6 @@
 // cudactx-ir: prints the IR of source files, for tests and debugging.
 
+#include "engine/Print.h"
 #include "ir/Serialize.h"
 #include "lower/Lower.h"
 #include "clang/AST/ASTConsumer.h"
@@ -16,6 +17,9 @@ struct Settings {
   cl::OptionCategory Category{"cudactx-ir options"};
   cl::opt<bool> Everything{
       "everything", cl::desc("Also lower functions that do not reach CUDA"),
+      cl::cat(Category)};
+  cl::opt<bool> Summaries{
+      "summaries", cl::desc("Print what the engine makes of each function"),
       cl::cat(Category)};
   cl::opt<bool> Cost{
       "cost", cl::desc("Print the seconds spent parsing and lowering instead"),
@@ -34,6 +38,11 @@ public:
         lower::lowerUnit(Context, api::Recognizer(), {Options.Everything});
     double Lowered = now();
     ExitOnError("cudactx-ir: the IR is malformed: ")(ir::verify(Unit));
+    if (Options.Summaries) {
+      engine::Engine Analysis({&Unit});
+      Analysis.run();
+      return engine::printSummaries(Analysis, outs());
+    }
     if (!Options.Cost)
       return ir::print(Unit, outs());
     outs() << format("%.4f %.4f ", Parsed - Started, Lowered - Parsed)
