@@ -5,6 +5,7 @@
 #include "fix/Fix.h"
 #include "ir/Summaries.h"
 #include "lower/Lower.h"
+#include "lower/syntax/Capture.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -36,7 +37,7 @@ Expected<std::vector<Finding>> analyzeUnit(ASTContext &Context,
 
   lower::Scope Wanted;
   Wanted.ReachCuda = &Others.ReachCuda;
-  const ir::Unit Own = lower::lowerUnit(Context, Config.Api, Wanted);
+  ir::Unit Own = lower::lowerUnit(Context, Config.Api, Wanted);
   std::vector<Finding> Findings;
   if (Own.Functions.empty())
     return Findings;
@@ -46,7 +47,10 @@ Expected<std::vector<Finding>> analyzeUnit(ASTContext &Context,
   // Of a function that several units define, this one's text is the newest.
   Units.insert(Units.begin(), &Own);
   rules::Report Report = rules::analyze(Units, Config.Rules);
-  fix::attachFixes(Report, Units);
+  if (fix::hasRemedies(Report)) {
+    Own.Spelling = lower::captureSyntax(Context, Own);
+    fix::attachFixes(Report, Units);
+  }
   for (rules::Fault &F : Report.Faults)
     Findings.push_back(std::move(F.Shown));
   return Findings;

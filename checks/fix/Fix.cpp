@@ -168,9 +168,14 @@ private:
 
 } // namespace
 
+bool hasRemedies(const rules::Report &Report) {
+  return llvm::any_of(Report.Faults,
+                      [](const Fault &F) { return F.Cure.Is != Remedy::None; });
+}
+
 void attachFixes(rules::Report &Report,
                  llvm::ArrayRef<const ir::Unit *> Units) {
-  if (!Report.Faults.empty())
+  if (hasRemedies(Report))
     Attacher(Report, Units).run();
 }
 

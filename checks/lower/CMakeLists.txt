@@ -5,8 +5,8 @@ cudactx_library(cudactxLower
   Functions.cpp Gate.cpp Globals.cpp Initializers.cpp Loops.cpp Lower.cpp
   Objects.cpp Operators.cpp Origins.cpp Records.cpp Slots.cpp
   SmartPointers.cpp Statements.cpp Symbols.cpp Types.cpp Utilities.cpp Wrappers.cpp
-  Syntax.cpp SyntaxBodies.cpp SyntaxCalls.cpp SyntaxDriver.cpp SyntaxLayout.cpp
-  SyntaxScopes.cpp SyntaxStatements.cpp SyntaxText.cpp SyntaxUnseen.cpp
-  SyntaxVariables.cpp SyntaxWalk.cpp
+  syntax/Bodies.cpp syntax/Calls.cpp syntax/Capture.cpp syntax/Driver.cpp
+  syntax/Layout.cpp syntax/Outline.cpp syntax/Scopes.cpp syntax/Statements.cpp
+  syntax/Text.cpp syntax/Unseen.cpp syntax/Variables.cpp syntax/Walk.cpp
   LINK cudactxApi cudactxIR
   PRECOMPILE Clang.h)

@@ -1,7 +1,6 @@
 // Lowers what the gate selects, and then whatever that turns out to need.
 
 #include "lower/FunctionLowering.h"
-#include "lower/Syntax.h"
 
 namespace cudactx::lower {
 
@@ -12,7 +11,6 @@ ir::Unit lowerUnit(ASTContext &Context, const api::Recognizer &Api,
   if (Wanted.Everything || (Wanted.ReachCuda && !Wanted.ReachCuda->empty()) ||
       mayMentionCuda(Context, Api))
     Lowering.run();
-  Out.Spelling = captureSyntax(Context, Out);
   return Out;
 }
 

@@ -22,6 +22,7 @@ struct Scope {
   const llvm::DenseSet<ir::Symbol> *ReachCuda = nullptr;
 };
 
+/// Leaves Spelling, which only fixes need, to captureSyntax().
 ir::Unit lowerUnit(clang::ASTContext &Context, const api::Recognizer &Api,
                    const Scope &Wanted);
 

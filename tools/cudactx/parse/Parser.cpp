@@ -4,6 +4,7 @@
 #include "base/Files.h"
 #include "ir/Serialize.h"
 #include "lower/Lower.h"
+#include "lower/syntax/Capture.h"
 #include "parse/Advice.h"
 #include "parse/SkipBodies.h"
 #include "support/Compat.h"
@@ -215,8 +216,9 @@ ParsedUnit Parser::lower(const database::Command &Compile,
     // Unlike -w, this covers the warnings that Clang makes errors by default.
     P.Invocation->getDiagnosticOpts().Warnings = {"no-everything"};
     P.run(Api, [&](ASTContext &Context) {
-      Unit.Lowered =
-          ir::serialize(lower::lowerUnit(Context, Api, {/*Everything=*/true}));
+      ir::Unit Lowered = lower::lowerUnit(Context, Api, {/*Everything=*/true});
+      Lowered.Spelling = lower::captureSyntax(Context, Lowered);
+      Unit.Lowered = ir::serialize(Lowered);
       Unit.Sources = userSources(Context.getSourceManager());
     });
   }

@@ -1,21 +1,9 @@
 // Describes the statements whose fixes depend on the objects in their scope:
 // returns, and temporaries that should have been variables.
 
-#include "lower/SyntaxParts.h"
+#include "lower/syntax/Parts.h"
 
 namespace cudactx::lower::syntax {
-
-/// Strings and string streams have destructors, but never need a context.
-static bool mayUseContextWhenDestroyed(const Decl *D) {
-  const auto *Var = dyn_cast<VarDecl>(D);
-  if (!Var || !Var->hasLocalStorage())
-    return false;
-  const CXXRecordDecl *Class = Var->getType()->getAsCXXRecordDecl();
-  if (Class && Class->isInStdNamespace() &&
-      Class->getName().starts_with("basic_"))
-    return false;
-  return Var->getType().isDestructedType() || Var->hasAttr<CleanupAttr>();
-}
 
 std::optional<Return> describeReturn(const Spot &At) {
   std::optional<Statement> Whole = layOut(At, At.Here.size() - 1);
@@ -24,15 +12,9 @@ std::optional<Return> describeReturn(const Spot &At) {
   Return R;
   R.Whole = *Whole;
   for (size_t I = 1; I < At.Here.size(); ++I)
-    for (const Stmt *Earlier : At.Here[I - 1]->children()) {
-      if (Earlier == At.Here[I])
-        break;
-      const auto *Declaration = dyn_cast_or_null<DeclStmt>(Earlier);
-      if (Declaration &&
-          llvm::any_of(Declaration->decls(), mayUseContextWhenDestroyed))
-        R.ObjectScope = At.File.outerSpan(At.Here[I - 1]->getSourceRange())
-                            .value_or(Whole->Range);
-    }
+    if (At.Blocks.hasObjectBefore(*At.Here[I - 1], At.Here[I]))
+      R.ObjectScope = At.File.outerSpan(At.Here[I - 1]->getSourceRange())
+                          .value_or(Whole->Range);
   return R;
 }
 
@@ -45,7 +27,7 @@ std::optional<Temporary> describeTemporary(const Spot &At) {
       !isa<Expr>(At.Here[Depth]) || At.Here[Depth]->getBeginLoc().isMacroID())
     return std::nullopt;
   // A jump may not pass the initialisation of a variable.
-  for (const Stmt *Later : followers(At.Here, Depth))
+  for (const Stmt *Later : followers(At, Depth))
     if (isa<SwitchCase>(Later) ||
         anyWithin(Later, [](const Stmt &S) { return isa<LabelStmt>(S); }))
       return std::nullopt;
@@ -65,13 +47,10 @@ std::optional<Temporary> describeTemporary(const Spot &At) {
     return std::nullopt;
 
   std::string Name = "guard";
-  for (unsigned Number = 2; llvm::any_of(
-           At.File.tokens(),
-           [&](const RawToken &T) { return At.File.text(T.Range) == Name; });
-       ++Number)
+  for (unsigned Number = 2; At.File.mentions(Name); ++Number)
     Name = "guard" + std::to_string(Number);
   // Two guards of one block must differ, whichever of them is named first.
-  Path Later = followers(At.Here, Depth);
+  Path Later = followers(At, Depth);
   if (llvm::any_of(Later, [](const Stmt *S) {
         const auto *E = dyn_cast<Expr>(S);
         return E && isa<CXXTemporaryObjectExpr, CXXFunctionalCastExpr>(

@@ -1,11 +1,11 @@
 // The parts of the syntax capture, each of which fills in one kind of record.
 
-#ifndef CUDACTX_LOWER_SYNTAXPARTS_H
-#define CUDACTX_LOWER_SYNTAXPARTS_H
+#ifndef CUDACTX_LOWER_SYNTAX_PARTS_H
+#define CUDACTX_LOWER_SYNTAX_PARTS_H
 
 #include "ir/Unit.h"
-#include "lower/SyntaxText.h"
-#include "lower/SyntaxWalk.h"
+#include "lower/syntax/Outline.h"
+#include "lower/syntax/Text.h"
 #include "llvm/ADT/DenseMap.h"
 #include <memory>
 
@@ -30,6 +30,7 @@ private:
 struct Spot {
   const ASTContext &Context;
   const SourceText &File;
+  Outline &Blocks;
   const Decl &Owner;
   Path Here;
 };
@@ -47,9 +48,10 @@ private:
   const ASTContext &Context;
   SourceFiles &Files;
   std::vector<const ValueDecl *> Declarations;
+  llvm::DenseMap<SourceLocation, Index> Numbers;
 };
 
-// SyntaxBodies.cpp
+// Bodies.cpp
 
 Body describeBody(const Spot &At, Span Range);
 /// The start of the namespace-scope declaration that holds \p Owner.
@@ -59,34 +61,34 @@ std::string homeOf(const DeclContext &Scope);
 /// Whether the unit has the identifier \p Name, in any role.
 bool isTaken(const ASTContext &Context, StringRef Name);
 
-// SyntaxCalls.cpp
+// Calls.cpp
 
 Call describeCall(const Spot &At, const ir::Op &Op, VariableTable &Variables);
 bool isPure(const Expr &E, const ASTContext &Context);
 
-// SyntaxDriver.cpp
+// Driver.cpp
 
 Driver describeDriver(const Spot &At);
 
-// SyntaxStatements.cpp
+// Statements.cpp
 
 /// Fills in the form of \p C, and all that goes with it.
 void describeUse(const Spot &At, Call &C);
 
-// SyntaxScopes.cpp
+// Scopes.cpp
 
 std::optional<Return> describeReturn(const Spot &At);
 std::optional<Temporary> describeTemporary(const Spot &At);
 
-// SyntaxLayout.cpp
+// Layout.cpp
 
 /// The layout of Here[Depth], if that is a statement written out in the file.
 std::optional<Statement> layOut(const Spot &At, size_t Depth);
 /// The statements after Here[Depth] in its braces.
-Path followers(Path Here, size_t Depth);
+Path followers(const Spot &At, size_t Depth);
 Span loopAround(const Spot &At);
 
-// SyntaxUnseen.cpp
+// Unseen.cpp
 
 /// \p Seen are the calls that were captured in the file.
 std::vector<Unseen> findUnseen(const SourceText &File,
@@ -94,4 +96,4 @@ std::vector<Unseen> findUnseen(const SourceText &File,
 
 } // namespace cudactx::lower::syntax
 
-#endif // CUDACTX_LOWER_SYNTAXPARTS_H
+#endif // CUDACTX_LOWER_SYNTAX_PARTS_H

@@ -1,10 +1,11 @@
 // The text of one source file: its lines, its tokens, and how it is laid out.
 
-#ifndef CUDACTX_LOWER_SYNTAXTEXT_H
-#define CUDACTX_LOWER_SYNTAXTEXT_H
+#ifndef CUDACTX_LOWER_SYNTAX_TEXT_H
+#define CUDACTX_LOWER_SYNTAX_TEXT_H
 
 #include "ir/Syntax.h"
 #include "lower/Clang.h"
+#include <map>
 
 namespace cudactx::lower::syntax {
 
@@ -38,6 +39,7 @@ public:
   ArrayRef<RawToken> tokensIn(Span S) const;
   ArrayRef<RawToken> tokensFrom(uint32_t Offset) const;
   const RawToken *tokenBefore(uint32_t Offset) const;
+  bool mentions(StringRef Identifier) const;
   bool hasDirective(Span S) const;
   /// The start of the innermost `#if` branch around \p Offset, or 0.
   uint32_t branchAt(uint32_t Offset) const;
@@ -48,7 +50,7 @@ public:
 
   StringRef newline() const;
   /// One level of indentation, going by the lines of \p Sample.
-  std::string tab(Span Sample) const;
+  StringRef tab(Span Sample) const;
   uint32_t lineStart(uint32_t Offset) const;
   StringRef indent(uint32_t Offset) const;
   bool startsLine(uint32_t Offset) const;
@@ -62,6 +64,7 @@ public:
   Opening openingBefore(uint32_t Offset) const;
 
 private:
+  StringRef firstStepIn(ArrayRef<RawToken> Some) const;
   /// The end of the line, if only comments stand between \p Offset and it.
   std::optional<uint32_t> endOfQuietLine(uint32_t Offset) const;
   bool endsDeclaration(const RawToken &Token, uint32_t NextOffset) const;
@@ -70,9 +73,14 @@ private:
   FileID File;
   uint32_t Number;
   StringRef Text;
+  // These are filled in when they are first needed.
   mutable std::vector<RawToken> Tokens;
+  mutable llvm::DenseSet<StringRef> Identifiers;
+  /// The value of branchAt() from each directive on.
+  mutable std::map<uint32_t, uint32_t> Branches;
+  mutable std::optional<StringRef> UsualTab;
 };
 
 } // namespace cudactx::lower::syntax
 
-#endif // CUDACTX_LOWER_SYNTAXTEXT_H
+#endif // CUDACTX_LOWER_SYNTAX_TEXT_H

@@ -1,13 +1,16 @@
 // Decides what the statement around a call does with its result, and so what
 // may take the call's place.
 
-#include "lower/SyntaxParts.h"
+#include "lower/syntax/Parts.h"
 
 namespace cudactx::lower::syntax {
 namespace {
 
 using Form = Call::Form;
 using Subject = llvm::function_ref<bool(const Expr &)>;
+
+/// How far back in a block to look for a test of the handle.
+constexpr size_t MostStatementsBack = 32;
 
 /// Whether \p Condition being \p Outcome shows that the subject is not zero.
 bool showsNonZero(const Expr &Condition, bool Outcome, Subject IsSubject,
@@ -187,7 +190,7 @@ private:
 
   /// In C89 no statement may stand between two declarations.
   bool isAmongDeclarations() const {
-    Path Rest = followers(At.Here, Depth);
+    Path Rest = followers(At, Depth);
     return !At.Context.getLangOpts().CPlusPlus && !Rest.empty() &&
            isa<DeclStmt>(Rest.front());
   }
@@ -252,7 +255,7 @@ private:
   }
 
   void describeNext() {
-    Path Rest = followers(At.Here, Depth);
+    Path Rest = followers(At, Depth);
     if (C.Is == Form::Assigned && !Rest.empty())
       if (const IfStmt *Test = asFailureTest(
               *Rest.front(),
@@ -303,18 +306,19 @@ private:
             Shows(Binary->getLHS(), Binary->getOpcode() == BO_LAnd))
           return true;
       } else if (const auto *Block = dyn_cast<CompoundStmt>(Parent)) {
-        bool IsKnown = false;
-        for (const Stmt *Earlier : Block->body()) {
+        for (const Stmt *Earlier :
+             llvm::reverse(At.Blocks.before(*Block, Child)
+                               .take_back(MostStatementsBack))) {
+          // A jump to a label passes the tests above it.
           if (isa<LabelStmt, SwitchCase>(Earlier))
-            IsKnown = false;
-          if (Earlier == Child)
-            break;
+            return false;
           const auto *Test = dyn_cast<IfStmt>(Earlier);
-          IsKnown |= Test && exitOf(Test->getThen()) != Exit::Unknown &&
-                     Shows(Test->getCond(), false);
+          if (Test && exitOf(Test->getThen()) != Exit::Unknown &&
+              Shows(Test->getCond(), false))
+            return true;
         }
-        if (IsKnown)
-          return true;
+      } else if (isa<LabelStmt>(Parent)) {
+        return false;
       }
     }
     return false;

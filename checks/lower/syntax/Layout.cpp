@@ -1,6 +1,6 @@
 // Finds where a statement stands among its neighbours, and how it is laid out.
 
-#include "lower/SyntaxParts.h"
+#include "lower/syntax/Parts.h"
 
 namespace cudactx::lower::syntax {
 
@@ -31,14 +31,15 @@ static size_t withLabels(Path Here, size_t Depth) {
   return Depth;
 }
 
-Path followers(Path Here, size_t Depth) {
-  Depth = withLabels(Here, Depth);
-  const auto *Block = Depth ? dyn_cast<CompoundStmt>(Here[Depth - 1]) : nullptr;
+Path followers(const Spot &At, size_t Depth) {
+  Depth = withLabels(At.Here, Depth);
+  const auto *Block =
+      Depth ? dyn_cast<CompoundStmt>(At.Here[Depth - 1]) : nullptr;
   if (!Block)
     return {};
-  Path All(Block->body_begin(), Block->body_end());
-  return Path(llvm::find(All, Here[Depth]) + 1, All.end())
-      .drop_while([](const Stmt *S) { return isa<NullStmt>(S); });
+  return At.Blocks.after(*Block, At.Here[Depth]).drop_while([](const Stmt *S) {
+    return isa<NullStmt>(S);
+  });
 }
 
 /// Whether the macro that gives Here[Depth] gives other statements too.
@@ -46,12 +47,15 @@ static bool sharesMacro(const Spot &At, size_t Depth, Span Range) {
   const auto *Block = dyn_cast<CompoundStmt>(At.Here[Depth - 1]);
   if (!Block || !At.Here[Depth]->getBeginLoc().isMacroID())
     return false;
-  return llvm::any_of(Block->body(), [&](const Stmt *Other) {
-    if (Other == At.Here[Depth] || isa<NullStmt>(Other))
-      return false;
-    std::optional<uint32_t> Begin = At.File.offset(Other->getBeginLoc());
-    return Begin && Range.contains(*Begin);
-  });
+  auto NearestIsIn = [&](auto Others) {
+    auto Nearest = llvm::find_if_not(Others, llvm::IsaPred<NullStmt>);
+    return Nearest != Others.end() &&
+           Range.contains(
+               At.File.offset((*Nearest)->getBeginLoc()).value_or(~0U));
+  };
+  Path Earlier = At.Blocks.before(*Block, At.Here[Depth]);
+  return NearestIsIn(llvm::reverse(Earlier)) ||
+         NearestIsIn(At.Blocks.after(*Block, At.Here[Depth]));
 }
 
 static void placeBody(const Spot &At, const Stmt &Head, Statement &S) {
@@ -103,12 +107,7 @@ std::optional<Statement> layOut(const Spot &At, size_t Depth) {
 
 Span loopAround(const Spot &At) {
   const SourceText &File = At.File;
-  bool JumpsBack = anyWithin(At.Here.front(), [&](const Stmt &S) {
-    const auto *Goto = dyn_cast<GotoStmt>(&S);
-    return isa<IndirectGotoStmt>(S) ||
-           (Goto && File.offset(Goto->getLabel()->getLocation()) <=
-                        File.offset(Goto->getGotoLoc()));
-  });
+  bool JumpsBack = At.Blocks.jumpsBack(*At.Here.front());
   for (const Stmt *S : At.Here)
     if (JumpsBack || (loopBody(*S) && !S->getBeginLoc().isMacroID()) ||
         (loopBody(*S) && !isa<DoStmt>(S)))

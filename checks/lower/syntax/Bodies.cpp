@@ -1,6 +1,6 @@
 // Describes a function: the names in it, and the dialect that it is written in.
 
-#include "lower/SyntaxParts.h"
+#include "lower/syntax/Parts.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -129,9 +129,9 @@ static bool mayBeC(const Spot &At) {
 }
 
 static StringRef nullOf(const Spot &At) {
-  StringRef Text = At.File.all();
   if (At.Context.getLangOpts().CPlusPlus11 &&
-      (Text.contains("nullptr") || !(mayBeC(At) || Text.contains("NULL"))))
+      (At.File.mentions("nullptr") ||
+       !(mayBeC(At) || At.File.mentions("NULL"))))
     return "nullptr";
   return isMacro(At.Context, "NULL") ? "NULL" : "0";
 }

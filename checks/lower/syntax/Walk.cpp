@@ -1,6 +1,6 @@
 // Walks the statements of the user's code, each with the path that leads to it.
 
-#include "lower/SyntaxWalk.h"
+#include "lower/syntax/Walk.h"
 
 namespace cudactx::lower::syntax {
 

@@ -1,7 +1,7 @@
 // Records how the calls that a fix may rewrite are spelled.
 
-#ifndef CUDACTX_LOWER_SYNTAX_H
-#define CUDACTX_LOWER_SYNTAX_H
+#ifndef CUDACTX_LOWER_SYNTAX_CAPTURE_H
+#define CUDACTX_LOWER_SYNTAX_CAPTURE_H
 
 #include "ir/Unit.h"
 
@@ -17,4 +17,4 @@ ir::Syntax captureSyntax(clang::ASTContext &Context, const ir::Unit &Lowered);
 
 } // namespace cudactx::lower
 
-#endif // CUDACTX_LOWER_SYNTAX_H
+#endif // CUDACTX_LOWER_SYNTAX_CAPTURE_H

@@ -1,8 +1,8 @@
 // Finds the source of the operations that a fix may touch, and describes it.
 
-#include "lower/Syntax.h"
+#include "lower/syntax/Capture.h"
 #include "lower/CallSite.h"
-#include "lower/SyntaxParts.h"
+#include "lower/syntax/Parts.h"
 #include <set>
 
 namespace cudactx::lower::syntax {
@@ -86,7 +86,7 @@ class Capture final : public Walker {
 public:
   Capture(const ASTContext &Context, const ir::Unit &Lowered, Targets Wanted)
       : Context(Context), Wanted(std::move(Wanted)), Files(Context, Lowered),
-        Variables(Context, Files) {}
+        Blocks(Context.getSourceManager()), Variables(Context, Files) {}
 
   ir::Syntax run() {
     walk(Context);
@@ -121,7 +121,7 @@ private:
     const SourceText *File = Files.of(S->getBeginLoc());
     if (!File)
       return;
-    Spot At{Context, *File, Owner, Here};
+    Spot At{Context, *File, Blocks, Owner, Here};
     if (const auto *Called = dyn_cast<CallExpr>(S)) {
       addCall(At, *Called);
     } else if (isa<ReturnStmt>(S)) {
@@ -218,6 +218,7 @@ private:
   const ASTContext &Context;
   Targets Wanted;
   SourceFiles Files;
+  Outline Blocks;
   VariableTable Variables;
   llvm::DenseMap<const Decl *, Index> Bodies;
   llvm::SetVector<const SourceText *> Visited;

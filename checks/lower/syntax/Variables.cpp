@@ -1,7 +1,7 @@
 // Describes the variables that hold handles and devices: who can change them,
 // who does, and where another can be declared beside them.
 
-#include "lower/SyntaxParts.h"
+#include "lower/syntax/Parts.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace cudactx::lower::syntax {
@@ -99,7 +99,7 @@ public:
   AccessFinder(const ASTContext &Context, SourceFiles &Files,
                ArrayRef<const ValueDecl *> Declarations)
       : Context(Context), Sources(Context.getSourceManager()), Files(Files),
-        Declarations(Declarations), Variables(Declarations.size()) {
+        Blocks(Sources), Variables(Declarations.size()) {
     for (auto [Number, D] : llvm::enumerate(Declarations)) {
       Numbers[identityOf(*D)] = Number;
       describe(*D, Variables[Number]);
@@ -226,7 +226,9 @@ private:
 
   bool enter(const Decl &Owner) override {
     if (const auto *Function = dyn_cast<FunctionDecl>(&Owner))
-      HasSkippedBodies |= Function->hasSkippedBody() && !Function->hasAttr<CUDAGlobalAttr>() && !Function->hasAttr<CUDADeviceAttr>();
+      HasSkippedBodies |= Function->hasSkippedBody() &&
+                          !Function->hasAttr<CUDAGlobalAttr>() &&
+                          !Function->hasAttr<CUDADeviceAttr>();
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Owner))
       for (const CXXCtorInitializer *Init : Constructor->inits())
         if (Init->isWritten())
@@ -291,7 +293,7 @@ private:
     if (auto Scope = File->outerSpan(Here.end()[-2]->getSourceRange()))
       V->Scope = {V->Loc.Offset, Scope->End};
     std::optional<Statement> Whole =
-        layOut({Context, *File, Owner, Here}, Here.size() - 1);
+        layOut({Context, *File, Blocks, Owner, Here}, Here.size() - 1);
     if (!Whole || Whole->IsBody || Whole->IsLabelled ||
         Var.getTLSKind() != VarDecl::TLS_None)
       return;
@@ -307,7 +309,7 @@ private:
   const ASTContext &Context;
   const SourceManager &Sources;
   SourceFiles &Files;
-  ArrayRef<const ValueDecl *> Declarations;
+  Outline Blocks;
   std::vector<Variable> Variables;
   llvm::DenseMap<SourceLocation, Index> Numbers;
   bool HasSkippedBodies = false;
@@ -316,11 +318,10 @@ private:
 } // namespace
 
 Index VariableTable::add(const ValueDecl &D) {
-  for (auto [Number, Known] : llvm::enumerate(Declarations))
-    if (identityOf(*Known) == identityOf(D))
-      return Number;
-  Declarations.push_back(&D);
-  return Declarations.size() - 1;
+  auto [Entry, IsNew] = Numbers.try_emplace(identityOf(D), Declarations.size());
+  if (IsNew)
+    Declarations.push_back(&D);
+  return Entry->second;
 }
 
 std::vector<Variable> VariableTable::finish() {

@@ -1,6 +1,6 @@
 // Describes a call of the driver and its arguments.
 
-#include "lower/SyntaxParts.h"
+#include "lower/syntax/Parts.h"
 
 namespace cudactx::lower::syntax {
 

@@ -1,6 +1,6 @@
 // Finds the creates and destroys that are in the text but not in the program.
 
-#include "lower/SyntaxParts.h"
+#include "lower/syntax/Parts.h"
 
 namespace cudactx::lower::syntax {
 namespace {
@@ -100,6 +100,12 @@ std::vector<Unseen> findUnseen(const SourceText &File,
   std::vector<Unseen> Result;
   if (!File.all().contains("CtxCreate") && !File.all().contains("CtxDestroy"))
     return Result;
+  llvm::DenseSet<uint32_t> Captured;
+  for (const Call *C : Seen) {
+    Captured.insert(C->Loc.Offset);
+    for (const RawToken &T : File.tokensIn(C->Range))
+      Captured.insert(T.Range.Begin);
+  }
   for (ArrayRef<RawToken> Rest = File.tokens(); Rest.size() > 1;
        Rest = Rest.drop_front()) {
     const RawToken &Token = Rest.front();
@@ -110,10 +116,7 @@ std::vector<Unseen> findUnseen(const SourceText &File,
     Unseen U;
     U.IsCreate = Name.contains_insensitive("cuCtxCreate");
     if ((!U.IsCreate && !Name.contains_insensitive("cuCtxDestroy")) ||
-        isDeclaration(File, Token) || llvm::any_of(Seen, [&](const Call *C) {
-          return C->Range.contains(Token.Range.Begin) ||
-                 C->Loc.Offset == Token.Range.Begin;
-        }))
+        isDeclaration(File, Token) || Captured.contains(Token.Range.Begin))
       continue;
     U.Loc = File.location(Token.Range.Begin);
     if (std::optional<RawCall> Inactive = readCall(Rest);

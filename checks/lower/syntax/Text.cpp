@@ -1,6 +1,6 @@
 // The text of one source file: its lines, its tokens, and how it is laid out.
 
-#include "lower/SyntaxText.h"
+#include "lower/syntax/Text.h"
 
 namespace cudactx::lower::syntax {
 
@@ -74,8 +74,16 @@ ArrayRef<RawToken> SourceText::tokensFrom(uint32_t Offset) const {
 }
 
 ArrayRef<RawToken> SourceText::tokensIn(Span S) const {
-  return tokensFrom(S.Begin).take_while(
-      [&](const RawToken &T) { return T.Range.Begin < S.End; });
+  return tokensFrom(S.Begin).drop_back(
+      tokensFrom(std::max(S.Begin, S.End)).size());
+}
+
+bool SourceText::mentions(StringRef Identifier) const {
+  if (Identifiers.empty())
+    for (const RawToken &T : tokens())
+      if (T.Kind == tok::raw_identifier)
+        Identifiers.insert(text(T.Range));
+  return Identifiers.contains(Identifier);
 }
 
 const RawToken *SourceText::tokenBefore(uint32_t Offset) const {
@@ -89,19 +97,22 @@ bool SourceText::hasDirective(Span S) const {
 }
 
 uint32_t SourceText::branchAt(uint32_t Offset) const {
-  SmallVector<uint32_t> Open;
-  ArrayRef<RawToken> Earlier = tokensIn({0, Offset});
-  for (size_t I = 1; I < Earlier.size(); ++I) {
-    if (Earlier[I - 1].Kind != tok::hash ||
-        !startsLine(Earlier[I - 1].Range.Begin))
-      continue;
-    StringRef Word = text(Earlier[I].Range);
-    if ((Word.starts_with("el") || Word == "endif") && !Open.empty())
-      Open.pop_back();
-    if (Word.starts_with("el") || Word.starts_with("if"))
-      Open.push_back(Earlier[I].Range.Begin);
+  if (Branches.empty()) {
+    Branches[0] = 0;
+    SmallVector<uint32_t> Open;
+    ArrayRef<RawToken> All = tokens();
+    for (size_t I = 1; I < All.size(); ++I) {
+      if (All[I - 1].Kind != tok::hash || !startsLine(All[I - 1].Range.Begin))
+        continue;
+      StringRef Word = text(All[I].Range);
+      if ((Word.starts_with("el") || Word == "endif") && !Open.empty())
+        Open.pop_back();
+      if (Word.starts_with("el") || Word.starts_with("if"))
+        Open.push_back(All[I].Range.Begin);
+      Branches[All[I].Range.Begin] = Open.empty() ? 0 : Open.back();
+    }
   }
-  return Open.empty() ? 0 : Open.back();
+  return std::prev(Branches.upper_bound(Offset))->second;
 }
 
 std::string SourceText::squeezed(Span S) const {
@@ -124,21 +135,25 @@ StringRef SourceText::newline() const {
              : "\n";
 }
 
-std::string SourceText::tab(Span Sample) const {
-  // The step from the line of an opening brace to the line after it.
-  for (Span Part : {Sample, Span{0, static_cast<uint32_t>(Text.size())}}) {
-    ArrayRef<RawToken> Some = tokensIn(Part);
-    for (size_t I = 1; I < Some.size(); ++I) {
-      if (Some[I - 1].Kind != tok::l_brace || Some[I].InDirective ||
-          !startsLine(Some[I].Range.Begin))
-        continue;
-      StringRef Inner = indent(Some[I].Range.Begin);
-      if (Inner.consume_front(indent(Some[I - 1].Range.Begin)) &&
-          !Inner.empty())
-        return Inner.str();
-    }
+/// The step from the line of an opening brace to the line after it.
+StringRef SourceText::firstStepIn(ArrayRef<RawToken> Some) const {
+  for (size_t I = 1; I < Some.size(); ++I) {
+    if (Some[I - 1].Kind != tok::l_brace || Some[I].InDirective ||
+        !startsLine(Some[I].Range.Begin))
+      continue;
+    StringRef Inner = indent(Some[I].Range.Begin);
+    if (Inner.consume_front(indent(Some[I - 1].Range.Begin)) && !Inner.empty())
+      return Inner;
   }
-  return "  ";
+  return "";
+}
+
+StringRef SourceText::tab(Span Sample) const {
+  if (StringRef Own = firstStepIn(tokensIn(Sample)); !Own.empty())
+    return Own;
+  if (!UsualTab)
+    UsualTab = firstStepIn(tokens());
+  return UsualTab->empty() ? "  " : *UsualTab;
 }
 
 uint32_t SourceText::lineStart(uint32_t Offset) const {

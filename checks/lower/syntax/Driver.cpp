@@ -1,7 +1,7 @@
 // Finds how the driver's other functions are called where one of them is:
 // directly, through pointers with similar names, or through the same table.
 
-#include "lower/SyntaxParts.h"
+#include "lower/syntax/Parts.h"
 
 namespace cudactx::lower::syntax {
 namespace {

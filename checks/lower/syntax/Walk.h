@@ -1,7 +1,7 @@
 // Walks the statements of the user's code, each with the path that leads to it.
 
-#ifndef CUDACTX_LOWER_SYNTAXWALK_H
-#define CUDACTX_LOWER_SYNTAXWALK_H
+#ifndef CUDACTX_LOWER_SYNTAX_WALK_H
+#define CUDACTX_LOWER_SYNTAX_WALK_H
 
 #include "lower/Clang.h"
 
@@ -50,4 +50,4 @@ std::optional<size_t> userOf(Path Here, size_t Index);
 
 } // namespace cudactx::lower::syntax
 
-#endif // CUDACTX_LOWER_SYNTAXWALK_H
+#endif // CUDACTX_LOWER_SYNTAX_WALK_H

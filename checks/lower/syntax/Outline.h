@@ -1,0 +1,38 @@
+// Remembers what the capture asks again and again about a body and its blocks,
+// so that a function with thousands of calls is still read only once.
+
+#ifndef CUDACTX_LOWER_SYNTAX_OUTLINE_H
+#define CUDACTX_LOWER_SYNTAX_OUTLINE_H
+
+#include "lower/syntax/Walk.h"
+
+namespace cudactx::lower::syntax {
+
+class Outline {
+public:
+  explicit Outline(const SourceManager &Sources) : Sources(Sources) {}
+
+  /// The statements of \p Block on either side of \p Child.
+  Path before(const CompoundStmt &Block, const Stmt *Child);
+  Path after(const CompoundStmt &Block, const Stmt *Child);
+  /// Whether \p Parent declares, before \p Child, an object whose destructor
+  /// may need a context.
+  bool hasObjectBefore(const Stmt &Parent, const Stmt *Child);
+  /// Whether a goto in \p Body can make a loop.
+  bool jumpsBack(const Stmt &Body);
+
+private:
+  struct Standing {
+    unsigned Position = 0;
+    bool FollowsObject = false;
+  };
+  Standing standingOf(const Stmt &Parent, const Stmt *Child);
+
+  const SourceManager &Sources;
+  llvm::DenseMap<std::pair<const Stmt *, const Stmt *>, Standing> Standings;
+  llvm::DenseMap<const Stmt *, bool> JumpsBack;
+};
+
+} // namespace cudactx::lower::syntax
+
+#endif // CUDACTX_LOWER_SYNTAX_OUTLINE_H
