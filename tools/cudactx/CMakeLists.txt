@@ -35,10 +35,12 @@ cudactx_library(cudactxRunner
   output/Text.cpp
   parse/Advice.cpp
   parse/Cache.cpp
+  parse/EditedFileSystem.cpp
   parse/Inputs.cpp
   parse/ParsedUnit.cpp
   parse/Parser.cpp
   parse/SkipBodies.cpp
+  project/ConfigFile.cpp
   project/Loader.cpp
   project/Project.cpp
   project/TidyConfig.cpp

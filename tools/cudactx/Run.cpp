@@ -10,7 +10,6 @@
 #include "findings/NoLint.h"
 #include "output/Output.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -213,8 +212,7 @@ Error Run::applyFixes() {
 }
 
 void Run::printFindings(raw_ostream &OS) {
-  bool WantsColor =
-      OS.has_colors() && sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  bool WantsColor = OS.has_colors() && allowsColor();
   OS.enable_colors(Options.Colors == Color::Always ||
                    (Options.Colors == Color::Auto && WantsColor));
   Listing L{Found.Results, Failures, Files,
@@ -282,7 +280,7 @@ Expected<bool> run(const CommandLine &Options, Console &Log) {
   if (hasIdleWildcard(Options.Input.Overrides.Checks))
     Log.note("'-*' turns off no check here; write '-cudactx-*' to run only "
              "those that follow");
-  Expected<Project> Code = Project::open(Options.Input);
+  Expected<Project> Code = Project::open(Options.Input, Log);
   if (!Code)
     return Code.takeError();
   Expected<std::string> ResourceFolder = findResourceFolder();

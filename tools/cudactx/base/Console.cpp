@@ -23,6 +23,10 @@ std::string plainText(StringRef Text) {
   return Plain;
 }
 
+bool allowsColor() {
+  return sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+}
+
 std::string countOf(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }
@@ -30,17 +34,22 @@ std::string countOf(size_t Count, StringRef Noun) {
 void Console::error(const Twine &Message) {
   endProgress();
   HadErrors = true;
-  WithColor::error(errs(), Tool) << plainText(Message.str()) << '\n';
+  WithColor::error(errs(), Tool, !allowsColor())
+      << plainText(Message.str()) << '\n';
 }
 
 void Console::warning(const Twine &Message) {
+  if (!Warned.insert(Message.str()).second)
+    return;
   endProgress();
-  WithColor::warning(errs(), Tool) << plainText(Message.str()) << '\n';
+  WithColor::warning(errs(), Tool, !allowsColor())
+      << plainText(Message.str()) << '\n';
 }
 
 void Console::note(const Twine &Message) {
   endProgress();
-  WithColor::note(errs(), Tool) << plainText(Message.str()) << '\n';
+  WithColor::note(errs(), Tool, !allowsColor())
+      << plainText(Message.str()) << '\n';
 }
 
 void Console::quote(StringRef Lines) {

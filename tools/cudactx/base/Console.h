@@ -3,6 +3,7 @@
 #ifndef CUDACTX_RUNNER_BASE_CONSOLE_H
 #define CUDACTX_RUNNER_BASE_CONSOLE_H
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 
@@ -12,6 +13,9 @@ namespace cudactx::runner {
 /// forge a line of output.
 std::string plainText(llvm::StringRef Text);
 
+/// False if $NO_COLOR is set.
+bool allowsColor();
+
 /// "1 unit", "2 units".
 std::string countOf(size_t Count, llvm::StringRef Noun);
 
@@ -20,6 +24,7 @@ public:
   /// Something kept the runner from doing its whole job.
   void error(const llvm::Twine &Message);
   void error(llvm::Error Failure) { error(toString(std::move(Failure))); }
+  /// The same warning is given only once.
   void warning(const llvm::Twine &Message);
   void note(const llvm::Twine &Message);
   /// Prints whole lines as they are.
@@ -32,6 +37,7 @@ public:
   bool hadErrors() const { return HadErrors; }
 
 private:
+  llvm::StringSet<> Warned;
   bool HadErrors = false;
   bool ShowsProgress = false;
 };

@@ -115,6 +115,9 @@ private:
 /// One run of the front end.
 class Parse : tooling::FrontendActionFactory {
 public:
+  explicit Parse(IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files)
+      : Files(std::move(Files)) {}
+
   /// Returns false if there was nothing to parse or no way to.
   bool prepare(const database::Command &Compile, StringRef ResourceFolder) {
     if (Files->setCurrentWorkingDirectory(Compile.Directory) ||
@@ -155,7 +158,7 @@ public:
                   std::make_shared<PCHContainerOperations>(), &Log);
   }
 
-  IntrusiveRefCntPtr<RecordingFileSystem> Files = new RecordingFileSystem;
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
   std::shared_ptr<CompilerInvocation> Invocation;
   ErrorLog Log;
 
@@ -211,7 +214,8 @@ static std::string whyFailed(const database::Command &Compile, const Parse &P,
 ParsedUnit Parser::lower(const database::Command &Compile,
                          const api::Recognizer &Api) const {
   ParsedUnit Unit;
-  Parse P;
+  auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>();
+  Parse P(Files);
   if (P.prepare(Compile, ResourceFolder)) {
     // Unlike -w, this covers the warnings that Clang makes errors by default.
     P.Invocation->getDiagnosticOpts().Warnings = {"no-everything"};
@@ -222,7 +226,7 @@ ParsedUnit Parser::lower(const database::Command &Compile,
       Unit.Sources = userSources(Context.getSourceManager());
     });
   }
-  Unit.Inputs = P.Files->inputs();
+  Unit.Inputs = Files->inputs();
   if (Unit.Lowered.empty() || !P.Log.Messages.empty()) {
     Unit.Failure = whyFailed(Compile, P, Unit.Inputs);
     Unit.Errors = P.Log.Text;
@@ -234,12 +238,9 @@ std::string Parser::findNewError(const database::Command &Compile,
                                  const api::Recognizer &Api,
                                  const EditedFiles &Edited) const {
   auto ErrorsWith = [&](const EditedFiles &Files) -> std::vector<std::string> {
-    Parse P;
+    Parse P(llvm::makeIntrusiveRefCnt<EditedFileSystem>(Files));
     if (!P.prepare(Compile, ResourceFolder))
       return {};
-    for (const auto &[Path, Text] : Files)
-      P.Invocation->getPreprocessorOpts().addRemappedFile(
-          Path, llvm::MemoryBuffer::getMemBuffer(Text, Path).release());
     P.run(Api, [](ASTContext &) {});
     return P.Log.Messages;
   };

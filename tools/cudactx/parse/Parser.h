@@ -5,13 +5,10 @@
 
 #include "api/Recognize.h"
 #include "database/Translate.h"
+#include "parse/EditedFileSystem.h"
 #include "parse/ParsedUnit.h"
-#include <map>
 
 namespace cudactx::runner {
-
-/// The contents that stand in for files, by their real paths.
-using EditedFiles = std::map<std::string, std::string>;
 
 class Parser {
 public:

@@ -27,8 +27,7 @@ static Expected<std::string> locateDatabase(const ProjectRequest &Request) {
   return createStringError(
       "found no compile database; make a compile_commands.json with 'cmake "
       "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON', Meson or 'bear -- make' and name "
-      "its "
-      "folder with -p, or give the flags: 'cudactx FILE... -- FLAGS'");
+      "its folder with -p, or give the flags: 'cudactx FILE... -- FLAGS'");
 }
 
 static Expected<std::vector<Command>>
@@ -47,14 +46,14 @@ makeCommands(const ProjectRequest &Request, database::Translator &Translator) {
   return Commands;
 }
 
-Expected<Project> Project::open(const ProjectRequest &Request) {
+Expected<Project> Project::open(const ProjectRequest &Request, Console &Log) {
   for (const std::string &File : Request.Files)
     if (!sys::fs::exists(File))
       return createStringError("no such file: '" + File + "'");
 
   Project P;
   if (Error Invalid =
-          ConfigReader::create(Request.Overrides).moveInto(P.Configs))
+          ConfigReader::create(Request.Overrides, Log).moveInto(P.Configs))
     return Invalid;
   P.Translator =
       std::make_unique<database::Translator>(*vfs::getRealFileSystem());

@@ -37,7 +37,8 @@ struct ProjectRequest {
 class Project {
 public:
   /// Reads the database and the configuration. Nothing is selected yet.
-  static llvm::Expected<Project> open(const ProjectRequest &Request);
+  static llvm::Expected<Project> open(const ProjectRequest &Request,
+                                      Console &Log);
 
   /// Parses the units that have not been.
   using ParseUnits = llvm::function_ref<void(llvm::ArrayRef<Unit *>)>;

@@ -1,13 +1,10 @@
 // Reads configuration with clang-tidy's own code, so that the two agree.
 
 #include "project/TidyConfig.h"
-#include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
-#include "database/Text.h"
+#include "project/ConfigFile.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 using namespace clang::tidy;
@@ -56,6 +53,13 @@ static Expected<CheckSet> enabledChecks(StringRef Globs, StringRef Path) {
   return matching(Ours);
 }
 
+static std::optional<std::string> findFault(const std::string &Filter) {
+  std::string Why;
+  if (Filter.empty() || Regex(Filter).isValid(Why))
+    return std::nullopt;
+  return "the header filter '" + Filter + "' is no regular expression: " + Why;
+}
+
 bool hasIdleWildcard(StringRef Globs) {
   SmallVector<StringRef> Items = splitGlobs(Globs);
   return is_contained(Items, "-*") && matching(Globs).any() &&
@@ -64,44 +68,29 @@ bool hasIdleWildcard(StringRef Globs) {
          });
 }
 
-/// On failure, \p Why names the place and the fault.
-static ErrorOr<ClangTidyOptions> parse(MemoryBufferRef File, std::string &Why) {
-  std::string Text = database::decodeText(File.getBuffer());
-  std::string FirstError;
-  auto Options = parseConfigurationWithDiags(
-      MemoryBufferRef(Text, File.getBufferIdentifier()),
-      [&](const SMDiagnostic &Fault) {
-        if (FirstError.empty())
-          FirstError =
-              formatv("line {0}: {1}", Fault.getLineNo(), Fault.getMessage());
-      });
-  if (!Options)
-    Why = formatv("the configuration '{0}' is malformed: {1}",
-                  File.getBufferIdentifier(), FirstError);
-  return Options;
-}
-
 namespace {
 
 /// clang-tidy goes on without a malformed file. Here that is an error.
 template <typename Base> class StrictProvider : public Base {
 public:
   template <typename... Options>
-  explicit StrictProvider(std::string &Malformed, Options &&...Given)
+  StrictProvider(std::string &Malformed, Console &Log, Options &&...Given)
       : Base(ClangTidyGlobalOptions(), ClangTidyOptions(),
              std::forward<Options>(Given)..., vfs::getRealFileSystem()) {
-    this->ConfigHandlers = {{".clang-tidy", [&Malformed](MemoryBufferRef File) {
-                               ErrorOr<ClangTidyOptions> Parsed =
-                                   parse(File, Malformed);
-                               return Parsed ? Parsed : ClangTidyOptions();
-                             }}};
+    auto Parse = [&Malformed, &Log](MemoryBufferRef File) {
+      ClangTidyOptions Parsed;
+      if (Error Failure = parseConfigFile(File, Log).moveInto(Parsed))
+        Malformed = toString(std::move(Failure));
+      return Parsed;
+    };
+    this->ConfigHandlers = {{".clang-tidy", Parse}};
   }
 };
 
 } // namespace
 
-static Expected<ClangTidyOptions>
-readGivenConfig(const ConfigOverrides &Given) {
+static Expected<ClangTidyOptions> readGivenConfig(const ConfigOverrides &Given,
+                                                  Console &Log) {
   if (!Given.Config.empty() && !Given.ConfigFile.empty())
     return createStringError("give --config or --config-file, not both");
   auto File = Given.ConfigFile.empty()
@@ -111,21 +100,20 @@ readGivenConfig(const ConfigOverrides &Given) {
     return createStringError("cannot read the configuration '" +
                              Given.ConfigFile +
                              "': " + File.getError().message());
-  std::string Why;
-  if (ErrorOr<ClangTidyOptions> Options = parse(**File, Why))
-    return *Options;
-  return createStringError(Why);
+  return parseConfigFile(**File, Log);
 }
 
-ConfigReader::ConfigReader() = default;
+ConfigReader::ConfigReader(Console &Log) : Log(Log) {}
 ConfigReader::~ConfigReader() = default;
 
 Expected<std::unique_ptr<ConfigReader>>
-ConfigReader::create(const ConfigOverrides &Given) {
+ConfigReader::create(const ConfigOverrides &Given, Console &Log) {
   for (StringRef Glob : splitGlobs(Given.Checks))
     if (namesUs(Glob) || !Glob.starts_with("-"))
       if (Error Unknown = requireCheck(Glob, "--checks"))
         return Unknown;
+  if (std::optional<std::string> Fault = findFault(Given.HeaderFilter))
+    return createStringError(*Fault);
 
   auto IfGiven = [](const std::string &Value) {
     return Value.empty() ? std::nullopt : std::optional(Value);
@@ -135,17 +123,17 @@ ConfigReader::create(const ConfigOverrides &Given) {
   Overrides.WarningsAsErrors = IfGiven(Given.WarningsAsErrors);
   Overrides.HeaderFilterRegex = IfGiven(Given.HeaderFilter);
 
-  std::unique_ptr<ConfigReader> Reader(new ConfigReader);
+  std::unique_ptr<ConfigReader> Reader(new ConfigReader(Log));
   if (Given.Config.empty() && Given.ConfigFile.empty()) {
     Reader->Provider = std::make_unique<StrictProvider<FileOptionsProvider>>(
-        Reader->Malformed, Overrides);
+        Reader->Malformed, Log, Overrides);
     return Reader;
   }
-  Expected<ClangTidyOptions> Config = readGivenConfig(Given);
+  Expected<ClangTidyOptions> Config = readGivenConfig(Given, Log);
   if (!Config)
     return Config.takeError();
   Reader->Provider = std::make_unique<StrictProvider<ConfigOptionsProvider>>(
-      Reader->Malformed, *Config, Overrides);
+      Reader->Malformed, Log, *Config, Overrides);
   return Reader;
 }
 
@@ -172,11 +160,6 @@ static Expected<UnitConfig> interpret(const ClangTidyOptions &Options,
   Config.ExtraArgsBefore =
       Options.ExtraArgsBefore.value_or(database::Arguments());
   Config.ExtraArgs = Options.ExtraArgs.value_or(database::Arguments());
-  for (const std::string &Filter :
-       {Config.HeaderFilter, Config.ExcludeHeaderFilter})
-    if (std::string Why; !Filter.empty() && !Regex(Filter).isValid(Why))
-      return createStringError("the header filter '" + Filter + "' for '" +
-                               Path + "' is no regular expression: " + Why);
   return Config;
 }
 
@@ -190,6 +173,13 @@ Expected<const UnitConfig *> ConfigReader::forFile(StringRef Path) {
   Expected<UnitConfig> Config = interpret(Options, Path);
   if (!Config)
     return Config.takeError();
+  // clang-tidy does not object to one, so projects do not know that it is bad.
+  for (std::string *Filter :
+       {&Config->HeaderFilter, &Config->ExcludeHeaderFilter})
+    if (std::optional<std::string> Fault = findFault(*Filter)) {
+      Log.warning("in the configuration, " + *Fault + "; it is ignored");
+      Filter->clear();
+    }
   return &(ByFolder[Folder] = std::move(*Config));
 }
 

@@ -4,6 +4,7 @@
 #define CUDACTX_RUNNER_PROJECT_TIDYCONFIG_H
 
 #include "Configuration.h"
+#include "base/Console.h"
 #include "database/Arguments.h"
 #include "llvm/ADT/StringMap.h"
 #include <memory>
@@ -40,15 +41,16 @@ bool hasIdleWildcard(llvm::StringRef Globs);
 class ConfigReader {
 public:
   static llvm::Expected<std::unique_ptr<ConfigReader>>
-  create(const ConfigOverrides &Overrides);
+  create(const ConfigOverrides &Given, Console &Log);
   ~ConfigReader();
 
   /// The result lives as long as the reader.
   llvm::Expected<const UnitConfig *> forFile(llvm::StringRef Path);
 
 private:
-  ConfigReader();
+  explicit ConfigReader(Console &Log);
 
+  Console &Log;
   std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
   /// Why a file that the provider met is malformed.
   std::string Malformed;
