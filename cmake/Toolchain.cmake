@@ -28,6 +28,8 @@ target_include_directories(cudactxFlags INTERFACE ${PROJECT_SOURCE_DIR}/checks)
 target_include_directories(cudactxFlags SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(cudactxFlags INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
+  # GCC sees a null pointer where Clang's headers are inlined.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   $<$<BOOL:${CUDACTX_WERROR}>:-Werror>)
 

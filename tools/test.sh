@@ -10,11 +10,10 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 set_up_llvm
-[[ ${CMAKE_PREFIX_PATH:-} ]] ||
-  install_packages "llvm-$llvm-tools" "clang-tools-$llvm" python3 git make file dpkg-dev ccache
+[[ ${CMAKE_PREFIX_PATH:-} ]] || install_packages "llvm-$llvm-tools" python3 git make file dpkg-dev
 set_up_cuda
 configure "-DCUDACTX_CUDA_PATH=$CUDA_PATH"
-compile all
+compile
 
 # Debian's LLVM 19 has lit only as a source tree, and conda-forge's has it apart.
 for lit in "$(llvm_tool lit)" "$(llvm_tool ../build/utils/lit/lit.py)" "$(command -v lit)"; do
