@@ -27,6 +27,7 @@ enum class Effect : uint8_t {
   GreenDestroy, ///< Ends the green context Handle.
   FromGreen,    ///< *Handle is the context of the green context Source.
   GetDevice,    ///< *Handle is the device with the ordinal Device.
+  Configure,    ///< Changes a setting of the current context, which is no work.
   SetDevice,    ///< The runtime makes the primary of Device current.
   PeerAccess,   ///< A runtime call that works in a primary context only.
   /// *Handle is a new Resource, in Source's context if any. With no Kind it is

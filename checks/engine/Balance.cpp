@@ -45,6 +45,8 @@ private:
   void leaveHolding(const Ending &End, Holding &H, bool Kept);
   bool judgeEntry(const Ending &End, StackEntry &Entry);
   bool judgeOuter(const Ending &End, OuterEffect &Effect);
+  enum class Reaction : uint8_t { None, Records, GivesUp };
+  Reaction reactionTo(const Ending &End) const;
   void publish(States Mended);
 
   Run &R;
@@ -119,9 +121,11 @@ void Balance::findKept(Ending &End) {
                           !is_contained(End.S.Freed, C.Value);
   for (const Holding &H : End.S.Owned.Held)
     End.Kept.push_back(any_of(End.S.Store.Cells, [&](Cell C) {
-      bool IsHandle = C.Value == H.Handle || C.Value == H.Companion ||
-                      (Terms[C.Value].Is == Term::Borrowed &&
-                       Terms.context(C.Value) == Terms.context(H.Handle));
+      // References are alike, so a release may have been booked on this one.
+      bool IsSpare = Terms[C.Value].isHandle() && !End.S.findHolding(C.Value);
+      bool IsHandle =
+          C.Value == H.Handle || C.Value == H.Companion ||
+          (IsSpare && Terms.context(C.Value) == Terms.context(H.Handle));
       return IsHandle && Tracer.reaches(C.Value) &&
              Terms.root(C.Address) != Unfinished;
     }));
@@ -130,6 +134,8 @@ void Balance::findKept(Ending &End) {
 /// Whether the path changes something that it tested, and so cannot recur.
 bool Balance::runsOnce(const State &S) const {
   return any_of(S.Known.List, [&](const Fact &F) {
+    if (Terms[F.Subject].Is == Term::EntryStack)
+      return F.Values.isZero() && S.current(Terms) != F.Subject;
     if (Terms[F.Subject].Is != Term::Initial)
       return false;
     TermId Now = S.Store.find(Terms[F.Subject].Left);
@@ -156,7 +162,7 @@ bool Balance::isUndoneElsewhere(const Ending &End, DutyKind Kind,
                                 const Duty &Owed) {
   unsigned Index = R.pairing(Kind, Owed.Call).Index;
   return any_of(Endings, [&](const Ending &Other) {
-    return !Other.throws() && Other.S.hasUndone(Index) && !backsOut(Other, End);
+    return Other.S.hasUndone(Index) && !backsOut(Other, End);
   });
 }
 
@@ -344,6 +350,14 @@ bool Balance::judgeOuter(const Ending &End, OuterEffect &Effect) {
   EventId Meant = R.undoneBy(Kind, Effect.Call);
   if (Meant && R.pairing(Kind, Meant).AcrossLoops)
     return true;
+  // A loop that only pops is there to empty the stack.
+  if (IsPop && !Meant && R.isInLoop(Effect.Call)) {
+    Effect.Excused = true;
+    return false;
+  }
+  // It backs out of an acquisition that other paths undo elsewhere.
+  if (!Meant && Effect.Failed && R.pairing(Kind, Effect.Failed).UndoneBy)
+    Meant = Effect.Failed;
 
   Sighting Seen{IsPop ? Sighting::OuterPop : Sighting::OuterRelease,
                 Effect.Call, Meant, Effect.Thief, Effect.Subject};
@@ -386,10 +400,41 @@ void Balance::publish(States Mended) {
   std::move(Fatal.begin(), Fatal.end(), std::back_inserter(Outcomes));
 }
 
+/// What a constructor does about an acquisition that has failed.
+Balance::Reaction Balance::reactionTo(const Ending &End) const {
+  auto Fields = [&](const State &S) {
+    return to_vector(make_filter_range(S.Store.Cells, [&](Cell C) {
+      return Terms.root(C.Address) == Terms.numbered(Term::Parameter, 0) &&
+             !Terms[C.Value].isHandle() && !Terms[C.Value].isContext();
+    }));
+  };
+  auto KeepsStatus = [&](const State &S) {
+    return any_of(Fields(S),
+                  [&](Cell C) { return Terms.mentionsIdentity(C.Value); });
+  };
+  Reaction Least = Reaction::GivesUp;
+  for (Attempt A : End.S.Attempts)
+    for (const Ending &Twin : Endings)
+      if (A.Failed && Twin.S.Route.Return == End.S.Route.Return &&
+          is_contained(Twin.S.Attempts, Attempt{A.Call, false}))
+        Least = std::min(Least,
+                         Fields(Twin.S) == Fields(End.S) && !KeepsStatus(End.S)
+                             ? Reaction::None
+                             : Reaction::Records);
+  return Least;
+}
+
 void Balance::judge() {
   States All;
   for (const Ending &End : Endings) {
+    Reaction Reacts = R.Body.isConstructor() && !End.throws()
+                          ? reactionTo(End)
+                          : Reaction::Records;
+    if (Reacts == Reaction::None)
+      continue;
     State &Mended = All.emplace_back(End.S);
+    if (Reacts == Reaction::GivesUp && End.Fails)
+      Mended.Attempts.clear();
     Mended.LooksFailed = End.Fails;
     judgeHoldings(End, Mended);
     erase_if(Mended.Owned.Stack,

@@ -10,6 +10,7 @@ cudactx_library(cudactxEngine
   Flow.cpp
   Interpreter.cpp
   Memory.cpp
+  Names.cpp
   Operations.cpp
   Print.cpp
   Reachability.cpp

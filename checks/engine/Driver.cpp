@@ -116,12 +116,26 @@ void Driver::popOwn(EventId Call) {
     S.Owned.Stack.back().CoveredBySuspect = Top.Suspect;
   }
   S.Past.PoppedOwn = true;
+  // Whatever ran in between was what the context was pushed for.
+  if (S.Past.SawUnknownCall && R.Events.does(Top.Call, api::Effect::Push))
+    for (Holding &H : S.Owned.Held)
+      H.Worked |= Terms.context(H.Handle) == Terms.context(Top.Handle);
   if (How != Preview)
     R.noteUndoing(S, DutyKind::Stack, Top, Call);
 }
 
 void Driver::popEntryOfCaller() {
   S.Owned.Base = R.StartsEmpty ? NullTerm : S.peek(1, Terms);
+}
+
+/// The function's own call of one of the kinds, if the path is here because
+/// that has failed.
+EventId Driver::failedAttempt(ArrayRef<api::Effect> Kinds) const {
+  const Event &Failed = R.Events[S.Route.Failure];
+  bool Fits = Failed.Api && is_contained(Kinds, Failed.Api->Does) &&
+              !S.Attempts.empty() && S.Attempts.back().Failed &&
+              R.Events[S.Attempts.back().Call].Op == Failed.Op;
+  return Fits && !R.E.scenario(R.Id) ? S.Route.Failure : NoEvent;
 }
 
 void Driver::pop(OuterEffect Effect) {
@@ -132,6 +146,7 @@ void Driver::pop(OuterEffect Effect) {
   }
   Effect.Previous = S.current(Terms);
   Effect.Thief = S.Thief;
+  Effect.Failed = failedAttempt({api::Effect::Push, api::Effect::Create});
   Effect.AfterOwn = S.Past.PoppedOwn;
   Effect.AfterWork |= S.Past.DidWork;
   // A set or the runtime may have put a context on an empty stack.
@@ -223,6 +238,8 @@ void Driver::destroy(OuterEffect Effect) {
                Effect.Subject};
   if (Effect.AfterUnknownCall)
     End.Flags |= Sighting::Excused;
+  if (Effect.Excused)
+    End.Flags |= Sighting::Disputed;
 
   bool Detaches = Effect.Is == OuterEffect::Detach;
   if (Detaches) {
@@ -263,8 +280,8 @@ void Driver::destroy(OuterEffect Effect) {
 }
 
 /// References are interchangeable, so this takes the one most likely meant: a
-/// sure match before a possible one, one that looks leaked last, else the
-/// latest.
+/// sure match before a possible one, one that looks leaked or kept last, else
+/// the latest.
 const Holding *Driver::findReference(TermId Device) const {
   const Holding *Best = nullptr;
   unsigned BestRank = 0;
@@ -274,8 +291,8 @@ const Holding *Driver::findReference(TermId Device) const {
     TermId Held = Terms[Terms[H.Handle].Left].Left;
     if (!S.maySame(Held, Device, Terms))
       continue;
-    unsigned Rank =
-        1 + 2 * S.areSame(Held, Device, Terms) + !(H.Suspect || H.Repeated);
+    unsigned Rank = 1 + 2 * S.areSame(Held, Device, Terms) +
+                    !(H.Suspect || H.Repeated || H.Once || H.Escaped);
     if (Rank > BestRank) {
       Best = &H;
       BestRank = Rank;
@@ -313,11 +330,7 @@ void Driver::release(OuterEffect Effect) {
   }
   Effect.AfterOwn = S.Past.ReleasedOwn;
   Effect.AfterWork |= S.Past.DidWork;
-  // In a scenario, a flag that no constructor sets could be either way.
-  Effect.Excused |= R.E.scenario(R.Id) && any_of(S.Known.List, [&](Fact F) {
-                      return Terms[F.Subject].Is == Term::Initial &&
-                             Terms.mentionsIdentity(F.Subject);
-                    });
+  Effect.Failed = failedAttempt(api::Effect::Retain);
   passOn(Effect);
   // With no reference of its own to drop, it takes the runtime's.
   if (R.IsMain && S.Past.RuntimeHoldsPrimary && !S.Past.SawUnknownCall)

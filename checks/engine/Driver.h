@@ -42,6 +42,7 @@ private:
   void release(OuterEffect Effect);
   void reset(OuterEffect Effect);
 
+  EventId failedAttempt(llvm::ArrayRef<api::Effect> Kinds) const;
   void popOwn(EventId Call);
   void popEntryOfCaller();
   void leaveStack(OuterEffect &Effect, TermId Context);

@@ -43,6 +43,8 @@ public:
 
   /// The call in the source, whoever its callers are.
   const ir::Op *site(EventId E) const { return Events[Events[E].Written].Op; }
+  /// The innermost operation.
+  const ir::Op &leaf(EventId E) const { return *Events[Events[E].Leaf].Op; }
   bool does(EventId E, api::Effect Effect) const {
     return Events[E].Api && Events[E].Api->Does == Effect;
   }

@@ -84,6 +84,7 @@ void Interpreter::terminate(const Terminator &End, State &&S) {
   case Terminator::Return:
     if (End.Value != ir::NoExpr) {
       TermId Result = evaluate(End.Value, S);
+      R.noteComputed(S, Result);
       if (S.RelayedVerdict && Terms[Result].Is == Term::Constant)
         Result = S.RelayedVerdict;
       S.Store.store(resultCell(), Result ? Result : Terms.unique());
@@ -156,6 +157,7 @@ void Interpreter::branch(const Terminator &End, State &&S) {
     skipRemainingRounds(End, S);
     return flowTo(End.Other, std::move(S));
   }
+  R.noteComputed(S, Condition);
   Range Known = S.rangeOf(Condition, Terms);
   if (Known.NonZero || Known.isZero())
     return flowTo(Known.NonZero ? End.Next : End.Other, std::move(S));
@@ -176,11 +178,16 @@ void Interpreter::branch(const Terminator &End, State &&S) {
 void Interpreter::dispatchException(const Terminator &End, State &&S) {
   if (!S.Route.Thrown)
     return;
-  ArrayRef<ir::Symbol> Types =
-      R.Events[R.Events[S.Route.Thrown].Leaf].Op->CaughtAs;
+  EventId First = S.Route.Exception;
+  ArrayRef<ir::Symbol> Types = R.Events.leaf(First).CaughtAs;
   bool IsCaught = !End.Type || is_contained(Types, End.Type);
-  if (!IsCaught && End.Other != NoBlock)
-    flowTo(End.Other, State(S));
+  if (!IsCaught && End.Other != NoBlock) {
+    State Passing = S;
+    // That one of unknown type gets past a handler is only an assumption.
+    if (Types.empty())
+      Passing.Route.Thrown = First;
+    flowTo(End.Other, std::move(Passing));
+  }
   if (!IsCaught && !Types.empty())
     return;
   S.Route.Thrown = S.Fatal = NoEvent;
@@ -213,8 +220,7 @@ void Interpreter::flowTo(BlockId Target, State &&S) {
 void Interpreter::exit(State &&S) {
   if (S.Leaves == Exit::Throw) {
     // That a callee with no body throws is assumed for the handlers' sake only.
-    if (!S.Route.Thrown ||
-        R.Events[R.Events[S.Route.Thrown].Leaf].Op->Is != ir::Op::Throw)
+    if (!S.Route.Thrown || R.Events.leaf(S.Route.Thrown).Is != ir::Op::Throw)
       return;
     if (Body->IsNoexcept)
       S.Leaves = Exit::EndProcess;

@@ -84,6 +84,8 @@ struct OuterEffect {
   TermId Previous = UnknownTerm;
   /// The callee's pop that took what this one was meant to undo.
   EventId Thief = NoEvent;
+  /// The push, create or retain that had just failed.
+  EventId Failed = NoEvent;
   /// Unseen code may have acquired what this undoes.
   bool Excused = false;
   /// The function has already undone such a thing that was its own.

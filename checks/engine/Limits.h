@@ -37,6 +37,8 @@ constexpr unsigned InlineDepth = 6;
 
 /// Constructors of one class that scenarios start from.
 constexpr size_t Constructors = 4;
+/// C functions that are tried between those that set up and end a state.
+constexpr size_t Workers = 8;
 
 /// What one path, or one summary, remembers.
 constexpr size_t Facts = 64;

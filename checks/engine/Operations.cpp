@@ -111,6 +111,8 @@ void Interpreter::executeSimple(const ir::Op &Op, State &S) {
     return R.escape(S, Value);
   case ir::Op::Throw:
     leave(R, S, Exit::Return, event(Op));
+    if (!Op.CaughtAs.empty() || !S.Route.Exception)
+      S.Route.Exception = S.Route.Thrown;
     return;
   default:
     return;
@@ -187,6 +189,19 @@ void Interpreter::call(const ir::Op &Op, State &&S, States &Out) {
              Out);
 }
 
+/// If one override undoes the caller's push and another does not, the caller
+/// may know which of them it has.
+static void doubtDeeperStacks(MutableArrayRef<State> After, size_t Depth) {
+  auto MayUndo = [&](const State &S) {
+    return !S.Route.Failure && (S.Owned.Stack.size() < Depth ||
+                                (Depth && S.Owned.Stack[Depth - 1].Doubtful));
+  };
+  if (any_of(After, MayUndo))
+    for (State &S : After)
+      if (S.Owned.Stack.size() >= Depth)
+        S.Owned.Stack[Depth - 1].Doubtful = true;
+}
+
 /// Follows the call to each target that the slot is known to have. The path
 /// remembers the table, so that its next call goes to the same implementation.
 bool Interpreter::callThroughTable(Call &C, State &S, States &Out) {
@@ -201,6 +216,7 @@ bool Interpreter::callThroughTable(Call &C, State &S, States &Out) {
   else if (IsExact)
     Targets = R.E.Program.bindings(C.Op.Slot);
 
+  size_t First = Out.size();
   bool Followed = false;
   for (ir::Defined<ir::Binding> Target : Targets) {
     Range Which = Range::exactly(static_cast<int64_t>(Target->Table));
@@ -221,6 +237,9 @@ bool Interpreter::callThroughTable(Call &C, State &S, States &Out) {
       callUnseen(R, C, Unseen::Indirect, std::move(Chosen), Out);
     }
   }
+  if (C.Op.Callee && Targets.size() > 1)
+    doubtDeeperStacks(MutableArrayRef(Out).drop_front(First),
+                      S.Owned.Stack.size());
   return Followed;
 }
 

@@ -21,6 +21,10 @@ Run::Run(Engine &E, ir::FunctionId F)
                  : limits::HelperSteps) {}
 
 void Run::see(Sighting S, const State &On) {
+  if (const Scenario *Plan = E.scenario(Id);
+      Plan && Plan->isLoose() && S.Is != Sighting::UseAfterEnd &&
+      S.Is != Sighting::End && S.Is != Sighting::WrongDevice)
+    return;
   EventId Failure = On.Route.Failure ? On.Route.Failure : S.Route.Failure;
   S.In = Id;
   S.Route = On.Route;
@@ -103,6 +107,10 @@ void Run::store(State &S, TermId Address, TermId Value, EventId By) {
     return escape(S, Value);
   if (!Value)
     Value = Terms.opaque(By, Address);
+  // A store into an allocation shows that it has not failed.
+  if (TermId Object = Terms.root(Address); Terms[Object].Is == Term::Heap)
+    S.assume(Object, Range::nonZero(), Terms);
+  noteComputed(S, Value);
   if (!S.Owned.Held.empty()) {
     TermId Old = S.Store.find(Address);
     if (Holding *Replaced = S.findHolding(Old); Replaced && Old != Value) {
@@ -136,6 +144,22 @@ void Run::store(State &S, TermId Address, TermId Value, EventId By) {
                       : Owner != Term::Local && Terms.mentionsIdentity(Object);
   if (MayBeHandle && IsShared)
     escape(S, Value);
+}
+
+void Run::noteComputed(State &S, TermId Value) {
+  const Term &T = Terms[Value];
+  if (T.Is != Term::Binary || S.Owned.Held.empty())
+    return;
+  for (TermId Operand : {T.Left, T.Right}) {
+    noteComputed(S, Operand);
+    for (Holding &H : S.Owned.Held)
+      if (Terms.context(H.Handle) != Terms.context(Operand))
+        continue;
+      else if (!T.isComparison())
+        escape(S, H.Handle);
+      else if (Terms[T.Right].Is != Term::Constant)
+        H.Worked = true;
+  }
 }
 
 void Run::exportEscape(TermId Input) {

@@ -45,9 +45,13 @@ public:
   /// The returns at which it is owed; none unless every path to each owes it.
   std::vector<ir::Location> returnsOwing(const Pairing &Pair) const;
   void noteLoop(const ir::Op &Op, ir::BlockId Loop) { Loops[&Op] = Loop; }
+  bool isInLoop(EventId Call) const { return Loops.contains(Events[Call].Op); }
 
   /// Stores a value, and notes what that means for the handles involved.
   void store(State &S, TermId Address, TermId Value, EventId By);
+  /// A handle that arithmetic has disguised is out of sight, and one that is
+  /// compared with another has been put to use.
+  void noteComputed(State &S, TermId Value);
   /// Gives up tracking the handles that \p Value is or leads to.
   void escape(State &S, TermId Value);
 

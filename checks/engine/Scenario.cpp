@@ -99,11 +99,80 @@ static void planStructs(const Engine &E, std::vector<Scenario> &Plans) {
   }
 }
 
+/// What a free function keeps its state in: the record of its first parameter,
+/// or, if it is given none, its unit's globals.
+static std::pair<ir::Symbol, const ir::Unit *> stateOf(const Engine &E,
+                                                       FunctionId F) {
+  ir::Defined<ir::Function> Body = E.Program[F];
+  if (!Body->Parameters.empty() && Body->Parameters.front().Record)
+    return {Body->Parameters.front().Record, nullptr};
+  return {ir::NoSymbol, Body.In};
+}
+
+/// Whether the function leaves a context in the state that stateOf() names.
+static bool fillsState(const Engine &E, FunctionId F) {
+  bool InGlobals = stateOf(E, F).second;
+  return any_of(E.summary(F).Outcomes, [&](const State &O) {
+    return !O.LooksFailed && any_of(O.Store.Cells, [&](Cell C) {
+      const Term &Value = E.Terms[C.Value];
+      const Term &Object = E.Terms[E.Terms.root(C.Address)];
+      return (Value.isContext() || Value.isHandle()) &&
+             (InGlobals ? Object.Is == Term::Global
+                        : Object.Is == Term::Parameter && Object.Number == 0);
+    });
+  });
+}
+
+/// Pairs the C functions that set a state up with those that end it.
+static void planLooseStates(const Engine &E, std::vector<Scenario> &Plans) {
+  struct Group {
+    SmallVector<FunctionId> Starters, Workers, Enders;
+  };
+  MapVector<std::pair<ir::Symbol, const ir::Unit *>, Group> Groups;
+  for (FunctionId F : E.Graph.order()) {
+    if (E.Program[F]->Is != Role::Free || !E.hasSummary(F) ||
+        !E.Graph.reachesCuda(F))
+      continue;
+    const Summary &S = E.summary(F);
+    Group &G = Groups[stateOf(E, F)];
+    // Only the outermost of the functions has seen to everything.
+    for (SmallVector<FunctionId> *List : {&G.Starters, &G.Workers, &G.Enders})
+      erase_if(*List, [&](FunctionId Other) {
+        return is_contained(E.Graph.callees(F), Other) &&
+               (List != &G.Enders || !S.IsProductive);
+      });
+    if (fillsState(E, F))
+      G.Starters.push_back(F);
+    else if (S.IsProductive)
+      G.Workers.push_back(F);
+    else if (ends(S))
+      G.Enders.push_back(F);
+  }
+  for (const auto &[Where, G] : Groups) {
+    // With a choice, it is unknown which end belongs to which start.
+    if (G.Starters.size() != 1 || G.Enders.size() != 1)
+      continue;
+    Scenario Plan{Scenario::Lifetime,
+                  Where.first,
+                  G.Starters.front(),
+                  NoFunction,
+                  G.Enders.front(),
+                  Where.second ? Scenario::Globals : Scenario::Filled};
+    Plans.push_back(Plan);
+    Plan.Is = Scenario::Method;
+    for (FunctionId F : ArrayRef(G.Workers).take_front(limits::Workers)) {
+      Plan.Middle = F;
+      Plans.push_back(Plan);
+    }
+  }
+}
+
 std::vector<Scenario> planScenarios(const Engine &E) {
   std::vector<Scenario> Plans;
   for (const auto &[Id, Record] : E.Program.records())
     planClass(E, Id, Record, Plans);
   planStructs(E, Plans);
+  planLooseStates(E, Plans);
   return Plans;
 }
 
@@ -127,13 +196,14 @@ private:
   }
   ir::Op &emit(FunctionId F, ArrayRef<ir::ExprId> Leading);
 
+  const Scenario &Plan;
   const ir::Program &Program;
   ir::Function Body;
 };
 } // namespace
 
 ScenarioWriter::ScenarioWriter(const Scenario &Plan, const ir::Program &Program)
-    : Program(Program) {
+    : Plan(Plan), Program(Program) {
   const ir::Program::LinkedRecord *Record = Program.findRecord(Plan.Record);
   Body.Name = Record ? (*Record)->Name : "";
   Body.Owner = Plan.Record;
@@ -157,6 +227,10 @@ ir::Op &ScenarioWriter::emit(FunctionId F, ArrayRef<ir::ExprId> Leading) {
   Call.Callee = Callee.Id;
   Call.Name = Callee.Name;
   Call.Flags = Callee.HasThis ? ir::Op::HasThis : 0;
+  // After a failed start a user goes on to nothing but a destructor.
+  if (F == Plan.Constructor &&
+      (Plan.Is != Scenario::Lifetime || Plan.isLoose()))
+    Call.Flags |= ir::Op::Succeeds;
   for (size_t I = 0; I < Callee.Parameters.size(); ++I) {
     bool IsGiven = I < Leading.size() && Leading[I] != ir::NoExpr;
     Call.Args.push_back({IsGiven ? Leading[I] : load(local())});
@@ -168,6 +242,12 @@ ir::ExprId ScenarioWriter::construct(FunctionId With, ir::ExprId From) {
   ir::ExprId Variable = local();
   if (With == NoFunction)
     return load(Variable);
+  if (Plan.isLoose()) {
+    ir::ExprId Object =
+        Plan.Start == Scenario::Filled ? load(Variable) : ir::NoExpr;
+    emit(With, Object);
+    return Object;
+  }
   if (!Program[With]->HasThis) {
     emit(With, {}).Dest = Variable;
     return load(Variable);

@@ -18,6 +18,12 @@ struct Scenario {
     Copy,     ///< Construct another from it with Middle, and destroy both.
     Assign,   ///< Construct two, assign one with Middle, and destroy both.
   };
+  /// How the state comes to be.
+  enum Form : uint8_t {
+    Built,   ///< A constructor or a factory makes the object.
+    Filled,  ///< A C function fills in its caller's struct.
+    Globals, ///< There is no object, only variables of the program's.
+  };
   Kind Is = Lifetime;
   ir::Symbol Record = ir::NoSymbol;
   /// For a C struct these are its init and free functions. With no constructor
@@ -25,6 +31,11 @@ struct Scenario {
   ir::FunctionId Constructor = ir::NoFunction;
   ir::FunctionId Middle = ir::NoFunction;
   ir::FunctionId Destructor = ir::NoFunction;
+  Form Start = Built;
+
+  /// Others may set up more or clean up after it, so only what its own calls
+  /// get wrong is of interest, and not what they leave undone.
+  bool isLoose() const { return Start != Built; }
 };
 
 /// The scenarios worth running, going by the summaries of the real functions.

@@ -30,6 +30,25 @@ bool State::assume(TermId T, Range Values, TermTable &Terms) {
   return true;
 }
 
+/// A call that does not fork the path was taken to succeed, and has not.
+void State::takeBack(const Term &Status, const TermTable &Terms) {
+  auto Does = static_cast<api::Effect>(Status.Number);
+  // If cleaning up fails, what is still owed is not held against the path.
+  if (isCleanup(Does))
+    Owned.doubtAll();
+  erase_if(Dead, [&](const Death &D) { return D.Cause == Status.Origin; });
+  for (Cell &C : Store.Cells)
+    if (Terms[C.Value].Is == Term::Resource &&
+        Terms[C.Value].Origin == Status.Origin)
+      C.Value = NullTerm;
+  if (Does != api::Effect::SetCurrent && Does != api::Effect::SetDevice)
+    return;
+  (Owned.Stack.empty() ? Owned.Base : Owned.Stack.back().Handle) = UnknownTerm;
+  for (OuterEffect &Set : Owned.Outer)
+    if (Set.Call == Status.Origin)
+      Set.Subject = UnknownTerm;
+}
+
 void State::noteFailure(TermId Narrowed, const TermTable &Terms) {
   const Term &T = Terms[Narrowed];
   Range Values = rangeOf(Narrowed, Terms);
@@ -37,14 +56,7 @@ void State::noteFailure(TermId Narrowed, const TermTable &Terms) {
     if (Values.overlaps(Range::success(static_cast<api::Success>(T.Detail))))
       return;
     FailedStatus = Narrowed;
-    // If cleaning up fails, what is still owed is not held against the path.
-    if (isCleanup(static_cast<api::Effect>(T.Number)))
-      Owned.doubtAll();
-    // A failed call makes no resource.
-    for (Cell &C : Store.Cells)
-      if (Terms[C.Value].Is == Term::Resource &&
-          Terms[C.Value].Origin == T.Origin)
-        C.Value = NullTerm;
+    takeBack(T, Terms);
   } else if (!(T.Is == Term::Result && Values.High < 0) &&
              !((T.Is == Term::Heap || T.Is == Term::Resource) &&
                Values.isZero())) {

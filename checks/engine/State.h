@@ -44,6 +44,8 @@ struct Trail {
   const ir::Terminator *Return = nullptr;
   /// The exception in flight, or the call that ended the process.
   EventId Thrown = NoEvent;
+  /// Where the exception in flight, or the one last caught, was first thrown.
+  EventId Exception = NoEvent;
   bool BranchTaken = false;
 };
 
@@ -54,7 +56,7 @@ struct History {
   bool SawUnknownCall = false;
   /// An unresolved indirect call may have pushed or popped.
   bool SawIndirectCall = false;
-  /// Code out of sight ran after the last CUDA work, perhaps to clean up.
+  /// Code out of sight that may have cleaned up ran after the last CUDA work.
   bool EndsInUnknownCall = false;
   bool DidWork = false;
   bool RuntimeHoldsPrimary = false;
@@ -119,6 +121,7 @@ struct State {
 
 private:
   void noteFailure(TermId Narrowed, const TermTable &Terms);
+  void takeBack(const Term &Status, const TermTable &Terms);
 };
 
 using States = std::vector<State>;

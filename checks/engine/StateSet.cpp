@@ -71,7 +71,8 @@ static void thin(std::vector<T> &List, size_t Limit, Test isDispensable) {
 
 void Merger::trim(State &S) const {
   thin(S.Known.List, limits::Facts, [&](const Fact &F) {
-    return !DecisiveFacts.contains(F.Subject) && Terms[F.Subject].Is != Term::Status;
+    return !DecisiveFacts.contains(F.Subject) &&
+           Terms[F.Subject].Is != Term::Status;
   });
   thin(S.Store.Cells, limits::Cells, [&](Cell C) {
     const Term &Value = Terms[C.Value];
@@ -109,13 +110,13 @@ void Merger::reduce(States &Set) {
 bool Merger::mayMerge(const State &A, const State &B) const {
   if (A.Leaves != B.Leaves || !(A.Owned == B.Owned))
     return false;
-  if (A.Route.Thrown == B.Route.Thrown || A.Leaves == Exit::EndProcess)
+  if (A.Leaves == Exit::EndProcess || (!A.Route.Thrown && !B.Route.Thrown))
     return true;
   if (!A.Route.Thrown || !B.Route.Thrown)
     return false;
-  const ir::Op *First = Events[Events[A.Route.Thrown].Leaf].Op;
-  const ir::Op *Second = Events[Events[B.Route.Thrown].Leaf].Op;
-  return First->Is == Second->Is && First->CaughtAs == Second->CaughtAs;
+  return Events.leaf(A.Route.Thrown).Is == Events.leaf(B.Route.Thrown).Is &&
+         Events.leaf(A.Route.Exception).CaughtAs ==
+             Events.leaf(B.Route.Exception).CaughtAs;
 }
 
 unsigned Merger::memoryLoss(const State &A, const State &B) {
@@ -158,7 +159,8 @@ unsigned Merger::factLoss(const State &A, const State &B,
              ACovers &= First.covers(Second);
              BCovers &= Second.covers(First);
              Exact &= First.joinsExactly(Second);
-             Total += DecisiveFacts.contains(Subject) ? DecisiveLoss : ValueLoss;
+             Total +=
+                 DecisiveFacts.contains(Subject) ? DecisiveLoss : ValueLoss;
            });
   bool Lossless = ACovers || BCovers || (Differences == 1 && Exact);
   return Lossless && SameMemory ? NoLoss : Total;

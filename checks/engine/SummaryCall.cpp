@@ -29,6 +29,7 @@ private:
   template <typename T> T mapDuty(T Owed);
   bool mayHold(ArrayRef<Fact> Conditions);
   bool assumeConditions(const State &Outcome, State &S);
+  bool hangsOnUnsetFlag(const OuterEffect &Effect, const State &S);
   void applyLedger(const State &Outcome, State &S);
   void applyStores(const State &Outcome, State &S);
   void applyHistory(const State &Outcome, State &S);
@@ -97,7 +98,10 @@ void SummaryCall::judgeUses(State &S) {
   R.spend(Callee.Uses.size());
   for (const Use &Theirs : Callee.Uses) {
     Use Ours{Theirs.Is, NoEvent, map(Theirs.Subject)};
-    if (!Ours.Subject || !mayHold(Theirs.Conditions))
+    // A null handle is refused, so what was current stays so.
+    bool IsRefused = Ours.Subject == NullTerm && Theirs.Subject != NullTerm &&
+                     Terms[Theirs.Subject].Is != Term::EntryStack;
+    if (!Ours.Subject || IsRefused || !mayHold(Theirs.Conditions))
       continue;
     Ours.Call = mapEvent(Theirs.Call);
     Ours.Other = map(Theirs.Other);
@@ -124,6 +128,22 @@ bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
   });
 }
 
+/// In a scenario, a flag that no constructor sets could be either way.
+bool SummaryCall::hangsOnUnsetFlag(const OuterEffect &Effect, const State &S) {
+  auto IsUnset = [&](Fact F) {
+    while (Terms[F.Subject].Is == Term::Binary)
+      F.Subject = Terms[F.Subject].Left;
+    return Terms[F.Subject].Is == Term::Initial &&
+           (Terms.mentionsIdentity(F.Subject) || R.E.scenario(R.Id)->isLoose());
+  };
+  return R.E.scenario(R.Id) && Effect.ends() && any_of(S.Known.List, IsUnset) &&
+         any_of(Callee.Outcomes, [&](const State &Other) {
+           return Other.Leaves == Exit::Return &&
+                  !is_contained(Other.Owned.Outer, Effect) &&
+                  mayHold(Other.Known.List);
+         });
+}
+
 /// What the callee holds is new, so it cannot be what its outer effects undo;
 /// replaying it first keeps a count from touching zero on the way.
 void SummaryCall::applyLedger(const State &Outcome, State &S) {
@@ -148,6 +168,7 @@ void SummaryCall::applyLedger(const State &Outcome, State &S) {
   Acquire(/*Retains=*/true);
   for (OuterEffect Effect : Outcome.Owned.Outer) {
     Effect.Disputed &= Outcome.LooksFailed;
+    Effect.Excused |= hangsOnUnsetFlag(Effect, S);
     Cuda.apply(map(Effect));
   }
   Acquire(/*Retains=*/false);
@@ -207,6 +228,7 @@ void SummaryCall::finish(const State &Outcome, State &S) {
   if (Outcome.Leaves == Exit::Return)
     return C.setResult(R, S, map(Outcome.Store.find(Callee.ResultCell)));
   S.Fatal = mapEvent(Outcome.Fatal);
+  S.Route.Exception = mapEvent(Outcome.Route.Exception);
   leave(R, S, Outcome.Leaves, mapEvent(Outcome.Route.Thrown));
 }
 
@@ -215,7 +237,8 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
                    Body.Result != ir::Function::ResultKind::Object;
   SmallVector<std::pair<size_t, bool>, 4> Returns;
   for (const State &Outcome : Callee.Outcomes) {
-    if (!mayHold(Outcome.Known.List))
+    if (!mayHold(Outcome.Known.List) ||
+        (Outcome.LooksFailed && C.Op.has(ir::Op::Succeeds)))
       continue;
     R.spend(1);
     State Next = S;
@@ -235,7 +258,10 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
     Out.push_back(std::move(Next));
   }
   // A wrapper that can fail to acquire is an attempt like a CUDA call.
-  if (HasResult && any_of(Returns, [&](auto Return) {
+  bool Acquires = any_of(Callee.Outcomes, [](const State &Outcome) {
+    return !Outcome.Owned.Stack.empty() || !Outcome.Owned.Held.empty();
+  });
+  if (HasResult && Acquires && any_of(Returns, [&](auto Return) {
         return !(Out[Return.first].Owned == Out[Returns.front().first].Owned);
       }))
     for (auto [Index, Failed] : Returns)
@@ -255,7 +281,9 @@ void callSummary(Run &R, const Call &C, ir::FunctionId Callee, State &&S,
   size_t Before = Out.size();
   Applier.applyOutcomes(S, Out);
   if (Theirs.IsPartial && Out.size() == Before)
-    callUnseen(R, C, R.E.Graph.reachesCuda(Callee) ? Unseen::GivenUp : Unseen::Direct, std::move(S), Out);
+    callUnseen(R, C,
+               R.E.Graph.reachesCuda(Callee) ? Unseen::GivenUp : Unseen::Direct,
+               std::move(S), Out);
 }
 
 void spawnSummary(Run &R, const Call &C, ir::FunctionId Callee, State &S) {

@@ -100,10 +100,24 @@ static std::optional<int64_t> fold(Operator Op, int64_t A, int64_t B) {
   return std::nullopt;
 }
 
+std::pair<TermId, int64_t> TermTable::splitOffset(TermId Sum) const {
+  const Term &T = (*this)[Sum];
+  if (T.is(Operator::Add) && (*this)[T.Right].Is == Term::Constant)
+    return {T.Left, (*this)[T.Right].Number};
+  return {Sum, 0};
+}
+
 TermId TermTable::simplifyBinary(Operator Op, TermId Left, TermId Right) {
   if (!Left || !Right)
     return UnknownTerm;
   const Term &A = (*this)[Left], &B = (*this)[Right];
+  if (Op == Operator::Equal || Op == Operator::Less) {
+    auto [First, FirstOffset] = splitOffset(Left);
+    auto [Second, SecondOffset] = splitOffset(Right);
+    if (First == Second)
+      return constant(Op == Operator::Less ? FirstOffset < SecondOffset
+                                           : FirstOffset == SecondOffset);
+  }
   switch (Op) {
   case Operator::Equal:
     return simplifyEqual(context(Left), context(Right));
@@ -120,10 +134,6 @@ TermId TermTable::simplifyBinary(Operator Op, TermId Left, TermId Right) {
   case Operator::Subtract:
     if (B.Is == Term::Constant)
       return simplifyAdd(Left, constant(-static_cast<uint64_t>(B.Number)));
-    break;
-  case Operator::Less:
-    if (Left == Right)
-      return NullTerm;
     break;
   case Operator::Or:
     // `status |= call()` keeps the status that it starts with.

@@ -147,6 +147,8 @@ private:
   };
 
   TermId intern(const Term &T);
+  /// A term and the constant that is added to it.
+  std::pair<TermId, int64_t> splitOffset(TermId Sum) const;
   TermId simplifyBinary(ir::Operator Op, TermId Left, TermId Right);
   TermId simplifyEqual(TermId Left, TermId Right);
   TermId simplifyAdd(TermId Left, TermId Right);

@@ -5,6 +5,7 @@
 // apart at every call that is given the struct.
 
 #include "engine/Call.h"
+#include "engine/Names.h"
 
 using namespace llvm;
 
@@ -90,7 +91,10 @@ void callUnseen(Run &R, const Call &C, Unseen Callee, State &&S, States &Out) {
       (!C.Op.has(ir::Op::System) && !C.Op.Api && !ChecksStatus)) {
     S.Past.SawUnknownCall = true;
     S.Past.SawIndirectCall |= Callee != Unseen::Direct;
-    S.Past.EndsInUnknownCall |= !C.Op.has(ir::Op::Logs);
+    S.Past.EndsInUnknownCall |=
+        !C.Op.has(ir::Op::Logs) &&
+        (Callee != Unseen::Direct || C.Op.has(ir::Op::Destructs) ||
+         soundsLikeCleanup(C.Op.Name));
   }
   if (Callee == Unseen::GivenUp)
     S.Owned.doubtAll();
@@ -98,6 +102,7 @@ void callUnseen(Run &R, const Call &C, Unseen Callee, State &&S, States &Out) {
   if (C.Op.has(ir::Op::MayBeCaught)) {
     Out.push_back(S);
     leave(R, Out.back(), Exit::Throw, C.Event);
+    Out.back().Route.Exception = C.Event;
     if (!S.Route.Failure)
       Out.back().Route.Failure = C.Event;
   }

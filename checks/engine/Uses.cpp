@@ -139,9 +139,6 @@ void UseJudge::judgeRuntimeWork() {
 void UseJudge::judgeCurrent() {
   if (Api.isRuntimeWork())
     judgeRuntimeWork();
-  if (S.ResetUnderHolder && !S.Owned.Held.empty() && Api.Does != Effect::Free)
-    see({Sighting::ResetUnderHolder, std::exchange(S.ResetUnderHolder, NoEvent),
-         S.Owned.Held.back().Call, Demand.Call});
 
   if (S.Owned.Stack.size() == 1 && !Terms[S.Owned.Base].isContext() &&
       S.current(Terms) == Demand.Subject)
@@ -192,6 +189,12 @@ void UseJudge::judge() {
     return judgeAfterRelease();
   if (!judgeLiveness())
     return;
+  bool GoesOn = Demand.Is == Use::Current ? Api.Does != Effect::Free
+                                          : Api.Does == Effect::Push ||
+                                                Api.Does == Effect::SetCurrent;
+  if (S.ResetUnderHolder && !S.Owned.Held.empty() && GoesOn)
+    see({Sighting::ResetUnderHolder, std::exchange(S.ResetUnderHolder, NoEvent),
+         S.Owned.Held.back().Call, Demand.Call});
   if (Demand.Is == Use::Current)
     judgeCurrent();
   if (Terms.isInput(Demand.Subject) &&

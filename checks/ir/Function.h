@@ -145,6 +145,8 @@ struct Op {
     /// The call runs at most once: it is under call_once, or in the
     /// initialiser of a local static.
     Once = 1 << 12,
+    /// In a scenario: the paths on which the callee fails are not followed.
+    Succeeds = 1 << 13,
   };
   Kind Is = Assign;
   uint16_t Flags = 0;

@@ -37,13 +37,13 @@ constexpr StringLiteral Roles[] = {"function",         "main",
 constexpr StringLiteral Results[] = {"void",    "bool",    "enumeration",
                                      "integer", "pointer", "object"};
 constexpr StringLiteral Effects[] = {
-    "none",         "init",         "create",        "destroy",
-    "retain",       "release",      "reset",         "push",
-    "pop",          "set-current",  "get-current",   "attach",
-    "detach",       "green-create", "green-destroy", "from-green",
-    "get-device",   "set-device",   "peer-access",   "make",
-    "free",         "record-event", "launch",        "execute",
-    "access-symbol"};
+    "none",       "init",         "create",        "destroy",
+    "retain",     "release",      "reset",         "push",
+    "pop",        "set-current",  "get-current",   "attach",
+    "detach",     "green-create", "green-destroy", "from-green",
+    "get-device", "configure",    "set-device",    "peer-access",
+    "make",       "free",         "record-event",  "launch",
+    "execute",    "access-symbol"};
 constexpr StringLiteral Resources[] = {"none",  "memory",         "stream",
                                        "event", "module",         "function",
                                        "plan",  "library-handle", "other"};

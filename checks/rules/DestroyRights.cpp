@@ -37,6 +37,12 @@ static bool hasCreatingTwin(const Inquiry &Q, ir::FunctionId F) {
   });
 }
 
+/// One call of a scenario borrowed the context, and a later one destroys it.
+static bool isKeptFromEarlier(const Inquiry &Q, const Sighting &End) {
+  return Q.E.scenario(End.In) &&
+         Q.Events[Q.Terms[End.Subject].Origin].Op != Q.Events[End.At].Op;
+}
+
 static void report(Inquiry &Q, const Sighting &End, ArrayRef<TermId> Handles,
                    StringRef Why) {
   EventId Call = Q.written(End.At);
@@ -84,7 +90,8 @@ static void checkHolder(Inquiry &Q, const Sighting &End, ir::Symbol Holder) {
 
 void checkDestroyRights(Inquiry &Q) {
   for (const Sighting &End : Q.seen(Sighting::End)) {
-    if (!Q.Events.does(End.At, api::Effect::Destroy))
+    if (!Q.Events.does(End.At, api::Effect::Destroy) ||
+        End.has(Sighting::Disputed))
       continue;
     if (StringRef Why = objection(Q.Terms, End.Subject); !Why.empty())
       report(Q, End, End.Subject, Why);
@@ -92,7 +99,8 @@ void checkDestroyRights(Inquiry &Q) {
       checkHolder(Q, End, Holder);
     else if (isBorrowed(Q.Terms, End.Subject) && Q.isRoot(End.In) &&
              !End.has(Sighting::Excused) &&
-             !hasCreatingTwin(Q, Q.Events[Q.outermost(End.At)].In))
+             (isKeptFromEarlier(Q, End) ||
+              !hasCreatingTwin(Q, Q.Events[Q.outermost(End.At)].In)))
       report(Q, End, End.Subject, BorrowedObjection);
   }
 }

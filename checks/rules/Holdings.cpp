@@ -1,6 +1,7 @@
 // retain-release and context-leak: references and contexts that are never given
 // back, and releases of what was never taken.
 
+#include "engine/Names.h"
 #include "rules/Inquiry.h"
 
 using namespace llvm;
@@ -33,7 +34,6 @@ private:
   }
   Draft &warnLeak(const Sighting &Leak, const Twine &When);
   void reportLost(const Sighting &Lost);
-  bool isRepeatable(const Scenario &Plan) const;
   void checkObjectLeak(const Sighting &Left, const Scenario &Plan);
   void checkLeft(const Sighting &Left);
 
@@ -58,29 +58,20 @@ Draft &HoldingRule::warnLeak(const Sighting &Leak, const Twine &When) {
   if (Call != Q.written(Call))
     D.note(Q.written(Call), Q.callName(Call) + " is called here");
   D.YieldsToCallee = true;
+  // The callee's exit that skips the pop is the one that skips the destroy.
+  if (isCreated(Leak) && Leak.Route.Failure && Call != Q.written(Call))
+    D.yieldsTo(Check::PushPop, Q.written(Call));
   return D;
-}
-
-/// Calling an initialiser twice is the caller's mistake, and calling another
-/// method twice is not; nor is it where the method tries to allow for that.
-bool HoldingRule::isRepeatable(const Scenario &Plan) const {
-  static constexpr StringLiteral Initializers[] = {
-      "init", "open",    "create",   "setup",  "set_up", "start",  "begin",
-      "load", "connect", "acquire",  "retain", "attach", "config", "build",
-      "make", "alloc",   "prepare",  "enable", "bind",   "ref",    "enter",
-      "set",  "select",  "activate", "lock"};
-  std::string Name =
-      StringRef(Q.E.Program[Plan.Middle]->Name).rsplit("::").second.lower();
-  return none_of(Initializers, [&](StringRef Word) {
-    return StringRef(Name).contains(Word);
-  });
 }
 
 void HoldingRule::reportLost(const Sighting &Lost) {
   const Scenario *Plan = Q.E.scenario(Lost.In);
   const char *Undone = isCreated(Lost) ? "destroyed" : "released";
+  // Calling an initialiser twice is the caller's mistake, and calling another
+  // method twice is not; nor is it where the method tries to allow for that.
   if (Plan && (Plan->Is == Scenario::Repeat || Plan->Is == Scenario::Method) &&
-      (Lost.has(Sighting::Repeated) || Lost.Other) && !isRepeatable(*Plan) &&
+      (Lost.has(Sighting::Repeated) || Lost.Other) &&
+      soundsLikeSetUp(Q.E.Program[Plan->Middle]->Name) &&
       !canUndo(Q.E.summary(Plan->Middle), Lost))
     return;
   if (Lost.has(Sighting::Repeated)) {

@@ -77,6 +77,17 @@ bool Relations::runsOncePerProcess(FunctionId F, unsigned Depth) const {
              });
 }
 
+bool Relations::isRepeatedByMain(FunctionId F) const {
+  SmallVector<FunctionId> Above{F};
+  for (size_t I = 0; I < Above.size(); ++I) {
+    if (isRoot(Above[I]) && E.Program[Above[I]]->Is != Role::Main)
+      return false;
+    for (Summary::Caller C : E.summary(Above[I]).Callers)
+      addUnique(Above, C.In);
+  }
+  return !runsOncePerProcess(F);
+}
+
 bool Relations::livesForTheProcess(const Scenario &Life) const {
   return (Life.Constructor != ir::NoFunction &&
           runsOncePerProcess(Life.Constructor)) ||

@@ -25,6 +25,8 @@ public:
   bool isRoot(ir::FunctionId F) const;
   /// Only main, or code that runs once, calls it, and not from a loop.
   bool runsOncePerProcess(ir::FunctionId F, unsigned Depth = 0) const;
+  /// All of its callers are in sight, up to main, and one of them loops.
+  bool isRepeatedByMain(ir::FunctionId F) const;
   /// Whether each object of the type is a global, or is made just once.
   bool livesForTheProcess(const engine::Scenario &Life) const;
 

@@ -80,9 +80,10 @@ static void checkLeftPushed(Inquiry &Q, const Sighting &Left) {
     return checkObjectPush(Q, Left, *Plan);
   const ir::Function &Body = *Q.E.Program[Left.In];
   const ir::Op *Call = Q.Events[Left.At].Op;
-  if (!Left.has(Sighting::Worked) || Body.isConstructor() ||
-      Body.Is == Role::StaticInitializer || Q.Events[Left.At].In != Left.In ||
-      Q.isPairedByCaller(Left.At) || Q.E.Seen.ReliedOn.contains(Call))
+  if ((!Left.has(Sighting::Worked) && !Q.isRepeatedByMain(Left.In)) ||
+      Body.isConstructor() || Body.Is == Role::StaticInitializer ||
+      Q.Events[Left.At].In != Left.In || Q.isPairedByCaller(Left.At) ||
+      Q.E.Seen.ReliedOn.contains(Call))
     return;
   // It acquires a context and makes that current for whatever comes next.
   bool SetsUp = Left.has(Sighting::Kept) ||
@@ -127,9 +128,12 @@ static void checkOuterPop(Inquiry &Q, const Sighting &Pop) {
       reportUnmatchedPop(Q, Pop);
     return;
   }
-  bool IsSuspect = Pop.has(Sighting::AfterOwn) ||
-                   (Pop.has(Sighting::Disputed) && Pop.has(Sighting::Worked) &&
-                    !Pop.has(Sighting::Excused));
+  // A pop-only wrapper may wait for its work, but it starts none.
+  bool IsNoWrapper = Pop.has(Sighting::Disputed) ||
+                     (Q.isRoot(Pop.In) && Q.E.summary(Pop.In).IsProductive);
+  bool IsSuspect =
+      Pop.has(Sighting::AfterOwn) ||
+      (IsNoWrapper && Pop.has(Sighting::Worked) && !Pop.has(Sighting::Excused));
   if (IsSuspect && Q.E.Program[Pop.In]->Is != Role::Destructor &&
       !Q.isPairedByCaller(Pop.At) && none_of(Q.kin(Pop.In), [&](auto F) {
         return Q.isRoot(F) && leavesPush(Q.E.summary(F));

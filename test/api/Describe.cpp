@@ -43,11 +43,12 @@ void printPosition(StringRef Name, int Position) {
 }
 
 void print(const Semantics &S) {
-  outs() << nameOf(S.Does, "use init create destroy retain release reset push "
-                           "pop set-current get-current attach detach "
-                           "green-create green-destroy from-green get-device "
-                           "set-device peer-access make free record launch "
-                           "execute symbol");
+  outs() << nameOf(S.Does,
+                   "use init create destroy retain release reset push "
+                   "pop set-current get-current attach detach "
+                   "green-create green-destroy from-green get-device "
+                   "configure set-device peer-access make free record launch "
+                   "execute symbol");
   if (S.Kind != Resource::None)
     outs() << ' ' << resourceName(S.Kind);
   printPosition("handle", S.Handle);

@@ -32,6 +32,10 @@ DOUBTS = {
     "doubt-dead-context-current": {"use-after-destroy"},
     # A routine resets the device while nothing of the program's is alive on it.
     "doubt-reset": {"device-reset"},
+    # A function returns an error without cleaning up, and this caller then ends the process. Another might not.
+    "doubt-push-left": {"push-pop"},
+    "doubt-retain-left": {"retain-release"},
+    "doubt-context-left": {"context-leak"},
     # A library mixes the primary context with its caller's, which may be the primary.
     "doubt-other-context": {"cross-context"},
 }

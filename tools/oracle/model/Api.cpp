@@ -55,7 +55,7 @@ void modelRuntimeTeardown(int Frees) {
   Running->runtimeTeardown(__builtin_frame_address(0), Frees);
 }
 
-void exit(int) { Running->endProcess(); }
+void exit(int) { Running->endProcess(__builtin_frame_address(0)); }
 int pthread_join(pthread_t, void **) { return 0; }
 int pthread_create(pthread_t *, const void *, void *(*Entry)(void *),
                    void *Argument) {

@@ -24,10 +24,14 @@ public:
     return Found;
   }
 
+  /// It is in the function that \p Other calls, or in one called from there.
+  bool isUnder(const Site &Other) const {
+    return Caller && (Caller == &Other || Caller->isUnder(Other));
+  }
+
   /// It is in the same function as \p Other, or in one called from there.
   bool isUnderFunctionOf(const Site &Other) const {
-    return Caller &&
-           (Caller == Other.Caller || Caller->isUnderFunctionOf(Other));
+    return Other.Caller && isUnder(*Other.Caller);
   }
 
 private:

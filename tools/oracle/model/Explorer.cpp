@@ -195,7 +195,8 @@ void Explorer::runtimeTeardown(void *Frame, bool Frees) {
   Current->Watcher.runtimeTeardown(siteOf(Frame), Frees);
 }
 
-void Explorer::endProcess() {
+void Explorer::endProcess(void *Frame) {
+  Current->Watcher.atExit(siteOf(Frame));
   mix(Current->Trace, 3);
   mix(Current->Behaviour, 3);
   std::longjmp(ProcessEnd, 1);

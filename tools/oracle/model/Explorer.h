@@ -42,7 +42,7 @@ public:
   void runThread(void *(*Entry)(void *), void *Argument);
   void keptForGood(CUctx_st **Cache);
   void runtimeTeardown(void *Frame, bool Frees);
-  [[noreturn]] void endProcess();
+  [[noreturn]] void endProcess(void *Frame);
 
 private:
   /// A call's result is tested if a false report of failure, after which the

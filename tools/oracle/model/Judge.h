@@ -27,6 +27,8 @@ public:
   void failed(const Call &Next) { Calls.push_back(Next); }
   /// The program has returned or thrown, and did not end the process.
   void atEnd();
+  /// The program ends the process with the call \p Exit.
+  void atExit(const Site &Exit);
 
   /// The two marks of program.h.
   void keptForGood();
