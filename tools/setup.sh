@@ -101,7 +101,6 @@ configure() {
   local first=() log
   if [[ ! -e $build/CMakeCache.txt ]]; then
     have ninja && first+=(-GNinja)
-    have ccache && first+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
     [[ ! ${CXX:-} ]] && have "clang++-$llvm" && first+=("-DCMAKE_CXX_COMPILER=clang++-$llvm")
   fi
   log=$(cmake -S "$root" -B "$build" "${first[@]}" "-DCUDACTX_LLVM_MAJOR=$llvm" "$@" 2>&1) ||

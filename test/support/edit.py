@@ -74,6 +74,8 @@ class Editor:
         print(f"typed {len(text)} characters")
 
     def ask(self, method: str, text: str) -> None:
+        # Some answers come from the index, which is built in the background.
+        self.server.request("sync", {})
         end = self.document.position(self.document.text.index(text) + len(text))
         start = self.document.position(self.document.text.index(text))
         params = {"textDocument": {"uri": self.document.uri}, "position": end, "range": {"start": start, "end": end}}
