@@ -18,7 +18,7 @@ private:
   ContextLife *life(EventId Start);
   void findStarts();
   void findHolders();
-  void addEnd(EventId Start, const Sighting &End, bool KnowsPosition);
+  void addEnd(EventId Start, const Sighting &End);
   void traceEnd(const Sighting &End);
   void findLibraries();
   void findObstacles();
@@ -57,8 +57,7 @@ void LifeTracer::findHolders() {
           addUnique(Life->Holders, Name);
 }
 
-void LifeTracer::addEnd(EventId Start, const Sighting &End,
-                        bool KnowsPosition) {
+void LifeTracer::addEnd(EventId Start, const Sighting &End) {
   ContextLife *Life = life(Start);
   if (!Life)
     return;
@@ -69,8 +68,8 @@ void LifeTracer::addEnd(EventId Start, const Sighting &End,
   ContextLife::End &Entry =
       It != Life->Ends.end() ? *It : Life->Ends.emplace_back();
   Entry.Call = Call;
-  Entry.SeenCurrent |= KnowsPosition && End.has(Sighting::WasCurrent);
-  Entry.SeenNotCurrent |= KnowsPosition && End.has(Sighting::WasNotCurrent);
+  Entry.SeenCurrent |= End.has(Sighting::WasCurrent);
+  Entry.SeenNotCurrent |= End.has(Sighting::WasNotCurrent);
   Life->EndFreesResources |= End.Other != NoEvent;
 }
 
@@ -79,7 +78,9 @@ void LifeTracer::traceEnd(const Sighting &End) {
   const ir::Op *Call = Q.Events.site(End.At);
   bool IsRelease = Q.Events.does(End.At, api::Effect::Release);
   if (IsRelease || Terms[Context].Is == Term::Created)
-    return addEnd(End.Cause, End, /*KnowsPosition=*/true);
+    return addEnd(End.Cause, End);
+  if (Terms[End.Subject].Is == Term::Retained)
+    return addEnd(Terms[End.Subject].Origin, End);
 
   // If its function has callers, they say what the handle is.
   bool IsSettled = Q.isRoot(End.In) || !Terms.isInput(Context);
@@ -95,7 +96,9 @@ void LifeTracer::traceEnd(const Sighting &End) {
   for (TermId Handle : From.Handles) {
     TermId Stored = Terms.context(Handle);
     if (Terms[Stored].Is == Term::Created)
-      addEnd(Terms[Stored].Origin, End, /*KnowsPosition=*/true);
+      addEnd(Terms[Stored].Origin, End);
+    else if (Terms[Handle].Is == Term::Retained)
+      addEnd(Terms[Handle].Origin, End);
     else
       OpenEnds.insert(Call);
   }
