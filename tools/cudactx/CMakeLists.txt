@@ -19,6 +19,7 @@ cudactx_library(cudactxRunner
   base/Console.cpp
   base/Files.cpp
   base/Installation.cpp
+  base/Paths.cpp
   base/Workers.cpp
   findings/Analysis.cpp
   findings/Baseline.cpp
@@ -36,6 +37,8 @@ cudactx_library(cudactxRunner
   parse/Advice.cpp
   parse/Cache.cpp
   parse/EditedFileSystem.cpp
+  parse/ErrorLog.cpp
+  parse/Frontend.cpp
   parse/Inputs.cpp
   parse/ParsedUnit.cpp
   parse/Parser.cpp

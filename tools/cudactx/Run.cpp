@@ -3,6 +3,7 @@
 #include "Run.h"
 #include "base/Files.h"
 #include "base/Installation.h"
+#include "base/Paths.h"
 #include "database/Database.h"
 #include "findings/Analysis.h"
 #include "findings/Baseline.h"

@@ -1,46 +1,43 @@
-// Paths, and writing files so that no reader ever sees half of one.
+// New contents are written beside the file, and then renamed over it.
 
 #include "base/Files.h"
+#include "base/Paths.h"
+#include "base/Workers.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
+#include <csignal>
 #include <unistd.h>
 
 using namespace llvm;
 
 namespace cudactx::runner {
+namespace {
 
-std::string workingDirectory() { return realPath("."); }
+/// New contents for a file. Unless they are committed they are removed, on a
+/// signal too.
+class StagedFile {
+public:
+  /// The contents are on the disk on return if \p Sync is set.
+  static Expected<StagedFile> create(StringRef Path, StringRef Contents,
+                                     bool Sync);
+  StagedFile(StagedFile &&Other) noexcept
+      : Target(std::move(Other.Target)),
+        Temporary(std::exchange(Other.Temporary, {})) {}
+  ~StagedFile();
 
-std::string realPath(StringRef Path) {
-  SmallString<256> Result;
-  if (sys::fs::real_path(Path, Result)) {
-    Result = Path;
-    std::ignore = sys::fs::make_absolute(Result);
-    sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
-  }
-  return Result.str().str();
-}
+  Error commit();
 
-bool isInside(StringRef Path, StringRef Folder) {
-  return Path.consume_front(Folder.rtrim('/')) && Path.starts_with("/");
-}
+private:
+  StagedFile() = default;
 
-std::string relativePath(StringRef Path, StringRef Folder) {
-  std::string Up;
-  for (; !Folder.empty() && !isInside(Path, Folder);
-       Folder = sys::path::parent_path(Folder))
-    Up += "../";
-  return Up + Path.drop_front(Folder.size()).ltrim('/').str();
-}
+  std::string Target;
+  std::string Temporary;
+};
 
-std::string commonFolder(ArrayRef<std::string> Files) {
-  StringRef Folder = sys::path::parent_path(Files.front());
-  for (const std::string &File : Files)
-    while (!Folder.empty() && !isInside(File, Folder))
-      Folder = sys::path::parent_path(Folder);
-  return Folder.str();
-}
+} // namespace
 
 static Error cannotWrite(StringRef Path, std::error_code Why) {
   return createStringError("cannot write '" + Path + "': " + Why.message());
@@ -119,6 +116,64 @@ Error writeFile(StringRef Path, StringRef Contents) {
   Expected<StagedFile> Staged =
       StagedFile::create(Path, Contents, /*Sync=*/false);
   return Staged ? Staged->commit() : Staged.takeError();
+}
+
+static Error unchanged(const Twine &Why) {
+  return createStringError(Why + "; no file was changed");
+}
+
+static Error commitOrUndo(MutableArrayRef<StagedFile> Staged,
+                          ArrayRef<Replacement> Files) {
+  for (auto [Done, File] : enumerate(Staged)) {
+    Error Failure = File.commit();
+    if (!Failure)
+      continue;
+    std::string Why = toString(std::move(Failure));
+    std::string Stuck;
+    for (const Replacement &Undo : Files.take_front(Done))
+      if (errorToBool(writeFile(Undo.Path, Undo.Old)))
+        Stuck += "; '" + Undo.Path + "' was changed and cannot be put back";
+    return Stuck.empty() ? unchanged(Why) : createStringError(Why + Stuck);
+  }
+  return Error::success();
+}
+
+/// Runs \p Task with signals held off. No process can hold off SIGKILL, so it
+/// runs in a session of its own, which one sent to the runner does not reach.
+static Error runUninterrupted(function_ref<Error()> Task) {
+  sigset_t Every;
+  sigset_t Before;
+  ::sigfillset(&Every);
+  ::sigprocmask(SIG_BLOCK, &Every, &Before);
+  std::string Failure;
+  runInWorkers(
+      /*Count=*/1, /*Jobs=*/1,
+      [&](size_t) {
+        ::setsid();
+        return toString(Task());
+      },
+      [&](size_t, Expected<std::string> Said) {
+        Failure = Said ? *Said : toString(Said.takeError());
+      });
+  ::sigprocmask(SIG_SETMASK, &Before, nullptr);
+  return Failure.empty() ? Error::success() : createStringError(Failure);
+}
+
+Error replaceTogether(ArrayRef<Replacement> Files) {
+  std::vector<StagedFile> Staged;
+  for (const Replacement &File : Files) {
+    auto New = StagedFile::create(File.Path, File.New, /*Sync=*/true);
+    if (!New)
+      return unchanged(toString(New.takeError()));
+    Staged.push_back(std::move(*New));
+  }
+  return runUninterrupted([&]() -> Error {
+    for (const Replacement &File : Files)
+      if (auto Now = MemoryBuffer::getFile(File.Path);
+          !Now || (*Now)->getBuffer() != File.Old)
+        return unchanged("'" + File.Path + "' changed since it was read");
+    return commitOrUndo(Staged, Files);
+  });
 }
 
 } // namespace cudactx::runner

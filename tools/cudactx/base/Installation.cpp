@@ -1,7 +1,7 @@
 // Finds the files that belong with this program, wherever it was moved.
 
 #include "base/Installation.h"
-#include "base/Files.h"
+#include "base/Paths.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"

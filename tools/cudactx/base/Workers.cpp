@@ -157,12 +157,12 @@ private:
 
   static std::string describeEnd(int Status) {
     if (!WIFSIGNALED(Status))
-      return "the parser crashed (exit code " +
+      return "the worker crashed (exit code " +
              std::to_string(WEXITSTATUS(Status)) + ")";
     if (WTERMSIG(Status) == SIGKILL)
-      return "the parser was killed, perhaps for lack of memory; try a lower "
+      return "the worker was killed, perhaps for lack of memory; try a lower "
              "-j";
-    return std::string("the parser crashed (") + ::strsignal(WTERMSIG(Status)) +
+    return std::string("the worker crashed (") + ::strsignal(WTERMSIG(Status)) +
            ")";
   }
 

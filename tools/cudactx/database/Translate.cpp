@@ -70,6 +70,10 @@ bool isNvccCommand(const Command &C) {
   return !C.CommandLine.empty() && isNvcc(dropLaunchers(C.CommandLine));
 }
 
+bool isCudaLanguage(const Command &C) {
+  return is_contained(C.CommandLine, "--cuda-host-only");
+}
+
 static std::string chooseLanguage(const HostFlags &Flags, StringRef File) {
   if (!Flags.Language.empty())
     return Flags.Language;

@@ -18,6 +18,9 @@ bool isSourceCommand(const Command &C);
 
 bool isNvccCommand(const Command &C);
 
+/// \p C is a translated command.
+bool isCudaLanguage(const Command &C);
+
 bool isHeader(llvm::StringRef Path);
 
 /// For one thread.

@@ -1,8 +1,8 @@
 // Reads, writes and applies baselines.
 
 #include "findings/Baseline.h"
-#include "base/Files.h"
 #include "base/Json.h"
+#include "base/Paths.h"
 #include "database/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -2,8 +2,8 @@
 
 #include "findings/Fixer.h"
 #include "base/Files.h"
+#include "base/Paths.h"
 #include "base/Workers.h"
-#include <csignal>
 
 using namespace llvm;
 
@@ -116,36 +116,13 @@ Patch Fixer::plan(ArrayRef<Result> Results) {
   return Good;
 }
 
-/// A fix that spans files must not be interrupted between them.
-static Error commitAll(MutableArrayRef<StagedFile> Staged) {
-  sigset_t Every;
-  sigset_t Before;
-  ::sigfillset(&Every);
-  ::sigprocmask(SIG_BLOCK, &Every, &Before);
-  Error Failures = Error::success();
-  for (StagedFile &File : Staged)
-    Failures = joinErrors(std::move(Failures), File.commit());
-  ::sigprocmask(SIG_SETMASK, &Before, nullptr);
-  return Failures;
-}
-
 Error Fixer::write(const Patch &Changes) {
-  std::vector<StagedFile> Staged;
+  std::vector<Replacement> Replacements;
   for (const auto &[Path, Edits] : Changes.Edits) {
-    auto File = StagedFile::create(Path, applyEdits(Files[Path].text(), Edits),
-                                   /*Sync=*/true);
-    if (!File)
-      return createStringError(toString(File.takeError()) +
-                               "; no file was changed");
-    Staged.push_back(std::move(*File));
+    StringRef Old = Files[Path].text();
+    Replacements.push_back({Path, Old, applyEdits(Old, Edits)});
   }
-  for (const std::string &Path : make_first_range(Changes.Edits))
-    if (auto Now = MemoryBuffer::getFile(Path);
-        !Now || !isAsParsed(Path, (*Now)->getBuffer()))
-      return createStringError(
-          "'" + Path +
-          "' changed since it was read, so no file is fixed; run again");
-  return commitAll(Staged);
+  return replaceTogether(Replacements);
 }
 
 } // namespace cudactx::runner

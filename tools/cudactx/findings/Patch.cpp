@@ -1,7 +1,7 @@
 // Merges and applies edits.
 
 #include "findings/Patch.h"
-#include "base/Files.h"
+#include "base/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 // A patch as a unified diff. The edits say what changed, so nothing is
 // searched.
 
-#include "base/Files.h"
+#include "base/Paths.h"
 #include "output/Output.h"
 #include "llvm/Support/Format.h"
 

@@ -1,6 +1,7 @@
 // Findings as the workflow commands that make GitHub Actions annotate a change.
 
 #include "base/Console.h"
+#include "base/Paths.h"
 #include "output/Output.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/Console.h"
 #include "base/Json.h"
+#include "base/Paths.h"
 #include "output/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

@@ -43,9 +43,6 @@ void printMapDot(llvm::ArrayRef<ContextStory> Contexts, llvm::StringRef Folder,
 void printDiff(const Patch &Changes, Sources &Files, llvm::StringRef Folder,
                llvm::raw_ostream &OS);
 
-/// Relative if the file is inside \p Folder.
-std::string shownPath(llvm::StringRef Path, llvm::StringRef Folder);
-
 } // namespace cudactx::runner
 
 #endif // CUDACTX_RUNNER_OUTPUT_OUTPUT_H

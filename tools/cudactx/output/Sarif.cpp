@@ -3,6 +3,7 @@
 
 #include "base/Installation.h"
 #include "base/Json.h"
+#include "base/Paths.h"
 #include "findings/Baseline.h"
 #include "ir/Summaries.h"
 #include "output/CheckList.h"

@@ -1,7 +1,6 @@
 // Findings as Clang prints its diagnostics.
 
 #include "base/Console.h"
-#include "base/Files.h"
 #include "output/Output.h"
 #include "support/Compat.h"
 #include "clang/Basic/LangOptions.h"
@@ -10,11 +9,6 @@
 using namespace clang;
 
 namespace cudactx::runner {
-
-std::string shownPath(StringRef Path, StringRef Folder) {
-  std::string Real = realPath(Path);
-  return isInside(Real, Folder) ? relativePath(Real, Folder) : Path.str();
-}
 
 static void emit(const Place &At, DiagnosticsEngine::Level Level,
                  const std::string &Message, Sources &Files, raw_ostream &OS) {

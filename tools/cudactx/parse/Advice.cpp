@@ -16,22 +16,28 @@ static bool mentions(StringRef Errors, ArrayRef<StringRef> Names) {
 }
 
 static std::optional<std::string> explainToolkit(const FailedParse &Failure) {
-  auto Header = MemoryBuffer::getFile(Failure.CudaHeader);
+  const auto *CudaHeader = find_if(Failure.Inputs, [](const Input &In) {
+    return In.Was == Input::Read &&
+           StringRef(In.Path).ends_with("/include/cuda.h");
+  });
+  if (CudaHeader == Failure.Inputs.end())
+    return std::nullopt;
+  auto Header = MemoryBuffer::getFile(CudaHeader->Path);
   database::Toolkit Cuda{
       "", Header ? database::cudaVersionOf((*Header)->getBuffer()) : 0};
   if (!Cuda.Version)
     return std::nullopt;
   std::string Found = formatv("the headers of CUDA {0}.{1} ({2})", Cuda.major(),
-                              Cuda.minor(), Failure.CudaHeader);
+                              Cuda.minor(), CudaHeader->Path);
   constexpr StringLiteral Cure =
       "name that toolkit with '-- --cuda-path=DIR -isystem DIR/include', or "
       "configure the build with it";
 
-  if (Cuda.Version >= Cuda13 && Failure.IsCudaLanguage && !compat::ParsesCuda13)
-    return formatv(
-        "Clang {0} cannot parse .cu files against {1}; use a cudactx "
-        "built for LLVM 22, or CUDA 12: {2}",
-        LLVM_VERSION_MAJOR, Found, Cure);
+  if (Cuda.Version >= Cuda13 && !compat::ParsesCuda13 &&
+      database::isCudaLanguage(Failure.Compile))
+    return formatv("Clang {0} cannot parse .cu files against {1}; use a "
+                   "cudactx built for LLVM 22, or CUDA 12: {2}",
+                   LLVM_VERSION_MAJOR, Found, Cure);
   // What CUDA 13 gave new parameters or took away.
   if (Cuda.Version >= Cuda13 &&
       mentions(Failure.Errors, {"cuCtxCreate_v", "cuMemAdvise_v2",
@@ -57,16 +63,21 @@ static std::optional<std::string> explainMissingHeader(StringRef Errors) {
         "cusolver", "nvrtc", "crt/", "thrust/", "cub/"})
     if (Name.starts_with(Prefix))
       return formatv("the CUDA header '{0}' is missing; install the part of "
-                     "the CUDA Toolkit "
-                     "that has it, or name its folder with '-- -isystem DIR'",
+                     "the CUDA Toolkit that has it, or name its folder with "
+                     "'-- -isystem DIR'",
                      Name);
   return formatv("the header '{0}' is missing; if the build generates it, "
-                 "build first, and "
-                 "otherwise name its folder with '-- -I DIR'",
+                 "build first, and otherwise name its folder with '-- -I DIR'",
                  Name);
 }
 
 std::string explain(const FailedParse &Failure) {
+  for (const std::string &Path :
+       {Failure.Compile.Filename, Failure.Compile.Directory})
+    if (!sys::fs::exists(Path))
+      return "'" + Path +
+             "' does not exist; if the build generates it, build first, "
+             "and if it was moved, configure the build again";
   if (Failure.Errors.contains("cannot find CUDA installation"))
     return "there is no CUDA Toolkit; install one, or name it with $CUDA_PATH "
            "or '-- --cuda-path=DIR'";
@@ -74,8 +85,7 @@ std::string explain(const FailedParse &Failure) {
     return *Advice;
   return explainMissingHeader(Failure.Errors)
       .value_or("it does not parse; correct the errors above, or if it does "
-                "build, add the "
-                "flags that Clang needs after '--'");
+                "build, add the flags that Clang needs after '--'");
 }
 
 } // namespace cudactx::runner

@@ -3,17 +3,16 @@
 #ifndef CUDACTX_RUNNER_PARSE_ADVICE_H
 #define CUDACTX_RUNNER_PARSE_ADVICE_H
 
-#include "llvm/ADT/StringRef.h"
-#include <string>
+#include "database/Translate.h"
+#include "parse/Inputs.h"
 
 namespace cudactx::runner {
 
 struct FailedParse {
+  const database::Command &Compile;
   /// As Clang printed them, with their notes.
   llvm::StringRef Errors;
-  /// The cuda.h that was read, if any.
-  llvm::StringRef CudaHeader;
-  bool IsCudaLanguage = false;
+  llvm::ArrayRef<Input> Inputs;
 };
 
 std::string explain(const FailedParse &Failure);

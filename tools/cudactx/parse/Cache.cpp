@@ -4,6 +4,7 @@
 #include "parse/Cache.h"
 #include "base/Files.h"
 #include "base/Installation.h"
+#include "base/Paths.h"
 #include "ir/Archive.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"

@@ -1,12 +1,38 @@
 // Decides which function bodies need not be parsed or instantiated.
 
 #include "parse/SkipBodies.h"
+#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace cudactx::runner {
 
 using lower::Origin;
+
+namespace {
+
+/// The parser reads the option anew for each function.
+class DelaySwitch : public PPCallbacks {
+public:
+  explicit DelaySwitch(LangOptions &Language) : Language(Language) {}
+
+  void FileChanged(SourceLocation, FileChangeReason,
+                   SrcMgr::CharacteristicKind Kind, FileID) override {
+    Language.DelayedTemplateParsing = SrcMgr::isSystem(Kind);
+  }
+
+private:
+  LangOptions &Language;
+};
+
+} // namespace
+
+void delaySystemTemplates(Preprocessor &PP, LangOptions &Language) {
+  // Clang does not support it from C++20 on.
+  if (Language.CPlusPlus && !Language.CPlusPlus20 &&
+      !Language.DelayedTemplateParsing)
+    PP.addPPCallbacks(std::make_unique<DelaySwitch>(Language));
+}
 
 static bool runsOnlyOnDevice(const FunctionDecl &F) {
   return F.hasAttr<CUDAGlobalAttr>() ||

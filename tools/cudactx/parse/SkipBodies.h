@@ -7,7 +7,16 @@
 #include "lower/Origins.h"
 #include "llvm/ADT/DenseSet.h"
 
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
 namespace cudactx::runner {
+
+/// Has the body of a template in a system header parsed only if it is
+/// instantiated, as few are. \p Language is that of the parse.
+void delaySystemTemplates(clang::Preprocessor &PP,
+                          clang::LangOptions &Language);
 
 class BodySkipper {
 public:

@@ -1,7 +1,7 @@
 // Finds the compile commands, and maps the named files to units.
 
 #include "project/Project.h"
-#include "base/Files.h"
+#include "base/Paths.h"
 #include "database/Database.h"
 #include "llvm/Support/Path.h"
 

@@ -1,0 +1,122 @@
+// Turns a command into a compiler invocation, and runs it.
+
+#include "parse/Frontend.h"
+#include "parse/SkipBodies.h"
+#include "support/Compat.h"
+#include CUDACTX_CREATE_INVOCATION_HEADER
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cudactx::runner {
+namespace {
+
+class Consumer : public ASTConsumer {
+public:
+  Consumer(const ASTContext &AST, const api::Recognizer &Api,
+           UnitHandler Handle)
+      : Skipper(AST, Api), Handle(Handle) {}
+
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return Skipper.canSkipParsing(*D);
+  }
+  /// Runs when an instantiation is put off until later. Clang passes over one
+  /// that by then counts as defined.
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
+    if (Skipper.canSkipInstantiating(*F))
+      F->setHasSkippedBody();
+  }
+  void HandleTranslationUnit(ASTContext &Context) override { Handle(Context); }
+
+private:
+  BodySkipper Skipper;
+  UnitHandler Handle;
+};
+
+struct Job {
+  const ParseOptions &Options;
+  const api::Recognizer &Api;
+  UnitHandler Handle;
+};
+
+class Action : public ASTFrontendAction {
+public:
+  explicit Action(const Job &Wanted) : Wanted(Wanted) {}
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    if (Wanted.Options.DelaysTemplates)
+      delaySystemTemplates(Compiler.getPreprocessor(), Compiler.getLangOpts());
+    return std::make_unique<Consumer>(Compiler.getASTContext(), Wanted.Api,
+                                      Wanted.Handle);
+  }
+
+  const Job &Wanted;
+};
+
+class ActionFactory : public tooling::FrontendActionFactory {
+public:
+  explicit ActionFactory(const Job &Wanted) : Wanted(Wanted) {}
+
+private:
+  std::unique_ptr<FrontendAction> create() override {
+    return std::make_unique<Action>(Wanted);
+  }
+
+  Job Wanted;
+};
+
+} // namespace
+
+static std::shared_ptr<CompilerInvocation>
+runDriver(const database::Command &Compile, StringRef ResourceFolder,
+          IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files, ErrorLog &Log) {
+  std::string ResourceFlag = "-resource-dir=" + ResourceFolder.str();
+  std::vector<const char *> Args;
+  for (const std::string &Arg : Compile.CommandLine)
+    Args.push_back(Arg.c_str());
+  Args.insert(Args.end(), {ResourceFlag.c_str(), "-w", "-ferror-limit=0",
+                           "-fno-spell-checking"});
+
+  CreateInvocationOptions Options;
+  Options.Diags = new DiagnosticsEngine(new DiagnosticIDs,
+                                        compat::passOptions(Log.options()),
+                                        &Log, /*ShouldOwnClient=*/false);
+  Options.VFS = std::move(Files);
+  Options.RecoverOnError = true;
+  llvm::SaveAndRestore InDriver(Log.IsDriverRunning, true);
+  return createInvocation(Args, std::move(Options));
+}
+
+void runFrontend(const database::Command &Compile, const ParseOptions &Options,
+                 const api::Recognizer &Api,
+                 IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files, ErrorLog &Log,
+                 UnitHandler Handle) {
+  if (Files->setCurrentWorkingDirectory(Compile.Directory) ||
+      !Files->exists(Compile.Filename))
+    return;
+  std::shared_ptr<CompilerInvocation> Invocation =
+      runDriver(Compile, Options.ResourceFolder, Files, Log);
+  if (!Invocation || !Log.Messages.empty())
+    return;
+
+  Invocation->getFrontendOpts().SkipFunctionBodies = true;
+  Invocation->getFrontendOpts().DisableFree = false;
+  Invocation->getDependencyOutputOpts() = {};
+  // Otherwise Clang prints its own count of errors.
+  Invocation->getDiagnosticOpts().ShowCarets = false;
+  if (!Options.IsStrict)
+    Invocation->getDiagnosticOpts().Warnings = {"no-everything"};
+
+  auto Manager =
+      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Files);
+  ActionFactory({Options, Api, Handle})
+      .runInvocation(Invocation, Manager.get(),
+                     std::make_shared<PCHContainerOperations>(), &Log);
+}
+
+} // namespace cudactx::runner

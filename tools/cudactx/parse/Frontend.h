@@ -1,0 +1,35 @@
+// One run of Clang's front end, which does as little as lowering allows.
+
+#ifndef CUDACTX_RUNNER_PARSE_FRONTEND_H
+#define CUDACTX_RUNNER_PARSE_FRONTEND_H
+
+#include "api/Recognize.h"
+#include "database/Translate.h"
+#include "parse/ErrorLog.h"
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace cudactx::runner {
+
+struct ParseOptions {
+  llvm::StringRef ResourceFolder;
+  /// Keep the warnings that Clang makes errors by default and GCC does not,
+  /// such as for a call of an undeclared function in C.
+  bool IsStrict = false;
+  /// See delaySystemTemplates().
+  bool DelaysTemplates = false;
+};
+
+using UnitHandler = llvm::function_ref<void(clang::ASTContext &)>;
+
+/// \p Handle is not called if there is nothing to parse or no way to.
+void runFrontend(const database::Command &Compile, const ParseOptions &Options,
+                 const api::Recognizer &Api,
+                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+                 ErrorLog &Log, UnitHandler Handle);
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_PARSE_FRONTEND_H
