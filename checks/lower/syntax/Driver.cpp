@@ -2,6 +2,7 @@
 // directly, through pointers with similar names, or through the same table.
 
 #include "lower/syntax/Parts.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace cudactx::lower::syntax {
 namespace {
