@@ -41,9 +41,12 @@ public:
   }
 
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
+    // clangd makes new checks for each edit, but keeps a thread for each open
+    // file, so this lives as long as it is of use.
+    static thread_local UnitAnalysis Analysis;
     llvm::Expected<Configuration> Config = configuration();
     llvm::Expected<std::vector<Finding>> Findings =
-        Config ? analyzeUnit(*Result.Context, *Config) : Config.takeError();
+        Config ? Analysis.run(*Result.Context, *Config) : Config.takeError();
     TidyReporter Reporter(Context, *Result.SourceManager);
     if (!Findings) {
       Reporter.reportBadConfiguration(Findings.takeError());

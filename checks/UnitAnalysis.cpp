@@ -2,8 +2,8 @@
 // rules.
 
 #include "UnitAnalysis.h"
+#include "Motion.h"
 #include "fix/Fix.h"
-#include "ir/Summaries.h"
 #include "lower/Lower.h"
 #include "lower/syntax/Capture.h"
 #include "clang/AST/ASTContext.h"
@@ -23,17 +23,51 @@ std::string mainFile(const SourceManager &Sources) {
   return std::string(Path);
 }
 
+bool isUnchanged(const llvm::sys::fs::file_status &A,
+                 const llvm::sys::fs::file_status &B) {
+  return A.getUniqueID() == B.getUniqueID() && A.getSize() == B.getSize() &&
+         A.getLastModificationTime() == B.getLastModificationTime();
+}
+
 } // namespace
 
-Expected<std::vector<Finding>> analyzeUnit(ASTContext &Context,
-                                           const Configuration &Config) {
+llvm::Error UnitAnalysis::readOthers(const std::string &Path) {
+  llvm::sys::fs::file_status Status;
+  bool IsMissing = Path.empty() || llvm::sys::fs::status(Path, Status);
+  if (isUnchanged(Status, OthersStatus))
+    return llvm::Error::success();
+  Last.reset();
+  if (IsMissing)
+    Others = {};
+  else if (llvm::Error E = ir::readSummaries(Path).moveInto(Others))
+    return E;
+  OthersStatus = Status;
+  return llvm::Error::success();
+}
+
+UnitAnalysis::Analysis &UnitAnalysis::analyze(ir::Unit Own,
+                                              ArrayRef<const ir::Unit *> Fresh,
+                                              const Configuration &Config) {
+  auto Options = describeOptions(Config);
+  if (Last && Last->Options == Options &&
+      llvm::equal(llvm::drop_begin(Last->Units), Fresh) &&
+      followMotion(Last->Own, Last->Report, Own))
+    return *Last;
+
+  Last = Analysis{std::move(Own), {}, std::move(Options)};
+  // Of a function that several units define, this one's text is the newest.
+  Last->Units = {&Last->Own};
+  llvm::append_range(Last->Units, Fresh);
+  Last->Report = rules::analyze(Last->Units, Config.Rules);
+  return *Last;
+}
+
+Expected<std::vector<Finding>> UnitAnalysis::run(ASTContext &Context,
+                                                 const Configuration &Config) {
   const SourceManager &Sources = Context.getSourceManager();
   const std::string MainFile = mainFile(Sources);
-  ir::Summaries Others;
-  if (std::string Path = findSummaries(Config.Summaries, MainFile);
-      !Path.empty())
-    if (llvm::Error E = ir::readSummaries(Path).moveInto(Others))
-      return E;
+  if (llvm::Error E = readOthers(findSummaries(Config.Summaries, MainFile)))
+    return E;
 
   lower::Scope Wanted;
   Wanted.ReachCuda = &Others.ReachCuda;
@@ -42,14 +76,15 @@ Expected<std::vector<Finding>> analyzeUnit(ASTContext &Context,
   if (Own.Functions.empty())
     return Findings;
 
-  std::vector<const ir::Unit *> Units = Others.otherUnits(
-      MainFile, Sources.getFileManager().getVirtualFileSystem());
-  // Of a function that several units define, this one's text is the newest.
-  Units.insert(Units.begin(), &Own);
-  rules::Report Report = rules::analyze(Units, Config.Rules);
+  llvm::vfs::FileSystem &Files =
+      Sources.getFileManager().getVirtualFileSystem();
+  Analysis &Done =
+      analyze(std::move(Own), Others.otherUnits(MainFile, Files), Config);
+  // A copy, since the fixes depend on more of the text than the report does.
+  rules::Report Report = Done.Report;
   if (fix::hasRemedies(Report)) {
-    Own.Spelling = lower::captureSyntax(Context, Own);
-    fix::attachFixes(Report, Units);
+    Done.Own.Spelling = lower::captureSyntax(Context, Done.Own);
+    fix::attachFixes(Report, Done.Units);
   }
   for (rules::Fault &F : Report.Faults)
     Findings.push_back(std::move(F.Shown));

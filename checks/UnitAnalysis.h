@@ -4,6 +4,8 @@
 #define CUDACTX_UNITANALYSIS_H
 
 #include "Configuration.h"
+#include "ir/Summaries.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace clang {
 class ASTContext;
@@ -11,10 +13,34 @@ class ASTContext;
 
 namespace cudactx {
 
-/// With summaries, some of the findings may be in other units. It fails if the
-/// summaries file is there but cannot be read.
-llvm::Expected<std::vector<Finding>> analyzeUnit(clang::ASTContext &Context,
-                                                 const Configuration &Config);
+/// It remembers its last run, since an editor asks again after each keystroke.
+/// What it finds does not depend on that.
+class UnitAnalysis {
+public:
+  /// With summaries, some of the findings may be in other units. It fails if
+  /// the summaries file is there but cannot be read.
+  llvm::Expected<std::vector<Finding>> run(clang::ASTContext &Context,
+                                           const Configuration &Config);
+
+private:
+  /// A report, and all that it came from.
+  struct Analysis {
+    ir::Unit Own;
+    /// Own, and then those of Others that are fresh.
+    std::vector<const ir::Unit *> Units;
+    std::vector<std::pair<std::string, std::string>> Options;
+    rules::Report Report;
+  };
+
+  llvm::Error readOthers(const std::string &Path);
+  Analysis &analyze(ir::Unit Own, llvm::ArrayRef<const ir::Unit *> Fresh,
+                    const Configuration &Config);
+
+  ir::Summaries Others;
+  /// That of the file from which Others was read.
+  llvm::sys::fs::file_status OthersStatus;
+  std::optional<Analysis> Last;
+};
 
 } // namespace cudactx
 

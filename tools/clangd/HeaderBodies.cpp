@@ -26,9 +26,10 @@ constexpr unsigned HelperHeaderBytes = 64 * 1024;
 /// Tells which of the user's headers have to do with CUDA.
 class HeaderSurvey : public PPCallbacks {
 public:
-  explicit HeaderSurvey(CompilerInstance &Compiler)
-      : Sources(Compiler.getSourceManager()), Language(Compiler.getLangOpts()) {
-  }
+  /// The compiler has only the start of \p MainText.
+  HeaderSurvey(CompilerInstance &Compiler, StringRef MainText)
+      : Sources(Compiler.getSourceManager()), Language(Compiler.getLangOpts()),
+        MainText(MainText) {}
 
   /// It uses CUDA, or is a small helper that such a file includes.
   bool isNearCuda(FileID Header) {
@@ -67,7 +68,10 @@ private:
   }
 
   bool namesCuda(FileID Id) const {
-    Lexer Raw(Id, Sources.getBufferOrFake(Id), Sources, Language);
+    StringRef Text = Id == Sources.getMainFileID()
+                         ? MainText
+                         : Sources.getBufferOrFake(Id).getBuffer();
+    Lexer Raw({}, Language, Text.begin(), Text.begin(), Text.end());
     for (Token Next; !Raw.LexFromRawLexer(Next);)
       if (Next.is(tok::raw_identifier) &&
           (Api.mayRecognize(Next.getRawIdentifier()) ||
@@ -78,6 +82,7 @@ private:
 
   const SourceManager &Sources;
   const LangOptions &Language;
+  const StringRef MainText;
   const api::Recognizer Api;
   llvm::DenseSet<const FileEntry *> UsesCuda;
 };
@@ -85,11 +90,12 @@ private:
 /// clangd's own callbacks, but for the choice of bodies.
 class BodyKeeper : public PreambleCallbacks {
 public:
-  explicit BodyKeeper(PreambleCallbacks &Clangd) : Clangd(Clangd) {}
+  BodyKeeper(PreambleCallbacks &Clangd, StringRef MainText)
+      : Clangd(Clangd), MainText(MainText) {}
 
   void BeforeExecute(CompilerInstance &Compiler) override {
     Clangd.BeforeExecute(Compiler);
-    auto Owned = std::make_unique<HeaderSurvey>(Compiler);
+    auto Owned = std::make_unique<HeaderSurvey>(Compiler, MainText);
     Survey = Owned.get();
     Compiler.getPreprocessor().addPPCallbacks(std::move(Owned));
   }
@@ -124,6 +130,7 @@ private:
   }
 
   PreambleCallbacks &Clangd;
+  const StringRef MainText;
   HeaderSurvey *Survey = nullptr;
 };
 
@@ -147,7 +154,7 @@ llvm::ErrorOr<PrecompiledPreamble> wrapped::buildPreamble(
   // the end of the main file, at every edit.
   CompilerInvocation Instantiating = Invocation;
   Instantiating.getLangOpts().PCHInstantiateTemplates = true;
-  BodyKeeper Keeper(Callbacks);
+  BodyKeeper Keeper(Callbacks, MainFile->getBuffer());
   return real::buildPreamble(
       Instantiating, MainFile, Bounds, std::move(Diagnostics), std::move(Files),
       std::move(Containers), StoreInMemory, StoragePath, Keeper);
