@@ -40,6 +40,7 @@ cudactx_library(cudactxRunner
   parse/ErrorLog.cpp
   parse/Frontend.cpp
   parse/Inputs.cpp
+  parse/NvccDialect.cpp
   parse/ParsedUnit.cpp
   parse/Parser.cpp
   parse/SkipBodies.cpp

@@ -34,6 +34,9 @@ constexpr Option Options[] = {
     {"--system-include", "-isystem", Form::List, "-isystem"},
     {"--pre-include", "-include", Form::List, "-include"},
     {"--define-macro", "-D", Form::List, "-D"},
+    {"-iquote", "-iquote", Form::List, "-iquote"},
+    {"-idirafter", "-idirafter", Form::List, "-idirafter"},
+    {"--sysroot", "--sysroot", Form::Value, "--sysroot="},
     {"--undefine-macro", "-U", Form::List, "-U"},
     {"--std", "-std", Form::Value, "-std="},
     {"--optimize", "-O", Form::Value, "-O"},
@@ -88,7 +91,7 @@ static const Option *findOption(StringRef Arg,
 /// nvcc's. Clang would misread some of nvcc's own, such as -G and -lineinfo.
 static bool mayBeForHost(StringRef Arg) {
   for (StringRef Prefix : {"-f", "-m", "-isystem", "-iquote", "-idirafter",
-                           "-pthread", "-nostdinc", "-stdlib=", "--sysroot="})
+                           "-pthread", "-nostdinc", "-stdlib="})
     if (Arg.starts_with(Prefix))
       return true;
   return false;

@@ -87,6 +87,17 @@ static std::string chooseLanguage(const HostFlags &Flags, StringRef File) {
   return IsC ? "c-header" : "c++-header";
 }
 
+/// GCC only warns of `-std=c++17` for a C file, and Clang refuses it.
+static void dropForeignStandard(Arguments &Args, StringRef Language,
+                                StringRef File) {
+  bool IsC = Language.empty() ? languageOf(File) == "c" &&
+                                    !is_contained(Args, "--driver-mode=g++")
+                              : Language == "c" || Language == "c-header";
+  erase_if(Args, [&](StringRef Flag) {
+    return Flag.starts_with("-std=") && Flag.contains("++") == IsC;
+  });
+}
+
 std::optional<Toolkit> Translator::findToolkit(const HostFlags &Flags,
                                                StringRef Nvcc,
                                                StringRef Directory) {
@@ -184,6 +195,7 @@ Expected<Command> Translator::translate(const Command &Original,
   clang::tooling::addTargetAndModeForProgramName(Args, Arguments(Args).front());
 
   std::string Language = chooseLanguage(Flags, File);
+  dropForeignStandard(Args, Language, File);
   bool IsCuda = Language == "cuda";
   std::optional<Toolkit> Cuda;
   if (IsNvcc || IsCuda)
@@ -193,7 +205,8 @@ Expected<Command> Translator::translate(const Command &Original,
   if (Cuda && IsNvcc)
     Args.insert(Args.end(),
                 {"-D__CUDACC_VER_MAJOR__=" + std::to_string(Cuda->major()),
-                 "-D__CUDACC_VER_MINOR__=" + std::to_string(Cuda->minor())});
+                 "-D__CUDACC_VER_MINOR__=" + std::to_string(Cuda->minor()),
+                 "-D__CUDACC_VER_BUILD__=0"});
   if (IsCuda)
     addCudaLanguage(Cuda, Args);
   if (is_contained(Args, "-fopenmp"))

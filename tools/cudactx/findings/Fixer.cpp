@@ -74,8 +74,9 @@ std::string Fixer::findNewError(const Patch &Changes) {
   runInWorkers(
       Affected.size(), Jobs,
       [&](size_t I) {
-        return Clang.findNewError(Affected[I]->Compile,
-                                  Affected[I]->Config->Checks.Api, Edited);
+        const Unit &U = *Affected[I];
+        return Clang.findNewError(U.Compile, U.Parsed->ParsedAs,
+                                  U.Config->Checks.Api, Edited);
       },
       [&](size_t I, Expected<std::string> Answer) {
         std::string Error = Answer ? *Answer : toString(Answer.takeError());

@@ -1,6 +1,7 @@
 // Turns a command into a compiler invocation, and runs it.
 
 #include "parse/Frontend.h"
+#include "parse/NvccDialect.h"
 #include "parse/SkipBodies.h"
 #include "support/Compat.h"
 #include CUDACTX_CREATE_INVOCATION_HEADER
@@ -49,8 +50,13 @@ public:
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    if (Wanted.Options.DelaysTemplates)
+    Dialect Accepts = Wanted.Options.Accepts;
+    if (Accepts == Dialect::Fast)
       delaySystemTemplates(Compiler.getPreprocessor(), Compiler.getLangOpts());
+    if (Accepts == Dialect::Nvcc || Accepts == Dialect::NvccWithMacro)
+      relaxAsNvcc(Compiler);
+    if (Accepts == Dialect::NvccWithMacro)
+      defineNvccMacro(Compiler);
     return std::make_unique<Consumer>(Compiler.getASTContext(), Wanted.Api,
                                       Wanted.Handle);
   }

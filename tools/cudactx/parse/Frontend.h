@@ -6,6 +6,7 @@
 #include "api/Recognize.h"
 #include "database/Translate.h"
 #include "parse/ErrorLog.h"
+#include "parse/ParsedUnit.h"
 
 namespace clang {
 class ASTContext;
@@ -15,11 +16,10 @@ namespace cudactx::runner {
 
 struct ParseOptions {
   llvm::StringRef ResourceFolder;
+  Dialect Accepts = Dialect::Standard;
   /// Keep the warnings that Clang makes errors by default and GCC does not,
   /// such as for a call of an undeclared function in C.
   bool IsStrict = false;
-  /// See delaySystemTemplates().
-  bool DelaysTemplates = false;
 };
 
 using UnitHandler = llvm::function_ref<void(clang::ASTContext &)>;

@@ -9,6 +9,8 @@ namespace cudactx::runner {
 
 static constexpr auto lastOf(ir::Of<Input::Kind>) { return Input::Read; }
 
+static constexpr auto lastOf(ir::Of<Dialect>) { return Dialect::Standard; }
+
 static constexpr auto fieldsOf(ir::Of<Input>) {
   return std::tuple(&Input::Path, &Input::Was, &Input::Hash, &Input::Stamp);
 }
@@ -16,7 +18,7 @@ static constexpr auto fieldsOf(ir::Of<Input>) {
 static constexpr auto fieldsOf(ir::Of<ParsedUnit>) {
   using T = ParsedUnit;
   return std::tuple(&T::Lowered, &T::Sources, &T::Failure, &T::Errors,
-                    &T::Inputs);
+                    &T::Inputs, &T::ParsedAs);
 }
 
 const ir::SourceStamp *ParsedUnit::findSource(StringRef RealPath) const {

@@ -8,6 +8,17 @@
 
 namespace cudactx::runner {
 
+/// A unit is parsed in one after another, until one accepts it.
+enum class Dialect : uint8_t {
+  /// A template's body is delayed and so sees later declarations, which in rare
+  /// cases breaks it. See delaySystemTemplates().
+  Fast,
+  /// These two are for CUDA. See NvccDialect.h.
+  Nvcc,
+  NvccWithMacro,
+  Standard,
+};
+
 struct ParsedUnit {
   /// The serialized IR. A unit with errors may still have some.
   std::string Lowered;
@@ -19,6 +30,7 @@ struct ParsedUnit {
   std::string Errors;
   /// Only kept until it is known that they still hold.
   std::vector<Input> Inputs;
+  Dialect ParsedAs = Dialect::Fast;
 
   const ir::SourceStamp *findSource(llvm::StringRef RealPath) const;
 };

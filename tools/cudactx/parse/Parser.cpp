@@ -37,41 +37,60 @@ static std::vector<ir::SourceStamp> userSources(const SourceManager &Sources) {
 
 static ParsedUnit parseAndLower(const database::Command &Compile,
                                 const ParseOptions &Options,
-                                const api::Recognizer &Api, ErrorLog &Log) {
+                                const api::Recognizer &Api,
+                                IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+                                ErrorLog &Log) {
   ParsedUnit Unit;
-  auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>();
-  runFrontend(Compile, Options, Api, Files, Log, [&](ASTContext &Context) {
-    ir::Unit Lowered = lower::lowerUnit(Context, Api, {/*Everything=*/true});
-    Lowered.Spelling = lower::captureSyntax(Context, Lowered);
-    Unit.Lowered = ir::serialize(Lowered);
-    Unit.Sources = userSources(Context.getSourceManager());
-  });
-  Unit.Inputs = Files->inputs();
-  if (Unit.Lowered.empty() || !Log.Messages.empty()) {
-    Unit.Errors = Log.Text;
-    Unit.Failure = explain({Compile, Unit.Errors, Unit.Inputs});
-  }
+  runFrontend(Compile, Options, Api, std::move(Files), Log,
+              [&](ASTContext &Context) {
+                ir::Unit Lowered =
+                    lower::lowerUnit(Context, Api, {/*Everything=*/true});
+                Lowered.Spelling = lower::captureSyntax(Context, Lowered);
+                Unit.Lowered = ir::serialize(Lowered);
+                Unit.Sources = userSources(Context.getSourceManager());
+              });
+  Unit.Errors = Log.Text;
+  Unit.ParsedAs = Options.Accepts;
   return Unit;
+}
+
+static SmallVector<Dialect> dialectsFor(const database::Command &Compile) {
+  if (database::isCudaLanguage(Compile))
+    return {Dialect::Fast, Dialect::Nvcc, Dialect::NvccWithMacro,
+            Dialect::Standard};
+  return {Dialect::Fast, Dialect::Standard};
 }
 
 ParsedUnit Parser::lower(const database::Command &Compile,
                          const api::Recognizer &Api) const {
-  ParseOptions Options{ResourceFolder};
-  Options.DelaysTemplates = true;
-  ErrorLog Log;
-  ParsedUnit Unit = parseAndLower(Compile, Options, Api, Log);
-  if (Log.Messages.empty() || Log.HasFatalError)
-    return Unit;
-  // A delayed body sees later declarations, which in rare cases breaks it.
-  ErrorLog SecondLog;
-  return parseAndLower(Compile, {ResourceFolder}, Api, SecondLog);
+  // One record serves all attempts, since each bears on the result.
+  auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>();
+  ParsedUnit Best;
+  size_t FewestErrors = SIZE_MAX;
+  for (Dialect Accepts : dialectsFor(Compile)) {
+    ErrorLog Log;
+    ParsedUnit Attempt =
+        parseAndLower(Compile, {ResourceFolder, Accepts}, Api, Files, Log);
+    // A fatal error hides all later ones, so it does not count as few.
+    if (Accepts != Dialect::Fast && Log.HasFatalError)
+      continue;
+    if (Log.Messages.size() < FewestErrors) {
+      FewestErrors = Log.Messages.size();
+      Best = std::move(Attempt);
+    }
+    if (!FewestErrors || Log.HasFatalError)
+      break;
+  }
+  Best.Inputs = Files->inputs();
+  if (Best.Lowered.empty() || FewestErrors)
+    Best.Failure = explain({Compile, Best.Errors, Best.Inputs});
+  return Best;
 }
 
 std::string Parser::findNewError(const database::Command &Compile,
-                                 const api::Recognizer &Api,
+                                 Dialect Accepts, const api::Recognizer &Api,
                                  const EditedFiles &Edited) const {
-  ParseOptions Options{ResourceFolder};
-  Options.IsStrict = true;
+  ParseOptions Options{ResourceFolder, Accepts, /*IsStrict=*/true};
   auto ErrorsWith = [&](const EditedFiles &Files) {
     ErrorLog Log;
     runFrontend(Compile, Options, Api,

@@ -20,7 +20,7 @@ public:
                    const api::Recognizer &Api) const;
 
   /// The first error that the edits bring to a unit, or nothing.
-  std::string findNewError(const database::Command &Compile,
+  std::string findNewError(const database::Command &Compile, Dialect Accepts,
                            const api::Recognizer &Api,
                            const EditedFiles &Edited) const;
 

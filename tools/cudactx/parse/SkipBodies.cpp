@@ -34,14 +34,28 @@ void delaySystemTemplates(Preprocessor &PP, LangOptions &Language) {
     PP.addPPCallbacks(std::make_unique<DelaySwitch>(Language));
 }
 
+template <typename Attribute> static bool isWrittenOn(const FunctionDecl &F) {
+  return llvm::any_of(F.redecls(), [](const FunctionDecl *Declaration) {
+    const auto *Found = Declaration->getAttr<Attribute>();
+    return Found && !Found->isImplicit();
+  });
+}
+
 static bool runsOnlyOnDevice(const FunctionDecl &F) {
   return F.hasAttr<CUDAGlobalAttr>() ||
-         (F.hasAttr<CUDADeviceAttr>() && !F.hasAttr<CUDAHostAttr>());
+         (isWrittenOn<CUDADeviceAttr>(F) && !isWrittenOn<CUDAHostAttr>(F));
+}
+
+/// A `__device__` variable is valid only if these have empty bodies.
+static bool mayServeDeviceVariable(const FunctionDecl &F) {
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F);
+  return F.getLangOpts().CUDA &&
+         (Constructor ? Constructor->param_empty() : isa<CXXDestructorDecl>(F));
 }
 
 bool BodySkipper::canSkipParsing(const Decl &D) {
   const FunctionDecl *F = D.getAsFunction();
-  if (!F)
+  if (!F || mayServeDeviceVariable(*F))
     return false;
   if (runsOnlyOnDevice(*F))
     return true;
@@ -90,7 +104,7 @@ static bool forwardsArguments(const FunctionDecl &F) {
 
 bool BodySkipper::canSkipInstantiating(const FunctionDecl &F) {
   return Origins.of(&F) == Origin::Library && !forwardsArguments(F) &&
-         !involvesUser(&F);
+         !mayServeDeviceVariable(F) && !involvesUser(&F);
 }
 
 bool BodySkipper::involvesUser(const DeclContext *Context) {

@@ -1,0 +1,99 @@
+// Changes the language while the user's files are read.
+
+#include "parse/NvccDialect.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaCUDA.h"
+
+using namespace clang;
+
+namespace cudactx::runner {
+namespace {
+
+/// The line marker makes it a system header.
+constexpr llvm::StringLiteral HostPrelude = R"(
+# 1 "<nvcc>" 1 3
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+#define CUDACTX_MIN_MAX(R, A, B) R min(A, B); R max(A, B);
+#define CUDACTX_EACH_PAIR(Narrow, Wide)                                        \
+  CUDACTX_MIN_MAX(Narrow, Narrow, Narrow) CUDACTX_MIN_MAX(Wide, Wide, Wide)    \
+  CUDACTX_MIN_MAX(Wide, Narrow, Wide) CUDACTX_MIN_MAX(Wide, Wide, Narrow)
+CUDACTX_EACH_PAIR(int, unsigned)
+CUDACTX_EACH_PAIR(long, unsigned long)
+CUDACTX_EACH_PAIR(long long, unsigned long long)
+CUDACTX_EACH_PAIR(float, double)
+unsigned umin(unsigned, unsigned), umax(unsigned, unsigned);
+long long llmin(long long, long long), llmax(long long, long long);
+unsigned long long ullmin(unsigned long long, unsigned long long),
+    ullmax(unsigned long long, unsigned long long);
+# 1 "<built-in>" 2
+)";
+
+/// Reports each step from the user's files to others, and back.
+class UserCodeWatcher : public PPCallbacks {
+public:
+  using Listener = llvm::unique_function<void(bool IsInUserCode)>;
+
+  UserCodeWatcher(const SourceManager &Sources, Listener Tell)
+      : Sources(Sources), Tell(std::move(Tell)) {}
+
+  void FileChanged(SourceLocation Loc, FileChangeReason,
+                   SrcMgr::CharacteristicKind Kind, FileID) override {
+    bool IsUser = !SrcMgr::isSystem(Kind) &&
+                  Sources.getFileEntryRefForID(Sources.getFileID(Loc));
+    // The main file is entered before there is a Sema, and returned to after
+    // the predefined macros.
+    if (std::exchange(HasBegun, true) &&
+        std::exchange(IsInUserCode, IsUser) != IsUser)
+      Tell(IsUser);
+  }
+
+private:
+  const SourceManager &Sources;
+  Listener Tell;
+  bool HasBegun = false;
+  bool IsInUserCode = false;
+};
+
+} // namespace
+
+static void watchUserCode(Preprocessor &PP, UserCodeWatcher::Listener Tell) {
+  PP.addPPCallbacks(std::make_unique<UserCodeWatcher>(PP.getSourceManager(),
+                                                      std::move(Tell)));
+}
+
+void relaxAsNvcc(CompilerInstance &Compiler) {
+  Preprocessor &PP = Compiler.getPreprocessor();
+  PP.setPredefines(PP.getPredefines() + HostPrelude.str());
+
+  // Clang overloads on where a function runs and nvcc does not, so all of the
+  // user's functions are taken to run everywhere.
+  Compiler.getLangOpts().GPUExcludeWrongSideOverloads = true;
+  watchUserCode(PP, [&Compiler](bool IsInUserCode) {
+    SemaCUDA &Cuda = Compiler.getSema().CUDA();
+    if (IsInUserCode)
+      Cuda.PushForceHostDevice();
+    else
+      Cuda.PopForceHostDevice();
+  });
+}
+
+void defineNvccMacro(CompilerInstance &Compiler) {
+  Preprocessor &PP = Compiler.getPreprocessor();
+  watchUserCode(PP, [&PP](bool IsInUserCode) {
+    // It borrows the body of another macro whose value is 1.
+    MacroInfo *One = PP.getMacroInfo(PP.getIdentifierInfo("__CUDA__"));
+    IdentifierInfo *Name = PP.getIdentifierInfo("__NVCC__");
+    if (IsInUserCode && One)
+      PP.appendDefMacroDirective(Name, One);
+    else if (PP.isMacroDefined(Name))
+      PP.appendMacroDirective(Name, new (PP.getPreprocessorAllocator())
+                                        UndefMacroDirective(SourceLocation()));
+  });
+}
+
+} // namespace cudactx::runner

@@ -1,0 +1,21 @@
+// Has Clang accept what nvcc does and Clang's own CUDA does not.
+
+#ifndef CUDACTX_RUNNER_PARSE_NVCCDIALECT_H
+#define CUDACTX_RUNNER_PARSE_NVCCDIALECT_H
+
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
+namespace cudactx::runner {
+
+/// Declares min(), max() and their kin for the host too, and lets a definition
+/// leave out the `__host__ __device__` of its declaration.
+void relaxAsNvcc(clang::CompilerInstance &Compiler);
+
+/// Only in the user's files: the toolkit's would turn to nvcc's builtins.
+void defineNvccMacro(clang::CompilerInstance &Compiler);
+
+} // namespace cudactx::runner
+
+#endif // CUDACTX_RUNNER_PARSE_NVCCDIALECT_H
