@@ -195,7 +195,9 @@ bool Balance::isLost(const Ending &End, const Holding &H, bool Kept) {
   if (IsCreated ? H.Overwritten && !Kept : H.Repeated && !R.IsMain)
     return !isLeftCurrent(End.S, H) || End.S.Owned.Held.size() > 1 ||
            IsScenario;
-  if (R.IsMain || R.Body.Is == ir::Function::Role::StaticInitializer)
+  if (R.IsMain || R.Body.Is == ir::Function::Role::StaticInitializer ||
+      (H.Once && H.Call != R.Events[H.Call].Written &&
+       R.E.Seen.KeptInGlobal.contains(R.Events.site(H.Call))))
     return false;
   if (Kept)
     // The handle's place is no excuse for a reference taken for one call.
@@ -295,6 +297,10 @@ bool Balance::judgeEntry(const Ending &End, StackEntry &Entry) {
     R.see({Sighting::MissingPop, Entry.CoveredBySuspect}, End.S);
     return true;
   }
+  uint16_t Acquired = 0;
+  for (auto [H, Kept] : zip(End.S.Owned.Held, End.Kept))
+    if (Terms.context(H.Handle) == Terms.context(Entry.Handle))
+      Acquired |= Sighting::AfterOwn | (Kept || H.Escaped ? Sighting::Kept : 0);
   bool IsMissing = isUndoneElsewhere(End, DutyKind::Stack, Entry) ||
                    (End.throws() && R.Body.isConstructor() && !IsCreate);
   // Whether a new context is left current may be the caller's choice.
@@ -305,15 +311,13 @@ bool Balance::judgeEntry(const Ending &End, StackEntry &Entry) {
   if (IsMissing) {
     Sighting Missing = leak(Sighting::MissingPop, End, DutyKind::Stack, Entry);
     Missing.Other = Entry.CoveredBy;
+    Missing.Flags |= Acquired & Sighting::Kept;
     R.see(Missing, End.S);
     return true;
   }
 
   Sighting Left = leak(Sighting::LeftPushed, End, DutyKind::Stack, Entry);
-  for (auto [H, Kept] : zip(End.S.Owned.Held, End.Kept))
-    if (Terms.context(H.Handle) == Terms.context(Entry.Handle))
-      Left.Flags |=
-          Sighting::AfterOwn | (Kept || H.Escaped ? Sighting::Kept : 0);
+  Left.Flags |= Acquired;
   if (!Entry.Suspect && !End.throws())
     R.see(Left, End.S);
   if (!Entry.Suspect && Entry.Worked && !R.Body.isConstructor())
@@ -397,6 +401,8 @@ void Balance::publish(States Mended) {
       }))
     for (; Outcomes.size() > 1; Outcomes.pop_back())
       R.Paths.merge(Outcomes.front(), std::move(Outcomes.back()));
+  for (State &S : Outcomes)
+    R.Paths.trim(S);
   std::move(Fatal.begin(), Fatal.end(), std::back_inserter(Outcomes));
 }
 

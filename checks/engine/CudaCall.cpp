@@ -16,7 +16,10 @@ class CudaCall {
 public:
   CudaCall(Run &R, const Call &C, State &S)
       : R(R), Terms(R.Terms), C(C), Api(*R.Events[C.Event].Api), S(S),
-        Cuda(R, S), Status(Terms.get({Term::Status, static_cast<uint8_t>(Api.SucceedsOn), C.Event, UnknownTerm, UnknownTerm, static_cast<int64_t>(Api.Does)})) {}
+        Cuda(R, S),
+        Status(Terms.get({Term::Status, static_cast<uint8_t>(Api.SucceedsOn),
+                          C.Event, UnknownTerm, UnknownTerm,
+                          static_cast<int64_t>(Api.Does)})) {}
 
   bool acquires() const;
   /// Some libraries also make objects that work without a GPU.

@@ -50,8 +50,10 @@ void Driver::acquire(Holding New) {
 }
 
 void Driver::push(const StackEntry &New) {
-  if (New.Handle == NullTerm)
+  if (New.Handle == NullTerm) {
+    S.Past.PushedNull = true;
     return;
+  }
   std::vector<OuterEffect> &Outer = S.Owned.Outer;
   TermId Context = Terms.context(New.Handle);
   if (S.Owned.Stack.empty() && Context && !Outer.empty() &&
@@ -144,6 +146,8 @@ void Driver::pop(OuterEffect Effect) {
       S.Thief = Effect.Call;
     return popOwn(Effect.Call);
   }
+  if (S.Past.PushedNull)
+    return;
   Effect.Previous = S.current(Terms);
   Effect.Thief = S.Thief;
   Effect.Failed = failedAttempt({api::Effect::Push, api::Effect::Create});
@@ -324,8 +328,10 @@ void Driver::release(OuterEffect Effect) {
     return Terms[H.Handle].Is == Term::Retained && !H.Doubtful;
   });
   if (Other != S.Owned.Held.end() && !S.Past.ReleasedOwn) {
-    see({Sighting::WrongDevice, Effect.Call, Other->Call, NoEvent,
-         Effect.Subject, Terms[Terms[Other->Handle].Left].Left});
+    // After a failure the device may be a stand-in for the one not found.
+    if (!S.Route.Failure)
+      see({Sighting::WrongDevice, Effect.Call, Other->Call, NoEvent,
+           Effect.Subject, Terms[Terms[Other->Handle].Left].Left});
     Other->Doubtful = Effect.Excused = true;
   }
   Effect.AfterOwn = S.Past.ReleasedOwn;

@@ -69,6 +69,8 @@ void Engine::summarize(FunctionId F) {
   if (Finished)
     balanceExits(R, std::move(Exits));
   Result.Is = Finished ? Summary::Complete : Summary::GivenUp;
+  for (TermId Parameter : R.Paths.forgotten())
+    addUnique(Result.Escapes, Parameter);
   Result.IsPartial |= R.Paths.droppedAnyPath();
   if (Graph.reachesCuda(F) && !scenario(F) &&
       (!Finished || R.Paths.droppedPaths()))

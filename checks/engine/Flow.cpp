@@ -11,8 +11,8 @@ using ir::BlockId;
 using ir::NoBlock;
 
 Flow::Flow(ir::Defined<ir::Function> Body, const CallGraph &Graph)
-    : Body(Body), Graph(Graph), LiveIn(Body->Blocks.size()), Predecessors(Body->Blocks.size()),
-      LoopEnds(Body->Blocks.size(), NoBlock),
+    : Body(Body), Graph(Graph), LiveIn(Body->Blocks.size()),
+      Predecessors(Body->Blocks.size()), LoopEnds(Body->Blocks.size(), NoBlock),
       Loops(Body->Blocks.size(), NoBlock) {
   Predecessors.front() = 1;
   for (const ir::Block &Block : Body->Blocks) {

@@ -14,6 +14,7 @@ constexpr size_t SimilarPaths = 4;
 constexpr size_t PathOperations = 1200;
 /// The same, for paths that differ in a condition that decides ownership.
 constexpr size_t DecisivePaths = 8;
+constexpr size_t DecisiveOperations = 3600;
 /// Paths at one point. Those that own the most are dropped first.
 constexpr size_t Paths = 64;
 /// Full rounds of a loop; one more round only looks for the way out.

@@ -8,6 +8,11 @@
 
 namespace cudactx::engine {
 
+/// Fields that mark an object: a heap object that unseen code has a pointer to,
+/// and one that unseen code has been asked to clean up.
+constexpr ir::Symbol SharedMark = ir::FirstHashedSymbol - 1;
+constexpr ir::Symbol CleanedMark = ir::FirstHashedSymbol - 2;
+
 struct Cell {
   TermId Address;
   TermId Value;

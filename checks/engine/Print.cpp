@@ -42,14 +42,14 @@ std::string Printer::event(EventId Chain) const {
 
 std::string Printer::term(TermId Id) const {
   static constexpr StringRef Kinds[] = {
-      "unknown",  "",         "function", "local",   "",       "heap",
-      "",         "",         "param",    "",        "entry",  "",
-      "applied",  "opaque",   "result",   "status",  "verdict", "created",
-      "green",    "primary",  "bound",    "home",    "retained", "attached",
+      "unknown",  "",        "function", "local",  "",         "heap",
+      "",         "",        "param",    "",       "entry",    "",
+      "applied",  "opaque",  "result",   "status", "verdict",  "created",
+      "green",    "primary", "bound",    "home",   "retained", "attached",
       "borrowed", "resource"};
-  static constexpr StringRef Operators[] = {"==", "!=", "<", "<=", ">",  ">=",
-                                            "+",  "-",  "*", "/",  "%",  "&",
-                                            "|",  "^",  "<<", ">>"};
+  static constexpr StringRef Operators[] = {
+      "==", "!=", "<", "<=", ">", ">=", "+",  "-",
+      "*",  "/",  "%", "&",  "|", "^",  "<<", ">>"};
   const Term &T = E.Terms[Id];
   switch (T.Is) {
   case Term::Constant:
@@ -109,7 +109,8 @@ void Printer::print(const State &Outcome, TermId ResultCell) {
     OS << "    " << Effects[Effect.Is] << event(Effect.Call)
        << (Effect.Subject ? " " + term(Effect.Subject) : "") << '\n';
   for (const StackEntry &Entry : Outcome.Owned.Stack)
-    OS << "    pushes" << event(Entry.Call) << ' ' << term(Entry.Handle) << '\n';
+    OS << "    pushes" << event(Entry.Call) << ' ' << term(Entry.Handle)
+       << '\n';
   for (auto [Address, Value] : Outcome.Store.Cells)
     if (Address != ResultCell)
       OS << "    stores " << term(Value) << " at " << term(Address) << '\n';

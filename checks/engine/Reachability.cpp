@@ -21,12 +21,14 @@ void Reachability::mark(TermId T) {
 
 void Reachability::propagate(const Memory &Store, RootTest IsRoot) {
   Waiting = Store.Cells;
+  TermId LastReached = UnknownTerm;
   for (size_t Before = 0; Before != Waiting.size();) {
     Before = Waiting.size();
     erase_if(Waiting, [&](Cell C) {
       TermId Object = Terms.root(C.Address);
-      if (!reaches(Object) && !IsRoot(Object))
+      if (Object != LastReached && !reaches(Object) && !IsRoot(Object))
         return false;
+      LastReached = Object;
       mark(C.Value);
       return true;
     });
@@ -49,6 +51,14 @@ bool Reachability::isMeaningful(TermId Id, RootTest IsLiveLocal) const {
          isMeaningful(T.Right, IsLiveLocal);
 }
 
+bool Reachability::hasLostIndex(TermId Address, RootTest IsLiveLocal) const {
+  for (; Terms[Address].isPart() && Terms.mentionsIdentity(Address);
+       Address = Terms[Address].Left)
+    if (!isMeaningful(Terms[Address].Right, IsLiveLocal))
+      return true;
+  return false;
+}
+
 void Reachability::collect(State &S, RootTest IsLiveLocal, bool KeepHandles) {
   begin();
   for (const StackEntry &Entry : S.Owned.Stack)
@@ -64,11 +74,18 @@ void Reachability::collect(State &S, RootTest IsLiveLocal, bool KeepHandles) {
   };
   propagate(S.Store, IsRoot);
 
-  if (!Waiting.empty())
-    erase_if(S.Store.Cells, [&](Cell C) {
-      return !IsRoot(Terms.root(C.Address)) &&
-             !(KeepHandles && S.findHolding(C.Value));
-    });
+  // Both lists are in the order of their addresses.
+  const Cell *Unreached = Waiting.data(), *End = Unreached + Waiting.size();
+  erase_if(S.Store.Cells, [&](Cell C) {
+    if (Unreached != End && Unreached->Address == C.Address) {
+      ++Unreached;
+      return !(KeepHandles && S.findHolding(C.Value));
+    }
+    // The program cannot name the element again, and it leads nowhere.
+    Term::Kind Value = Terms[C.Value].Is;
+    return (Value == Term::Opaque || Value == Term::Constant) &&
+           hasLostIndex(C.Address, IsLiveLocal);
+  });
   erase_if(S.Known.List, [&](const Fact &F) { return !IsRoot(F.Subject); });
   erase_if(S.Freed, [&](TermId T) { return !IsRoot(T); });
   erase_if(S.Dead, [&](const Death &D) {

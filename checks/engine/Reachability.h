@@ -30,6 +30,7 @@ private:
   void begin();
   void mark(TermId T);
   void propagate(const Memory &Store, RootTest IsRoot);
+  bool hasLostIndex(TermId Address, RootTest IsLiveLocal) const;
   bool isMeaningful(TermId T, RootTest IsRoot) const;
 
   const TermTable &Terms;

@@ -7,9 +7,6 @@ using namespace llvm;
 
 namespace cudactx::engine {
 
-/// Marks a heap object that unseen code has a pointer to.
-constexpr ir::Symbol SharedMark = ir::FirstHashedSymbol - 1;
-
 Run::Run(Engine &E, ir::FunctionId F)
     : E(E), Terms(E.Terms), Events(E.Events), Id(F), Body(*E.Program[F]),
       Result(E.summary(F)), Paths(Terms, Events, countOperations(Body)),
@@ -26,6 +23,10 @@ void Run::see(Sighting S, const State &On) {
       S.Is != Sighting::End && S.Is != Sighting::WrongDevice)
     return;
   EventId Failure = On.Route.Failure ? On.Route.Failure : S.Route.Failure;
+  // Once cleaning up has failed, no way on is the right one.
+  if (const api::Semantics *Failed = Events[Failure].Api;
+      Failed && isCleanup(Failed->Does) && S.Is >= Sighting::MissingPop)
+    return;
   S.In = Id;
   S.Route = On.Route;
   S.Route.Failure = Failure;
@@ -102,6 +103,19 @@ void Run::noteOrigin(TermId Address, TermId Value) {
     Known.Unknown = true;
 }
 
+/// Whether a scenario's destructor has to search for what is at the address.
+bool Run::isInTable(TermId Address) const {
+  const Scenario *Plan = E.scenario(Id);
+  if (!Plan || Plan->Destructor == ir::NoFunction ||
+      !E.summary(Plan->Destructor).endsContext())
+    return false;
+  for (; Terms[Address].isPart(); Address = Terms[Address].Left)
+    if (Terms[Address].Is == Term::Element &&
+        Terms[Terms[Address].Right].Is != Term::Constant)
+      return true;
+  return false;
+}
+
 void Run::store(State &S, TermId Address, TermId Value, EventId By) {
   if (!Address)
     return escape(S, Value);
@@ -124,6 +138,8 @@ void Run::store(State &S, TermId Address, TermId Value, EventId By) {
     }
   }
   noteOrigin(Address, Value);
+  if (Holding *Stored = S.findHolding(Value); Stored && isInTable(Address))
+    Stored->Doubtful = true;
 
   // Most fields of a large program have no bearing on any of this.
   const Term &Place = Terms[Address];
@@ -187,8 +203,9 @@ void Run::escape(State &S, TermId Value) {
       H.Escaped = true;
       see({Sighting::Escape, H.Call}, S);
     }
+    TermId Object = Terms.root(Next);
     for (Cell &C : S.Store.Cells) {
-      if (!Terms.isWithin(C.Address, Next))
+      if (Terms.root(C.Address) != Object || !Terms.isWithin(C.Address, Next))
         continue;
       const Term &Place = Terms[C.Address];
       // Unseen code may keep a copy of a shared pointer.

@@ -76,6 +76,7 @@ private:
     return {Events[Call].Op, static_cast<unsigned>(Kind)};
   }
   void noteOrigin(TermId Address, TermId Value);
+  bool isInTable(TermId Address) const;
   void exportEscape(TermId Input);
 
   size_t Budget;

@@ -17,12 +17,8 @@ static bool acquires(const Summary &S) {
                 [](const State &O) { return !O.Owned.Held.empty(); });
 }
 
-static bool ends(const Summary &S) {
-  return S.hasOuter(OuterEffect::Release) || S.hasOuter(OuterEffect::Destroy);
-}
-
 static bool changesOwnership(const Summary &S) {
-  return acquires(S) || ends(S) || S.hasOuter(OuterEffect::Pop) ||
+  return acquires(S) || S.endsContext() || S.hasOuter(OuterEffect::Pop) ||
          any_of(S.Outcomes,
                 [](const State &O) { return !O.Owned.Stack.empty(); });
 }
@@ -81,7 +77,7 @@ static void planStructs(const Engine &E, std::vector<Scenario> &Plans) {
     bool FreesIt = any_of(S.Frees, [&](TermId T) {
       return E.Terms[T].Is == Term::Parameter && E.Terms[T].Number == 0;
     });
-    if (!FreesIt && !ends(S))
+    if (!FreesIt && !S.endsContext())
       continue;
     auto [It, IsFirst] = Destructors.try_emplace(Body.Parameters[0].Record, F);
     if (!IsFirst || !FreesIt)
@@ -145,7 +141,7 @@ static void planLooseStates(const Engine &E, std::vector<Scenario> &Plans) {
       G.Starters.push_back(F);
     else if (S.IsProductive)
       G.Workers.push_back(F);
-    else if (ends(S))
+    else if (S.endsContext())
       G.Enders.push_back(F);
   }
   for (const auto &[Where, G] : Groups) {
@@ -229,7 +225,7 @@ ir::Op &ScenarioWriter::emit(FunctionId F, ArrayRef<ir::ExprId> Leading) {
   Call.Flags = Callee.HasThis ? ir::Op::HasThis : 0;
   // After a failed start a user goes on to nothing but a destructor.
   if (F == Plan.Constructor &&
-      (Plan.Is != Scenario::Lifetime || Plan.isLoose()))
+      (Plan.Is != Scenario::Lifetime || !Callee.HasThis))
     Call.Flags |= ir::Op::Succeeds;
   for (size_t I = 0; I < Callee.Parameters.size(); ++I) {
     bool IsGiven = I < Leading.size() && Leading[I] != ir::NoExpr;

@@ -15,6 +15,7 @@ void History::include(const History &Other) {
   RuntimeHoldsPrimary |= Other.RuntimeHoldsPrimary;
   PoppedOwn |= Other.PoppedOwn;
   ReleasedOwn |= Other.ReleasedOwn;
+  PushedNull |= Other.PushedNull;
   if (Other.SymbolAccess)
     SymbolAccess = Other.SymbolAccess;
   if (Other.KernelLaunch)

@@ -63,6 +63,8 @@ struct History {
   /// A push or a retain was undone by the function that made it.
   bool PoppedOwn = false;
   bool ReleasedOwn = false;
+  /// The driver refused to push a null handle, so a pop will be left over.
+  bool PushedNull = false;
   /// The last access to a __device__ variable, and the last kernel launch, that
   /// were not made in a created context.
   EventId SymbolAccess = NoEvent;
@@ -124,7 +126,8 @@ private:
   void takeBack(const Term &Status, const TermTable &Terms);
 };
 
-using States = std::vector<State>;
+/// Unlike std::vector, this moves the states when it grows.
+using States = llvm::SmallVector<State, 0>;
 
 } // namespace cudactx::engine
 

@@ -42,7 +42,35 @@ static void mergeEach(std::vector<T> &Into, const std::vector<T> &Other) {
 Merger::Merger(TermTable &Terms, const EventTable &Events, size_t Operations)
     : Terms(Terms), Events(Events),
       SimilarPaths(std::clamp<size_t>(limits::PathOperations / (Operations + 1),
-                                      1, limits::SimilarPaths)) {}
+                                      1, limits::SimilarPaths)),
+      DecisivePaths(
+          std::clamp<size_t>(limits::DecisiveOperations / (Operations + 1), 2,
+                             limits::DecisivePaths)) {}
+
+/// Whether the runtime has run is worth keeping apart, but no later code is
+/// written to undo it.
+bool Merger::oweAlike(const State &A, const State &B) const {
+  auto Effects = [](const State &S) {
+    return make_filter_range(S.Owned.Outer, [](const OuterEffect &Effect) {
+      return Effect.Is != OuterEffect::Bind;
+    });
+  };
+  return A.Owned.Stack == B.Owned.Stack && A.Owned.Held == B.Owned.Held &&
+         equal(Effects(A), Effects(B)) &&
+         (A.Owned.Base == B.Owned.Base ||
+          Terms[A.Owned.Base].Is == Term::Bound ||
+          Terms[B.Owned.Base].Is == Term::Bound);
+}
+
+/// How many conditions hold on the one path and cannot on the other.
+static unsigned countConflicts(const State &A, const State &B) {
+  unsigned Count = 0;
+  zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
+           [&](TermId, const Fact *InA, const Fact *InB) {
+             Count += InA && InB && !InA->Values.overlaps(InB->Values);
+           });
+  return Count;
+}
 
 void Merger::findDecisive(const State &A, const State &B) {
   zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
@@ -53,6 +81,7 @@ void Merger::findDecisive(const State &A, const State &B) {
   zipByKey(A.Store.Cells, B.Store.Cells, &Cell::Address,
            [&](TermId Address, const Cell *InA, const Cell *InB) {
              if (InA && InB && InA->Value != InB->Value &&
+                 !DecisiveCells.contains(Address) &&
                  !A.rangeOf(InA->Value, Terms)
                       .overlaps(B.rangeOf(InB->Value, Terms)))
                DecisiveCells.insert(Address);
@@ -78,7 +107,7 @@ void Merger::trim(State &S) const {
     const Term &Value = Terms[C.Value];
     return Terms[C.Address].Is != Term::Local && !Value.isContext() &&
            !Value.isHandle() && Value.Is != Term::Heap &&
-           !DecisiveCells.contains(C.Address);
+           Value.Is != Term::Parameter && !DecisiveCells.contains(C.Address);
   });
 }
 
@@ -88,21 +117,40 @@ void Merger::add(States &Set, State &&New) {
     reduce(Set);
 }
 
+/// Compares each path with one that has another ledger. That is the most
+/// similar of those nearby, as the others also differ in what has no bearing on
+/// it.
+void Merger::findDecisive(const States &Set) {
+  const auto *Change = std::adjacent_find(
+      Set.data(), Set.data() + Set.size(),
+      [&](const State &A, const State &B) { return !oweAlike(A, B); });
+  if (Change == Set.data() + Set.size())
+    return;
+  const State *Other = Change + 1;
+  for (size_t I = 0; I < Set.size(); ++I) {
+    if (I && !oweAlike(Set[I - 1], Set[I]))
+      Other = &Set[I - 1];
+    const State *Nearest = Other;
+    unsigned Fewest = countConflicts(Set[I], *Other);
+    for (const State &Rival : Set) {
+      if (Fewest <= 1)
+        break;
+      if (!oweAlike(Rival, *Other))
+        continue;
+      if (unsigned Count = countConflicts(Set[I], Rival);
+          Count && Count < Fewest) {
+        Fewest = Count;
+        Nearest = &Rival;
+      }
+    }
+    findDecisive(Set[I], *Nearest);
+  }
+}
+
 void Merger::reduce(States &Set) {
   if (Set.size() < 2)
     return;
-  // Each path is compared with one nearby that has another ledger.
-  const State *Other = nullptr;
-  for (auto [Previous, Next] : zip(Set, drop_begin(Set)))
-    if (!(Previous.Owned == Next.Owned)) {
-      Other = &Next;
-      break;
-    }
-  for (size_t I = 0; Other && I < Set.size(); ++I) {
-    if (I && !(Set[I - 1].Owned == Set[I].Owned))
-      Other = &Set[I - 1];
-    findDecisive(Set[I], *Other);
-  }
+  findDecisive(Set);
   for (State &S : std::exchange(Set, {}))
     insert(Set, std::move(S));
 }
@@ -119,29 +167,33 @@ bool Merger::mayMerge(const State &A, const State &B) const {
              Events.leaf(B.Route.Exception).CaughtAs;
 }
 
+static bool differInTruth(Range A, Range B) {
+  return (A.isZero() && B.NonZero) || (A.NonZero && B.isZero());
+}
+
 unsigned Merger::memoryLoss(const State &A, const State &B) {
   unsigned Total = NoLoss;
-  zipByKey(A.Store.Cells, B.Store.Cells, &Cell::Address,
-           [&](TermId Address, const Cell *InA, const Cell *InB) {
-             if (InA && InB && InA->Value == InB->Value)
-               return;
-             TermId First = InA ? InA->Value : UnknownTerm;
-             TermId Second = InB ? InB->Value : UnknownTerm;
-             auto IsHeld = [&](TermId Value) {
-               return any_of(A.Owned.Held, [&](const Holding &H) {
-                 return H.Handle == Value;
-               });
-             };
-             bool Disagree =
-                 !A.rangeOf(First, Terms).overlaps(B.rangeOf(Second, Terms));
-             if (IsHeld(First) || IsHeld(Second) ||
-                 (Disagree && DecisiveCells.contains(Address) &&
-                  (A.rangeOf(First, Terms).isZero() ||
-                   B.rangeOf(Second, Terms).isZero())))
-               Total += DecisiveLoss;
-             else
-               Total += Disagree ? FlagLoss : ValueLoss;
-           });
+  zipByKey(
+      A.Store.Cells, B.Store.Cells, &Cell::Address,
+      [&](TermId Address, const Cell *InA, const Cell *InB) {
+        if (InA && InB && InA->Value == InB->Value)
+          return;
+        TermId First = InA ? InA->Value : UnknownTerm;
+        TermId Second = InB ? InB->Value : UnknownTerm;
+        auto IsHeld = [&](TermId Value) {
+          return any_of(A.Owned.Held,
+                        [&](const Holding &H) { return H.Handle == Value; });
+        };
+        if (IsHeld(First) || IsHeld(Second) ||
+            (InA && InB && DecisiveCells.contains(Address) &&
+             differInTruth(A.rangeOf(First, Terms), B.rangeOf(Second, Terms))))
+          Total += DecisiveLoss;
+        else if (Terms[First].Is == Term::Constant &&
+                 Terms[Second].Is == Term::Constant)
+          Total += FlagLoss;
+        else
+          Total += ValueLoss;
+      });
   return Total;
 }
 
@@ -180,19 +232,30 @@ unsigned Merger::loss(const State &A, const State &B) {
 
 void Merger::mergeValues(State &Into, const State &Other) {
   std::vector<Cell> Cells;
+  Cells.reserve(Into.Store.Cells.size());
   SmallVector<Fact, 4> NewFacts;
-  zipByKey(Into.Store.Cells, Other.Store.Cells, &Cell::Address,
-           [&](TermId Address, const Cell *Mine, const Cell *Theirs) {
-             TermId A = Mine ? Mine->Value : Into.Store.load(Address, Terms);
-             TermId B =
-                 Theirs ? Theirs->Value : Other.Store.load(Address, Terms);
-             if (A && A == B)
-               return Cells.push_back({Address, A});
-             Range Both = Into.rangeOf(A, Terms).hull(Other.rangeOf(B, Terms));
-             Cells.push_back({Address, Terms.unique()});
-             if (!Both.isAll())
-               NewFacts.push_back({Cells.back().Value, Both});
-           });
+  auto IsFeatureless = [&](const State &S, TermId Value) {
+    return Terms[Value].Is == Term::Opaque && S.rangeOf(Value, Terms).isAll();
+  };
+  zipByKey(
+      Into.Store.Cells, Other.Store.Cells, &Cell::Address,
+      [&](TermId Address, const Cell *Mine, const Cell *Theirs) {
+        if (!Mine != !Theirs &&
+            IsFeatureless(Mine ? Into : Other, (Mine ? Mine : Theirs)->Value))
+          return Cells.push_back({Address, Terms.unique()});
+        TermId A = Mine ? Mine->Value : Into.Store.load(Address, Terms);
+        TermId B = Theirs ? Theirs->Value : Other.Store.load(Address, Terms);
+        if (A && A == B)
+          return Cells.push_back({Address, A});
+        for (TermId Value : {A, B})
+          if (Terms[Value].Is == Term::Parameter &&
+              Terms[Terms.root(Address)].Is != Term::Local)
+            Forgotten.insert(Value);
+        Range Both = Into.rangeOf(A, Terms).hull(Other.rangeOf(B, Terms));
+        Cells.push_back({Address, Terms.unique()});
+        if (!Both.isAll())
+          NewFacts.push_back({Cells.back().Value, Both});
+      });
   Into.Store.Cells = std::move(Cells);
 
   std::vector<Fact> Common;
@@ -248,10 +311,12 @@ void Merger::insert(States &Set, State &&New) {
   State *Nearest = nullptr;
   unsigned LeastLoss = ~0U;
   size_t Similar = 0;
+  SmallBitVector Undone;
   for (State &Old : Set) {
     if (!mayMerge(Old, New))
       continue;
     ++Similar;
+    Undone |= Old.Undone;
     unsigned Lost = loss(Old, New);
     if (Lost < LeastLoss) {
       LeastLoss = Lost;
@@ -271,7 +336,8 @@ void Merger::insert(States &Set, State &&New) {
     }
     return;
   }
-  if (Similar >= limits::DecisivePaths) {
+  // One that alone has undone something shows that others should have.
+  if (Similar >= DecisivePaths && !New.Undone.test(Undone)) {
     DroppedSimilar = true;
     return;
   }

@@ -6,6 +6,7 @@
 
 #include "engine/State.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace cudactx::engine {
 
@@ -30,24 +31,30 @@ public:
   /// Whether a path with a ledger of its own has been dropped for want of room.
   bool droppedPaths() const { return Dropped; }
   bool droppedAnyPath() const { return Dropped || DroppedSimilar; }
+  /// The parameters that a merge has lost sight of after they were stored.
+  llvm::ArrayRef<TermId> forgotten() const { return Forgotten.getArrayRef(); }
 
 private:
   bool mayMerge(const State &A, const State &B) const;
+  bool oweAlike(const State &A, const State &B) const;
   unsigned memoryLoss(const State &A, const State &B);
   unsigned factLoss(const State &A, const State &B, bool SameMemory) const;
   unsigned loss(const State &A, const State &B);
   void mergeValues(State &Into, const State &Other);
   void findDecisive(const State &A, const State &B);
+  void findDecisive(const States &Set);
   void insert(States &Set, State &&New);
   void makeRoom(States &Set);
 
   TermTable &Terms;
   const EventTable &Events;
   const size_t SimilarPaths;
+  const size_t DecisivePaths;
   /// What has told paths with different ledgers apart, such as the condition of
   /// a push. The pop is likely to test it again.
   llvm::DenseSet<TermId> DecisiveFacts;
   llvm::DenseSet<TermId> DecisiveCells;
+  llvm::SmallSetVector<TermId, 4> Forgotten;
   bool Dropped = false;
   bool DroppedSimilar = false;
 };

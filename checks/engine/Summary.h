@@ -28,6 +28,8 @@ struct Use {
   EventId Failure = NoEvent;
   /// Unseen code may have made a context current.
   bool Excused = false;
+  /// The callee made the context current itself.
+  bool BringsContext = false;
   std::vector<Fact> Conditions;
   /// What the function has ended by then.
   std::vector<OuterEffect> After;
@@ -73,6 +75,9 @@ struct Summary {
         if (Outer.Is == Effect)
           return true;
     return false;
+  }
+  bool endsContext() const {
+    return hasOuter(OuterEffect::Release) || hasOuter(OuterEffect::Destroy);
   }
 };
 

@@ -28,6 +28,9 @@ private:
   OuterEffect map(OuterEffect Effect);
   template <typename T> T mapDuty(T Owed);
   bool mayHold(ArrayRef<Fact> Conditions);
+  bool mayBeCleared(const Fact &Condition);
+  bool isUsersChoice(const State &Outcome);
+  bool endsUnknownCount(const State &Outcome);
   bool assumeConditions(const State &Outcome, State &S);
   bool hangsOnUnsetFlag(const OuterEffect &Effect, const State &S);
   void applyLedger(const State &Outcome, State &S);
@@ -94,6 +97,17 @@ bool SummaryCall::mayHold(ArrayRef<Fact> Conditions) {
   });
 }
 
+/// Whether unseen code that cleans up has had the object that the fact is of.
+bool SummaryCall::mayBeCleared(const Fact &Condition) {
+  for (TermId Part = map(Terms.addressTested(Condition.Subject));
+       Terms[Part].isPart();) {
+    Part = Terms[Part].Left;
+    if (Before.Store.find(Terms.field(Part, CleanedMark)))
+      return true;
+  }
+  return false;
+}
+
 void SummaryCall::judgeUses(State &S) {
   R.spend(Callee.Uses.size());
   for (const Use &Theirs : Callee.Uses) {
@@ -101,13 +115,18 @@ void SummaryCall::judgeUses(State &S) {
     // A null handle is refused, so what was current stays so.
     bool IsRefused = Ours.Subject == NullTerm && Theirs.Subject != NullTerm &&
                      Terms[Theirs.Subject].Is != Term::EntryStack;
-    if (!Ours.Subject || IsRefused || !mayHold(Theirs.Conditions))
+    if (!Ours.Subject || IsRefused || !mayHold(Theirs.Conditions) ||
+        (S.Past.SawUnknownCall && any_of(Theirs.Conditions, [&](const Fact &F) {
+           return mayBeCleared(F);
+         })))
       continue;
     Ours.Call = mapEvent(Theirs.Call);
     Ours.Other = map(Theirs.Other);
     Ours.Cause = mapEvent(Theirs.Cause);
     Ours.Failure = mapEvent(Theirs.Failure);
     Ours.Excused = Theirs.Excused;
+    Ours.BringsContext = Terms[Theirs.Subject].Is != Term::EntryStack &&
+                         Terms[Theirs.Subject].Is != Term::Bound;
     for (const Fact &F : Theirs.Conditions)
       if (!F.Values.covers(Before.rangeOf(map(F.Subject), Terms)))
         Ours.Conditions.push_back({map(F.Subject), F.Values});
@@ -117,11 +136,49 @@ void SummaryCall::judgeUses(State &S) {
   }
 }
 
+/// Whether a scenario's destructor undoes less here than it can, because of
+/// something that the object's user decides.
+bool SummaryCall::isUsersChoice(const State &Outcome) {
+  const Scenario *Plan = R.E.scenario(R.Id);
+  if (!Plan || Plan->Destructor == ir::NoFunction ||
+      &R.E.summary(Plan->Destructor) != &Callee)
+    return false;
+  return any_of(Callee.Outcomes, [&](const State &Other) {
+    return Other.Owned.Outer.size() > Outcome.Owned.Outer.size() &&
+           mayHold(Other.Known.List) &&
+           any_of(Outcome.Known.List, [&](const Fact &F) {
+             return Terms.isInput(F.Subject) &&
+                    !Other.rangeOf(F.Subject, Terms).overlaps(F.Values);
+           });
+  });
+}
+
+/// Whether the outcome is that of dropping the last of a count which nobody
+/// knows, so that there is no telling if it can happen.
+bool SummaryCall::endsUnknownCount(const State &Outcome) {
+  auto IsUnknownCount = [&](const Fact &F) {
+    TermId Counter = Terms.addressTested(F.Subject);
+    if (!Counter)
+      return false;
+    TermId Count = Terms.unary(Term::Initial, Counter);
+    TermId Fewer = Terms.binary(ir::Operator::Add, Count, Terms.constant(-1));
+    return Terms.mentionsIdentity(map(Count)) &&
+           any_of(Callee.Outcomes, [&](const State &Other) {
+             return Other.Store.find(Counter) == Fewer &&
+                    Other.Owned.Outer.size() < Outcome.Owned.Outer.size() &&
+                    mayHold(Other.Known.List);
+           });
+  };
+  return any_of(Outcome.Owned.Outer,
+                [](const OuterEffect &Effect) { return Effect.ends(); }) &&
+         any_of(Outcome.Known.List, IsUnknownCount);
+}
+
 bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
   if (!S.Route.Failure)
     S.Route.Failure = mapEvent(Outcome.Route.Failure);
   if (const api::Semantics *Failed = R.Events[Outcome.Route.Failure].Api;
-      Failed && isCleanup(Failed->Does))
+      (Failed && isCleanup(Failed->Does)) || isUsersChoice(Outcome))
     S.Owned.doubtAll();
   return all_of(Outcome.Known.List, [&](const Fact &F) {
     return S.assume(map(F.Subject), F.Values, Terms);
@@ -130,11 +187,10 @@ bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
 
 /// In a scenario, a flag that no constructor sets could be either way.
 bool SummaryCall::hangsOnUnsetFlag(const OuterEffect &Effect, const State &S) {
-  auto IsUnset = [&](Fact F) {
-    while (Terms[F.Subject].Is == Term::Binary)
-      F.Subject = Terms[F.Subject].Left;
-    return Terms[F.Subject].Is == Term::Initial &&
-           (Terms.mentionsIdentity(F.Subject) || R.E.scenario(R.Id)->isLoose());
+  auto IsUnset = [&](const Fact &F) {
+    TermId Flag = Terms.addressTested(F.Subject);
+    return Flag &&
+           (Terms.mentionsIdentity(Flag) || R.E.scenario(R.Id)->isLoose());
   };
   return R.E.scenario(R.Id) && Effect.ends() && any_of(S.Known.List, IsUnset) &&
          any_of(Callee.Outcomes, [&](const State &Other) {
@@ -168,7 +224,10 @@ void SummaryCall::applyLedger(const State &Outcome, State &S) {
   Acquire(/*Retains=*/true);
   for (OuterEffect Effect : Outcome.Owned.Outer) {
     Effect.Disputed &= Outcome.LooksFailed;
-    Effect.Excused |= hangsOnUnsetFlag(Effect, S);
+    // A callee that pops and then pushes swaps whatever is there.
+    Effect.Excused |=
+        hangsOnUnsetFlag(Effect, S) ||
+        (Effect.Is == OuterEffect::Pop && !Outcome.Owned.Stack.empty());
     Cuda.apply(map(Effect));
   }
   Acquire(/*Retains=*/false);
@@ -216,7 +275,7 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
   History Theirs = Outcome.Past;
   Theirs.SymbolAccess = mapEvent(Theirs.SymbolAccess);
   Theirs.KernelLaunch = mapEvent(Theirs.KernelLaunch);
-  Theirs.PoppedOwn = Theirs.ReleasedOwn = false;
+  Theirs.PoppedOwn = Theirs.ReleasedOwn = Theirs.PushedNull = false;
   if (Terms[Before.current(Terms)].Is == Term::Created) {
     Theirs.RuntimeHoldsPrimary = false;
     Theirs.SymbolAccess = Theirs.KernelLaunch = NoEvent;
@@ -245,7 +304,10 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
     if (!assumeConditions(Outcome, Next))
       continue;
     if (Outcome.Leaves != Exit::EndProcess) {
-      applyLedger(Outcome, Next);
+      if (endsUnknownCount(Outcome))
+        Next.Owned.doubtAll();
+      else
+        applyLedger(Outcome, Next);
       applyStores(Outcome, Next);
       applyHistory(Outcome, Next);
     }

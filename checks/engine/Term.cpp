@@ -7,10 +7,20 @@ namespace cudactx::engine {
 
 using ir::Operator;
 
-TermTable::TermTable() : Nodes(1) { intern({Term::Constant}); }
+TermTable::TermTable() {
+  append({});
+  intern({Term::Constant});
+}
+
+TermId TermTable::append(const Node &New) {
+  if (Size % PageLength == 0)
+    Pages.push_back(std::make_unique<Node[]>(PageLength));
+  node(Size) = New;
+  return Size++;
+}
 
 TermId TermTable::intern(const Term &T) {
-  const Node &Left = Nodes[T.Left], &Right = Nodes[T.Right];
+  const Node &Left = node(T.Left), &Right = node(T.Right);
   uint16_t Depth = std::max(Left.Depth, Right.Depth) + 1;
   if (Depth > limits::TermDepth && !T.Origin)
     return UnknownTerm;
@@ -18,7 +28,7 @@ TermId TermTable::intern(const Term &T) {
   auto [It, IsNew] =
       Index.try_emplace({uint64_t{T.Origin} << 16 | T.Is << 8 | T.Detail,
                          uint64_t{T.Left} << 32 | T.Right, T.Number},
-                        Nodes.size());
+                        Size);
   TermId Id = It->second;
   if (!IsNew)
     return Id;
@@ -30,9 +40,17 @@ TermId TermTable::intern(const Term &T) {
   New.MentionsIdentity =
       Left.MentionsIdentity || Right.MentionsIdentity || T.hasIdentity();
   if (T.Is == Term::Field && T.Number == ir::builtin::Contents)
-    Nodes[T.Left].Contents = Id;
-  Nodes.push_back(New);
-  return Id;
+    node(T.Left).Contents = Id;
+  return append(New);
+}
+
+TermId TermTable::unique() {
+  // Callers rename it after their call, so nothing looks it up.
+  TermId Id = size();
+  Term T{Term::Opaque};
+  T.Number = -static_cast<int64_t>(Id);
+  return append({T, Id, UnknownTerm, /*Depth=*/1, /*MentionsEntry=*/false,
+                 /*MentionsIdentity=*/true});
 }
 
 TermId TermTable::get(const Term &T) {
@@ -102,9 +120,11 @@ static std::optional<int64_t> fold(Operator Op, int64_t A, int64_t B) {
 
 std::pair<TermId, int64_t> TermTable::splitOffset(TermId Sum) const {
   const Term &T = (*this)[Sum];
-  if (T.is(Operator::Add) && (*this)[T.Right].Is == Term::Constant)
-    return {T.Left, (*this)[T.Right].Number};
-  return {Sum, 0};
+  if ((!T.is(Operator::Add) && T.Is != Term::Element) ||
+      (*this)[T.Right].Is != Term::Constant)
+    return {Sum, 0};
+  auto [Base, Offset] = splitOffset(T.Left);
+  return {Base, static_cast<uint64_t>(Offset) + (*this)[T.Right].Number};
 }
 
 TermId TermTable::simplifyBinary(Operator Op, TermId Left, TermId Right) {
@@ -186,12 +206,6 @@ TermId TermTable::simplifyAdd(TermId Left, TermId Right) {
   return internBinary(Operator::Add, Left, Right);
 }
 
-TermId TermTable::context(TermId Handle) const {
-  while ((*this)[Handle].isHandle())
-    Handle = (*this)[Handle].Left;
-  return Handle;
-}
-
 bool TermTable::areDistinct(TermId First, TermId Second) const {
   const Term &A = (*this)[First], &B = (*this)[Second];
   if (First == Second)
@@ -227,6 +241,13 @@ ir::Symbol TermTable::holder(TermId Address) const {
     if (!T.isPart())
       return ir::NoSymbol;
   }
+}
+
+TermId TermTable::addressTested(TermId Condition) const {
+  const Term &T = (*this)[Condition];
+  if (T.Is == Term::Binary)
+    return addressTested(T.Left);
+  return T.Is == Term::Initial ? T.Left : UnknownTerm;
 }
 
 ir::Symbol TermTable::holderOfValue(TermId Value) const {

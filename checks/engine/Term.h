@@ -4,6 +4,7 @@
 #define CUDACTX_ENGINE_TERM_H
 
 #include "engine/Event.h"
+#include <memory>
 
 namespace cudactx::engine {
 
@@ -78,8 +79,8 @@ class TermTable {
 public:
   TermTable();
 
-  const Term &operator[](TermId T) const { return Nodes[T].Value; }
-  size_t size() const { return Nodes.size(); }
+  const Term &operator[](TermId T) const { return node(T).Value; }
+  size_t size() const { return Size; }
 
   /// Simplifies the term and returns its id. Comparisons come out as Equal and
   /// Less only, with any constant of an Equal or an Add on the right.
@@ -99,7 +100,7 @@ public:
     return get({Term::Opaque, 0, Origin, UnknownTerm, UnknownTerm, Salt});
   }
   /// A value that stands for several that have merged.
-  TermId unique() { return opaque(NoEvent, -static_cast<int64_t>(size())); }
+  TermId unique();
   TermId local(ir::FunctionId In, uint32_t Index) {
     return numbered(Term::Local, static_cast<int64_t>(In) << 32 | Index);
   }
@@ -114,27 +115,33 @@ public:
 
   /// Whether the callers alone decide the value.
   bool isInput(TermId T) const {
-    return Nodes[T].MentionsEntry && !Nodes[T].MentionsIdentity;
+    return node(T).MentionsEntry && !node(T).MentionsIdentity;
   }
-  bool mentionsIdentity(TermId T) const { return Nodes[T].MentionsIdentity; }
+  bool mentionsIdentity(TermId T) const { return node(T).MentionsIdentity; }
   /// Whether it is the same in every call of every function.
   bool isFixed(TermId T) const {
-    return !Nodes[T].MentionsEntry && !Nodes[T].MentionsIdentity;
+    return !node(T).MentionsEntry && !node(T).MentionsIdentity;
   }
 
   /// The context behind a handle; any other term as it is.
-  TermId context(TermId Handle) const;
+  TermId context(TermId Handle) const {
+    while ((*this)[Handle].isHandle())
+      Handle = (*this)[Handle].Left;
+    return Handle;
+  }
   bool areDistinct(TermId A, TermId B) const;
 
   /// The whole object that an address lies in.
-  TermId root(TermId Address) const { return Nodes[Address].Root; }
+  TermId root(TermId Address) const { return node(Address).Root; }
   bool isWithin(TermId Address, TermId Object) const;
   /// The innermost declared field, or the global, that an address names.
   ir::Symbol holder(TermId Address) const;
   /// The holder that an input was read from.
   ir::Symbol holderOfValue(TermId Value) const;
+  /// The address whose value on entry the condition is about, if any.
+  TermId addressTested(TermId Condition) const;
   /// The Contents field of the object, if anything has ever named it.
-  TermId findContents(TermId Object) const { return Nodes[Object].Contents; }
+  TermId findContents(TermId Object) const { return node(Object).Contents; }
 
 private:
   struct Node {
@@ -146,6 +153,10 @@ private:
     bool MentionsIdentity = false;
   };
 
+  /// Terms stay where they are, since references to them outlive insertions.
+  static constexpr TermId PageLength = 1024;
+  Node &node(TermId T) const { return Pages[T / PageLength][T % PageLength]; }
+  TermId append(const Node &New);
   TermId intern(const Term &T);
   /// A term and the constant that is added to it.
   std::pair<TermId, int64_t> splitOffset(TermId Sum) const;
@@ -157,7 +168,8 @@ private:
         {Term::Binary, static_cast<uint8_t>(Op), NoEvent, Left, Right});
   }
 
-  std::deque<Node> Nodes;
+  std::vector<std::unique_ptr<Node[]>> Pages;
+  TermId Size = 0;
   llvm::DenseMap<std::tuple<uint64_t, uint64_t, uint64_t>, TermId> Index;
 };
 

@@ -49,6 +49,9 @@ static void passArgument(Run &R, const Call &C, size_t Index, State &S) {
     TermId Contents = Terms.findContents(Value);
     if (S.Store.find(Contents) == NullTerm && !C.Op.has(ir::Op::Logs))
       S.Store.store(Contents, Written);
+    if (Index == 0 && !C.Op.has(ir::Op::System) &&
+        !C.Op.has(ir::Op::Destructs) && soundsLikeCleanup(C.Op.Name))
+      S.Store.store(Terms.field(Value, CleanedMark), Terms.constant(1));
   }
 }
 

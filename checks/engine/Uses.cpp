@@ -26,6 +26,7 @@ private:
   void judgeSameContext();
   void judgeAfterRelease();
   void see(Sighting Seen);
+  bool mayBeOutdated(const Fact &Condition) const;
   void passOn();
 
   Run &R;
@@ -54,6 +55,17 @@ static unsigned classOf(const Use &Demand, const api::Semantics &Api) {
   return Demand.Is | Api.isRuntimeWork() << 4 | Does << 8 | Api.Library << 16;
 }
 
+/// Whether the fact is of a field that the path has set in what may be the same
+/// object, as a part does that asks its owner whether the context still lives.
+bool UseJudge::mayBeOutdated(const Fact &Condition) const {
+  TermId Read = Terms.addressTested(Condition.Subject);
+  return Terms[Read].Is == Term::Field && !S.Store.find(Read) &&
+         any_of(S.Store.Cells, [&](Cell C) {
+           return Terms[C.Address].Is == Term::Field &&
+                  Terms[C.Address].Number == Terms[Read].Number;
+         });
+}
+
 void UseJudge::passOn() {
   if (R.IsMain ||
       (R.Result.Uses.size() >= limits::Uses &&
@@ -76,7 +88,10 @@ void UseJudge::passOn() {
   append_range(Demand.Conditions, S.Known.List);
   erase_if(Demand.Conditions,
            [&](const Fact &F) { return !Terms.isInput(F.Subject); });
-  if (Demand.Conditions.size() > limits::Facts)
+  if (Demand.Conditions.size() > limits::Facts ||
+      (!Demand.After.empty() && any_of(Demand.Conditions, [&](const Fact &F) {
+        return mayBeOutdated(F);
+      })))
     return;
   bool IsGeneral = Demand.Conditions.empty() && !Demand.Failure;
   Count = IsGeneral ? limits::UseVariants : Count + 1;
@@ -141,6 +156,7 @@ void UseJudge::judgeCurrent() {
     judgeRuntimeWork();
 
   if (S.Owned.Stack.size() == 1 && !Terms[S.Owned.Base].isContext() &&
+      !Demand.BringsContext && !R.E.scenario(R.Id) &&
       S.current(Terms) == Demand.Subject)
     for (EventId Link = R.Events[S.Owned.Stack.back().Call].Inner; Link;
          Link = R.Events[Link].Inner)

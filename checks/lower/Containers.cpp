@@ -59,9 +59,12 @@ LibraryModels::Result LibraryModels::accessElement(CallSite &Site) {
 LibraryModels::Result LibraryModels::append(CallSite &Site) {
   const Operand &Self = *Site.Object;
   QualType T = Type.contentOf(Self.Type);
+  ExprId Scalar = Unknown;
   if (!isObject(T)) {
-    for (const Operand &Arg : Site.Args)
-      B.escape(L.convert(Arg, T).Id);
+    for (const Operand &Arg : Site.Args) {
+      Scalar = B.snapshot(L.convert(Arg, T).Id);
+      B.escape(Scalar);
+    }
   } else if (Type.modelOf(T) != Model::Inert) {
     ExprId Element = B.allocate();
     emplace(Element, T, Site.Callee, Site.Args);
@@ -73,7 +76,10 @@ LibraryModels::Result LibraryModels::append(CallSite &Site) {
     refill(Self.Id, Longer);
     return B.element(Self.Id, B.constant(0));
   }
-  L.forget(B.element(Self.Id, Size), T);
+  if (Scalar)
+    B.assign(B.element(Self.Id, Size), Scalar);
+  else
+    L.forget(B.element(Self.Id, Size), T);
   B.assign(Self.Id, builtin::Size, Longer);
   return B.element(Self.Id, Size);
 }

@@ -164,6 +164,7 @@ private:
   void initializeFromCast(ExprId Dest, const CastExpr *E);
   void initializeList(ExprId Dest, const Expr *E, ArrayRef<Expr *> Items,
                       const Expr *Filler);
+  void initializePart(ExprId Dest, const Expr *E);
   void initializeArray(ExprId Dest, QualType T, ArrayRef<Expr *> Items,
                        const Expr *Filler);
   void initializeRecord(ExprId Dest, const Expr *E, ArrayRef<Expr *> Items,

@@ -50,7 +50,9 @@ void UnitLowering::describeGlobal(const VarDecl *Variable) {
   };
   if (isInitializedByCode(Variable, Type))
     Result.Initializer = Add(ir::Function::Role::StaticInitializer);
-  if (Type.needsDestruction(Variable->getType()) && !Variable->isNoDestroy(AST))
+  // A thread's variables end before the exit handlers run.
+  if (Type.needsDestruction(Variable->getType()) &&
+      !Variable->isNoDestroy(AST) && !Variable->getTLSKind())
     Result.Finalizer = Add(ir::Function::Role::StaticFinalizer);
   Out.Globals.push_back(std::move(Result));
 }
@@ -68,10 +70,18 @@ ir::Function FunctionLowering::lowerStatic(const VarDecl *Variable,
   Out.IsInternal = !Variable->isExternallyVisible();
   Out.IsNoexcept = !Variable->isStaticLocal() || !Initializes;
   ExprId Address = B.global(Unit.Names.mention(Variable));
+  QualType T = Variable->getType();
+  // The elements of a container are out of sight, so one stands for all.
+  while (!Initializes &&
+         llvm::is_contained({Model::Sequence, Model::Associative},
+                            Type.modelOf(T))) {
+    Address = B.element(Address, B.constant(0));
+    T = Type.contentOf(T);
+  }
   if (Initializes)
     initializeOnce(Address, Variable);
   else
-    destroy(Address, Variable->getType());
+    destroy(Address, T);
   B.terminate(ir::Terminator::Return);
   return finish();
 }

@@ -112,10 +112,23 @@ void FunctionLowering::initializeList(ExprId Dest, const Expr *E,
   bool IsZeroed = IsImplicitZero(Filler) || llvm::any_of(Items, IsImplicitZero);
   if (IsZeroed)
     zero(Dest, E->getType());
-  if (E->getType()->isArrayType())
-    initializeArray(Dest, E->getType(), Items, IsZeroed ? nullptr : Filler);
+  auto Build = [&] {
+    if (E->getType()->isArrayType())
+      initializeArray(Dest, E->getType(), Items, IsZeroed ? nullptr : Filler);
+    else
+      initializeRecord(Dest, E, Items, IsZeroed);
+  };
+  if (Type.needsDestruction(E->getType()))
+    fullExpression(Build);
   else
-    initializeRecord(Dest, E, Items, IsZeroed);
+    Build();
+}
+
+/// An exception from a later part destroys this one.
+void FunctionLowering::initializePart(ExprId Dest, const Expr *E) {
+  initialize(Dest, E);
+  if (E->isPRValue())
+    pushDestroy(Dest, E->getType(), /*OnlyOnUnwind=*/true);
 }
 
 void FunctionLowering::initializeArray(ExprId Dest, QualType T,
@@ -129,11 +142,11 @@ void FunctionLowering::initializeArray(ExprId Dest, QualType T,
     return forget(Dest, T);
   for (auto [Index, Item] : llvm::enumerate(Items))
     if (Item && !isa<ImplicitValueInitExpr>(Item))
-      initialize(B.element(Dest, B.constant(Index)), Item);
+      initializePart(B.element(Dest, B.constant(Index)), Item);
   uint64_t Length = Filler ? Type.lengthOf(T).value_or(0) : 0;
   if (Length <= MaxUnrolledLength)
     for (uint64_t Index = Items.size(); Index < Length; ++Index)
-      initialize(B.element(Dest, B.constant(Index)), Filler);
+      initializePart(B.element(Dest, B.constant(Index)), Filler);
 }
 
 void FunctionLowering::copyArray(ExprId Dest, const ArrayInitLoopExpr *E) {
@@ -161,7 +174,7 @@ void FunctionLowering::initializeRecord(ExprId Dest, const Expr *E,
       return;
     llvm::SaveAndRestore Self(This,
                               isa<CXXDefaultInitExpr>(Item) ? Dest : This);
-    initialize(Address, Item);
+    initializePart(Address, Item);
   };
   if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
     for (unsigned I = 0; I < Class->getNumBases() && !Items.empty(); ++I) {

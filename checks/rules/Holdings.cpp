@@ -33,8 +33,10 @@ private:
     return Q.Events[Q.Events[ScenarioCall].Inner].In;
   }
   Draft &warnLeak(const Sighting &Leak, const Twine &When);
+  bool goesWithResult(const Sighting &Leak) const;
   void reportLost(const Sighting &Lost);
   void checkObjectLeak(const Sighting &Left, const Scenario &Plan);
+  void checkStructLeak(const Sighting &Left);
   void checkLeft(const Sighting &Left);
 
   Draft &warnRelease(const Sighting &Release, const Twine &Why);
@@ -59,9 +61,18 @@ Draft &HoldingRule::warnLeak(const Sighting &Leak, const Twine &When) {
     D.note(Q.written(Call), Q.callName(Call) + " is called here");
   D.YieldsToCallee = true;
   // The callee's exit that skips the pop is the one that skips the destroy.
-  if (isCreated(Leak) && Leak.Route.Failure && Call != Q.written(Call))
+  if (isCreated(Leak) && Leak.Route.Failure &&
+      Q.Events[Q.written(Call)].In != Leak.In)
     D.yieldsTo(Check::PushPop, Q.written(Call));
   return D;
+}
+
+/// A reference needs no handle, so a result that can release may have it.
+bool HoldingRule::goesWithResult(const Sighting &Leak) const {
+  return !isCreated(Leak) && !Leak.Route.Thrown && !Leak.Route.Failure &&
+         !Leak.Cause &&
+         Q.anyOf(Q.members(Q.E.Program[Leak.In]->ResultRecord),
+                 [&](const Summary &S) { return canUndo(S, Leak); });
 }
 
 void HoldingRule::reportLost(const Sighting &Lost) {
@@ -91,7 +102,7 @@ void HoldingRule::reportLost(const Sighting &Lost) {
         .dependsOn(Lost.Route.Failure)
         .noteCallers(Lost.Other, Q.Events[Lost.Other].Leaf)
         .note(Q.Events[Lost.Other].Leaf, "the handle is overwritten here");
-  } else if (!Plan || Plan->Is != Scenario::Repeat) {
+  } else if ((!Plan || Plan->Is != Scenario::Repeat) && !goesWithResult(Lost)) {
     Draft &D =
         warnLeak(Lost, Twine("not ") + Undone + " " + Q.whenLeaving(Lost));
     D.notePath(Lost).noteExit(
@@ -146,6 +157,45 @@ void HoldingRule::checkObjectLeak(const Sighting &Left, const Scenario &Plan) {
            Q.functionName(Plan.Destructor) + " leaves it behind");
 }
 
+/// A function fills in its caller's struct, and the one that frees the struct's
+/// resources again forgets their context.
+void HoldingRule::checkStructLeak(const Sighting &Left) {
+  const ir::Function &Body = *Q.E.Program[Left.In];
+  std::optional<size_t> Life = Q.lifeOf(Left.At);
+  if (Body.Is != Role::Free || Body.Parameters.empty() || Left.Route.Failure ||
+      !Life || !Q.Lives[*Life].Ends.empty() ||
+      Q.E.Seen.KeptInGlobal.contains(Q.Events.site(Left.At)))
+    return;
+  auto IsMadeHere = [&](TermId Freed) {
+    return Terms[Freed].Is == Term::Initial &&
+           Terms[Terms.root(Terms[Freed].Left)].Is == Term::Parameter &&
+           any_of(Q.E.summary(Left.In).Outcomes, [&](const State &O) {
+             return Terms[O.Store.find(Terms[Freed].Left)].Is == Term::Resource;
+           });
+  };
+  SmallVector<ir::FunctionId> Members =
+      Q.members(Body.Parameters.front().Record);
+  if (Q.anyOf(Members, [&](const Summary &S) { return canUndo(S, Left); }))
+    return;
+  for (ir::FunctionId F : Members) {
+    const Summary &Does = Q.E.summary(F);
+    if (Does.IsProductive || !Q.isRoot(F) ||
+        !soundsLikeCleanup(Q.E.Program[F]->Name) ||
+        any_of(Does.Outcomes,
+               [](const State &O) { return O.Past.SawUnknownCall; }) ||
+        none_of(Does.Outcomes,
+                [&](const State &O) { return any_of(O.Freed, IsMadeHere); }))
+      continue;
+    warnLeak(Left, Twine("not ") +
+                       (isCreated(Left) ? "destroyed" : "released") + " by " +
+                       Q.functionName(F))
+        .note(F, Q.E.Program[F]->Loc,
+              Q.functionName(F) +
+                  " frees what was made in it, and leaves it behind");
+    return;
+  }
+}
+
 void HoldingRule::checkLeft(const Sighting &Left) {
   if (const Scenario *Plan = Q.E.scenario(Left.In))
     return checkObjectLeak(Left, *Plan);
@@ -175,9 +225,11 @@ void HoldingRule::checkLeft(const Sighting &Left) {
     return;
   }
 
-  if (Left.has(Sighting::Kept) || Left.has(Sighting::Excused) ||
-      Q.runsOncePerProcess(Left.In) || Q.isPairedByCaller(Left.At))
+  if (Left.has(Sighting::Excused) || Q.runsOncePerProcess(Left.In) ||
+      Q.isPairedByCaller(Left.At))
     return;
+  if (Left.has(Sighting::Kept))
+    return checkStructLeak(Left);
   bool IsCurrent =
       Left.has(Sighting::WasCurrent) && !Q.E.Graph.isThreadEntry(Left.In);
   // A function that sets a context up for whatever comes after it.
@@ -189,7 +241,7 @@ void HoldingRule::checkLeft(const Sighting &Left) {
   bool NeedsHandle = isCreated(Left) && !IsCurrent;
   if (!NeedsHandle &&
       (!Left.has(Sighting::Worked) || Left.has(Sighting::ResourcesKept) ||
-       Q.anyOf(Q.kin(Left.In), Undoes)))
+       Q.anyOf(Q.kin(Left.In), Undoes) || goesWithResult(Left)))
     return;
   warnLeak(Left, isCreated(Left)
                      ? "never destroyed, and its handle is lost " +

@@ -26,6 +26,7 @@ public:
 
 private:
   Mixture *mixture(EventId Create);
+  bool isSecondStart(const Sighting &Work) const;
   void gatherWork();
   void gatherLeftCurrent();
   Draft &warn(EventId Create, const Twine &Rest);
@@ -49,9 +50,17 @@ Mixture *MixingRule::mixture(EventId Create) {
   return Life && !Q.Lives[*Life].IsPrimary ? &Mixtures[*Life] : nullptr;
 }
 
+/// A method that selects a device and then creates a context meets its own only
+/// if it is called again, and replacing that is what it sets out to do.
+bool MixingRule::isSecondStart(const Sighting &Work) const {
+  const Scenario *Plan = Q.E.scenario(Work.In);
+  return Plan && Plan->Is == Scenario::Repeat &&
+         Q.Events.does(Work.At, Effect::SetDevice);
+}
+
 void MixingRule::gatherWork() {
   for (const Sighting &Work : Q.seen(Sighting::RuntimeWork))
-    if (Mixture *M = mixture(Work.Cause))
+    if (Mixture *M = mixture(Work.Cause); M && !isSecondStart(Work))
       M->Work.push_back(Work);
   // The function makes current what a field holds.
   for (const Sighting &Work : Q.seen(Sighting::RuntimeWorkElsewhere)) {
@@ -183,7 +192,7 @@ void MixingRule::report(EventId Create, const Mixture &M) {
 
 void MixingRule::checkPrimaryOnly(const Sighting &Work) {
   bool Swaps = Q.Events.does(Work.At, Effect::SetDevice);
-  if (!Swaps && !Q.Events.does(Work.At, Effect::PeerAccess))
+  if (Swaps ? isSecondStart(Work) : !Q.Events.does(Work.At, Effect::PeerAccess))
     return;
   EventId Call = Q.written(Work.At);
   std::string Context = Q.named("created context", Work.Cause);

@@ -96,7 +96,9 @@ static void reportWrongContext(Inquiry &Q, const Sighting &Wrong) {
   NoteContext(Home, "its own context");
   D.note(Q.written(Wrong.Cause), "it is made here");
   NoteContext(Wrong.Second, "the context of the call");
-  D.dependsOn(Wrong.Route.Failure).noteCallers(Wrong.At, Call);
+  D.dependsOn(Wrong.Route.Failure)
+      .noteCallers(Wrong.At, Call)
+      .yieldsTo(Check::UseAfterDestroy, Call);
   // A plan from before a create is a hazard of that create.
   if (Q.Events.does(Wrong.At, Effect::Execute) &&
       Q.Terms[Home].Is == Term::Primary && Q.Terms[Wrong.Second].Origin)

@@ -22,6 +22,9 @@ static Draft &warnPush(Inquiry &Q, const Sighting &Left) {
   if (Call != Q.written(Call))
     D.note(Q.written(Call), Q.callName(Call) + " is called here");
   D.YieldsToCallee = true;
+  // An exit that loses the handle skips the destroy, and the pop with it.
+  if (IsCreate && !Left.has(Sighting::Kept))
+    D.yieldsTo(Check::ContextLeak, Call);
   return D;
 }
 

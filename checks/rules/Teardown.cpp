@@ -16,6 +16,9 @@ class Teardown {
 public:
   Teardown(Inquiry &Q, ir::FunctionId F, bool IsDeleter);
   void check();
+  /// Judges a destroy that only a whole life of the object shows, as it comes
+  /// through a deleter that the constructor has stored.
+  void checkStoredDeleter(const Sighting &End);
 
 private:
   bool isTeardown() const;
@@ -145,7 +148,8 @@ void Teardown::check(const OuterEffect &Effect) {
   Sources From;
   if (ir::Symbol Holder = Q.Terms.holderOfValue(Effect.Subject))
     From = Q.sourcesOf(Holder);
-  else if (Q.Terms[Effect.Subject].Is == Term::Borrowed)
+  else if (Q.Terms[Effect.Subject].Is == Term::Borrowed ||
+           Q.Terms[Effect.Subject].Is == Term::Created)
     From.Handles.push_back(Effect.Subject);
   const auto *Type = Q.E.Program.findRecord(Record);
   auto NoteField = [&](Draft &D, const ir::Field &Field) {
@@ -203,6 +207,11 @@ void Teardown::check() {
         check(Effect);
 }
 
+void Teardown::checkStoredDeleter(const Sighting &End) {
+  if (!Does.hasOuter(OuterEffect::Destroy) && !Does.Callbacks.empty())
+    check({OuterEffect::Destroy, End.Subject, End.At});
+}
+
 void checkTeardown(Inquiry &Q) {
   DenseSet<ir::FunctionId> Deleters;
   for (const ir::Unit *U : Q.E.Program.units())
@@ -213,6 +222,15 @@ void checkTeardown(Inquiry &Q) {
   for (ir::FunctionId F : Q.E.Graph.order())
     if (Q.E.Graph.reachesCuda(F))
       Teardown(Q, F, Deleters.contains(F)).check();
+  for (const Sighting &End : Q.seen(Sighting::End)) {
+    const Scenario *Life = Q.E.scenario(End.In);
+    if (Life && Life->Is == Scenario::Lifetime &&
+        Q.Events.does(End.At, api::Effect::Destroy) &&
+        Q.Terms[End.Subject].Is == Term::Created &&
+        Q.Events[Q.Events[End.At].Inner].In == Life->Destructor)
+      Teardown(Q, Life->Destructor, /*IsDeleter=*/false)
+          .checkStoredDeleter(End);
+  }
 }
 
 } // namespace cudactx::rules

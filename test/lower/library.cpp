@@ -26,7 +26,8 @@ struct Widget {
 auto make(int size) { return std::make_unique<Widget>(size); }
 
 // CHECK-LABEL: function append(
-// CHECK:       escape *%1
+// CHECK:       escape [[ONE:\*%[0-9]+]]
+// CHECK:       (*%0)[*%{{[0-9]+}}] = [[ONE]]
 // CHECK:       (*%0).$Size = (*%{{[0-9]+}} + 1)
 void append(std::vector<void *> &all, void *one) { all.push_back(one); }
 
