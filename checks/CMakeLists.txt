@@ -9,7 +9,7 @@ cudactx_library(cudactxConfiguration Configuration.cpp LINK cudactxApi)
 
 # Objects, since nothing refers to the module: it registers itself.
 add_library(cudactxTidy OBJECT
-  Motion.cpp TidyModule.cpp TidyReporter.cpp UnitAnalysis.cpp)
+  CompileErrors.cpp Motion.cpp TidyModule.cpp TidyReporter.cpp UnitAnalysis.cpp)
 target_link_libraries(cudactxTidy PUBLIC
   cudactxConfiguration cudactxFix cudactxRules cudactxLower cudactxIR)
 

@@ -1,11 +1,13 @@
 // The clang-tidy module, with one check for each kind of finding.
 
+#include "CompileErrors.h"
 #include "Configuration.h"
 #include "TidyReporter.h"
 #include "UnitAnalysis.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "support/Compat.h"
+#include "clang/Lex/Preprocessor.h"
 #include CUDACTX_TIDY_REGISTRY_HEADER
 
 using namespace clang;
@@ -35,6 +37,12 @@ public:
         Known->insert(Key);
   }
 
+  void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                           Preprocessor *) override {
+    if (Leads)
+      Errors.emplace(PP->getDiagnostics());
+  }
+
   void registerMatchers(ast_matchers::MatchFinder *Finder) override {
     if (Leads)
       Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
@@ -46,7 +54,9 @@ public:
     static thread_local UnitAnalysis Analysis;
     llvm::Expected<Configuration> Config = configuration();
     llvm::Expected<std::vector<Finding>> Findings =
-        Config ? Analysis.run(*Result.Context, *Config) : Config.takeError();
+        Config ? Analysis.run(*Result.Context, Errors->places(), *Config)
+               : Config.takeError();
+    Errors.reset();
     TidyReporter Reporter(Context, *Result.SourceManager);
     if (!Findings) {
       Reporter.reportBadConfiguration(Findings.takeError());
@@ -87,6 +97,7 @@ private:
 
   ClangTidyContext &Context;
   const bool Leads;
+  std::optional<CompileErrors> Errors;
 };
 
 class CudactxModule : public ClangTidyModule {

@@ -62,8 +62,9 @@ UnitAnalysis::Analysis &UnitAnalysis::analyze(ir::Unit Own,
   return *Last;
 }
 
-Expected<std::vector<Finding>> UnitAnalysis::run(ASTContext &Context,
-                                                 const Configuration &Config) {
+Expected<std::vector<Finding>>
+UnitAnalysis::run(ASTContext &Context, ArrayRef<SourceLocation> Errors,
+                  const Configuration &Config) {
   const SourceManager &Sources = Context.getSourceManager();
   const std::string MainFile = mainFile(Sources);
   if (llvm::Error E = readOthers(findSummaries(Config.Summaries, MainFile)))
@@ -71,6 +72,7 @@ Expected<std::vector<Finding>> UnitAnalysis::run(ASTContext &Context,
 
   lower::Scope Wanted;
   Wanted.ReachCuda = &Others.ReachCuda;
+  Wanted.Errors = Errors;
   ir::Unit Own = lower::lowerUnit(Context, Config.Api, Wanted);
   std::vector<Finding> Findings;
   if (Own.Functions.empty())

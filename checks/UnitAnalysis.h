@@ -9,6 +9,7 @@
 
 namespace clang {
 class ASTContext;
+class SourceLocation;
 } // namespace clang
 
 namespace cudactx {
@@ -19,8 +20,9 @@ class UnitAnalysis {
 public:
   /// With summaries, some of the findings may be in other units. It fails if
   /// the summaries file is there but cannot be read.
-  llvm::Expected<std::vector<Finding>> run(clang::ASTContext &Context,
-                                           const Configuration &Config);
+  llvm::Expected<std::vector<Finding>>
+  run(clang::ASTContext &Context, llvm::ArrayRef<clang::SourceLocation> Errors,
+      const Configuration &Config);
 
 private:
   /// A report, and all that it came from.

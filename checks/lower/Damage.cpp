@@ -1,6 +1,8 @@
-// Notices the statements that Clang dropped when it recovered from an error.
+// Notices the code that Clang changed when it recovered from an error.
 //
-// They leave no node behind, only text that no statement covers.
+// Where the error's place is known, that tells. It is not known in a preamble
+// or after a fatal error, and there a dropped statement leaves no node behind,
+// only text that no statement covers.
 
 #include "lower/Damage.h"
 #include "clang/Basic/Diagnostic.h"
@@ -10,9 +12,12 @@ namespace {
 
 class DamageFinder {
 public:
-  explicit DamageFinder(const ASTContext &AST)
-      : AST(AST), Sources(AST.getSourceManager()) {}
+  DamageFinder(const ASTContext &AST, ArrayRef<SourceLocation> Errors)
+      : AST(AST), Sources(AST.getSourceManager()), Errors(Errors) {}
 
+  size_t countErrors(SourceRange Range) const;
+  bool isDamaged(const CXXRecordDecl *Class) const;
+  bool isDamaged(QualType T) const;
   bool isDamaged(const Stmt *S) const;
 
 private:
@@ -25,9 +30,41 @@ private:
 
   const ASTContext &AST;
   const SourceManager &Sources;
+  ArrayRef<SourceLocation> Errors;
 };
 
 } // namespace
+
+size_t DamageFinder::countErrors(SourceRange Range) const {
+  if (Errors.empty() || Range.isInvalid())
+    return 0;
+  CharSourceRange Text = Sources.getExpansionRange(Range);
+  const SourceLocation *First = llvm::lower_bound(Errors, Text.getBegin());
+  return std::upper_bound(First, Errors.end(), Text.getEnd()) - First;
+}
+
+/// An error between the methods may have cost the class a member.
+bool DamageFinder::isDamaged(const CXXRecordDecl *Class) const {
+  Class = Class ? Class->getDefinition() : nullptr;
+  if (!Class || Class->isLambda())
+    return false;
+  if (const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern())
+    Class = Pattern;
+  size_t InClass = countErrors(Class->getSourceRange());
+  if (InClass == 0)
+    return false;
+  size_t InBodies = 0;
+  for (const Decl *Member : Class->decls())
+    if (const FunctionDecl *F = Member->getAsFunction();
+        F && F->doesThisDeclarationHaveABody() && F->getBody())
+      InBodies += countErrors(F->getBody()->getSourceRange());
+  return InClass > InBodies;
+}
+
+bool DamageFinder::isDamaged(QualType T) const {
+  return !T.isNull() &&
+         isDamaged(T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
+}
 
 bool DamageFinder::hasCodeBetween(SourceLocation After,
                                   SourceLocation Before) const {
@@ -95,10 +132,10 @@ bool DamageFinder::isDamaged(const Stmt *S) const {
       return F->isInvalidDecl() ||
              (F->isImplicit() && !F->hasPrototype() && !F->getBuiltinID());
   const auto *E = dyn_cast<Expr>(S);
-  return E && E->containsErrors();
+  return E && (E->containsErrors() || isDamaged(E->getType()));
 }
 
-bool isDamaged(const FunctionDecl *F) {
+bool isDamaged(const FunctionDecl *F, ArrayRef<SourceLocation> Errors) {
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
   if (F->isInvalidDecl() || (Method && Method->getParent()->isInvalidDecl()))
     return true;
@@ -108,8 +145,14 @@ bool isDamaged(const FunctionDecl *F) {
   // An instantiation lacks the branches of `if constexpr` that it discards.
   if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern())
     F = Pattern;
-  DamageFinder Finder(AST);
+  DamageFinder Finder(AST, Errors);
+  if (Finder.countErrors(F->getSourceRange()) ||
+      (Method && Finder.isDamaged(Method->getParent())))
+    return true;
   SmallVector<const Stmt *, 64> Pending = {F->getBody()};
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    for (const CXXCtorInitializer *Initializer : Constructor->inits())
+      Pending.push_back(Initializer->getInit());
   while (!Pending.empty()) {
     const Stmt *S = Pending.pop_back_val();
     if (!S)
@@ -119,6 +162,13 @@ bool isDamaged(const FunctionDecl *F) {
     llvm::append_range(Pending, S->children());
   }
   return false;
+}
+
+bool isDamaged(const VarDecl *Variable, ArrayRef<SourceLocation> Errors) {
+  DamageFinder Finder(Variable->getASTContext(), Errors);
+  return Variable->isInvalidDecl() ||
+         Finder.countErrors(Variable->getSourceRange()) ||
+         Finder.isDamaged(Variable->getType());
 }
 
 } // namespace cudactx::lower

@@ -1,4 +1,4 @@
-// Notices the statements that Clang dropped when it recovered from an error.
+// Notices the code that Clang changed when it recovered from an error.
 
 #ifndef CUDACTX_LOWER_DAMAGE_H
 #define CUDACTX_LOWER_DAMAGE_H
@@ -7,8 +7,10 @@
 
 namespace cudactx::lower {
 
-/// Whether a parse error may have left the body different from what is written.
-bool isDamaged(const FunctionDecl *F);
+/// Whether an error may have left the body different from what is written.
+/// \p Errors are those of Scope, which need not be all.
+bool isDamaged(const FunctionDecl *F, ArrayRef<SourceLocation> Errors);
+bool isDamaged(const VarDecl *Variable, ArrayRef<SourceLocation> Errors);
 
 } // namespace cudactx::lower
 

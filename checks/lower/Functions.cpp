@@ -137,7 +137,7 @@ ir::Function FunctionLowering::lowerFunction(const FunctionDecl *F) {
   at(F->getLocation());
   describe(F);
   bindParameters(F);
-  if (isDamaged(F)) {
+  if (isDamaged(F, Unit.Wanted.Errors)) {
     giveUp();
     return finish();
   }

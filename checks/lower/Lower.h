@@ -9,6 +9,7 @@
 
 namespace clang {
 class ASTContext;
+class SourceLocation;
 } // namespace clang
 
 namespace cudactx::lower {
@@ -20,6 +21,8 @@ struct Scope {
   bool Everything = false;
   /// Functions and slots that are known to reach CUDA in other units.
   const llvm::DenseSet<ir::Symbol> *ReachCuda = nullptr;
+  /// Where the compiler reported errors, as sorted expansion locations.
+  llvm::ArrayRef<clang::SourceLocation> Errors;
 };
 
 /// Leaves Spelling, which only fixes need, to captureSyntax().

@@ -38,6 +38,7 @@ public:
   Types Type;
   Slots Bound;
   Callees Callee;
+  const Scope &Wanted;
 
 private:
   void lower(const NamedDecl *D);
@@ -49,7 +50,6 @@ private:
   void bindSlot(const ValueDecl *Slot);
   void bindOverriders(const CXXRecordDecl *Class);
 
-  const Scope &Wanted;
   Gate Reach;
   /// Functions, globals and records. Those not yet lowered are at the end.
   llvm::SetVector<const NamedDecl *> Required;
