@@ -3,6 +3,7 @@
 #include "CompileErrors.h"
 #include "Configuration.h"
 #include "TidyReporter.h"
+#include "TypingFilter.h"
 #include "UnitAnalysis.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
@@ -40,7 +41,7 @@ public:
   void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
                            Preprocessor *) override {
     if (Leads)
-      Errors.emplace(PP->getDiagnostics());
+      Listener.emplace(PP->getDiagnostics());
   }
 
   void registerMatchers(ast_matchers::MatchFinder *Finder) override {
@@ -50,18 +51,23 @@ public:
 
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
     // clangd makes new checks for each edit, but keeps a thread for each open
-    // file, so this lives as long as it is of use.
+    // file, so these live as long as they are of use.
     static thread_local UnitAnalysis Analysis;
+    static thread_local TypingFilter Typing;
+    const std::vector<SourceLocation> Errors = Listener->places();
+    Listener.reset();
+
     llvm::Expected<Configuration> Config = configuration();
     llvm::Expected<std::vector<Finding>> Findings =
-        Config ? Analysis.run(*Result.Context, Errors->places(), *Config)
+        Config ? Analysis.run(*Result.Context, Errors, *Config)
                : Config.takeError();
-    Errors.reset();
     TidyReporter Reporter(Context, *Result.SourceManager);
     if (!Findings) {
       Reporter.reportBadConfiguration(Findings.takeError());
       return;
     }
+    if (Reporter.inEditor())
+      Typing.apply(Context.getCurrentFile(), !Errors.empty(), *Findings);
     for (const Finding &F : *Findings)
       Reporter.report(F);
   }
@@ -97,7 +103,7 @@ private:
 
   ClangTidyContext &Context;
   const bool Leads;
-  std::optional<CompileErrors> Errors;
+  std::optional<CompileErrors> Listener;
 };
 
 class CudactxModule : public ClangTidyModule {

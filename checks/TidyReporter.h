@@ -25,6 +25,8 @@ public:
 
   void reportBadConfiguration(llvm::Error E);
 
+  bool inEditor() const;
+
 private:
   struct SourceFile {
     /// Invalid if it cannot be read.
@@ -37,7 +39,6 @@ private:
   /// Empty unless every edit can be made from here.
   std::vector<clang::FixItHint> hints(const Fix &Repair);
   bool canEdit(llvm::StringRef Path);
-  bool inEditor() const;
 
   clang::tidy::ClangTidyContext &Context;
   clang::SourceManager &Sources;

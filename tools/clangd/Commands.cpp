@@ -50,6 +50,17 @@ private:
   std::unique_ptr<CompilationDatabase> Written;
 };
 
+/// With no database, a file gets the toolkit that the runner would give it.
+void addInstalledToolkit(CompileCommand &Command) {
+  std::unique_ptr<vfs::FileSystem> Files = vfs::createPhysicalFileSystem();
+  std::optional<database::Toolkit> Cuda =
+      database::ToolkitFinder(*Files).installed();
+  if (Cuda)
+    Command.CommandLine.insert(
+        std::next(Command.CommandLine.begin()),
+        {"--cuda-path=" + Cuda->Root, "-idirafter", Cuda->Root + "/include"});
+}
+
 } // namespace
 
 CUDACTX_WRAP(CLANG_INFER_COMMANDS, std::unique_ptr<CompilationDatabase>,
@@ -69,6 +80,8 @@ CUDACTX_WRAP(CLANGD_ADJUST_COMMAND, void, adjustCommand,
 /// Every command passes through here, before .clangd has the last word on it.
 void wrapped::adjustCommand(const clang::clangd::CommandMangler *This,
                             CompileCommand &Command, StringRef File) {
+  if (Command.Heuristic == "clangd fallback")
+    addInstalledToolkit(Command);
   database::Arguments &Args = Command.CommandLine;
   if (!Args.empty()) {
     // Other languages ignore the first flag.
