@@ -20,10 +20,22 @@ UnitLowering::UnitLowering(ASTContext &AST, const api::Recognizer &Api,
       Callee(AST, Api, Origin, Bound), Wanted(Wanted),
       Reach(AST, Wanted, Origin, Names, Bound, Callee) {}
 
+/// Each unit that uses an inline function has its own copy, and most that a
+/// unit is handed through nested includes it never uses.
+static bool isLoweredOnlyIfUsed(const DeclaratorDecl *D) {
+  ASTContext &AST = D->getASTContext();
+  const SourceManager &Sources = AST.getSourceManager();
+  SourceLocation Include = Sources.getIncludeLoc(
+      Sources.getFileID(Sources.getExpansionLoc(D->getLocation())));
+  const auto *F = dyn_cast<FunctionDecl>(D);
+  return F && Include.isValid() && !Sources.isWrittenInMainFile(Include) &&
+         isDiscardableGVALinkage(AST.GetGVALinkageForFunction(F));
+}
+
 void UnitLowering::run() {
   Reach.run();
   for (const DeclaratorDecl *D : Reach.definitions()) {
-    if (!Wanted.Everything && !Reach.reachesCuda(D))
+    if (!Reach.reachesCuda(D) && (!Wanted.Everything || isLoweredOnlyIfUsed(D)))
       continue;
     const auto *Destructor = dyn_cast<CXXDestructorDecl>(D);
     if (const auto *Variable = dyn_cast<VarDecl>(D))

@@ -15,9 +15,9 @@ class SourceLocation;
 namespace cudactx::lower {
 
 struct Scope {
-  /// Lower all of the user's functions, since any call may turn out to reach
-  /// CUDA once units are linked. Otherwise only those that reach it are
-  /// lowered, with everything that they call.
+  /// Lower the user's functions though they do not reach CUDA, since any call
+  /// may turn out to once units are linked. Otherwise only those that reach it
+  /// are lowered. Either way, so is everything that they call.
   bool Everything = false;
   /// Functions and slots that are known to reach CUDA in other units.
   const llvm::DenseSet<ir::Symbol> *ReachCuda = nullptr;

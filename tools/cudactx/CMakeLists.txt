@@ -22,17 +22,20 @@ cudactx_library(cudactxRunner
   base/Paths.cpp
   base/Workers.cpp
   findings/Analysis.cpp
+  findings/Audience.cpp
   findings/Baseline.cpp
   findings/Fixer.cpp
   findings/NoLint.cpp
   findings/Outcome.cpp
   findings/Patch.cpp
+  findings/Program.cpp
   findings/Sources.cpp
   output/Diff.cpp
   output/GitHub.cpp
   output/Json.cpp
   output/Map.cpp
   output/Sarif.cpp
+  output/Statistics.cpp
   output/Text.cpp
   parse/Advice.cpp
   parse/Cache.cpp

@@ -10,7 +10,8 @@
 #include "findings/Fixer.h"
 #include "findings/NoLint.h"
 #include "output/Output.h"
-#include "llvm/Support/Path.h"
+#include "output/Statistics.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -36,9 +37,6 @@ private:
 
   void load();
   void printFindings(raw_ostream &OS);
-  void printSummary();
-  void printGivenUp();
-  void printStats();
 
   const CommandLine &Options;
   Project Code;
@@ -51,24 +49,10 @@ private:
   std::vector<Unit *> Units;
   std::vector<UnitFailure> Failures;
   Outcome Found;
-  size_t Suppressed = 0;
-  size_t InBaseline = 0;
-  bool ReportedFindings = false;
+  FindingCounts Counts;
 };
 
 } // namespace
-
-/// The repository that the run was started in, or else the working directory,
-/// if the file is there.
-static std::string findRoot(StringRef File, StringRef Otherwise) {
-  std::string Here = workingDirectory();
-  StringRef Root = Here;
-  while (!Root.empty() && !sys::fs::exists(Root + "/.git"))
-    Root = sys::path::parent_path(Root);
-  if (Root.empty())
-    Root = Here;
-  return (isInside(File, Root) ? Root : Otherwise).str();
-}
 
 Expected<bool> Run::execute() {
   Baseline Accepted;
@@ -88,8 +72,8 @@ Expected<bool> Run::execute() {
   if (Failure)
     return Failure;
   if (Options.Stats)
-    printStats();
-  return ReportedFindings;
+    printStatistics(Units, Found.Stats, Counts);
+  return Counts.Reported > 0;
 }
 
 Error Run::writeDatabase() {
@@ -140,7 +124,7 @@ Error Run::check(const Baseline &Accepted) {
     Log.warning("the cache is not kept up: " + Load.cacheFailure());
   if (Error Failure = analyze(Units, Load, Store).moveInto(Found))
     return Failure;
-  printGivenUp();
+  printGivenUp(Found.Stats.GivenUp, /*All=*/Options.Stats, Log);
   if (Error Failure = writeSummaries())
     return Failure;
   if (Options.Map != MapFormat::None) {
@@ -151,17 +135,17 @@ Error Run::check(const Baseline &Accepted) {
 
   size_t Total = Found.Results.size();
   dropSuppressed(Found.Results, Files, Log);
-  Suppressed = Total - Found.Results.size();
+  Counts.Suppressed = Total - Found.Results.size();
   if (!Options.WriteBaseline.empty())
     return writeBaseline();
   dropAccepted(Found.Results, Accepted, Code.folder(), Files);
-  InBaseline = Total - Suppressed - Found.Results.size();
+  Counts.Reported = Found.Results.size();
+  Counts.InBaseline = Total - Counts.Suppressed - Counts.Reported;
 
-  ReportedFindings = !Found.Results.empty();
   printFindings(Options.Diff ? errs() : outs());
   if (Options.Fix || Options.Diff)
     return applyFixes();
-  printSummary();
+  printSummary(Found.Results, Units.size(), Code.all().size(), Log);
   return Error::success();
 }
 
@@ -205,7 +189,7 @@ Error Run::applyFixes() {
   }
   if (Error Failure = Repairs.write(Changes))
     return Failure;
-  if (ReportedFindings)
+  if (Counts.Reported)
     Log.note("applied the fixes for " + Twine(Changes.FixCount) + " of " +
              countOf(Found.Results.size(), "finding") + ", in " +
              countOf(Changes.Edits.size(), "file"));
@@ -217,7 +201,8 @@ void Run::printFindings(raw_ostream &OS) {
   OS.enable_colors(Options.Colors == Color::Always ||
                    (Options.Colors == Color::Auto && WantsColor));
   Listing L{Found.Results, Failures, Files,
-            findRoot(Units.front()->Path, Code.folder()), Code.folder()};
+            repositoryOf(Units.front()->Path).value_or(Code.folder()),
+            Code.folder()};
   switch (Options.Output) {
   case Format::Text:
     printText(L, OS);
@@ -233,48 +218,6 @@ void Run::printFindings(raw_ostream &OS) {
     break;
   }
   OS.flush();
-}
-
-/// A clean run in a script says nothing.
-void Run::printSummary() {
-  if (Found.Results.empty() && !errs().is_displayed())
-    return;
-  size_t Fixable = count_if(Found.Results, std::mem_fn(&Result::hasFix));
-  Log.note(countOf(Found.Results.size(), "finding") + " in " +
-           countOf(Units.size(), "unit") +
-           (Fixable ? "; --fix can repair " + std::to_string(Fixable) : ""));
-}
-
-void Run::printGivenUp() {
-  ArrayRef<Note> GivenUp = Found.Stats.GivenUp;
-  ArrayRef<Note> Shown = Options.Stats ? GivenUp : GivenUp.take_front(5);
-  for (const Note &N : Shown)
-    Log.note(N.At.File + ":" + Twine(N.At.Line) + ": " + N.Message);
-  if (Shown.size() < GivenUp.size())
-    Log.note("--stats lists all " + Twine(GivenUp.size()) +
-             " functions that were given up on");
-}
-
-void Run::printStats() {
-  size_t Cached = count_if(Units, [](const Unit *U) { return U->IsFromCache; });
-  size_t Loaded =
-      count_if(Units, [](const Unit *U) { return U->Parsed.has_value(); });
-  const std::pair<StringRef, size_t> Rows[] = {
-      {"units", Units.size()},
-      {"units parsed", Loaded - Cached},
-      {"units from the cache", Cached},
-      {"units failed", count_if(Units, std::mem_fn(&Unit::hasFailed))},
-      {"functions analysed", Found.Stats.FunctionsAnalyzed},
-      {"functions given up on", Found.Stats.GivenUp.size()},
-      {"context calls recognised", Found.Stats.ContextCalls},
-      {"handles that went out of sight", Found.Stats.EscapedHandles},
-      {"calls with no body in sight", Found.Stats.MissingBodies},
-      {"findings reported", ReportedFindings ? Found.Results.size() : 0},
-      {"findings under NOLINT", Suppressed},
-      {"findings in the baseline", InBaseline}};
-  outs().flush();
-  for (const auto &[Name, Count] : Rows)
-    errs() << Name << ": " << Count << '\n';
 }
 
 Expected<bool> run(const CommandLine &Options, Console &Log) {

@@ -37,6 +37,16 @@ std::string shownPath(StringRef Path, StringRef Folder) {
   return isInside(Real, Folder) ? relativePath(Real, Folder) : Path.str();
 }
 
+std::optional<std::string> repositoryOf(StringRef File) {
+  std::string Here = workingDirectory();
+  StringRef Root = Here;
+  while (!Root.empty() && !sys::fs::exists(Root + "/.git"))
+    Root = sys::path::parent_path(Root);
+  if (Root.empty())
+    Root = Here;
+  return isInside(File, Root) ? std::optional(Root.str()) : std::nullopt;
+}
+
 std::string commonFolder(ArrayRef<std::string> Files) {
   StringRef Folder = sys::path::parent_path(Files.front());
   for (const std::string &File : Files)

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <string>
 
 namespace cudactx::runner {
@@ -21,6 +22,10 @@ std::string relativePath(llvm::StringRef Path, llvm::StringRef Folder);
 
 /// Relative if the file is inside \p Folder.
 std::string shownPath(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// The repository that the run was started in, or else the working directory,
+/// if \p File is there.
+std::optional<std::string> repositoryOf(llvm::StringRef File);
 
 /// The deepest folder that holds all of \p Files, of which there is at least
 /// one.

@@ -26,38 +26,14 @@ std::optional<std::string> findDatabase(StringRef Start) {
   return std::nullopt;
 }
 
-// A path or a macro in a database may be in any encoding, and JSON parsers take
-// only UTF-8. So each byte is passed through them as the Latin-1 character.
-
-static std::string widen(StringRef Bytes) {
-  std::string Text;
-  for (unsigned char Byte : Bytes) {
-    if (Byte >= 0x80)
-      Text += static_cast<char>(0xC0 | (Byte >> 6));
-    Text += static_cast<char>(Byte >= 0x80 ? Byte & 0xBF : Byte);
-  }
-  return Text;
-}
-
-static std::string narrow(StringRef Text) {
-  std::string Bytes;
-  for (size_t I = 0; I < Text.size(); ++I) {
-    bool IsPair = (Text[I] & 0xFE) == 0xC2 && I + 1 < Text.size();
-    Bytes += IsPair ? static_cast<char>((Text[I] << 6) | (Text[I + 1] & 0x3F))
-                    : Text[I];
-    I += IsPair;
-  }
-  return Bytes;
-}
-
 /// Clang's own reader is not used: it refuses keys that it does not know and
 /// bytes that are not UTF-8, and does not say where a file is malformed.
 Expected<std::vector<Command>> parseDatabase(StringRef Bytes,
                                              StringRef Folder) {
   std::string Text = decodeText(Bytes);
   bool IsUtf8 = json::isUTF8(Text);
-  auto Decode = [&](StringRef S) { return IsUtf8 ? S.str() : narrow(S); };
-  Expected<json::Value> Root = parseJson(IsUtf8 ? Text : widen(Text));
+  auto Decode = [&](StringRef S) { return IsUtf8 ? S.str() : toLatin1(S); };
+  Expected<json::Value> Root = parseJson(IsUtf8 ? Text : fromLatin1(Text));
   if (!Root)
     return Root.takeError();
   if (!Root->getAsArray())
@@ -117,15 +93,15 @@ std::string formatDatabase(ArrayRef<Command> Commands) {
   Out.array([&] {
     for (const Command &C : Commands)
       Out.object([&] {
-        Out.attribute("directory", widen(C.Directory));
-        Out.attribute("file", widen(C.Filename));
+        Out.attribute("directory", fromLatin1(C.Directory));
+        Out.attribute("file", fromLatin1(C.Filename));
         Out.attributeArray("arguments", [&] {
           for (const std::string &Arg : C.CommandLine)
-            Out.value(widen(Arg));
+            Out.value(fromLatin1(Arg));
         });
       });
   });
-  return narrow(Text) + "\n";
+  return toLatin1(Text) + "\n";
 }
 
 namespace {

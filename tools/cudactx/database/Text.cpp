@@ -17,6 +17,28 @@ std::string decodeText(StringRef Bytes) {
   return Bytes.str();
 }
 
+std::string fromLatin1(StringRef Bytes) {
+  std::string Text;
+  for (unsigned char Byte : Bytes) {
+    if (Byte >= 0x80)
+      Text += static_cast<char>(0xC0 | (Byte >> 6));
+    Text += static_cast<char>(Byte >= 0x80 ? Byte & 0xBF : Byte);
+  }
+  return Text;
+}
+
+std::string toLatin1(StringRef Text) {
+  std::string Bytes;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    bool IsPair = (Text[I] & 0xFE) == 0xC2 && I + 1 < Text.size();
+    Bytes +=
+        IsPair ? static_cast<char>(((Text[I] & 3) << 6) | (Text[I + 1] & 0x3F))
+               : Text[I];
+    I += IsPair;
+  }
+  return Bytes;
+}
+
 Expected<json::Value> parseJson(StringRef Text) {
   constexpr int MaxDepth = 100;
   int Depth = 0;

@@ -87,15 +87,11 @@ static std::string chooseLanguage(const HostFlags &Flags, StringRef File) {
   return IsC ? "c-header" : "c++-header";
 }
 
-/// GCC only warns of `-std=c++17` for a C file, and Clang refuses it.
-static void dropForeignStandard(Arguments &Args, StringRef Language,
-                                StringRef File) {
-  bool IsC = Language.empty() ? languageOf(File) == "c" &&
-                                    !is_contained(Args, "--driver-mode=g++")
-                              : Language == "c" || Language == "c-header";
-  erase_if(Args, [&](StringRef Flag) {
-    return Flag.starts_with("-std=") && Flag.contains("++") == IsC;
-  });
+static bool compilesC(const Arguments &Args, StringRef Language,
+                      StringRef File) {
+  if (!Language.empty())
+    return Language == "c" || Language == "c-header";
+  return languageOf(File) == "c" && !is_contained(Args, "--driver-mode=g++");
 }
 
 std::optional<Toolkit> Translator::findToolkit(const HostFlags &Flags,
@@ -145,8 +141,8 @@ void Translator::addCudaLanguage(const std::optional<Toolkit> &Cuda,
                                .str()});
 }
 
-/// Clang's omp.h is in a package of its own, which users of GCC lack.
-void Translator::addOpenMpHeaders(Arguments &Args) {
+/// The include folder of the newest GCC that has omp.h, or nothing.
+static std::string findOpenMpFolder(vfs::FileSystem &Files) {
   std::error_code Error;
   std::string Newest;
   for (vfs::recursive_directory_iterator Entry(Files, "/usr/lib/gcc", Error),
@@ -160,8 +156,19 @@ void Translator::addOpenMpHeaders(Arguments &Args) {
         StringRef(Folder).compare_numeric(Newest) > 0)
       Newest = Folder;
   }
-  if (!Newest.empty())
-    Args.insert(Args.end(), {"-idirafter", Newest});
+  return Newest;
+}
+
+/// Clang's omp.h is in a package of its own, which users of GCC lack. GCC's
+/// folder is not always added, since its stdatomic.h would replace Clang's.
+void Translator::addOpenMpHeaders(StringRef File, bool IsC, Arguments &Args) {
+  if (IsC || !is_contained(Args, "-fopenmp"))
+    if (auto Source = Files.getBufferForFile(File);
+        !Source || !(*Source)->getBuffer().contains("<omp.h>"))
+      return;
+  if (std::string Folder = findOpenMpFolder(Files); !Folder.empty())
+    Args.insert(Args.end(),
+                {"-idirafter", Folder, "-D__malloc__(...)=__malloc__"});
 }
 
 Expected<Command> Translator::translate(const Command &Original,
@@ -195,7 +202,11 @@ Expected<Command> Translator::translate(const Command &Original,
   clang::tooling::addTargetAndModeForProgramName(Args, Arguments(Args).front());
 
   std::string Language = chooseLanguage(Flags, File);
-  dropForeignStandard(Args, Language, File);
+  bool IsC = compilesC(Args, Language, File);
+  // GCC only warns of `-std=c++17` for a C file, and Clang refuses it.
+  erase_if(Args, [&](StringRef Flag) {
+    return Flag.starts_with("-std=") && Flag.contains("++") == IsC;
+  });
   bool IsCuda = Language == "cuda";
   std::optional<Toolkit> Cuda;
   if (IsNvcc || IsCuda)
@@ -209,8 +220,7 @@ Expected<Command> Translator::translate(const Command &Original,
                  "-D__CUDACC_VER_BUILD__=0"});
   if (IsCuda)
     addCudaLanguage(Cuda, Args);
-  if (is_contained(Args, "-fopenmp"))
-    addOpenMpHeaders(Args);
+  addOpenMpHeaders(File, IsC, Args);
   if (!Language.empty())
     Args.insert(Args.end(), {"-x", Language});
   Args.insert(Args.end(), {"-c", File});

@@ -48,7 +48,7 @@ private:
                                      llvm::StringRef Directory);
   void addToolkitHeaders(const Toolkit &Cuda, Arguments &Args);
   void addCudaLanguage(const std::optional<Toolkit> &Cuda, Arguments &Args);
-  void addOpenMpHeaders(Arguments &Args);
+  void addOpenMpHeaders(llvm::StringRef File, bool IsC, Arguments &Args);
 
   llvm::vfs::FileSystem &Files;
   ToolkitFinder Toolkits;

@@ -1,83 +1,13 @@
 // Hands the units to the rules, and gives each finding its configuration.
 
 #include "findings/Analysis.h"
+#include "findings/Audience.h"
+#include "findings/Program.h"
 #include "fix/Fix.h"
-#include "ir/Serialize.h"
-#include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace cudactx::runner {
-namespace {
-
-/// The units that have IR, and that IR.
-struct Program {
-  std::vector<const Unit *> Units;
-  std::vector<ir::Unit> Lowered;
-};
-
-/// Shows a finding if clang-tidy would for some unit that holds it.
-class Audience {
-public:
-  void add(const ir::Unit &Lowered, const UnitConfig &Config) {
-    MainFiles.insert(Lowered.Files.front().Path);
-    for (const ir::File &File : Lowered.Files) {
-      Readers[File.Path].insert(&Config);
-      if (File.IsSystem)
-        SystemFiles.insert(File.Path);
-    }
-  }
-
-  void offer(Finding F, std::vector<Result> &Results) const {
-    bool IsShown = false;
-    bool IsError = false;
-    for (const UnitConfig *Config : Readers.lookup(F.At.File))
-      if (passes(F.At, *Config) || any_of(F.Notes, [&](const Note &N) {
-            return passes(N.At, *Config);
-          })) {
-        IsShown = true;
-        IsError |= Config->AsErrors[static_cast<size_t>(F.Kind)];
-      }
-    if (IsShown)
-      Results.push_back({std::move(F), IsError});
-  }
-
-private:
-  bool passes(const Place &At, const UnitConfig &Config) const {
-    if (MainFiles.contains(At.File))
-      return true;
-    return (Config.SystemHeaders || !SystemFiles.contains(At.File)) &&
-           (Config.HeaderFilter.empty() ||
-            Regex(Config.HeaderFilter).match(At.File)) &&
-           (Config.ExcludeHeaderFilter.empty() ||
-            !Regex(Config.ExcludeHeaderFilter).match(At.File));
-  }
-
-  StringSet<> MainFiles;
-  StringSet<> SystemFiles;
-  StringMap<SmallPtrSet<const UnitConfig *, 2>> Readers;
-};
-
-} // namespace
-
-static Expected<Program> readProgram(ArrayRef<Unit *> Units) {
-  Program P;
-  for (const Unit *U : Units) {
-    if (!U->Parsed || U->Parsed->Lowered.empty())
-      continue;
-    Expected<ir::Unit> Lowered = ir::deserialize(U->Parsed->Lowered);
-    if (!Lowered)
-      return createStringError("'" + U->Path + "' was lowered wrongly: " +
-                               toString(Lowered.takeError()) +
-                               "; this is a bug in cudactx");
-    P.Units.push_back(U);
-    P.Lowered.push_back(std::move(*Lowered));
-  }
-  return P;
-}
-
 static std::string describeRules(const UnitConfig &Config) {
   std::vector<std::string> Parts;
   for (const auto &[Key, Value] : describeOptions(Config.Checks))
@@ -183,7 +113,7 @@ Expected<Outcome> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
               expectedToOptional(decodeOutcome(Bytes)))
         return std::move(*Cached);
 
-  Expected<Program> P = readProgram(Units);
+  Expected<Program> P = readProgram(Units, Copies::Drop);
   if (!P)
     return P.takeError();
   Outcome O = applyRules(*P);
@@ -193,7 +123,8 @@ Expected<Outcome> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
 }
 
 Expected<std::string> summarize(ArrayRef<Unit *> Units) {
-  Expected<Program> P = readProgram(Units);
+  // An entry must stand alone, since any other may go stale.
+  Expected<Program> P = readProgram(Units, Copies::Keep);
   if (!P)
     return P.takeError();
   ir::Summaries S;

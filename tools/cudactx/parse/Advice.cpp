@@ -11,6 +11,24 @@ namespace cudactx::runner {
 
 constexpr unsigned Cuda13 = 13000;
 
+/// How errors name what CUDA 13 gave new parameters or took away.
+constexpr StringRef ChangedInCuda13[] = {"cuCtxCreate_v",
+                                         "cuMemAdvise_v2",
+                                         "cuMemPrefetchAsync_v2",
+                                         "'cudaMemAdvise'",
+                                         "'cudaMemPrefetchAsync'",
+                                         "'cudaGraphAddNode'",
+                                         "'cudaGraphAddDependencies'",
+                                         "'cudaGraphGetEdges'",
+                                         "'cudaStreamGetCaptureInfo'",
+                                         "in 'cudaDeviceProp'",
+                                         "in 'struct cudaDeviceProp'",
+                                         "'cudaThread",
+                                         "'CUFFT_INCOMPLETE_PARAMETER_LIST'",
+                                         "'CUFFT_LICENSE_ERROR'",
+                                         "'CUFFT_PARSE_ERROR'",
+                                         "in namespace 'thrust'"};
+
 static bool mentions(StringRef Errors, ArrayRef<StringRef> Names) {
   return any_of(Names, [&](StringRef Name) { return Errors.contains(Name); });
 }
@@ -38,12 +56,7 @@ static std::optional<std::string> explainToolkit(const FailedParse &Failure) {
     return formatv("Clang {0} cannot parse .cu files against {1}; use a "
                    "cudactx built for LLVM 22, or CUDA 12: {2}",
                    LLVM_VERSION_MAJOR, Found, Cure);
-  // What CUDA 13 gave new parameters or took away.
-  if (Cuda.Version >= Cuda13 &&
-      mentions(Failure.Errors, {"cuCtxCreate_v", "cuMemAdvise_v2",
-                                "cuMemPrefetchAsync_v2", "'cudaMemAdvise'",
-                                "'cudaMemPrefetchAsync'", "in 'cudaDeviceProp'",
-                                "in 'struct cudaDeviceProp'", "'cudaThread"}))
+  if (Cuda.Version >= Cuda13 && mentions(Failure.Errors, ChangedInCuda13))
     return formatv("it looks like code for CUDA 12, but met {0}; if so, {1}",
                    Found, Cure);
   if (Cuda.Version < Cuda13 &&
@@ -58,6 +71,10 @@ static std::optional<std::string> explainMissingHeader(StringRef Errors) {
   if (After.empty())
     return std::nullopt;
   StringRef Name = Before.rsplit('\'').second;
+  if (Name == "omp.h")
+    return formatv("the header 'omp.h' is missing; install Clang's, which "
+                   "Debian has in libomp-{0}-dev",
+                   LLVM_VERSION_MAJOR);
   for (StringRef Prefix :
        {"cuda.h", "cuda_runtime", "cufft", "cublas", "curand", "cusparse",
         "cusolver", "nvrtc", "crt/", "thrust/", "cub/"})

@@ -3,6 +3,7 @@
 #include "parse/ErrorLog.h"
 #include "support/Compat.h"
 #include "clang/Basic/DiagnosticDriver.h"
+#include "clang/Basic/DiagnosticSema.h"
 
 using namespace clang;
 
@@ -24,6 +25,9 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
 }
 
 bool ErrorLog::keep(const Diagnostic &Info) {
+  // GCC only warns, and the declaration stays valid.
+  if (Info.getID() == diag::err_attributes_are_not_compatible)
+    return false;
   if (IsDriverRunning &&
       !llvm::is_contained({diag::err_drv_no_cuda_installation,
                            diag::err_drv_unknown_language,

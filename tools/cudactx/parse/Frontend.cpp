@@ -6,6 +6,7 @@
 #include "support/Compat.h"
 #include CUDACTX_CREATE_INVOCATION_HEADER
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -53,9 +54,11 @@ private:
     Dialect Accepts = Wanted.Options.Accepts;
     if (Accepts == Dialect::Fast)
       delaySystemTemplates(Compiler.getPreprocessor(), Compiler.getLangOpts());
-    if (Accepts == Dialect::Nvcc || Accepts == Dialect::NvccWithMacro)
-      relaxAsNvcc(Compiler);
-    if (Accepts == Dialect::NvccWithMacro)
+    if (Accepts >= Dialect::NvccLibrary)
+      declareNvccLibrary(Compiler);
+    if (Accepts >= Dialect::NvccTargets)
+      ignoreTargets(Compiler);
+    if (Accepts >= Dialect::NvccMacro)
       defineNvccMacro(Compiler);
     return std::make_unique<Consumer>(Compiler.getASTContext(), Wanted.Api,
                                       Wanted.Handle);
@@ -120,7 +123,13 @@ void runFrontend(const database::Command &Compile, const ParseOptions &Options,
 
   auto Manager =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Files);
-  ActionFactory({Options, Api, Handle})
+  auto Finish = [&](ASTContext &Context) {
+    // Lowering distrusts a unit with errors, even ones that were overlooked.
+    if (Log.Messages.empty())
+      Context.getDiagnostics().Reset(/*soft=*/true);
+    Handle(Context);
+  };
+  ActionFactory({Options, Api, Finish})
       .runInvocation(Invocation, Manager.get(),
                      std::make_shared<PCHContainerOperations>(), &Log);
 }

@@ -66,14 +66,16 @@ static void watchUserCode(Preprocessor &PP, UserCodeWatcher::Listener Tell) {
                                                       std::move(Tell)));
 }
 
-void relaxAsNvcc(CompilerInstance &Compiler) {
+void declareNvccLibrary(CompilerInstance &Compiler) {
   Preprocessor &PP = Compiler.getPreprocessor();
   PP.setPredefines(PP.getPredefines() + HostPrelude.str());
+}
 
+void ignoreTargets(CompilerInstance &Compiler) {
   // Clang overloads on where a function runs and nvcc does not, so all of the
   // user's functions are taken to run everywhere.
   Compiler.getLangOpts().GPUExcludeWrongSideOverloads = true;
-  watchUserCode(PP, [&Compiler](bool IsInUserCode) {
+  watchUserCode(Compiler.getPreprocessor(), [&Compiler](bool IsInUserCode) {
     SemaCUDA &Cuda = Compiler.getSema().CUDA();
     if (IsInUserCode)
       Cuda.PushForceHostDevice();

@@ -9,9 +9,11 @@ class CompilerInstance;
 
 namespace cudactx::runner {
 
-/// Declares min(), max() and their kin for the host too, and lets a definition
-/// leave out the `__host__ __device__` of its declaration.
-void relaxAsNvcc(clang::CompilerInstance &Compiler);
+/// Declares what nvcc gives host code with no #include, such as min().
+void declareNvccLibrary(clang::CompilerInstance &Compiler);
+
+/// Lets a definition leave out the `__host__ __device__` of its declaration.
+void ignoreTargets(clang::CompilerInstance &Compiler);
 
 /// Only in the user's files: the toolkit's would turn to nvcc's builtins.
 void defineNvccMacro(clang::CompilerInstance &Compiler);

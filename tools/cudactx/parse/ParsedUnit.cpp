@@ -9,7 +9,7 @@ namespace cudactx::runner {
 
 static constexpr auto lastOf(ir::Of<Input::Kind>) { return Input::Read; }
 
-static constexpr auto lastOf(ir::Of<Dialect>) { return Dialect::Standard; }
+static constexpr auto lastOf(ir::Of<Dialect>) { return Dialect::NvccMacro; }
 
 static constexpr auto fieldsOf(ir::Of<Input>) {
   return std::tuple(&Input::Path, &Input::Was, &Input::Hash, &Input::Stamp);

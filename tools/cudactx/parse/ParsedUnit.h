@@ -13,10 +13,11 @@ enum class Dialect : uint8_t {
   /// A template's body is delayed and so sees later declarations, which in rare
   /// cases breaks it. See delaySystemTemplates().
   Fast,
-  /// These two are for CUDA. See NvccDialect.h.
-  Nvcc,
-  NvccWithMacro,
   Standard,
+  /// Each of these is a step nearer to nvcc. See NvccDialect.h.
+  NvccLibrary,
+  NvccTargets,
+  NvccMacro,
 };
 
 struct ParsedUnit {

@@ -56,8 +56,8 @@ static ParsedUnit parseAndLower(const database::Command &Compile,
 
 static SmallVector<Dialect> dialectsFor(const database::Command &Compile) {
   if (database::isCudaLanguage(Compile))
-    return {Dialect::Fast, Dialect::Nvcc, Dialect::NvccWithMacro,
-            Dialect::Standard};
+    return {Dialect::Fast, Dialect::NvccLibrary, Dialect::NvccTargets,
+            Dialect::NvccMacro};
   return {Dialect::Fast, Dialect::Standard};
 }
 

@@ -28,9 +28,7 @@ private:
 } // namespace
 
 void delaySystemTemplates(Preprocessor &PP, LangOptions &Language) {
-  // Clang does not support it from C++20 on.
-  if (Language.CPlusPlus && !Language.CPlusPlus20 &&
-      !Language.DelayedTemplateParsing)
+  if (Language.CPlusPlus && !Language.DelayedTemplateParsing)
     PP.addPPCallbacks(std::make_unique<DelaySwitch>(Language));
 }
 

@@ -42,6 +42,8 @@ static void blankOut(std::string &Text, StringRef Part) {
 Expected<ClangTidyOptions> parseConfigFile(MemoryBufferRef File, Console &Log) {
   StringRef Name = File.getBufferIdentifier();
   std::string Text = database::decodeText(File.getBuffer());
+  if (!json::isUTF8(Text))
+    Text = database::fromLatin1(Text);
   while (true) {
     std::optional<SMDiagnostic> Fault;
     ErrorOr<ClangTidyOptions> Options = parseConfigurationWithDiags(

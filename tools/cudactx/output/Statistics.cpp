@@ -1,0 +1,55 @@
+// Counts units, calls and findings.
+
+#include "output/Statistics.h"
+
+using namespace llvm;
+
+namespace cudactx::runner {
+
+void printSummary(ArrayRef<Result> Results, size_t Checked, size_t Total,
+                  Console &Log) {
+  if (Results.empty() && !errs().is_displayed())
+    return;
+  std::string Line = countOf(Results.size(), "finding") + " in ";
+  Line += Checked == Total
+              ? countOf(Total, "unit")
+              : std::to_string(Checked) + " of " + countOf(Total, "unit") +
+                    ", seen without the others";
+  if (size_t Fixable = count_if(Results, std::mem_fn(&Result::hasFix)))
+    Line += "; --fix can repair " + std::to_string(Fixable);
+  Log.note(Line);
+}
+
+void printGivenUp(ArrayRef<Note> GivenUp, bool All, Console &Log) {
+  ArrayRef<Note> Shown = All ? GivenUp : GivenUp.take_front(5);
+  for (const Note &N : Shown)
+    Log.note(N.At.File + ":" + Twine(N.At.Line) + ": " + N.Message);
+  if (Shown.size() < GivenUp.size())
+    Log.note("--stats lists all " + Twine(GivenUp.size()) +
+             " functions that were given up on");
+}
+
+void printStatistics(ArrayRef<Unit *> Units, const rules::Statistics &Stats,
+                     const FindingCounts &Findings) {
+  size_t Cached = count_if(Units, [](const Unit *U) { return U->IsFromCache; });
+  size_t Loaded =
+      count_if(Units, [](const Unit *U) { return U->Parsed.has_value(); });
+  const std::pair<StringRef, size_t> Rows[] = {
+      {"units", Units.size()},
+      {"units parsed", Loaded - Cached},
+      {"units from the cache", Cached},
+      {"units failed", count_if(Units, std::mem_fn(&Unit::hasFailed))},
+      {"functions analysed", Stats.FunctionsAnalyzed},
+      {"functions given up on", Stats.GivenUp.size()},
+      {"context calls recognised", Stats.ContextCalls},
+      {"handles that went out of sight", Stats.EscapedHandles},
+      {"calls with no body in sight", Stats.MissingBodies},
+      {"findings reported", Findings.Reported},
+      {"findings under NOLINT", Findings.Suppressed},
+      {"findings in the baseline", Findings.InBaseline}};
+  outs().flush();
+  for (const auto &[Name, Count] : Rows)
+    errs() << Name << ": " << Count << '\n';
+}
+
+} // namespace cudactx::runner
