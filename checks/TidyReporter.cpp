@@ -87,7 +87,14 @@ std::vector<FixItHint> TidyReporter::hints(const Fix &Repair) {
         locate(E.File, E.Offset), locate(E.File, E.Offset + E.Length));
     if (Range.isInvalid() || !canEdit(E.File))
       return {};
-    Hints.push_back(FixItHint::CreateReplacement(Range, E.Text));
+    // Clang widens a removal to take a space after it, which would spoil the
+    // next line's indentation. It leaves a replacement alone.
+    bool LosesSpace =
+        E.Text.empty() && *Sources.getCharacterData(Range.getEnd()) == ' ';
+    if (LosesSpace)
+      Range.setEnd(Range.getEnd().getLocWithOffset(1));
+    Hints.push_back(
+        FixItHint::CreateReplacement(Range, LosesSpace ? " " : E.Text));
   }
   return Hints;
 }

@@ -39,7 +39,7 @@ public:
     double Lowered = now();
     ExitOnError("cudactx-ir: the IR is malformed: ")(ir::verify(Unit));
     if (Options.Summaries) {
-      engine::Engine Analysis({&Unit});
+      engine::Engine Analysis(ArrayRef<const ir::Unit *>{&Unit});
       Analysis.run();
       return engine::printSummaries(Analysis, outs());
     }
