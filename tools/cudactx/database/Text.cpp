@@ -39,7 +39,12 @@ std::string toLatin1(StringRef Text) {
   return Bytes;
 }
 
-Expected<json::Value> parseJson(StringRef Text) {
+static bool closesFirst(StringRef Rest) {
+  Rest = Rest.ltrim();
+  return Rest.starts_with("]") || Rest.starts_with("}");
+}
+
+Expected<json::Value> parseJson(std::string Text) {
   constexpr int MaxDepth = 100;
   int Depth = 0;
   bool IsInString = false;
@@ -49,6 +54,9 @@ Expected<json::Value> parseJson(StringRef Text) {
       ++I;
     else if (C == '"')
       IsInString = !IsInString;
+    else if (!IsInString && C == ',' &&
+             closesFirst(StringRef(Text).substr(I + 1)))
+      Text[I] = ' ';
     else if (!IsInString)
       Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
     if (Depth > MaxDepth)

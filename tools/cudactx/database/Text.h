@@ -15,8 +15,9 @@ std::string decodeText(llvm::StringRef Bytes);
 std::string fromLatin1(llvm::StringRef Bytes);
 std::string toLatin1(llvm::StringRef Text);
 
+/// Accepts a comma after the last item, as Clang does in a compile database.
 /// Refuses the deep nesting that would overflow the stack in LLVM's parser.
-llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef Text);
+llvm::Expected<llvm::json::Value> parseJson(std::string Text);
 
 } // namespace cudactx::database
 

@@ -4,6 +4,7 @@
 #include "support/Compat.h"
 #include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -37,6 +38,11 @@ bool ErrorLog::keep(const Diagnostic &Info) {
   SmallString<128> Message;
   Info.FormatDiagnostic(Message);
   Messages.emplace_back(Message);
+  if (Info.getLocation().isValid()) {
+    SourceLocation At =
+        Info.getSourceManager().getExpansionLoc(Info.getLocation());
+    Places.insert(llvm::upper_bound(Places, At), At);
+  }
   return true;
 }
 

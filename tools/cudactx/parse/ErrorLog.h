@@ -26,6 +26,8 @@ public:
 
   /// The message of every error.
   std::vector<std::string> Messages;
+  /// Where they are, in the form that lower::Scope takes.
+  std::vector<clang::SourceLocation> Places;
   /// The first few in full, with their notes.
   std::string Text;
   /// Such as a missing header.

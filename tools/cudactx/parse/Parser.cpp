@@ -43,8 +43,10 @@ static ParsedUnit parseAndLower(const database::Command &Compile,
   ParsedUnit Unit;
   runFrontend(Compile, Options, Api, std::move(Files), Log,
               [&](ASTContext &Context) {
-                ir::Unit Lowered =
-                    lower::lowerUnit(Context, Api, {/*Everything=*/true});
+                lower::Scope Wanted;
+                Wanted.Everything = true;
+                Wanted.Errors = Log.Places;
+                ir::Unit Lowered = lower::lowerUnit(Context, Api, Wanted);
                 Lowered.Spelling = lower::captureSyntax(Context, Lowered);
                 Unit.Lowered = ir::serialize(Lowered);
                 Unit.Sources = userSources(Context.getSourceManager());
