@@ -13,6 +13,9 @@ set(only_here)
 if(LLVM_DIR)
   set(only_here PATHS ${LLVM_DIR} NO_DEFAULT_PATH)
 endif()
+# LLVM's package would report missing libraries that only static links need.
+set(log_level ${CMAKE_MESSAGE_LOG_LEVEL})
+set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
 foreach(major IN LISTS majors)
   find_package(LLVM ${major}.1 QUIET CONFIG
                HINTS /usr/lib/llvm-${major} ${only_here})
@@ -20,6 +23,7 @@ foreach(major IN LISTS majors)
     break()
   endif()
 endforeach()
+set(CMAKE_MESSAGE_LOG_LEVEL ${log_level})
 
 function(cudactx_missing what major)
   message(FATAL_ERROR "cudactx needs ${what}. Install it with\n"

@@ -7,6 +7,12 @@ option(CUDACTX_FUZZ "Build the fuzzer of the parsers, which needs Clang" OFF)
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # Here it is a tool of another project's, which should not set how it is built.
+  set_directory_properties(PROPERTIES COMPILE_OPTIONS "-O2;-DNDEBUG;-w")
+  set(CMAKE_CXX_CLANG_TIDY "")
+  set(CMAKE_UNITY_BUILD OFF)
+endif()
 # -O3 only makes the build slower.
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 

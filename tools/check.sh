@@ -10,7 +10,7 @@ source "$(dirname "$0")/setup.sh"
 set_up_llvm
 set_up_cuda
 configure "-DCUDACTX_CUDA_PATH=$CUDA_PATH"
-compile
+compile cudactx cudactxPlugin
 cudactx=$build/bin/cudactx
 
 # clang-tidy goes on without a plugin that it cannot open.

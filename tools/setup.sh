@@ -107,8 +107,9 @@ configure() {
     die "CMake failed:"$'\n'"$log"
 }
 
+# compile TARGET...
 compile() {
-  cmake --build "$build" --parallel "$(nproc)" >&2 || die "the build failed"
+  cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2 || die "the build failed"
 }
 
 # llvm_tool NAME: prints its path in the LLVM that the build found.

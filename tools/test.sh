@@ -13,10 +13,10 @@ set_up_llvm
 [[ ${CMAKE_PREFIX_PATH:-} ]] || install_packages "llvm-$llvm-tools" python3 git make file dpkg-dev
 set_up_cuda
 configure "-DCUDACTX_CUDA_PATH=$CUDA_PATH"
-compile
+compile all
 
-# Debian's LLVM 19 has lit only as a source tree, and conda-forge's has it apart.
+# Debian's LLVM 19 has lit only as a source tree.
 for lit in "$(llvm_tool lit)" "$(llvm_tool ../build/utils/lit/lit.py)" "$(command -v lit)"; do
   [[ -e $lit ]] && exec python3 "$lit" --succinct --verbose "$@" "$build/test"
 done
-die "found no lit: install it with LLVM's tools"
+die "found no lit: install llvm-$llvm-tools from Debian, or lit from conda-forge"

@@ -2,6 +2,7 @@
 name: cudactx
 on: [push, pull_request]
 permissions:
+  actions: read
   contents: read
   security-events: write
 jobs:
@@ -9,7 +10,7 @@ jobs:
     runs-on: ubuntu-latest
     container: ${{ vars.CUDA_IMAGE }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Install cudactx
         env:
           URL: ${{ vars.CUDACTX_DEB_URL }}
@@ -23,7 +24,7 @@ jobs:
         # Exit code 1 means findings, which the last step reports.
         run: |
           cudactx -p build --format=sarif > cudactx.sarif || test $? -eq 1
-      - uses: github/codeql-action/upload-sarif@v3
+      - uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: cudactx.sarif
       - name: Annotate

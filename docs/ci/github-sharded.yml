@@ -11,7 +11,7 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Install cudactx
         env:
           URL: ${{ vars.CUDACTX_DEB_URL }}
@@ -33,7 +33,7 @@ jobs:
     runs-on: ubuntu-latest
     container: ${{ vars.CUDA_IMAGE }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Install cudactx
         env:
           URL: ${{ vars.CUDACTX_DEB_URL }}
