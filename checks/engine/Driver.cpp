@@ -166,7 +166,8 @@ void Driver::set(OuterEffect Effect) {
   TermId Previous = S.current(Terms);
   bool IsRuntime = R.Events.does(Effect.Call, api::Effect::SetDevice);
   if (IsRuntime && Terms[Previous].Is == Term::Created)
-    see({Sighting::NeedsCreated, Effect.Call, Terms[Previous].Origin});
+    see({Sighting::NeedsCreated, Effect.Call, Terms[Previous].Origin, NoEvent,
+         Context, Previous});
   if (IsRuntime)
     llvm::erase(S.Dead, Death{Context});
 
@@ -265,6 +266,12 @@ void Driver::destroy(OuterEffect Effect) {
     return see(End);
   }
 
+  if (Is == Term::Created && !S.findHolding(Context))
+    End.Flags |= Sighting::Repeated;
+  if (Effect.Where == OuterEffect::CallerKnows && !S.Owned.Stack.empty() &&
+      S.Owned.Stack.back().Call == End.Cause &&
+      Terms[S.current(Terms)].Is == Term::Primary)
+    End.Flags |= Sighting::WasReplaced;
   leaveStack(Effect, Context);
   if (Effect.Where != OuterEffect::CallerKnows)
     End.Flags |= Effect.Where == OuterEffect::Top ? Sighting::WasCurrent

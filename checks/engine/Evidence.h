@@ -28,7 +28,8 @@ struct Sighting {
     End,
     /// The create At ran while the context from Cause was alive.
     AliveTogether,
-    /// At did to the context from Cause what it would not do to a primary.
+    /// At did to the context from Cause what it would not do to a primary. If
+    /// it replaced that context, Second, then Subject took its place.
     NeedsCreated,
     /// The handle from the create At went out of sight.
     Escape,
@@ -74,7 +75,7 @@ struct Sighting {
     /// It follows the undoing of the function's own acquisition or, for a push,
     /// the acquisition of its context.
     AfterOwn = 1 << 8,
-    /// It replaces an earlier one of the same thing.
+    /// It replaces an earlier one of the same thing, or repeats a destroy.
     Repeated = 1 << 9,
     /// Other exits, under the same conditions, do not do it.
     Disputed = 1 << 10,
@@ -82,6 +83,10 @@ struct Sighting {
     Orphaned = 1 << 11,
     /// A flag or a cache keeps it from happening again.
     Once = 1 << 12,
+    /// The context's stack entry was on top, with a primary context in it.
+    WasReplaced = 1 << 13,
+    /// Whoever got the handle cannot clear the variable that holds it unseen.
+    Lent = 1 << 14,
   };
 
   Kind Is = RuntimeWork;

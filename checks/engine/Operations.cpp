@@ -265,7 +265,7 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
   if (C.Op.Is == ir::Op::Spawn) {
     spawnSummary(R, C, Callee, S);
     for (TermId Arg : C.Args)
-      R.escape(S, Arg);
+      R.escape(S, Arg, /*ToVisibleCode=*/true);
     C.setResult(R, S, Terms.made(Term::Result, C.Event));
     return Out.push_back(std::move(S));
   }

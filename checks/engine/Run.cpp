@@ -187,7 +187,7 @@ void Run::exportEscape(TermId Input) {
     addUnique(Result.Escapes, Terms.numbered(Term::Parameter, I));
 }
 
-void Run::escape(State &S, TermId Value) {
+void Run::escape(State &S, TermId Value, bool ToVisibleCode) {
   SmallVector<TermId, 8> Reached{Value};
   for (size_t I = 0; I < Reached.size(); ++I) {
     TermId Next = Reached[I];
@@ -201,7 +201,9 @@ void Run::escape(State &S, TermId Value) {
           H.Companion != Next)
         continue;
       H.Escaped = true;
-      see({Sighting::Escape, H.Call}, S);
+      Sighting Gone{Sighting::Escape, H.Call};
+      Gone.Flags = I == 0 || ToVisibleCode ? Sighting::Lent : 0;
+      see(Gone, S);
     }
     TermId Object = Terms.root(Next);
     for (Cell &C : S.Store.Cells) {

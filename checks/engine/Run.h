@@ -53,7 +53,7 @@ public:
   /// compared with another has been put to use.
   void noteComputed(State &S, TermId Value);
   /// Gives up tracking the handles that \p Value is or leads to.
-  void escape(State &S, TermId Value);
+  void escape(State &S, TermId Value, bool ToVisibleCode = false);
 
   Engine &E;
   TermTable &Terms;

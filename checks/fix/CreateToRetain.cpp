@@ -36,6 +36,10 @@ std::vector<size_t> convertedWith(const rules::Report &Report, size_t Life) {
 
 namespace {
 
+constexpr const char *DestroyedTwice =
+    "the context may be destroyed twice, and a second release would take "
+    "another holder's reference";
+
 class Converter {
 public:
   Converter(const Job &J, llvm::ArrayRef<size_t> Group) : J(J), Edits(J.Edits) {
@@ -49,13 +53,14 @@ public:
            llvm::all_of(
                Sites.Starts,
                [&](const Written &Start) { return isPlainCreate(Start); }) &&
-           areAllEndsKnown() && rewriteEnds() && rewriteStarts() && explain();
+           areAllEndsKnown() && planEnds() && rewriteStarts() &&
+           rewriteEnds() && explain();
   }
 
   /// For a context that is the primary one already.
   bool convertDestroys() {
     MayKeepDevice = false;
-    return findSites() && rewriteEnds();
+    return findSites() && planEnds() && rewriteEnds();
   }
 
 private:
@@ -101,14 +106,24 @@ private:
         if (End.TakesOthers)
           return Edits.refuse(End.Call, "this destroy may also be given a "
                                         "context from somewhere else");
+        if (!isEcho(End.Call) && !isPlainDestroy(End))
+          return false;
         if (!addSite(Sites.Ends, End.Call))
           return false;
       }
     }
-    // A helper has to be defined before the first call that shares it.
-    llvm::sort(Sites.Ends, [](const Written &A, const Written &B) {
-      return A.At.place() < B.At.place();
-    });
+    return true;
+  }
+
+  bool isPlainDestroy(const ContextLife::End &End) {
+    if (End.SeenDestroyed)
+      return Edits.refuse(End.Call, DestroyedTwice);
+    if (End.SeenReplaced && J.Whole.follows(End.Call, [](const ir::Op &Op) {
+          return Op.Api && Op.Api->Needs == api::Need::Context &&
+                 Op.Api->Does != Effect::Destroy;
+        }))
+      return Edits.refuse(End.Call, "later calls may need the context that "
+                                    "'cudaSetDevice' leaves current");
     return true;
   }
 
@@ -147,6 +162,16 @@ private:
     });
   }
 
+  /// Takes in a destroy that names the same local as the create, but that only
+  /// runs when there is no context, as after a failed create.
+  bool adopt(const Site &Destroy) {
+    std::optional<Written> Call = writtenAt(Destroy);
+    const Variable *Handle = Call ? Call->variable(Call->handle()) : nullptr;
+    return Handle && Handle->Is == Variable::Local &&
+           isFilledByStarts(J.Whole, Sites, *Call) &&
+           addSite(Sites.Ends, Destroy);
+  }
+
   bool hasNoStrayDestroy() {
     for (const Site &Destroy : J.Whole.callsThat(Effect::Destroy)) {
       Place At = Destroy.place();
@@ -154,7 +179,7 @@ private:
           J.Report.Contexts, [&](auto &Life) { return endsAt(Life, At); });
       bool IsNear = staysLocal() ? Destroy.Function == Lives[0]->Start.Function
                                  : touches(Destroy.Unit) || Sites.Ends.empty();
-      if (!IsClaimed && IsNear)
+      if (!IsClaimed && IsNear && !adopt(Destroy))
         return Edits.refuse(Destroy, "this destroy may be given the same "
                                      "context, by a way that is out of sight");
     }
@@ -183,9 +208,7 @@ private:
   bool areAllEndsKnown() {
     for (const rules::Fault &Other : J.Report.Faults)
       if (Other.Shown.Kind == Check::UseAfterDestroy && isSite(Other.Shown.At))
-        return Edits.refuse(Other.Shown.At,
-                            "the context may be destroyed twice, and a second "
-                            "release would take another holder's reference");
+        return Edits.refuse(Other.Shown.At, DestroyedTwice);
     auto IsClear = [&](const Written &Call) { return hasNoUnseenSite(Call); };
     return hasNoStrayDestroy() && llvm::all_of(Sites.Starts, IsClear) &&
            llvm::all_of(Sites.Ends, IsClear);
@@ -195,7 +218,7 @@ private:
     std::optional<bool> Result;
     for (const ContextLife *Life : Lives)
       for (const ContextLife::End &End : Life->Ends) {
-        if (!(End.Call.place() == Call.At.place()))
+        if (!(End.Call.place() == Call.At.place()) || isEcho(End.Call))
           continue;
         std::optional<bool> Current = isCurrentAt(J.Whole, *Life, End);
         if (!Current || (Result && Result != Current))
@@ -213,25 +236,37 @@ private:
     if (std::optional<std::string> Device = deviceInReach(J.Whole, Sites, End))
       return Device;
     const Variable *Handle =
-        MayKeepDevice ? handleToAccompany(Sites, End) : nullptr;
+        MayKeepDevice ? handleToAccompany(J.Whole, Sites, End) : nullptr;
     if (!Handle)
       return std::nullopt;
     if (!Accompanied)
-      Edits.declare(End.At.placeOf(Handle->Loc).File, *Handle->Beside,
-                    Handle->DeviceName);
+      Edits.declare(Sites.Starts.front().At.placeOf(Handle->Loc).File,
+                    *Handle->Beside, Handle->DeviceName);
     Accompanied = Handle;
     return End.handle().Object + Handle->DeviceName;
   }
 
-  bool rewriteEnds() {
-    return llvm::all_of(Sites.Ends, [&](const Written &End) {
-      std::optional<bool> Pops = pops(End);
+  bool planEnds() {
+    // A helper has to be defined before the first call that shares it.
+    llvm::sort(Sites.Ends, [](const Written &A, const Written &B) {
+      return A.At.place() < B.At.place();
+    });
+    for (const Written &End : Sites.Ends) {
+      bool IsAdopted = !isSite(End.At.place());
+      std::optional<bool> Pops = IsAdopted ? false : pops(End);
       if (!Pops)
         return Edits.refuse(End.At,
                             "the context may or may not be current at "
                             "this destroy, which pops it only if it is");
-      return rewriteEnd(J.Whole, Edits, End,
-                        {*Pops, mayBeNull(J.Whole, Sites, End), deviceAt(End)});
+      Plans.push_back(
+          {*Pops, IsAdopted || mayBeNull(J.Whole, Sites, End), deviceAt(End)});
+    }
+    return true;
+  }
+
+  bool rewriteEnds() {
+    return llvm::all_of(llvm::zip(Sites.Ends, Plans), [&](auto Next) {
+      return rewriteEnd(J.Whole, Edits, std::get<0>(Next), std::get<1>(Next));
     });
   }
 
@@ -258,11 +293,7 @@ private:
   void dropPop(const Written &Pop, const Written &Start) {
     const Operand &Out = Pop->Args[0];
     const Variable *Target = Pop.variable(Out);
-    bool IsDummy = Target && Target->Is == Variable::Local &&
-                   !Target->Declaration.empty() &&
-                   llvm::all_of(Target->Accesses, [&](const Access &Use) {
-                     return Use.Is == Access::StartsNull || Pop.spans(Use);
-                   });
+    bool IsDummy = Target && isOnlyUsedBy(*Target, Pop);
     if (IsDummy)
       Edits.replace(Pop.file(), Target->Declaration, "");
     if (IsDummy || Out.Value == 0 || Out.Target == Start.handle().Target)
@@ -317,6 +348,8 @@ private:
   Editor &Edits;
   std::vector<const ContextLife *> Lives;
   Lifetime Sites;
+  /// What to do at each of the ends.
+  std::vector<Relinquishment> Plans;
   bool MayKeepDevice = true;
   /// The handle beside which the device is now kept.
   const Variable *Accompanied = nullptr;

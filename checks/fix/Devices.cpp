@@ -34,35 +34,92 @@ static bool isSameObject(const Operand &One, const Operand &Other) {
          (isThis(One.Object) && isThis(Other.Object));
 }
 
-/// The variable that \p End reads and that every start writes.
-static const Variable *commonHandle(const Lifetime &Life, const Written &End) {
-  const Variable *Handle = End.variable(End.handle());
+/// The field or global that an argument of \p Call is, or points to.
+static ir::Symbol symbolOf(const Written &Call, int Position) {
+  const ir::Op &Op = *Call.At.Op;
+  const std::vector<ir::Expr> &Exprs = Call.At.Function->Exprs;
+  const ir::Expr *E = &Exprs[Op.Args[Position + Op.has(ir::Op::HasThis)].Expr];
+  if (E->Is == ir::Expr::Load)
+    E = &Exprs[E->Left];
+  return E->Is == ir::Expr::Field || E->Is == ir::Expr::Global ? E->Value
+                                                               : ir::NoSymbol;
+}
+
+/// Whether \p Function stores more than null in a variable, or lends it out.
+static bool writes(const ir::Function &Function, ir::Symbol Variable) {
+  auto IsAddress = [&](ir::ExprId Id) {
+    const ir::Expr &E = Function.Exprs[Id];
+    return (E.Is == ir::Expr::Field || E.Is == ir::Expr::Global) &&
+           static_cast<ir::Symbol>(E.Value) == Variable;
+  };
+  return anyOp(Function, [&](const ir::Op &Op) {
+    bool Clears = Function.Exprs[Op.Value].Is == ir::Expr::Constant;
+    return (IsAddress(Op.Dest) && !Clears) || IsAddress(Op.Value) ||
+           llvm::any_of(Op.Args,
+                        [&](auto &Arg) { return IsAddress(Arg.Expr); });
+  });
+}
+
+/// Whether no code outside the unit of \p Start changes one of its arguments.
+static bool isSealed(const Program &Whole, const Written &Start, int Position) {
+  const Variable *V = Start.variable(Start->Args[Position]);
+  if (!V || V->IsSealed)
+    return V;
+  ir::Symbol Id = symbolOf(Start, Position);
+  bool IsHandle = Position == Start.At.Op->Api->Handle;
+  return Id && V->IsFullyListed && Whole.units().size() > 1 &&
+         llvm::none_of(Whole.units(), [&](const ir::Unit *Other) {
+           if (Other == Start.At.Unit || !Other->Names.count(Id))
+             return false;
+           // A function that only sets a device may have been left out.
+           return !IsHandle || llvm::any_of(Other->Functions, [&](auto &F) {
+             return writes(F, Id);
+           });
+         });
+}
+
+/// The variable that \p End reads and that every start writes, as the unit of
+/// the starts has it.
+static const Variable *commonHandle(const Program &Whole, const Lifetime &Life,
+                                    const Written &End) {
+  const Written &First = Life.Starts.front();
+  const Variable *Handle = First.variable(First.handle());
+  const Variable *Ended = End.variable(End.handle());
   bool IsCommon = llvm::all_of(Life.Starts, [&](const Written &Start) {
     return Start.variable(Start.handle()) == Handle;
   });
-  return Handle && IsCommon && Handle->IsSealed ? Handle : nullptr;
+  if (!IsCommon || !Ended || !isSealed(Whole, First, First.At.Op->Api->Handle))
+    return nullptr;
+  bool IsSame = End.At.Unit == First.At.Unit
+                    ? Ended == Handle
+                    : Handle->Is == Variable::Field &&
+                          symbolOf(First, 0) == symbolOf(End, 0);
+  return IsSame ? Handle : nullptr;
 }
 
-static bool isWithinPop(const Access &Use, const ir::Syntax &Spelling) {
+bool isOnlyUsedBy(const Variable &V, const Written &Call) {
+  return V.Is == Variable::Local && !V.Declaration.empty() &&
+         llvm::all_of(V.Accesses, [&](const Access &Use) {
+           return Use.Is == Access::StartsNull || Use.Is == Access::Starts ||
+                  Call.spans(Use);
+         });
+}
+
+bool isInDriverCall(const Access &Use, const ir::Syntax &Spelling) {
   return llvm::any_of(Spelling.Calls, [&](const Call &C) {
-    return C.Loc.File == Use.At.File && C.Range.contains(Use.At.Offset) &&
-           C.Api.Written == C.Api.Pop;
+    return C.Loc.File == Use.At.File && C.Range.contains(Use.At.Offset);
   });
 }
 
-static bool isWithinStart(const Access &Use, const Lifetime &Life) {
-  return llvm::any_of(Life.Starts,
-                      [&](const Written &Start) { return Start.spans(Use); });
-}
-
-/// Whether the handle gets a context only from the starts, or where \p Allowed.
+/// Whether the handle gets a context only from the driver, or where \p Allowed.
+/// The engine has shown that only those of the starts go on to the ends.
 static bool
 isOnlyStarted(const Variable &Handle, const Lifetime &Life,
               llvm::function_ref<bool(const Access &)> Allowed = nullptr) {
   return llvm::all_of(Handle.Accesses, [&](const Access &Use) {
     return Use.Is == Access::Read || Use.Is == Access::StartsNull ||
-           Use.Is == Access::Null || isWithinStart(Use, Life) ||
-           isWithinPop(Use, Life.Starts.front().syntax()) ||
+           Use.Is == Access::Null ||
+           isInDriverCall(Use, Life.Starts.front().syntax()) ||
            (Allowed && Allowed(Use));
   });
 }
@@ -119,8 +176,10 @@ static bool prepares(const Program &Whole, const Access &Use,
 }
 
 /// Whether a write only clears the device after its context has gone.
-static bool followsEnd(const Access &Use, const Written &End) {
-  return End.holds(Use) && End.isStatement() && End->Loop.empty() &&
+static bool followsEnd(const Access &Use, const Written &Start,
+                       const Written &End) {
+  return End.At.Unit == Start.At.Unit && End.holds(Use) && End.isStatement() &&
+         End->Loop.empty() &&
          Span{End->Range.End, End->Whole.Block.End}.contains(Use.At.Offset);
 }
 
@@ -160,9 +219,10 @@ static bool staysPaired(const Program &Whole, const Variable &Device,
                         [&](const Written &Start) {
                           return prepares(Whole, Use, Handle, Start);
                         }) ||
-           llvm::any_of(
-               Life.Ends,
-               [&](const Written &End) { return followsEnd(Use, End); }) ||
+           llvm::any_of(Life.Ends,
+                        [&](const Written &End) {
+                          return followsEnd(Use, Life.Starts.front(), End);
+                        }) ||
            movesWith(Whole, Use, Handle, Life.Starts.front());
   });
   return DeviceFollows && isOnlyStarted(Handle, Life, [&](const Access &Use) {
@@ -208,18 +268,19 @@ deviceInReach(const Program &Whole, const Lifetime &Life, const Written &End) {
     return Constant;
   const Written &First = Life.Starts.front();
   const Variable *Device = First.variable(First.device());
-  if (!Device || !Device->IsSealed || First.At.Unit != End.At.Unit ||
+  if (!isSealed(Whole, First, First.At.Op->Api->Device) ||
       llvm::any_of(Life.Starts, [&](const Written &Start) {
         return Start.variable(Start.device()) != Device;
       }))
     return std::nullopt;
   bool IsNamed = Device->Is != Variable::Field &&
+                 First.At.Unit == End.At.Unit &&
                  isVisible(*Device, End, End->Range.Begin);
   if (IsNamed && Device->Is == Variable::Global &&
       llvm::none_of(Device->Accesses, changes))
     return Device->Name;
 
-  const Variable *Handle = commonHandle(Life, End);
+  const Variable *Handle = commonHandle(Whole, Life, End);
   if (!Handle)
     return std::nullopt;
   if (Device->Is == Variable::Field) {
@@ -240,9 +301,25 @@ deviceInReach(const Program &Whole, const Lifetime &Life, const Written &End) {
   return IsNamed && IsSure ? std::optional(Device->Name) : std::nullopt;
 }
 
-const Variable *handleToAccompany(const Lifetime &Life, const Written &End) {
-  const Variable *Handle = commonHandle(Life, End);
-  if (!Handle || !Handle->Beside || !isOnlyStarted(*Handle, Life))
+bool isFilledByStarts(const Program &Whole, const Lifetime &Life,
+                      const Written &End) {
+  const Variable *Handle = commonHandle(Whole, Life, End);
+  return Handle && !Handle->Accesses.empty() &&
+         Handle->Accesses.front().Is == Access::StartsNull &&
+         llvm::all_of(Handle->Accesses, [&](const Access &Use) {
+           return Use.Is <= Access::StartsNull || Use.Is == Access::Null ||
+                  llvm::any_of(Life.Starts, [&](const Written &Start) {
+                    return Start.spans(Use);
+                  });
+         });
+}
+
+const Variable *handleToAccompany(const Program &Whole, const Lifetime &Life,
+                                  const Written &End) {
+  const Variable *Handle = commonHandle(Whole, Life, End);
+  // Another unit may build the record by position.
+  if (!Handle || !Handle->Beside || !isOnlyStarted(*Handle, Life) ||
+      (!Handle->IsSealed && Handle->Privacy == 0))
     return nullptr;
   auto SeesNewVariable = [&](const Written &Call) {
     if (Handle->Is == Variable::Field)
@@ -287,8 +364,8 @@ static bool alwaysConstructs(const Variable &Handle, const Written &Start,
 bool mayBeNull(const Program &Whole, const Lifetime &Life, const Written &End) {
   if (End->IsGuarded)
     return false;
-  const Variable *Handle = commonHandle(Life, End);
-  if (!Handle || !isOnlyStarted(*Handle, Life))
+  const Variable *Handle = commonHandle(Whole, Life, End);
+  if (!Handle || !Handle->IsSealed || !isOnlyStarted(*Handle, Life))
     return true;
   auto Has = [&](Access::Kind Is) {
     return llvm::any_of(Handle->Accesses,

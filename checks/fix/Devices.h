@@ -20,12 +20,22 @@ deviceInReach(const Program &Whole, const Lifetime &Life, const Written &End);
 
 /// The variable that holds the handle at every start and at \p End, if a new
 /// one beside it would be sure to hold that handle's device.
-const Variable *handleToAccompany(const Lifetime &Life, const Written &End);
+const Variable *handleToAccompany(const Program &Whole, const Lifetime &Life,
+                                  const Written &End);
+
+/// Whether \p End reads a variable that is null until a start sets it.
+bool isFilledByStarts(const Program &Whole, const Lifetime &Life,
+                      const Written &End);
 
 bool mayBeNull(const Program &Whole, const Lifetime &Life, const Written &End);
 
 /// Whether the plain name of \p V means it at \p Offset in the body of \p Near.
 bool isVisible(const Variable &V, const Written &Near, uint32_t Offset);
+
+/// Whether \p V is a local that could go if \p Call did not mention it.
+bool isOnlyUsedBy(const Variable &V, const Written &Call);
+
+bool isInDriverCall(const Access &Use, const ir::Syntax &Spelling);
 
 inline bool changes(const Access &Use) { return Use.Is > Access::Starts; }
 

@@ -112,13 +112,13 @@ std::string Editor::enclose(const Written &Near, const Statement &Old,
   bool NeedsBraces = Old.IsBody && New.size() > 1;
   if (!NeedsBraces)
     return Old.StartsLine ? New.onLines(Style, Old.Indent) : New.onOneLine();
-  Span End = {Old.Range.End, Old.Range.End};
   if (!Old.HeadEnd) {
-    replace(Near.file(), End, " }");
+    replace(Near.file(), {Old.Range.End, Old.Range.End}, " }");
     return "{ " + New.onOneLine();
   }
   replace(Near.file(), {*Old.HeadEnd, *Old.HeadEnd}, " {");
-  replace(Near.file(), End, Style.Newline + Old.HeadIndent + "}");
+  replace(Near.file(), {Old.CommentEnd, Old.CommentEnd},
+          Style.Newline + Old.HeadIndent + "}");
   return New.onLines(Style, Old.Indent);
 }
 

@@ -32,12 +32,17 @@ bool holdsBetween(const Program &Whole, const Pair &P, StringRef Text,
   StringRef Root = Text.drop_until(llvm::isAlpha).take_while([](char C) {
     return llvm::isAlnum(C) || C == '_';
   });
+  const Variable *Named = P.Closes.variable(P.Closes->Args[0]);
+  bool IsInScope =
+      Offset < P.Closes->Range.Begin ||
+      (P.Opens.isStatement() && P.Opens->Whole.Block.contains(Offset)) ||
+      (Named && Named->Name == Text && Named->Scope.contains(Offset));
   bool MayBeFreed =
       Text.contains("->") && Whole.reaches(P.Opens.At, Between, [&](auto &Op) {
         return Op.Is == ir::Op::Free ||
                (Whole.isOpaque(Op) && !Op.has(ir::Op::Logs));
       });
-  return Between.Begin <= Offset && Offset < P.Closes->Range.Begin &&
+  return Between.Begin <= Offset && IsInScope &&
          llvm::count(P.Opens.body().Locals, Root) <= 1 && !MayBeFreed;
 }
 
@@ -101,8 +106,8 @@ const Return *findReturn(const Site &In, const ir::Location &Loc) {
 
 bool undoBeforeExits(const Job &J,
                      llvm::ArrayRef<const rules::Remedy *> Cures) {
-  // At each exit, the calls come in the order that they have on other paths.
-  std::map<const Return *, std::map<uint32_t, Pair>> Missing;
+  // At each exit, what was acquired last is undone first.
+  std::map<const Return *, std::map<uint32_t, Pair, std::greater<>>> Missing;
   for (const rules::Remedy *Cure : Cures) {
     if (!Cure->Cause || Cure->Exits.empty() ||
         Cure->Cause.Function != Cure->At.Function)
@@ -123,7 +128,7 @@ bool undoBeforeExits(const Job &J,
                               "this exit is not a return that is written out");
       if (!canUndoAt(J, P, *Exit))
         return false;
-      Missing[Exit].emplace((*Closes)->Range.Begin, P);
+      Missing[Exit].emplace((*Opens)->Range.Begin, P);
     }
   }
   for (const auto &[Exit, Pairs] : Missing) {

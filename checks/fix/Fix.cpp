@@ -2,6 +2,7 @@
 
 #include "fix/Fix.h"
 #include "fix/Remedies.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace cudactx::fix {
 namespace {
@@ -58,22 +59,36 @@ bool touch(const Edit &A, const Edit &B) {
 class Attacher {
 public:
   Attacher(rules::Report &Report, llvm::ArrayRef<const ir::Unit *> Units)
-      : Report(Report), Whole(Units), IsDone(Report.Faults.size()) {
+      : Report(Report), Whole(Units), IsDone(Report.Faults.size()),
+        Carriers(llvm::to_vector(llvm::seq(Report.Faults.size()))) {
     for (const ir::Unit *Unit : Units)
       for (const std::string &Name : Unit->Spelling.TakenNames)
         Names.insert(Name);
   }
 
-  void run() {
+  llvm::SmallVector<size_t> run() {
+    for (Fault &Next : Report.Faults)
+      preferRemoval(Next);
     // Where two fixes want the same text, the larger one has it.
     for (bool Converts : {true, false})
       for (auto [Number, Next] : llvm::enumerate(Report.Faults))
         if (!IsDone[Number] && Next.Cure.Is != Remedy::None &&
             (Next.Cure.Is == Remedy::CreateToRetain) == Converts)
-          attach(Next);
+          attach(Number);
+    return std::move(Carriers);
   }
 
 private:
+  /// A destroy of what the owner ends anyway should go, not become a release.
+  void preferRemoval(Fault &F) {
+    if (F.Cure.Is != Remedy::CreateToRetain &&
+        F.Cure.Is != Remedy::DestroyToRelease)
+      return;
+    for (const Site &Destroy : Whole.callsThat(Effect::Destroy))
+      if (Destroy.place() == F.Shown.At && isSuperfluous(Report, Destroy))
+        F.Cure = {Remedy::RemoveCall, 0, Destroy};
+  }
+
   /// The remedies that one fix carries out. Their faults get no other.
   std::vector<const Remedy *>
   claim(llvm::function_ref<bool(const Remedy &)> Belongs) {
@@ -81,6 +96,7 @@ private:
     for (auto [Number, Other] : llvm::enumerate(Report.Faults))
       if (Belongs(Other.Cure)) {
         IsDone[Number] = true;
+        Carriers[Number] = Current;
         Cures.push_back(&Other.Cure);
       }
     return Cures;
@@ -118,31 +134,36 @@ private:
 
   /// Edits that touch would be dropped by clang-tidy, or be applied in either
   /// order, so their fixes become one. Returns false if they overlap.
-  bool store(Finding &Shown, Fix New) {
-    std::vector<Finding *> Neighbours;
-    for (Fault &Other : Report.Faults)
+  bool store(Fix New) {
+    std::vector<size_t> Neighbours;
+    std::vector<Edit> All;
+    for (auto [Number, Other] : llvm::enumerate(Report.Faults))
       if (llvm::any_of(Other.Shown.Repair.Edits, [&](const Edit &Old) {
             return llvm::any_of(New.Edits,
                                 [&](const Edit &E) { return touch(E, Old); });
-          }))
-        Neighbours.push_back(&Other.Shown);
-    std::vector<Edit> All;
-    for (const Finding *Other : Neighbours)
-      llvm::append_range(All, Other->Repair.Edits);
+          })) {
+        Neighbours.push_back(Number);
+        llvm::append_range(All, Other.Shown.Repair.Edits);
+      }
     llvm::append_range(All, New.Edits);
     if (!normalize(All))
       return false;
 
-    Finding &Carrier = Neighbours.empty() ? Shown : *Neighbours.front();
-    if (&Carrier != &Shown && Carrier.Repair.Title != New.Title)
-      New.Title = Carrier.Repair.Title + ", and " + New.Title;
-    for (Finding *Other : Neighbours)
-      Other->Repair = {};
-    Carrier.Repair = {std::move(New.Title), std::move(All)};
+    Neighbours.push_back(Current);
+    Fix &Joined = Report.Faults[Neighbours.front()].Shown.Repair;
+    if (!Joined.Title.empty() && Joined.Title != New.Title)
+      New.Title = Joined.Title + ", and " + New.Title;
+    for (size_t Other : Neighbours) {
+      Report.Faults[Other].Shown.Repair = {};
+      llvm::replace(Carriers, Other, Neighbours.front());
+    }
+    Joined = {std::move(New.Title), std::move(All)};
     return true;
   }
 
-  void attach(Fault &Target) {
+  void attach(size_t Number) {
+    Current = Number;
+    Fault &Target = Report.Faults[Number];
     Finding &Shown = Target.Shown;
     Wording Words = wordingOf(Target.Cure.Is);
     std::string Title = Words.Title;
@@ -150,7 +171,7 @@ private:
     std::vector<Note> Notes;
     makeEdits({Whole, Report, Edits, Notes}, Target.Cure, Title);
     if (std::optional<std::vector<Edit>> Made = Edits.finish()) {
-      if (store(Shown, {Title, std::move(*Made)}))
+      if (store({Title, std::move(*Made)}))
         return llvm::append_range(Shown.Notes, Notes);
       Edits.refuse(Shown.At, "another fix changes the same code");
     }
@@ -164,6 +185,9 @@ private:
   Program Whole;
   HelperNames Names;
   std::vector<bool> IsDone;
+  llvm::SmallVector<size_t> Carriers;
+  /// The fault whose fix is being made.
+  size_t Current = 0;
 };
 
 } // namespace
@@ -173,10 +197,11 @@ bool hasRemedies(const rules::Report &Report) {
                       [](const Fault &F) { return F.Cure.Is != Remedy::None; });
 }
 
-void attachFixes(rules::Report &Report,
-                 llvm::ArrayRef<const ir::Unit *> Units) {
-  if (hasRemedies(Report))
-    Attacher(Report, Units).run();
+llvm::SmallVector<size_t> attachFixes(rules::Report &Report,
+                                      llvm::ArrayRef<const ir::Unit *> Units) {
+  if (!hasRemedies(Report))
+    return llvm::to_vector(llvm::seq(Report.Faults.size()));
+  return Attacher(Report, Units).run();
 }
 
 } // namespace cudactx::fix

@@ -13,7 +13,11 @@ bool hasRemedies(const rules::Report &Report);
 /// Fills in the Repair of each fault that can be cured safely, and adds notes.
 /// \p Units are those that were given to rules::analyze. No two repairs
 /// overlap, and each is right with or without the others.
-void attachFixes(rules::Report &Report, llvm::ArrayRef<const ir::Unit *> Units);
+///
+/// One repair may cure several faults. Returns for each fault the index of the
+/// one that has its repair, if there is any.
+llvm::SmallVector<size_t> attachFixes(rules::Report &Report,
+                                      llvm::ArrayRef<const ir::Unit *> Units);
 
 } // namespace cudactx::fix
 

@@ -55,10 +55,20 @@ std::optional<Written> writtenAt(const Site &At) {
   return Written{At, spellingOf(At)};
 }
 
-static bool anyOp(const ir::Function &Function, Program::Test Wanted) {
+bool anyOp(const ir::Function &Function, Program::Test Wanted) {
   return llvm::any_of(Function.Blocks, [&](const ir::Block &Block) {
     return llvm::any_of(Block.Ops, Wanted);
   });
+}
+
+bool isEcho(const Site &Call) {
+  const ir::Op *First = nullptr;
+  anyOp(*Call.Function, [&](const ir::Op &Op) {
+    First = &Op;
+    return does(Op, Call.Op->Api->Does) && Op.Loc.File == Call.Op->Loc.File &&
+           Op.Loc.Offset == Call.Op->Loc.Offset;
+  });
+  return First != Call.Op;
 }
 
 Program::Program(llvm::ArrayRef<const ir::Unit *> Units) : Units(Units) {
@@ -69,24 +79,48 @@ Program::Program(llvm::ArrayRef<const ir::Unit *> Units) : Units(Units) {
     }
 }
 
-bool Program::isCalled(const ir::Function &Function) const {
-  return llvm::any_of(Functions, [&](const auto &Entry) {
-    return anyOp(*Entry.second,
-                 [&](const ir::Op &Op) { return Op.Callee == Function.Id; });
-  });
-}
-
-std::vector<Site> Program::callsThat(Effect Does) const {
-  std::vector<Site> Calls;
+std::vector<Site> Program::findAll(Test Wanted) const {
+  std::vector<Site> Found;
   for (const ir::Unit *Unit : Units)
     for (const ir::Function &Function : Unit->Functions)
       for (const ir::Block &Block : Function.Blocks)
         for (const ir::Op &Op : Block.Ops)
-          // The body of a function with a name like the API's decides.
-          if (does(Op, Does) &&
-              !(Op.Api->IsGuess && Functions.contains(Op.Callee)))
-            Calls.push_back({Unit, &Function, &Op});
-  return Calls;
+          if (Wanted(Op))
+            Found.push_back({Unit, &Function, &Op});
+  return Found;
+}
+
+std::vector<Site> Program::callersOf(const ir::Function &Function) const {
+  return findAll([&](const ir::Op &Op) { return Op.Callee == Function.Id; });
+}
+
+bool Program::startsThreads() const {
+  return !findAll([](auto &Op) { return Op.Is == ir::Op::Spawn; }).empty();
+}
+
+std::vector<Site> Program::callsThat(Effect Does) const {
+  return findAll([&](const ir::Op &Op) {
+    // The body of a function with a name like the API's decides.
+    return does(Op, Does) &&
+           !(Op.Api->IsGuess && Functions.contains(Op.Callee));
+  });
+}
+
+bool Program::follows(const Site &Call, Test Wanted) const {
+  std::vector<Site> Calls = {Call};
+  llvm::DenseSet<const ir::Function *> Left;
+  for (size_t I = 0; I < Calls.size(); ++I) {
+    Site From = Calls[I];
+    bool IsPast = false;
+    if (anyOp(*From.Function, [&](const ir::Op &Op) {
+          return std::exchange(IsPast, IsPast || &Op == From.Op) &&
+                 (Wanted(Op) || calleeReaches(Op, Wanted));
+        }))
+      return true;
+    if (Left.insert(From.Function).second)
+      llvm::append_range(Calls, callersOf(*From.Function));
+  }
+  return false;
 }
 
 bool Program::calleeReaches(const ir::Op &Caller, Test Wanted) const {

@@ -63,6 +63,11 @@ struct Handling {
 };
 
 bool does(const ir::Op &Op, Effect Does);
+bool anyOp(const ir::Function &Function,
+           llvm::function_ref<bool(const ir::Op &)> Wanted);
+/// Whether \p Call is only there because a macro uses its argument again, as in
+/// `if (call) report(call);`.
+bool isEcho(const Site &Call);
 
 class Program {
 public:
@@ -72,7 +77,9 @@ public:
 
   llvm::ArrayRef<const ir::Unit *> units() const { return Units; }
   bool hasMain() const { return HasMain; }
-  bool isCalled(const ir::Function &Function) const;
+  /// The direct calls of \p Function.
+  std::vector<Site> callersOf(const ir::Function &Function) const;
+  bool startsThreads() const;
   /// Every call of CUDA that has the effect.
   std::vector<Site> callsThat(Effect Does) const;
   /// Whether \p Wanted holds for an operation of the function of \p In within
@@ -80,11 +87,16 @@ public:
   bool reaches(const Site &In, Span Part, Test Wanted) const;
   /// The same, for what \p Caller calls.
   bool calleeReaches(const ir::Op &Caller, Test Wanted) const;
+  /// Whether it holds for anything that may run after \p Call, in its function
+  /// or in the callers of that.
+  bool follows(const Site &Call, Test Wanted) const;
   /// A call of the user's code with no body in sight.
   bool isOpaque(const ir::Op &Op) const;
   Handling handlingOf(const Written &Call) const;
 
 private:
+  std::vector<Site> findAll(Test Wanted) const;
+
   llvm::ArrayRef<const ir::Unit *> Units;
   llvm::DenseMap<ir::Symbol, const ir::Function *> Functions;
   bool HasMain = false;

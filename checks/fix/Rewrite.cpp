@@ -1,6 +1,7 @@
 // Rewrites one create as a retain, or one destroy as a release.
 
 #include "fix/Rewrite.h"
+#include "fix/Devices.h"
 
 using llvm::StringRef;
 using llvm::Twine;
@@ -18,7 +19,11 @@ std::optional<std::string> flagsOf(const Written &Start) {
   const Operand &Flags = Start->Args[Start.At.Op->Api->Flags];
   const Variable *Named = Start.variable(Flags);
   // A local that nothing used any more would get a compiler's warning.
-  bool MayVanish = !Named || Named->Is != Variable::Local;
+  bool MayVanish =
+      !Named || Named->Is != Variable::Local || isOnlyUsedBy(*Named, Start) ||
+      llvm::any_of(Named->Accesses, [&](const Access &Use) {
+        return Use.Is == Access::Read && !isInDriverCall(Use, Start.syntax());
+      });
   if (Flags.Value && (*Flags.Value & ~MapHostFlag) == 0 && MayVanish)
     return std::nullopt;
   if (Flags.Value && !(*Flags.Value & MapHostFlag))
@@ -103,14 +108,25 @@ public:
     else if (How.Pushes &&
              !Edits.require(Start, Api.Release, "cuDevicePrimaryCtxRelease"))
       return false;
-    else if (IsPure && Start->Is == Form::Assigned && Start.isStatement())
+    else if (IsPure && Start->Is == Form::Assigned && Start.isStatement() &&
+             Start->Whole.StartsLine)
       chainThroughStatus();
     else
       replaceCall();
+    dropUnusedFlags();
     return !Edits.refusal();
   }
 
 private:
+  void dropUnusedFlags() {
+    if (Start.At.Op->Api->Flags < 0)
+      return;
+    const Operand &Old = Start->Args[Start.At.Op->Api->Flags];
+    const Variable *Named = Start.variable(Old);
+    if (!Flags && Named && isOnlyUsedBy(*Named, Start))
+      Edits.replace(Start.file(), Named->Declaration, "");
+  }
+
   bool failedPushWouldLeak() const {
     Handling H = Whole.handlingOf(Start);
     if (Start.At.Function->Is == ir::Function::Role::Main)
@@ -245,18 +261,16 @@ public:
   }
 
 private:
-  /// Where the context cannot be asked, the release fails and tells why.
+  /// A push only fails if the driver is down, and then so does the release.
   Helper deviceHelper() const {
     Helper H{DeviceHelper,
-             "Returns the device of a context.",
+             "Returns the device of a live context.",
              "CUdevice",
              {"CUcontext context"}};
-    Code Ask;
-    Ask.line(callInHelper(End, Api.GetDevice, "&device") + ";")
-        .line(callInHelper(End, Api.Pop, Style.Null) + ";");
     H.Statements.line("CUdevice device = -1;")
-        .when(callInHelper(End, Api.Push, "context") + " == " + Style.Success,
-              Ask)
+        .line(callInHelper(End, Api.Push, "context") + ";")
+        .line(callInHelper(End, Api.GetDevice, "&device") + ";")
+        .line(callInHelper(End, Api.Pop, Style.Null) + ";")
         .line("return device;");
     H.IsShared = true;
     return H;

@@ -45,7 +45,7 @@ static bool mayBeSwitched(const Program &Whole, const rules::ContextLife &Life,
         In.Id == End.Function->Id)
       return false;
     return !calls(Whole, In, Current ? Effect::Push : Effect::Pop) &&
-           !(IsLinked && Whole.isCalled(In));
+           (!IsLinked || Whole.callersOf(In).empty());
   });
 }
 

@@ -3,23 +3,28 @@
 #include "fix/Remedies.h"
 #include "fix/Rewrite.h"
 #include "fix/Stack.h"
+#include <set>
 
 namespace cudactx::fix {
 
 using rules::ContextLife;
+using Role = ir::Function::Role;
 
-/// Pops before each release, if nothing else in the function touches the stack.
-static void popBeforeReleases(const Job &J, const Written &Retain) {
-  if (J.Whole.reaches(Retain.At, {0, ~0U}, changesStack))
-    return;
+/// In C89 no statement may come before that.
+static bool declaresStatus(const Written &Call) {
+  return !llvm::StringRef(Call->Before).starts_with(Call->Status);
+}
+
+static void popBeforeReleases(const Job &J, const Written &Retain,
+                              bool StartsThread) {
   for (const ContextLife &Life : J.Report.Contexts) {
     if (!(Life.Start.place() == Retain.At.place()))
       continue;
     for (const ContextLife::End &End : Life.Ends) {
       std::optional<Written> Release = writtenAt(End.Call);
-      if (!Release || !Release->sharesBody(Retain) ||
+      if (!Release || (StartsThread && !Release->sharesBody(Retain)) ||
           !does(*End.Call.Op, Effect::Release) || !Release->isStatement() ||
-          (*Release)->Api.Pop.empty() || !(*Release)->Status.empty())
+          (*Release)->Api.Pop.empty() || declaresStatus(*Release))
         continue;
       const std::string &Pop = (*Release)->Api.Pop,
                         &Null = Release->body().Null;
@@ -33,24 +38,107 @@ static void popBeforeReleases(const Job &J, const Written &Retain) {
   }
 }
 
+/// Whether the program has one thread and one retain, and never makes a context
+/// current.
+static bool hasOneSilentStack(const Program &Whole) {
+  return Whole.hasMain() && !Whole.startsThreads() &&
+         Whole.callsThat(Effect::Retain).size() == 1 &&
+         llvm::all_of(
+             std::array{Effect::Push, Effect::Pop, Effect::SetCurrent,
+                        Effect::Create, Effect::SetDevice},
+             [&](Effect Does) { return Whole.callsThat(Does).empty(); });
+}
+
 bool pushAfterRetain(const Job &J, const rules::Remedy &Cure) {
   std::optional<Written> Retain = J.Edits.find(Cure.At);
   if (!Retain)
     return false;
   if (!(*Retain)->Loop.empty())
     return J.Edits.refuse(Cure.At, "this retain is in a loop");
-  popBeforeReleases(J, *Retain);
+  // A push that is never popped does no harm where the stack ends with it.
+  const ir::Function &In = *Cure.At.Function;
+  bool StartsThread =
+      In.Is == Role::Main || (In.HasThreadEntryType &&
+                              llvm::all_of(J.Whole.callersOf(In), [](auto &C) {
+                                return C.Op->Is == ir::Op::Spawn;
+                              }));
+  if (!StartsThread && !hasOneSilentStack(J.Whole))
+    return J.Edits.refuse(Cure.At, "other callers of '" + In.Name +
+                                       "' may not expect a push");
+  if (!StartsThread || !J.Whole.reaches(Cure.At, {0, ~0U}, changesStack))
+    popBeforeReleases(J, *Retain, StartsThread);
   return rewriteStart(J.Whole, J.Edits, *Retain, {});
+}
+
+static unsigned countCalls(const Job &J, const Site &In, Span Part,
+                           Effect Does) {
+  unsigned Calls = 0;
+  J.Whole.reaches(In, Part, [&](const ir::Op &Op) {
+    Calls += does(Op, Does);
+    return false;
+  });
+  return Calls;
+}
+
+/// Whether a guard that outlived \p Rest would still pop its own context.
+static bool leavesStackAlone(const Job &J, const Site &In, Span Rest) {
+  auto Direct = [&](Effect Does) {
+    return llvm::count_if(J.Whole.callsThat(Does), [&](const Site &Call) {
+      return Call.Function == In.Function && Rest.contains(Call.Op->Loc.Offset);
+    });
+  };
+  return Direct(Effect::Push) + Direct(Effect::Create) ==
+             Direct(Effect::Pop) + Direct(Effect::Destroy) &&
+         Direct(Effect::SetCurrent) == 0 &&
+         countCalls(J, In, Rest, Effect::Destroy) ==
+             countCalls(J, In, Rest, Effect::Create);
 }
 
 bool nameGuard(const Job &J, const rules::Remedy &Cure) {
   const ir::Location &Loc = Cure.At.Op->Loc;
   for (const Temporary &Guard : Cure.At.Unit->Spelling.Temporaries)
     if (Guard.Loc.File == Loc.File && Guard.Loc.Offset == Loc.Offset) {
+      if (!leavesStackAlone(J, Cure.At, Guard.Rest))
+        return J.Edits.refuse(Cure.At, "the rest of the block changes the "
+                                       "stack that the guard would pop");
       J.Edits.replace(Cure.At.place().File, Guard.Range, Guard.Text);
       return true;
     }
   return J.Edits.refuse(Cure.At, "a variable cannot simply be declared here");
+}
+
+/// Whether \p End is the owner's own, and so makes \p Extra one too many.
+static bool supersedes(const ContextLife &Life, const Site &End,
+                       const Site &Extra) {
+  if (End.Function != Life.Start.Function)
+    return false;
+  if (Extra.Function != End.Function)
+    return Extra.Function->Is == Role::Destructor &&
+           Extra.Function->Owner != End.Function->Owner;
+  std::optional<Written> One = writtenAt(End), Other = writtenAt(Extra);
+  return Life.IsPrimary && does(*End.Op, Effect::Release) && One && Other &&
+         One->isStatement() && Other->isStatement() &&
+         (*One)->Whole.Block.Begin == (*Other)->Whole.Block.Begin;
+}
+
+bool isSuperfluous(const rules::Report &Report, const Site &Destroy) {
+  bool IsFound = false;
+  for (const ContextLife &Life : Report.Contexts)
+    for (const ContextLife::End &End : Life.Ends) {
+      if (!(End.Call.place() == Destroy.place()))
+        continue;
+      IsFound = true;
+      bool EndsTwice = Life.IsPrimary ||
+                       llvm::any_of(Life.Ends, [](const ContextLife::End &Any) {
+                         return Any.SeenDestroyed;
+                       });
+      if (End.TakesOthers || !EndsTwice ||
+          llvm::none_of(Life.Ends, [&](const ContextLife::End &Other) {
+            return supersedes(Life, Other.Call, End.Call);
+          }))
+        return false;
+    }
+  return IsFound;
 }
 
 /// Whether removing a destroy would change more than the context's life.
@@ -64,23 +152,38 @@ static bool isNeeded(const Job &J, const Written &Destroy) {
                                            "context that is created here");
     }
   Span Before = {0, Destroy->Range.Begin};
-  auto Count = [&](Effect Does) {
-    unsigned Calls = 0;
-    J.Whole.reaches(Destroy.At, Before, [&](const ir::Op &Op) {
-      Calls += does(Op, Does);
-      return false;
-    });
-    return Calls;
-  };
-  if (Count(Effect::Push) > Count(Effect::Pop))
+  if (countCalls(J, Destroy.At, Before, Effect::Push) >
+      countCalls(J, Destroy.At, Before, Effect::Pop))
     return !J.Edits.refuse(Destroy.At, "this destroy also pops the context");
   return false;
+}
+
+/// Whether the call is in a helper that more than the teardown may rely on.
+static bool servesOthers(const Program &Whole, const Site &Call) {
+  const ir::Function &In = *Call.Function;
+  bool IsOfOneType =
+      In.HasThis || (!In.Parameters.empty() && In.Parameters[0].Record &&
+                     !In.Parameters[0].IsContext);
+  bool TakesContext = llvm::any_of(
+      In.Parameters, [](const ir::Parameter &P) { return P.IsContext; });
+  if (IsOfOneType ? !TakesContext
+                  : !TakesContext && does(*Call.Op, Effect::Destroy))
+    return false;
+  std::set<Place> Callers;
+  for (const Site &Caller : Whole.callersOf(In))
+    Callers.insert(Caller.place());
+  return Callers.size() > 1 ||
+         !(In.IsInternal || !In.IsPublic || Whole.hasMain());
 }
 
 bool removeCall(const Job &J, const rules::Remedy &Cure) {
   std::optional<Written> Old = J.Edits.find(Cure.At);
   if (!Old || (does(*Cure.At.Op, Effect::Destroy) && isNeeded(J, *Old)))
     return false;
+  if (servesOthers(J.Whole, Cure.At))
+    return J.Edits.refuse(Cure.At, "other callers of '" +
+                                       Cure.At.Function->Name +
+                                       "' may need this call");
   const Call &C = *Old->Text;
   bool IsIdle =
       (C.Is == Call::Form::Alone || C.Is == Call::Form::Tested) && !C.Assigns &&
@@ -89,6 +192,9 @@ bool removeCall(const Job &J, const rules::Remedy &Cure) {
     return J.Edits.refuse(Cure.At,
                           "the statement does more than make this call");
   J.Edits.removeStatement(*Old, C.Wrapper.value_or(C.Whole));
+  if (does(*Cure.At.Op, Effect::Reset))
+    J.Notes.push_back({Cure.At.place(), "after the fix, nothing frees what the "
+                                        "object has left allocated"});
   return true;
 }
 

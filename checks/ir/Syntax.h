@@ -54,8 +54,9 @@ struct Statement {
   /// It is the body of an `if`, an `else` or a loop, and has no braces.
   bool IsBody = false;
   bool IsLabelled = false;
-  /// For a body that starts a line, with no comment between it and its head:
-  /// the end and the indentation of the head.
+  /// The end of the comments that follow it on its line, or else its own.
+  uint32_t CommentEnd = 0;
+  /// For a body that starts a line: the end and the indentation of its head.
   std::optional<uint32_t> HeadEnd;
   std::string HeadIndent;
 };
@@ -89,7 +90,9 @@ struct Variable {
   std::string Home;
   /// 0 for public, 1 for protected, 2 for private.
   uint8_t Privacy = 0;
-  /// No code outside the unit can change it, so Accesses is complete.
+  /// Accesses has all that this unit does to it.
+  bool IsFullyListed = true;
+  /// That, and no code outside the unit can change it.
   bool IsSealed = false;
   /// Its class, which has methods with no body here, may destroy it elsewhere.
   bool HasUnseenMethods = false;
@@ -151,7 +154,7 @@ enum class Exit : uint8_t {
   Unwinds, ///< It throws, or ends the process.
 };
 
-/// A call of the driver that creates, ends, retains, releases, pushes or pops.
+/// A call of the driver that acquires, ends, pushes, pops or gets a context.
 struct Call {
   enum class Form : uint8_t {
     InMacro,    ///< It is in a macro's body. Only Loc is set.
@@ -184,7 +187,8 @@ struct Call {
   /// The statement, with its macros expanded, uses a local beyond Args.
   bool UsesLocals = false;
   Exit OnFailure = Exit::Unknown;
-  /// The start of the next statement, past one that only tests Status.
+  /// The start of the next statement, past one that only tests Status and
+  /// those that only declare.
   std::optional<uint32_t> Next;
   /// The `if` that has no side effect and holds nothing but the statement.
   std::optional<Statement> Wrapper;
@@ -216,6 +220,8 @@ struct Temporary {
   /// Putting Text there names it.
   Span Range;
   std::string Text;
+  /// The statements after it, for which the variable would live.
+  Span Rest;
 };
 
 /// A function, a lambda or an initialiser with one of the calls in it.

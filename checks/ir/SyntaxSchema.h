@@ -32,7 +32,8 @@ constexpr auto fieldsOf(Of<syntax::Opening>) {
 constexpr auto fieldsOf(Of<syntax::Statement>) {
   using T = syntax::Statement;
   return std::tuple(&T::Range, &T::Lines, &T::Block, &T::Indent, &T::StartsLine,
-                    &T::IsBody, &T::IsLabelled, &T::HeadEnd, &T::HeadIndent);
+                    &T::IsBody, &T::IsLabelled, &T::CommentEnd, &T::HeadEnd,
+                    &T::HeadIndent);
 }
 
 constexpr auto fieldsOf(Of<syntax::Access>) {
@@ -43,8 +44,9 @@ constexpr auto fieldsOf(Of<syntax::Access>) {
 constexpr auto fieldsOf(Of<syntax::Variable>) {
   using T = syntax::Variable;
   return std::tuple(&T::Is, &T::Name, &T::Loc, &T::Scope, &T::Home, &T::Privacy,
-                    &T::IsSealed, &T::HasUnseenMethods, &T::HasOneConstructor,
-                    &T::Accesses, &T::Declaration, &T::Beside, &T::DeviceName);
+                    &T::IsFullyListed, &T::IsSealed, &T::HasUnseenMethods,
+                    &T::HasOneConstructor, &T::Accesses, &T::Declaration,
+                    &T::Beside, &T::DeviceName);
 }
 
 constexpr auto fieldsOf(Of<syntax::Operand>) {
@@ -82,7 +84,7 @@ constexpr auto fieldsOf(Of<syntax::Return>) {
 
 constexpr auto fieldsOf(Of<syntax::Temporary>) {
   using T = syntax::Temporary;
-  return std::tuple(&T::Loc, &T::Range, &T::Text);
+  return std::tuple(&T::Loc, &T::Range, &T::Text, &T::Rest);
 }
 
 constexpr auto fieldsOf(Of<syntax::Body>) {

@@ -8,6 +8,8 @@ using namespace cudactx::engine;
 
 namespace cudactx::rules {
 
+using Role = ir::Function::Role;
+
 namespace {
 class LifeTracer {
 public:
@@ -22,12 +24,21 @@ private:
   void traceEnd(const Sighting &End);
   void findLibraries();
   void findObstacles();
+  bool isAlwaysTakenBack(const ContextLife &Life);
+  void findEscapes();
   void findExits();
 
   Inquiry &Q;
   const TermTable &Terms;
   /// The destroys that may be given a context from elsewhere.
   DenseSet<const ir::Op *> OpenEnds;
+  /// The start and the end of each context that real code was seen to link.
+  DenseSet<std::pair<const ir::Op *, const ir::Op *>> Linked;
+  /// The contexts that cudaSetDevice replaces with their own device's primary.
+  DenseSet<const ContextLife *> Replaced;
+  /// The contexts that a scenario takes to a destructor.
+  DenseSet<const ContextLife *> EndWithObject;
+  bool HasMain = false;
 };
 } // namespace
 
@@ -68,9 +79,22 @@ void LifeTracer::addEnd(EventId Start, const Sighting &End) {
   ContextLife::End &Entry =
       It != Life->Ends.end() ? *It : Life->Ends.emplace_back();
   Entry.Call = Call;
-  Entry.SeenCurrent |= End.has(Sighting::WasCurrent);
-  Entry.SeenNotCurrent |= End.has(Sighting::WasNotCurrent);
+  Entry.SeenDestroyed |= End.has(Sighting::Repeated);
   Life->EndFreesResources |= End.Other != NoEvent;
+
+  std::pair Link(Life->Start.Op, Call.Op);
+  if (const Scenario *Plan = Q.E.scenario(End.In)) {
+    EndWithObject.insert(Life);
+    // A second object, or a call that the program never makes, proves nothing.
+    if (Plan->Is == Scenario::Assign || (HasMain && Linked.contains(Link)))
+      return;
+  } else if (Terms[Terms.context(End.Subject)].Is == Term::Created) {
+    Linked.insert(Link);
+  }
+  bool IsReplaced = End.has(Sighting::WasReplaced) && Replaced.contains(Life);
+  Entry.SeenReplaced |= IsReplaced;
+  Entry.SeenCurrent |= End.has(Sighting::WasCurrent) || IsReplaced;
+  Entry.SeenNotCurrent |= End.has(Sighting::WasNotCurrent) && !IsReplaced;
 }
 
 void LifeTracer::traceEnd(const Sighting &End) {
@@ -131,12 +155,55 @@ void LifeTracer::findObstacles() {
       if (ContextLife *Life = life(Self))
         Life->AliveWith = Q.site(Q.written(Other));
   }
-  for (const Sighting &Call : Q.seen(Sighting::NeedsCreated))
-    if (ContextLife *Life = life(Call.Cause))
+  for (const Sighting &Call : Q.seen(Sighting::NeedsCreated)) {
+    ContextLife *Life = life(Call.Cause);
+    const Scenario *Plan = Q.E.scenario(Call.In);
+    if (!Life || (Plan && Plan->Is == Scenario::Repeat))
+      continue;
+    if (Call.Subject && Terms[Call.Subject].Left == Terms[Call.Second].Left)
+      Replaced.insert(Life);
+    else
       Life->Obstacle = Q.site(Q.written(Call.At));
-  for (const Sighting &Gone : Q.seen(Sighting::Escape))
-    if (ContextLife *Life = life(Gone.At); Life && !Q.E.scenario(Gone.In))
+  }
+}
+
+/// Whether every path that lends the context goes on to a destroy in sight. If
+/// so, the borrower cannot be destroying it too.
+bool LifeTracer::isAlwaysTakenBack(const ContextLife &Life) {
+  if (Life.Ends.empty() ||
+      any_of(Q.seen(Sighting::LostHolding),
+             [&](const Sighting &Lost) { return life(Lost.At) == &Life; }))
+    return false;
+  for (ir::FunctionId F = 0; F < Q.E.Program.size(); ++F) {
+    const Scenario *Plan = Q.E.scenario(F);
+    // Where a function leaves it to an object, the scenario tells the rest.
+    bool IsLast = Plan ? Plan->Destructor != ir::NoFunction
+                       : Q.isRoot(F) && (!EndWithObject.contains(&Life) ||
+                                         Q.E.Program[F]->Is == Role::Main);
+    if (!IsLast)
+      continue;
+    for (const State &Outcome : Q.E.summary(F).Outcomes)
+      for (const Holding &H : Outcome.Owned.Held)
+        if (H.Escaped && Outcome.Leaves != Exit::EndProcess &&
+            life(H.Call) == &Life)
+          return false;
+  }
+  return true;
+}
+
+void LifeTracer::findEscapes() {
+  DenseSet<ContextLife *> Lent;
+  for (const Sighting &Gone : Q.seen(Sighting::Escape)) {
+    ContextLife *Life = life(Gone.At);
+    if (!Life || (Q.E.scenario(Gone.In) && !Gone.has(Sighting::Lent)))
+      continue;
+    if (Gone.has(Sighting::Lent))
+      Lent.insert(Life);
+    else
       Life->Escapes = true;
+  }
+  for (ContextLife *Life : Lent)
+    Life->Escapes |= !isAlwaysTakenBack(*Life);
 }
 
 void LifeTracer::findExits() {
@@ -148,7 +215,7 @@ void LifeTracer::findExits() {
       Life->LeftCurrent |= Left.has(Sighting::WasCurrent);
     // Unknown callers get it, and no holder ties it to a destroy in sight.
     Life->Escapes |= Left.has(Sighting::Kept) && Q.isRoot(Left.In) &&
-                     Q.E.Program[Left.In]->Is != ir::Function::Role::Main &&
+                     Q.E.Program[Left.In]->Is != Role::Main &&
                      (Life->Ends.empty() || Life->Holders.empty());
   }
   for (auto [Life, Start] : zip(Q.Lives, Q.Starts)) {
@@ -165,13 +232,19 @@ void LifeTracer::findExits() {
 void LifeTracer::trace() {
   findStarts();
   findHolders();
-  for (const Sighting &End : Q.seen(Sighting::End))
-    traceEnd(End);
+  findObstacles();
+  HasMain = any_of(Q.E.Graph.order(), [&](ir::FunctionId F) {
+    return Q.E.Program[F]->Is == Role::Main;
+  });
+  for (bool IsMadeUp : {false, true})
+    for (const Sighting &End : Q.seen(Sighting::End))
+      if ((Q.E.scenario(End.In) != nullptr) == IsMadeUp)
+        traceEnd(End);
   for (ContextLife &Life : Q.Lives)
     for (ContextLife::End &End : Life.Ends)
       End.TakesOthers = OpenEnds.contains(End.Call.Op);
   findLibraries();
-  findObstacles();
+  findEscapes();
   findExits();
 }
 

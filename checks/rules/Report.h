@@ -44,6 +44,11 @@ struct ContextLife {
     /// share a field or a global.
     bool SeenCurrent = false;
     bool SeenNotCurrent = false;
+    /// It counts as current, though cudaSetDevice has put the primary context
+    /// of its device in its place.
+    bool SeenReplaced = false;
+    /// On some path the context has been destroyed before.
+    bool SeenDestroyed = false;
     /// The call may also be given a context from somewhere else, other than
     /// those whose ContextLife lists it too.
     bool TakesOthers = false;
@@ -67,8 +72,9 @@ struct ContextLife {
   Site AliveWith;
   /// Memory or another resource is still allocated in it at one of its Ends.
   bool EndFreesResources = false;
-  /// It is given to cuCtxAttach or cuCtxDetach, cudaSetDevice replaces it, or
-  /// its device is reset, none of which would do the same to a primary.
+  /// It is given to cuCtxAttach or cuCtxDetach, cudaSetDevice selects another
+  /// device, or its device is reset, none of which would do the same to a
+  /// primary.
   Site Obstacle;
   /// Some path on which it is alive was given up on.
   bool Incomplete = false;
@@ -80,7 +86,7 @@ struct Remedy {
     None,
     CreateToRetain,     ///< For Report::Contexts[Life].
     DestroyToRelease,   ///< The destroy At ends what Cause retained.
-    PushAfterRetain,    ///< At is the retain, in main or a thread entry.
+    PushAfterRetain,    ///< At is the retain.
     PopBeforeExits,     ///< At pushes, Cause pops on other paths.
     ReleaseBeforeExits, ///< At retains, Cause releases on other paths.
     NameGuard,          ///< At constructs the temporary.

@@ -222,8 +222,7 @@ static void checkEmptyStacks(Inquiry &Q) {
     D.Root = Q.E.Program[IsSpawned ? Q.Events[Start.Inner].In : Empty.In].Item;
     if (Empty.Cause && !Empty.has(Sighting::AfterOwn)) {
       D.noteCall(Empty.Cause, "retaining a context does not make it current");
-      if (!IsSpawned && Q.written(Empty.Cause) == Empty.Cause)
-        D.cure(Remedy::PushAfterRetain, Empty.Cause);
+      D.cure(Remedy::PushAfterRetain, Q.written(Empty.Cause));
     }
     D.dependsOn(Empty.Route.Failure).noteCallers(Empty.At, Call);
   }

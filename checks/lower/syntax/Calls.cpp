@@ -148,7 +148,7 @@ static Operand describeOperand(const Spot &At, const Expr &E, Span Range) {
 
 static bool writesHandle(api::Effect Does) {
   return Does == api::Effect::Create || Does == api::Effect::Retain ||
-         Does == api::Effect::Pop;
+         Does == api::Effect::Pop || Does == api::Effect::GetCurrent;
 }
 
 /// The spans of the call and then of its arguments, if all are written out.

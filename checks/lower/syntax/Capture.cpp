@@ -41,12 +41,14 @@ bool isRewritable(api::Effect Does) {
   using api::Effect;
   return llvm::is_contained({Effect::Create, Effect::Destroy, Effect::Retain,
                              Effect::Release, Effect::Reset, Effect::Push,
-                             Effect::Pop},
+                             Effect::Pop, Effect::GetCurrent},
                             Does);
 }
 
 bool isStackCall(const ir::Op &Op) {
-  return Op.Api->Does == api::Effect::Push || Op.Api->Does == api::Effect::Pop;
+  return Op.Api->Does == api::Effect::Push ||
+         Op.Api->Does == api::Effect::Pop ||
+         Op.Api->Does == api::Effect::GetCurrent;
 }
 
 /// The places in a unit's IR that a fix may touch.

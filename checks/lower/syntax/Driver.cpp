@@ -14,9 +14,8 @@ struct NamePattern {
 };
 
 std::optional<NamePattern> patternOf(StringRef Name) {
-  for (StringRef Core :
-       {"DevicePrimaryCtxRetain", "DevicePrimaryCtxRelease", "CtxCreate",
-        "CtxDestroy", "CtxPushCurrent", "CtxPopCurrent"}) {
+  for (StringRef Core : {"DevicePrimaryCtxRetain", "DevicePrimaryCtxRelease",
+                         "CtxCreate", "CtxDestroy"}) {
     size_t At = Name.find(Core);
     if (At == StringRef::npos)
       continue;
@@ -178,6 +177,8 @@ Driver describeDriver(const Spot &At) {
   Api.Prefix = At.File.text({Range->Begin, Written->Range.Begin});
   Api.Written = At.File.text(Written->Range);
   Api.Suffix = At.File.text({Written->Range.End, Range->End});
+  Api.IsGlobal = isGlobal(At, Callee);
+  // A push or a pop is only ever copied or removed.
   std::optional<NamePattern> Pattern = patternOf(D->getName());
   if (!Pattern)
     return Api;
@@ -189,7 +190,6 @@ Driver describeDriver(const Spot &At) {
   Api.Push = Others.find("CtxPushCurrent", 1);
   Api.Pop = Others.find("CtxPopCurrent", 1);
   Api.GetDevice = Others.find("CtxGetDevice", 1);
-  Api.IsGlobal = isGlobal(At, Callee);
   if (!Api.IsGlobal && Slot)
     describeTable(At, *Slot, Api);
   return Api;

@@ -61,8 +61,7 @@ static bool sharesMacro(const Spot &At, size_t Depth, Span Range) {
 static void placeBody(const Spot &At, const Stmt &Head, Statement &S) {
   const RawToken *Last = At.File.tokenBefore(S.Range.Begin);
   std::optional<uint32_t> Begin = At.File.offset(Head.getBeginLoc());
-  if (!S.StartsLine || !Last || !Begin || Last->InDirective ||
-      !At.File.text({Last->Range.End, S.Range.Begin}).trim().empty())
+  if (!S.StartsLine || !Last || !Begin || Last->InDirective)
     return;
   S.HeadEnd = Last->Range.End;
   S.HeadIndent = At.File.indent(*Begin);
@@ -100,6 +99,7 @@ std::optional<Statement> layOut(const Spot &At, size_t Depth) {
   S.Block = S.IsBody ? S.Range : *Around;
   S.Indent = At.File.indent(S.Range.Begin);
   S.StartsLine = At.File.startsLine(S.Range.Begin);
+  S.CommentEnd = At.File.endOfQuietLine(S.Range.End).value_or(S.Range.End);
   if (S.IsBody && !S.IsLabelled)
     placeBody(At, Parent, S);
   return S;

@@ -4,16 +4,32 @@
 
 namespace cudactx::lower::syntax {
 
-/// Strings and string streams have destructors, but never need a context.
-static bool mayUseContextWhenDestroyed(const Decl *D) {
+/// Strings, and containers of plain values, never need a context to end.
+static bool mayUseContextWhenDestroyed(QualType Type) {
+  if (!Type.isDestructedType())
+    return false;
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type->getAsCXXRecordDecl());
+  if (!Class || !Class->isInStdNamespace())
+    return true;
+  if (Class->getName().starts_with("basic_"))
+    return false;
+  ArrayRef<TemplateArgument> Parts = Class->getTemplateArgs().asArray();
+  return !llvm::is_contained<ArrayRef<StringRef>>(
+             {"allocator", "array", "deque", "list", "map", "optional", "pair",
+              "set", "unordered_map", "unordered_set", "vector"},
+             Class->getName()) ||
+         llvm::any_of(Parts, [](const TemplateArgument &Part) {
+           return Part.getKind() == TemplateArgument::Type &&
+                  mayUseContextWhenDestroyed(Part.getAsType());
+         });
+}
+
+static bool isContextUser(const Decl *D) {
   const auto *Var = dyn_cast<VarDecl>(D);
-  if (!Var || !Var->hasLocalStorage())
-    return false;
-  const CXXRecordDecl *Class = Var->getType()->getAsCXXRecordDecl();
-  if (Class && Class->isInStdNamespace() &&
-      Class->getName().starts_with("basic_"))
-    return false;
-  return Var->getType().isDestructedType() || Var->hasAttr<CleanupAttr>();
+  return Var && Var->hasLocalStorage() &&
+         (mayUseContextWhenDestroyed(Var->getType()) ||
+          Var->hasAttr<CleanupAttr>());
 }
 
 Outline::Standing Outline::standingOf(const Stmt &Parent, const Stmt *Child) {
@@ -23,8 +39,7 @@ Outline::Standing Outline::standingOf(const Stmt &Parent, const Stmt *Child) {
       Standings[{&Parent, Sibling}] = Next;
       ++Next.Position;
       if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Sibling))
-        Next.FollowsObject |=
-            llvm::any_of(Declaration->decls(), mayUseContextWhenDestroyed);
+        Next.FollowsObject |= llvm::any_of(Declaration->decls(), isContextUser);
     }
   }
   return Standings.lookup({&Parent, Child});

@@ -62,6 +62,7 @@ std::optional<Temporary> describeTemporary(const Spot &At) {
   ArrayRef<RawToken> Tokens = At.File.tokensFrom(*Offset);
   Temporary T{
       {}, {At.File.tokenBefore(*Offset)->Range.End, *Offset}, " " + Name};
+  T.Rest = {Whole->Range.End, Whole->Block.End};
   if (Tokens[0].Kind != tok::l_paren)
     return T;
   if (Tokens[1].Kind == tok::r_paren) {

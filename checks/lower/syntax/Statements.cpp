@@ -254,6 +254,17 @@ private:
     });
   }
 
+  /// As in `CUcontext popped = NULL;`.
+  bool onlyDeclares(const Stmt &S) const {
+    const auto *Declaration = dyn_cast<DeclStmt>(&S);
+    return Declaration &&
+           llvm::all_of(Declaration->decls(), [&](const Decl *D) {
+             const auto *Var = dyn_cast<VarDecl>(D);
+             return Var && Var->getType()->isScalarType() &&
+                    (!Var->hasInit() || isZero(*Var->getInit(), At.Context));
+           });
+  }
+
   void describeNext() {
     Path Rest = followers(At, Depth);
     if (C.Is == Form::Assigned && !Rest.empty())
@@ -264,6 +275,7 @@ private:
         C.OnFailure = onlyExitOf(Test->getThen());
         Rest = Rest.drop_front();
       }
+    Rest = Rest.drop_while([&](const Stmt *S) { return onlyDeclares(*S); });
     if (Rest.empty())
       return;
     std::optional<Span> Next =

@@ -175,14 +175,15 @@ bool SourceText::startsLine(uint32_t Offset) const {
 
 Span SourceText::linesOf(Span S) const {
   StringRef Rest = Text.substr(S.End).ltrim(Blanks);
-  bool EndsLine = Rest.consume_front("\r\n") || Rest.consume_front("\n");
   uint32_t Next = Text.size() - Rest.size();
-  if (!EndsLine)
+  if (!Rest.starts_with("\r\n") && !Rest.starts_with("\n"))
     return {S.Begin, Next};
-  if (startsLine(S.Begin))
-    return {lineStart(S.Begin), Next};
-  return {static_cast<uint32_t>(Text.take_front(S.Begin).rtrim(Blanks).size()),
-          S.End};
+  // The line break before it goes, not the one after: clang-tidy would extend
+  // that removal into the indentation of the next line.
+  StringRef Front = Text.take_front(S.Begin).rtrim(Blanks);
+  if (Front.consume_back("\n"))
+    Front.consume_back("\r");
+  return {static_cast<uint32_t>(Front.size()), Next};
 }
 
 std::optional<uint32_t> SourceText::endOfQuietLine(uint32_t Offset) const {

@@ -54,6 +54,8 @@ public:
   uint32_t lineStart(uint32_t Offset) const;
   StringRef indent(uint32_t Offset) const;
   bool startsLine(uint32_t Offset) const;
+  /// The end of the line, if only comments stand between \p Offset and it.
+  std::optional<uint32_t> endOfQuietLine(uint32_t Offset) const;
   /// What to delete to remove \p S: whole lines, if it has them to itself.
   Span linesOf(Span S) const;
 
@@ -65,8 +67,6 @@ public:
 
 private:
   StringRef firstStepIn(ArrayRef<RawToken> Some) const;
-  /// The end of the line, if only comments stand between \p Offset and it.
-  std::optional<uint32_t> endOfQuietLine(uint32_t Offset) const;
   bool endsDeclaration(const RawToken &Token, uint32_t NextOffset) const;
 
   const ASTContext &Context;

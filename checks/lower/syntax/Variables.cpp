@@ -108,8 +108,10 @@ public:
 
   std::vector<Variable> run() {
     walk(Context);
-    for (Variable &V : Variables)
-      V.IsSealed &= V.Is == Variable::Local || !HasSkippedBodies;
+    for (Variable &V : Variables) {
+      V.IsFullyListed &= V.Is == Variable::Local || !HasSkippedBodies;
+      V.IsSealed &= V.IsFullyListed;
+    }
     return std::move(Variables);
   }
 
@@ -156,7 +158,7 @@ private:
                    (IsShared || isa<CXXDestructorDecl>(Method));
           });
       V.IsSealed |= Field.getAccess() == AS_private && !Class->hasFriends() &&
-                    !V.HasUnseenMethods && !Class->isFromASTFile() &&
+                    !V.HasUnseenMethods &&
                     !Class->getTemplateInstantiationPattern();
       V.HasOneConstructor =
           llvm::count_if(Class->decls(), [](const Decl *D) {
@@ -165,9 +167,11 @@ private:
             return C && !C->isImplicit() && !C->isDeleted();
           }) == 1;
     }
-    V.IsSealed &= !Record.isUnion();
+    // The methods in an editor's preamble are not walked.
+    V.IsFullyListed = !Record.isUnion() && !Record.isFromASTFile();
     bool TakesInitializer =
-        Class && !Class->isAggregate() && Context.getLangOpts().CPlusPlus11;
+        Class && Context.getLangOpts().CPlusPlus11 &&
+        (!Class->isAggregate() || Field.hasInClassInitializer());
     if (!Record.isUnion() && !Record.isAnonymousStructOrUnion())
       V.Beside =
           beside(Field, Field.isMutable() ? "mutable CUdevice" : "CUdevice",
@@ -209,7 +213,7 @@ private:
             const Decl &Owner) {
     const SourceText *File = Files.of(Loc);
     if (!File) {
-      V.IsSealed &= Is <= Access::StartsNull;
+      V.IsFullyListed &= Is <= Access::StartsNull;
       return;
     }
     V.Accesses.push_back({Is, File->location(File->offset(Loc).value_or(0)),
@@ -302,7 +306,7 @@ private:
         beside(Var, Var.isStaticLocal() ? "static CUdevice" : "CUdevice",
                Var.hasInit() ? " = 0" : "");
     if (cast<DeclStmt>(Here.back())->isSingleDecl() &&
-        (!Var.hasInit() || isZero(*Var.getInit(), Context)))
+        (!Var.hasInit() || !Var.getInit()->HasSideEffects(Context)))
       V->Declaration = Whole->Lines;
   }
 
