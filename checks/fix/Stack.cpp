@@ -89,9 +89,9 @@ std::optional<bool> isCurrentAt(const Program &Whole,
       return std::nullopt;
     Current = *Depth == 0 ? Life.LeftCurrent : *Depth > 0;
   }
-  bool SawAllCallers =
-      IsLinked &&
-      (Whole.hasMain() || Life.Start.Function->Id == End.Call.Function->Id);
+  bool SawAllCallers = Life.Start.Function->Id == End.Call.Function->Id
+                           ? IsLinked || Life.Holders.empty()
+                           : IsLinked && Whole.hasMain();
   // What the function of the end does to the stack comes last, and so decides.
   bool EndDecides =
       Whole.reaches(End.Call, {0, End.Call.Op->Loc.Offset}, changesStack) &&

@@ -12,6 +12,12 @@ void unbraced_if(CUdevice dev, int wanted) {
   if (wanted) MUST(cuCtxDestroy(ctx)); else puts("none");
 }
 
+// FIXED:        if (wanted) {
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(ctx));
+// FIXED-NEXT:   }
+// FIXED:        if (wanted) { if (ctx) { MUST(cuCtxPopCurrent(NULL)); MUST(cuDevicePrimaryCtxRelease(dev)); } } else puts("none");
+
 void unbraced_else(CUdevice dev, int skip) {
   CUcontext ctx;
   if (skip)
@@ -23,6 +29,17 @@ void unbraced_else(CUdevice dev, int skip) {
     MUST(cuCtxDestroy(ctx));
   while (0);
 }
+
+// FIXED:        else { /* the usual case */
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(ctx));
+// FIXED-NEXT:   }
+// FIXED:        do {
+// FIXED-NEXT:     if (ctx) {
+// FIXED-NEXT:       MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:       MUST(cuDevicePrimaryCtxRelease(dev));
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
 
 void labels(CUdevice dev, int mode) {
   CUcontext ctx;
@@ -38,6 +55,12 @@ out:
   cuCtxDestroy(ctx);
 }
 
+// FIXED:        case 0: MUST(cuDevicePrimaryCtxRetain(&ctx, dev)); MUST(cuCtxPushCurrent(ctx)); break;
+// FIXED:        if (ctx) {
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
+// FIXED-NEXT:   }
+
 void each_device(int count) {
   for (int i = 0; i < count; ++i) {
     CUdevice dev;
@@ -48,3 +71,8 @@ void each_device(int count) {
     MUST(cuCtxDestroy(ctx));
   }
 }
+
+// FIXED:          MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(ctx));
+// FIXED:          MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRelease(dev));

@@ -13,3 +13,21 @@ int old_style(CUdevice dev) {
   cuCtxDestroy(ctx);
   return result;
 }
+
+// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
+// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
+// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
+// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
+// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
+// FIXED-NEXT:       *context = NULL;
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
+// FIXED-NEXT:   return status;
+// FIXED-NEXT: }
+// FIXED:        CUdevice ctx_device;
+// FIXED-NEXT:   CUresult rc = retain_primary(&ctx, ctx_device = dev + 1);
+// FIXED:        if (ctx) {
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(ctx_device);
+// FIXED-NEXT:   }

@@ -25,6 +25,15 @@ private:
   cufftHandle plan_ = 0;
 };
 
+// FIXED:          context_device_ = device;
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRetain(&context_, device));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(context_));
+// FIXED:          cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(context_device_);
+// FIXED:        CUcontext context_ = nullptr;
+// FIXED-NEXT:   CUdevice context_device_ = 0;
+// FIXED-NEXT:   cufftHandle plan_ = 0;
+
 class DeviceChanges {
 public:
   explicit DeviceChanges(CUdevice device) : mDevice(device) {
@@ -39,6 +48,14 @@ private:
   CUdevice mDevice;
   CUcontext mContext;
 };
+
+// FIXED:          mContextDevice = mDevice;
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRetain(&mContext, mDevice));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(mContext));
+// FIXED:        ~DeviceChanges() { cuCtxPopCurrent(nullptr); cuDevicePrimaryCtxRelease(mContextDevice); }
+// FIXED:        CUcontext mContext;
+// FIXED-NEXT:   CUdevice mContextDevice = 0;
+// FIXED-NEXT: };
 
 class MovesBoth {
 public:
@@ -55,6 +72,10 @@ private:
   CUcontext context = nullptr;
 };
 
+// FIXED:          MUST(cuDevicePrimaryCtxRetain(&context, this->device));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(context));
+// FIXED:        ~MovesBoth() { if (context) { cuCtxPopCurrent(nullptr); cuDevicePrimaryCtxRelease(device); } }
+
 class MovesHandle {
 public:
   explicit MovesHandle(CUdevice device) {
@@ -70,6 +91,20 @@ public:
 private:
   CUcontext handle = nullptr;
 };
+
+// FIXED:      static CUdevice device_of_context(CUcontext context) {
+// FIXED-NEXT:   CUdevice device = -1;
+// FIXED-NEXT:   cuCtxPushCurrent(context);
+// FIXED-NEXT:   cuCtxGetDevice(&device);
+// FIXED-NEXT:   cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:   return device;
+// FIXED-NEXT: }
+// FIXED:          MUST(cuDevicePrimaryCtxRetain(&handle, device));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(handle));
+// FIXED:          if (handle) {
+// FIXED-NEXT:       cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device_of_context(handle));
+// FIXED-NEXT:     }
 
 static void check(CUresult status) {
   if (status != CUDA_SUCCESS)
@@ -92,8 +127,23 @@ private:
   CUcontext context_;
 };
 
+// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
+// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
+// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
+// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
+// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
+// FIXED-NEXT:       *context = nullptr;
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
+// FIXED-NEXT:   return status;
+// FIXED-NEXT: }
+// FIXED:          check(retain_primary(&context_, device_));
+
 template <typename T> Throws<T>::~Throws() { cuCtxDestroy(context_); }
 } // namespace gpu
+
+// FIXED:      template <typename T> Throws<T>::~Throws() { cuCtxPopCurrent(nullptr); cuDevicePrimaryCtxRelease(device_); }
 
 void first() { gpu::Throws<int> one(0); }
 void second() { gpu::Throws<float> other(0); }

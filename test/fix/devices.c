@@ -10,6 +10,13 @@ void changed(CUdevice dev) {
   MUST(cuCtxDestroy(ctx));
 }
 
+// FIXED:        CUdevice ctx_device;
+// FIXED-NEXT:   ctx_device = dev;
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(ctx_device));
+
 void out_of_scope(void) {
   CUcontext ctx = NULL;
   {
@@ -20,6 +27,17 @@ void out_of_scope(void) {
   WORK();
   MUST(cuCtxDestroy(ctx));
 }
+
+// FIXED:        CUcontext ctx = NULL;
+// FIXED-NEXT:   CUdevice ctx_device = 0;
+// FIXED-NEXT:   {
+// FIXED:          ctx_device = dev;
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(ctx));
+// FIXED:        if (ctx) {
+// FIXED-NEXT:     MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRelease(ctx_device));
+// FIXED-NEXT:   }
 
 void shadowed(CUdevice dev) {
   CUcontext name_clash;
@@ -33,11 +51,32 @@ void shadowed(CUdevice dev) {
   }
 }
 
+// FIXED:        CUcontext name_clash;
+// FIXED-NEXT:   CUdevice name_clash_device2;
+// FIXED-NEXT:   int name_clash_device = 0;
+// FIXED-NEXT:   name_clash_device2 = dev;
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&name_clash, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(name_clash));
+// FIXED:          MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRelease(name_clash_device2));
+
 static void make(CUcontext *out, CUdevice dev) {
   MUST(cuCtxCreate(out, NULL, 0, dev));
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(out, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(*out));
+
 static void drop(CUcontext given) { MUST(cuCtxDestroy(given)); }
+
+// FIXED:      static CUdevice device_of_context(CUcontext context) {
+// FIXED-NEXT:   CUdevice device = -1;
+// FIXED-NEXT:   cuCtxPushCurrent(context);
+// FIXED-NEXT:   cuCtxGetDevice(&device);
+// FIXED-NEXT:   cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   return device;
+// FIXED-NEXT: }
+// FIXED:      static void drop(CUcontext given) { if (given) { MUST(cuCtxPopCurrent(NULL)); MUST(cuDevicePrimaryCtxRelease(device_of_context(given))); } }
 
 void through_wrappers(CUdevice dev) {
   CUcontext ctx;

@@ -17,6 +17,12 @@ CUresult both(CUdevice dev, CUdeviceptr data) {
   return rc;
 }
 
+// FIXED:        if (rc) {
+// FIXED-NEXT:     MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
+// FIXED:        }
+// FIXED-NEXT:   if (cuCtxSynchronize()) { MUST(cuCtxPopCurrent(NULL)); cuDevicePrimaryCtxRelease(dev); return CUDA_ERROR_UNKNOWN; }
+
 int keeps_status(CUcontext ctx, CUdeviceptr data) {
   CUcontext popped;
   int rc;
@@ -29,3 +35,7 @@ int keeps_status(CUcontext ctx, CUdeviceptr data) {
   rc = cuCtxPopCurrent(&popped);
   return rc;
 }
+
+// FIXED:          puts("failed");
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     return rc;

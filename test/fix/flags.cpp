@@ -9,12 +9,23 @@ void defaults(CUdevice dev) {
   cuCtxDestroy(ctx);
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
+
 void spelled_out(CUdevice dev) {
   CUcontext ctx;
   MUST(cuCtxCreate(&ctx, nullptr, CU_CTX_MAP_HOST | CU_CTX_SCHED_SPIN, dev));
   WORK();
   cuCtxDestroy(ctx);
 }
+
+// FIXED:        MUST(cuDevicePrimaryCtxSetFlags(dev, CU_CTX_SCHED_SPIN));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
 
 #define FLAGS CU_CTX_SCHED_YIELD | CU_CTX_MAP_HOST
 
@@ -25,6 +36,12 @@ void in_a_macro(CUdevice dev) {
   cuCtxDestroy(ctx);
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxSetFlags(dev, (FLAGS) & ~CU_CTX_MAP_HOST));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
+
 void variable(CUdevice dev, unsigned flags, bool spin) {
   CUcontext ctx;
   MUST(cuCtxCreate(&ctx, nullptr, spin ? CU_CTX_SCHED_SPIN : flags, dev));
@@ -32,12 +49,24 @@ void variable(CUdevice dev, unsigned flags, bool spin) {
   cuCtxDestroy(ctx);
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxSetFlags(dev, (spin ? CU_CTX_SCHED_SPIN : flags) & ~CU_CTX_MAP_HOST));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
+
 template <unsigned Flags> void parameter(CUdevice dev) {
   CUcontext ctx;
   MUST(cuCtxCreate(&ctx, nullptr, Flags, dev));
   WORK();
   cuCtxDestroy(ctx);
 }
+
+// FIXED:        MUST(cuDevicePrimaryCtxSetFlags(dev, Flags & ~CU_CTX_MAP_HOST));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
 
 void instantiate() {
   parameter<0>(0);

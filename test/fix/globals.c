@@ -6,27 +6,46 @@ static CUcontext lone; /* the first context */
 static CUcontext paired;
 static CUdevice paired_on;
 
+// FIXED:      static CUcontext lone; /* the first context */
+// FIXED-NEXT: static CUdevice lone_device;
+// FIXED-NEXT: static CUcontext paired;
+
 static void open_lone(int ordinal) {
   CUdevice dev;
   MUST(cuDeviceGet(&dev, ordinal));
   MUST(cuCtxCreate(&lone, NULL, 0, dev));
 }
 
+// FIXED:        lone_device = dev;
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&lone, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(lone));
+
 static void close_lone(void) {
   cuCtxDestroy(lone);
   lone = NULL;
 }
+
+// FIXED:        if (lone) {
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(lone_device);
+// FIXED-NEXT:   }
 
 static void open_paired(int ordinal) {
   MUST(cuDeviceGet(&paired_on, ordinal));
   MUST(cuCtxCreate(&paired, NULL, 0, paired_on));
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&paired, paired_on));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(paired));
+
 static void close_paired(void) {
   if (!paired)
     return;
   cuCtxDestroy(paired);
 }
+
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(paired_on);
 
 int main(void) {
   open_lone(0);

@@ -14,12 +14,18 @@ void braces(CUcontext ctx) {
   cuCtxSynchronize();
 }
 
+// FIXED:        Push guard2{ctx};
+
 void parentheses(CUcontext ctx, int guard) {
   Push (ctx, guard);
   cuCtxSynchronize();
 }
 
+// FIXED:        Push guard2(ctx, guard);
+
 void no_arguments() {
   Push();
   cuCtxSynchronize();
 }
+
+// FIXED:        Push guard2;

@@ -12,3 +12,10 @@ int main(void) {
   MUST(cuDevicePrimaryCtxRelease(0));
   return 0;
 }
+
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, 0));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED-NEXT:   MUST(cuMemAlloc(&block, 64));
+// FIXED-NEXT:   MUST(cuMemFree(block));
+// FIXED-NEXT:   MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(0));

@@ -20,6 +20,12 @@ void three(CUdevice dev, unsigned flags) {
   cuCtxDestroy_v2(ctx);
 }
 
+// FIXED:        cuDevicePrimaryCtxSetFlags_v2(dev, flags & ~0x08u);
+// FIXED-NEXT:   cuDevicePrimaryCtxRetain(&ctx, dev);
+// FIXED-NEXT:   cuCtxPushCurrent_v2(ctx);
+// FIXED:        cuCtxPopCurrent_v2(0);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease_v2(dev);
+
 int five(CUdevice dev) {
   CUcontext ctx;
   if (cuCtxCreate_v3(&ctx, 0, 0, 0, dev))
@@ -28,3 +34,18 @@ int five(CUdevice dev) {
   cuCtxDestroy_v2(ctx);
   return 0;
 }
+
+// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
+// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
+// FIXED-NEXT:   if (status == 0) {
+// FIXED-NEXT:     status = cuCtxPushCurrent_v2(*context);
+// FIXED-NEXT:     if (status != 0) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease_v2(device);
+// FIXED-NEXT:       *context = 0;
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
+// FIXED-NEXT:   return status;
+// FIXED-NEXT: }
+// FIXED:        if (retain_primary(&ctx, dev))
+// FIXED:        cuCtxPopCurrent_v2(0);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease_v2(dev);

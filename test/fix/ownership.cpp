@@ -10,6 +10,8 @@ void primary(CUdevice dev) {
   MUST(cuCtxDestroy(ctx));
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxRelease(dev));
+
 void primary_on_top(CUdevice dev) {
   CUcontext ctx;
   MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
@@ -17,6 +19,9 @@ void primary_on_top(CUdevice dev) {
   cuCtxSynchronize();
   MUST(cuCtxDestroy(ctx));
 }
+
+// FIXED:        MUST(cuCtxPopCurrent(nullptr));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
 
 struct Borrows {
   Borrows() {
@@ -32,6 +37,9 @@ struct Borrows {
   cufftHandle plan = 0;
 };
 
+// FIXED:          cufftDestroy(plan);
+// FIXED-NEXT:   }
+
 struct Resets {
   Resets() { MUST(cufftPlan1d(&plan, 64, CUFFT_C2C, 1)); }
   ~Resets() {
@@ -40,3 +48,6 @@ struct Resets {
   }
   cufftHandle plan = 0;
 };
+
+// FIXED:          cufftDestroy(plan);
+// FIXED-NEXT:   }

@@ -16,6 +16,11 @@ void into_nothing(CUdevice dev) {
   MUST(cuCtxDestroy(ctx));
 }
 
+// FIXED:        CUcontext ctx;
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   work(ctx);
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
+
 void into_dummy(CUdevice dev) {
   CUcontext ctx;
   CUcontext dummy;
@@ -27,6 +32,13 @@ void into_dummy(CUdevice dev) {
   cuCtxDestroy(ctx);
 }
 
+// FIXED:        CUcontext ctx;
+// FIXED-NEXT:   CUresult rc = cuDevicePrimaryCtxRetain(&ctx, dev);
+// FIXED-NEXT:   if (rc != CUDA_SUCCESS)
+// FIXED-NEXT:     return;
+// FIXED-NEXT:   work(ctx);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
+
 void into_another(CUdevice dev) {
   CUcontext made, kept;
   MUST(cuCtxCreate(&made, nullptr, 0, dev));
@@ -34,6 +46,19 @@ void into_another(CUdevice dev) {
   work(kept);
   MUST(cuCtxDestroy(kept));
 }
+
+// FIXED:      static CUdevice device_of_context(CUcontext context) {
+// FIXED-NEXT:   CUdevice device = -1;
+// FIXED-NEXT:   cuCtxPushCurrent(context);
+// FIXED-NEXT:   cuCtxGetDevice(&device);
+// FIXED-NEXT:   cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:   return device;
+// FIXED-NEXT: }
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&made, dev));
+// FIXED-NEXT:   kept = made;
+// FIXED:        if (kept) {
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRelease(device_of_context(kept)));
+// FIXED-NEXT:   }
 
 void popped_later(CUdevice dev) {
   CUcontext ctx;
@@ -43,6 +68,10 @@ void popped_later(CUdevice dev) {
   MUST(cuCtxDestroy(ctx));
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        MUST(cuDevicePrimaryCtxRelease(dev));
+
 void pushed_again(CUdevice dev) {
   CUcontext ctx;
   MUST(cuCtxCreate(&ctx, nullptr, 0, dev));
@@ -51,3 +80,9 @@ void pushed_again(CUdevice dev) {
   WORK();
   MUST(cuCtxDestroy(ctx));
 }
+
+// FIXED:        CUcontext ctx;
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        MUST(cuCtxPopCurrent(nullptr));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));

@@ -9,12 +9,22 @@ void bare(CUdevice dev) {
   cuCtxDestroy(ctx);
 }
 
+// FIXED:        cuDevicePrimaryCtxRetain(&ctx, dev);
+// FIXED-NEXT:   cuCtxPushCurrent(ctx);
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
+
 void in_macro(CUdevice dev) {
   CUcontext ctx;
   MUST(cuCtxCreate(&ctx, NULL, 0, dev)); /* a comment stays */
   WORK();
   MUST(cuCtxDestroy(ctx));
 }
+
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx)); /* a comment stays */
+// FIXED:        MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
 
 static void check(CUresult status, const char *what) {
   if (status != CUDA_SUCCESS) {
@@ -31,6 +41,13 @@ void in_function(CUdevice dev) {
   check(cuCtxDestroy(ctx), "cuCtxDestroy");
 }
 
+// FIXED:        check(cuDevicePrimaryCtxRetain(&ctx, dev),
+// FIXED-NEXT:         "cuDevicePrimaryCtxRetain");
+// FIXED-NEXT:   check(cuCtxPushCurrent(ctx),
+// FIXED-NEXT:         "cuCtxPushCurrent");
+// FIXED:        check(cuCtxPopCurrent(NULL), "cuCtxPopCurrent");
+// FIXED-NEXT:   check(cuDevicePrimaryCtxRelease(dev), "cuDevicePrimaryCtxRelease");
+
 void tested(CUdevice dev) {
   CUcontext ctx;
   if (cuCtxCreate(&ctx, NULL, 0, dev) != CUDA_SUCCESS)
@@ -40,7 +57,16 @@ void tested(CUdevice dev) {
     exit(2);
 }
 
+// FIXED:        if (cuDevicePrimaryCtxRetain(&ctx, dev) != CUDA_SUCCESS)
+// FIXED-NEXT:     exit(1);
+// FIXED-NEXT:   if (cuCtxPushCurrent(ctx) != CUDA_SUCCESS)
+// FIXED:        if (cuCtxPopCurrent(NULL))
+// FIXED-NEXT:     exit(2);
+// FIXED-NEXT:   if (cuDevicePrimaryCtxRelease(dev))
+
 void one_line(void) { CUcontext c; MUST(cuCtxCreate(&c, NULL, 0, 0)); WORK(); cuCtxDestroy(c); }
+
+// FIXED:      void one_line(void) { CUcontext c; MUST(cuDevicePrimaryCtxRetain(&c, 0)); MUST(cuCtxPushCurrent(c)); WORK(); cuCtxPopCurrent(NULL); cuDevicePrimaryCtxRelease(0); }
 
 #define LOG(call) do { if (call) puts(#call); } while (0)
 
@@ -50,3 +76,10 @@ void only_logged(CUdevice dev) {
   WORK();
   LOG(cuCtxDestroy(ctx));
 }
+
+// FIXED:        LOG(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   LOG(cuCtxPushCurrent(ctx));
+// FIXED:        if (ctx) {
+// FIXED-NEXT:     LOG(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:     LOG(cuDevicePrimaryCtxRelease(dev));
+// FIXED-NEXT:   }

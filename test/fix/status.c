@@ -13,6 +13,18 @@ CUresult assigned(CUdevice dev) {
   return rc;
 }
 
+// FIXED:        rc = cuDevicePrimaryCtxRetain(&ctx, dev);
+// FIXED-NEXT:   if (rc == CUDA_SUCCESS) {
+// FIXED-NEXT:     rc = cuCtxPushCurrent(ctx);
+// FIXED-NEXT:     if (rc != CUDA_SUCCESS) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(dev);
+// FIXED-NEXT:       ctx = NULL;
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
+// FIXED:        rc = cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   if (rc == CUDA_SUCCESS)
+// FIXED-NEXT:     rc = cuDevicePrimaryCtxRelease(dev);
+
 int declared(CUdevice dev) {
   CUcontext ctx = NULL;
   CUresult rc = cuCtxCreate(&ctx, NULL, CU_CTX_SCHED_SPIN, dev);
@@ -24,6 +36,21 @@ out:
   return rc;
 }
 
+// FIXED:        CUresult rc = cuDevicePrimaryCtxSetFlags(dev, CU_CTX_SCHED_SPIN);
+// FIXED-NEXT:   if (rc == CUDA_SUCCESS)
+// FIXED-NEXT:     rc = cuDevicePrimaryCtxRetain(&ctx, dev);
+// FIXED-NEXT:   if (rc == CUDA_SUCCESS) {
+// FIXED-NEXT:     rc = cuCtxPushCurrent(ctx);
+// FIXED-NEXT:     if (rc != CUDA_SUCCESS) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(dev);
+// FIXED-NEXT:       ctx = NULL;
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
+// FIXED:        if (ctx) {
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
+// FIXED-NEXT:   }
+
 void checked_later(CUdevice dev) {
   CUcontext ctx;
   int rc;
@@ -33,6 +60,17 @@ void checked_later(CUdevice dev) {
   cuCtxDestroy(ctx);
 }
 
+// FIXED:        rc = cuDevicePrimaryCtxRetain(&ctx, dev);
+// FIXED-NEXT:   if (rc == CUDA_SUCCESS) {
+// FIXED-NEXT:     rc = cuCtxPushCurrent(ctx);
+// FIXED-NEXT:     if (rc != CUDA_SUCCESS) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(dev);
+// FIXED-NEXT:       ctx = NULL;
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
+
 void only_logged(CUdevice dev) {
   CUcontext ctx = NULL;
   CUresult rc = cuCtxCreate(&ctx, NULL, 0, dev);
@@ -40,3 +78,16 @@ void only_logged(CUdevice dev) {
   WORK();
   cuCtxDestroy(ctx);
 }
+
+// FIXED:        CUresult rc = cuDevicePrimaryCtxRetain(&ctx, dev);
+// FIXED-NEXT:   if (rc == CUDA_SUCCESS) {
+// FIXED-NEXT:     rc = cuCtxPushCurrent(ctx);
+// FIXED-NEXT:     if (rc != CUDA_SUCCESS) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(dev);
+// FIXED-NEXT:       ctx = NULL;
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
+// FIXED:        if (ctx) {
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
+// FIXED-NEXT:   }

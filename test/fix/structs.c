@@ -9,6 +9,10 @@ typedef struct {
   cufftHandle plan;
 } fft;
 
+// FIXED:        CUcontext ctx;
+// FIXED-NEXT:   CUdevice ctx_device;
+// FIXED-NEXT:   cufftHandle plan;
+
 fft *fft_new(CUdevice dev) {
   fft *f = calloc(1, sizeof *f);
   if (!f)
@@ -21,11 +25,30 @@ fft *fft_new(CUdevice dev) {
   return f;
 }
 
+// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
+// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
+// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
+// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
+// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
+// FIXED-NEXT:       *context = NULL;
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
+// FIXED-NEXT:   return status;
+// FIXED-NEXT: }
+// FIXED:        f->ctx_device = dev;
+// FIXED-NEXT:   if (retain_primary(&f->ctx, dev) != CUDA_SUCCESS) {
+
 void fft_free(fft *self) {
   cufftDestroy(self->plan);
   cuCtxDestroy(self->ctx);
   free(self);
 }
+
+// FIXED:        if (self->ctx) {
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(self->ctx_device);
+// FIXED-NEXT:   }
 
 struct paired {
   CUdevice dev;
@@ -38,10 +61,18 @@ void paired_init(struct paired *p, int ordinal) {
   WORK();
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&p->ctx, p->dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(p->ctx));
+
 void paired_free(struct paired *q) {
   if (q->ctx)
     cuCtxDestroy(q->ctx);
 }
+
+// FIXED:        if (q->ctx) {
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(q->dev);
+// FIXED-NEXT:   }
 
 struct positional {
   CUcontext ctx;
@@ -52,6 +83,9 @@ static void positional_open(struct positional *p, CUdevice dev) {
   MUST(cuCtxCreate(&p->ctx, NULL, 0, dev));
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&p->ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(p->ctx));
+
 int use_positional(CUdevice dev) {
   struct positional p = {NULL, 64};
   positional_open(&p, dev);
@@ -59,3 +93,15 @@ int use_positional(CUdevice dev) {
   cuCtxDestroy(p.ctx);
   return p.size;
 }
+
+// FIXED:      static CUdevice device_of_context(CUcontext context) {
+// FIXED-NEXT:   CUdevice device = -1;
+// FIXED-NEXT:   cuCtxPushCurrent(context);
+// FIXED-NEXT:   cuCtxGetDevice(&device);
+// FIXED-NEXT:   cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   return device;
+// FIXED-NEXT: }
+// FIXED:        if (p.ctx) {
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(device_of_context(p.ctx));
+// FIXED-NEXT:   }

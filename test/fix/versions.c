@@ -13,6 +13,13 @@ void statement(CUdevice dev) {
   MUST(cuCtxDestroy(ctx));
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
+
 int head_only(CUdevice dev) {
   CUcontext ctx;
 #if CUDA_VERSION < 1000
@@ -25,3 +32,21 @@ int head_only(CUdevice dev) {
   cuCtxDestroy(ctx);
   return 0;
 }
+
+// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
+// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
+// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
+// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
+// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
+// FIXED-NEXT:       *context = NULL;
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
+// FIXED-NEXT:   return status;
+// FIXED-NEXT: }
+// FIXED:        if (retain_primary(&ctx, dev) != CUDA_SUCCESS)
+// FIXED:        if (retain_primary(&ctx, dev) != CUDA_SUCCESS)
+// FIXED:        if (ctx) {
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
+// FIXED-NEXT:   }
