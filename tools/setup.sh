@@ -62,8 +62,11 @@ conda_environment() {
 
 # fetch_cuda VERSION: prints the folder of that toolkit's headers.
 fetch_cuda() {
-  local folder
-  folder=$(conda_environment "cuda-$1" "cuda-version=$1" cuda-{cudart-dev,driver-dev,crt,cccl,profiler-api} \
+  local folder platform
+  platform=linux-$(uname -m)
+  # Their dependencies are the libraries themselves, which take gigabytes.
+  folder=$(conda_environment "cuda-$1" --no-deps "cuda-version=$1" cuda-profiler-api \
+    cuda-{cudart-dev,crt-dev,cccl}_"${platform/x86_64/64}" \
     lib{cufft,cublas,curand,cusparse,cusolver,npp,nvjpeg}-dev) || exit
   folder=$(echo "$folder"/targets/*-linux)
   # Clang only takes a folder for a toolkit if it has a bin.
@@ -85,7 +88,7 @@ set_up_cuda() {
       return
     fi
   done
-  CUDA_PATH=$(fetch_cuda 13.0) || die "found no CUDA headers: install the CUDA Toolkit, or set CUDA_PATH"
+  CUDA_PATH=$(fetch_cuda 13) || die "found no CUDA headers: install the CUDA Toolkit, or set CUDA_PATH"
   export CUDA_PATH
 }
 
