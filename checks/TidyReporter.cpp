@@ -12,7 +12,7 @@ namespace cudactx {
 
 void TidyReporter::report(const Finding &F) {
   SourceLocation At = locate(F.At.File, F.At.Offset);
-  if (At.isInvalid() || !file(F.At.File).IsInUnit)
+  if (At.isInvalid())
     return;
   // The text is an argument, so that a '%' in it means nothing.
   auto Emit = [&](SourceLocation Loc, DiagnosticIDs::Level Level,

@@ -20,9 +20,7 @@ public:
                clang::SourceManager &Sources)
       : Context(Context), Sources(Sources) {}
 
-  /// Does nothing for a finding in another unit, which reports it itself.
   void report(const Finding &F);
-
   void reportBadConfiguration(llvm::Error E);
 
   bool inEditor() const;

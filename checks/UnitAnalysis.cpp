@@ -84,6 +84,11 @@ UnitAnalysis::run(ASTContext &Context, ArrayRef<SourceLocation> Errors,
       analyze(std::move(Own), Others.otherUnits(MainFile, Files), Config);
   // A copy, since the fixes depend on more of the text than the report does.
   rules::Report Report = Done.Report;
+  llvm::erase_if(Report.Faults, [&](const rules::Fault &F) {
+    return llvm::none_of(Done.Own.Files, [&](const ir::File &Own) {
+      return Own.Path == F.Shown.At.File;
+    });
+  });
   if (fix::hasRemedies(Report)) {
     Done.Own.Spelling = lower::captureSyntax(Context, Done.Own);
     fix::attachFixes(Report, Done.Units);

@@ -18,8 +18,8 @@ namespace cudactx {
 /// What it finds does not depend on that.
 class UnitAnalysis {
 public:
-  /// With summaries, some of the findings may be in other units. It fails if
-  /// the summaries file is there but cannot be read.
+  /// Leaves the findings in other units to those. It fails if the summaries
+  /// file is there but cannot be read.
   llvm::Expected<std::vector<Finding>>
   run(clang::ASTContext &Context, llvm::ArrayRef<clang::SourceLocation> Errors,
       const Configuration &Config);

@@ -1,6 +1,6 @@
 // With no flag to say so, the host side of a .cu file is the one checked.
 
-// RUN: %tidy --checks='-*,cudactx-*' %s -- --cuda-path=%cuda_root | FileCheck %s
+// RUN: %tidy --checks='-*,cudactx-*' %s -- --cuda-path=%cuda_root -nocudalib | FileCheck %s
 
 #include <cuda.h>
 

@@ -87,7 +87,8 @@ void wrapped::adjustCommand(const clang::clangd::CommandMangler *This,
     // Other languages ignore the first flag.
     Args.insert(std::next(Args.begin()), "--cuda-host-only");
     if (is_contained({".cu", ".cuh"}, sys::path::extension(File)))
-      Args.insert(find(Args, "--"), {"-xcuda", "-Wno-unknown-cuda-version"});
+      Args.insert(find(Args, "--"),
+                  {"-xcuda", "-nocudalib", "-Wno-unknown-cuda-version"});
   }
   real::adjustCommand(This, Command, File);
 }
