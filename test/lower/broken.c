@@ -27,7 +27,7 @@ void dropped_statement(void) {
 // CHECK: function dropped_arm(x) void broken
 void dropped_arm(int x) {
   if (x)
-    step(;
+    step(1 +);
   else
     step(2);
 }
