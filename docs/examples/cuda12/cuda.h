@@ -14,12 +14,12 @@ typedef struct CUctxCreateParams_st {
   void *cigParams;
 } CUctxCreateParams;
 
-static inline CUresult cuCtxCreate_v4(CUcontext *context,
-                                      CUctxCreateParams *params,
-                                      unsigned int flags, CUdevice device) {
-  return params ? CUDA_ERROR_NOT_SUPPORTED
-                : cuCtxCreate_v2(context, flags, device);
-}
+// Only a driver for CUDA 12.5 or later defines it.
+#ifdef __cplusplus
+extern "C"
+#endif
+    CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *params,
+                            unsigned int flags, CUdevice device);
 #endif
 #undef cuCtxCreate
 #define cuCtxCreate cuCtxCreate_v4
