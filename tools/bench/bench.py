@@ -174,7 +174,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--llvm-bin", type=Path, help="the folder with clang and clang-tidy (default: Debian's)")
     parser.add_argument("--only", action="append", choices=GROUPS, help="measure only this; may be repeated")
     parser.add_argument("--rounds", type=int, default=3, help="the best round counts; the analyzer gets one")
-    parser.add_argument("--size", type=int, default=200, help="units, and steps, of the smaller generated programs")
+    parser.add_argument("--size", type=int, default=200, help="units of the smaller generated program")
     args = parser.parse_args()
     if args.rounds < 1 or args.size < 1:
         parser.error("--rounds and --size must be at least 1")
@@ -192,7 +192,7 @@ def measure(args: argparse.Namespace, scratch: Path) -> Bench:
             bench.measure_plugin()
         if "scaling" in groups:
             bench.measure_scaling("units", scaling.many_units, args.size)
-            bench.measure_scaling("function", scaling.long_function, args.size)
+            bench.measure_scaling("function", scaling.long_function, args.size * scaling.STEPS_IN_A_UNIT)
     if "analyzer" in groups:
         bench.measure_analyzer()
     return bench

@@ -6,6 +6,8 @@ They declare the driver's functions themselves, so that the time goes to the ana
 import json
 from pathlib import Path
 
+STEPS_IN_A_UNIT = 10
+
 DRIVER = """\
 typedef struct CUctx_st *CUcontext;
 typedef int CUresult;
@@ -52,8 +54,9 @@ def many_units(folder: Path, count: int) -> Path:
         callees = [f"unit{child}" for child in (2 * number + 1, 2 * number + 2) if child < count]
         declarations = "".join(f"int {callee}(CUcontext);\n" for callee in callees)
         calls = "".join(f"  if ({callee}(context)) return 4;\n" for callee in callees)
+        body = steps(STEPS_IN_A_UNIT)
         leak = "" if number else LEAK
-        return f"{declarations}int unit{number}(CUcontext context) {{\n{steps(10)}{calls}{leak}  return 0;\n}}\n"
+        return f"{declarations}int unit{number}(CUcontext context) {{\n{body}{calls}{leak}  return 0;\n}}\n"
 
     return write_program(folder, [unit(number) for number in range(count)])
 

@@ -5,6 +5,7 @@ find_library(CUDACTX_CLANG_TIDY clangTidy PATHS ${LLVM_LIBRARY_DIR}
 cudactx_library(cudactxDatabase
   database/Arguments.cpp
   database/Database.cpp
+  database/Gcc.cpp
   database/HostFlags.cpp
   database/Nvcc.cpp
   database/Text.cpp

@@ -101,7 +101,7 @@ struct Options {
   Flag NoCache{"no-cache", cl::cat(Speed),
                cl::desc("Neither read nor write the cache")};
   Text Slice{"shard", cl::value_desc("i/n"), cl::cat(Speed),
-             cl::desc("Fill the cache for slice i of n, from 1, and stop")};
+             cl::desc("Fill the cache for slice i of n, and stop")};
 };
 
 } // namespace
@@ -146,9 +146,12 @@ static Expected<Shard> parseShard(StringRef Value) {
   auto [Index, Count] = Value.split('/');
   Shard S;
   if (Index.getAsInteger(10, S.Index) || Count.getAsInteger(10, S.Count) ||
-      S.Index < 1 || S.Index > S.Count)
+      S.Count < 1 || S.Index > S.Count)
     return createStringError("invalid --shard '" + Value +
                              "': expected I/N with I from 1 to N, such as 2/4");
+  // Some CI systems number their jobs from 0, and others from 1.
+  if (S.Index == 0)
+    S.Index = S.Count;
   return S;
 }
 

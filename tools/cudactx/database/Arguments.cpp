@@ -98,7 +98,11 @@ Expected<Arguments> expandFiles(ArrayRef<std::string> Args, bool IsNvcc,
     }
     Arguments Expanded;
     for (const std::string &Name : *Names) {
+      // With C++20, CMake names one for each unit, and writes it only as it
+      // builds.
       std::string Path = absolutePath(Name, Directory);
+      if (StringRef(Path).ends_with(".modmap") && !Files.exists(Path))
+        continue;
       if (++FilesRead > MaxFiles)
         return createStringError("the options file '" + Path +
                                  "' includes itself");

@@ -94,6 +94,11 @@ static bool compilesC(const Arguments &Args, StringRef Language,
   return languageOf(File) == "c" && !is_contained(Args, "--driver-mode=g++");
 }
 
+/// A bare name is left for a search of the PATH.
+static std::string locateProgram(StringRef Name, StringRef Directory) {
+  return Name.contains('/') ? absolutePath(Name, Directory) : Name.str();
+}
+
 std::optional<Toolkit> Translator::findToolkit(const HostFlags &Flags,
                                                StringRef Nvcc,
                                                StringRef Directory) {
@@ -103,8 +108,7 @@ std::optional<Toolkit> Translator::findToolkit(const HostFlags &Flags,
     return Toolkits.at(Folder).value_or(Toolkit{Folder});
   }
   if (!Nvcc.empty())
-    if (auto Found = Toolkits.ofCompiler(
-            Nvcc.contains('/') ? absolutePath(Nvcc, Directory) : Nvcc.str()))
+    if (auto Found = Toolkits.ofCompiler(locateProgram(Nvcc, Directory)))
       return Found;
   for (const std::string &Folder : Flags.IncludeFolders)
     if (auto Found = Toolkits.at(
@@ -141,22 +145,14 @@ void Translator::addCudaLanguage(const std::optional<Toolkit> &Cuda,
                                .str()});
 }
 
-/// The include folder of the newest GCC that has omp.h, or nothing.
-static std::string findOpenMpFolder(vfs::FileSystem &Files) {
-  std::error_code Error;
-  std::string Newest;
-  for (vfs::recursive_directory_iterator Entry(Files, "/usr/lib/gcc", Error),
-       End;
-       !Error && Entry != End; Entry.increment(Error)) {
-    if (Entry.level() == 0)
-      continue;
-    Entry.no_push();
-    std::string Folder = (Entry->path() + "/include").str();
-    if (Files.exists(Folder + "/omp.h") &&
-        StringRef(Folder).compare_numeric(Newest) > 0)
-      Newest = Folder;
-  }
-  return Newest;
+/// Left to itself Clang takes the newest GCC, which often has no C++ headers
+/// installed, or has some that the toolkit does not support.
+void Translator::addGccFolder(StringRef Compiler, Arguments &Args) {
+  for (StringRef Arg : Args)
+    if (Arg.starts_with("--gcc-") || Arg.starts_with("--sysroot"))
+      return;
+  if (const std::string &Folder = Gccs.ofCompiler(Compiler); !Folder.empty())
+    Args.push_back("--gcc-install-dir=" + Folder);
 }
 
 /// Clang's omp.h is in a package of its own, which users of GCC lack. GCC's
@@ -166,9 +162,9 @@ void Translator::addOpenMpHeaders(StringRef File, bool IsC, Arguments &Args) {
     if (auto Source = Files.getBufferForFile(File);
         !Source || !(*Source)->getBuffer().contains("<omp.h>"))
       return;
-  if (std::string Folder = findOpenMpFolder(Files); !Folder.empty())
-    Args.insert(Args.end(),
-                {"-idirafter", Folder, "-D__malloc__(...)=__malloc__"});
+  if (std::string Folder = Gccs.newestWithOpenMp(); !Folder.empty())
+    Args.insert(Args.end(), {"-idirafter", Folder + "/include",
+                             "-D__malloc__(...)=__malloc__"});
 }
 
 Expected<Command> Translator::translate(const Command &Original,
@@ -187,9 +183,11 @@ Expected<Command> Translator::translate(const Command &Original,
   // from its name.
   std::string File = absolutePath(Original.Filename, Original.Directory);
   Arguments Args = {Line.front()};
+  std::string HostCompiler = Line.front();
   if (IsNvcc) {
     NvccCommand Nvcc = readNvccOptions(*Expanded);
     *Expanded = std::move(Nvcc.HostFlags);
+    HostCompiler = Nvcc.HostCompiler.empty() ? "gcc" : Nvcc.HostCompiler;
     bool IsProgram = sys::path::filename(Nvcc.HostCompiler).contains("++");
     Args = {languageOf(File) == "c" ? "clang"
             : IsProgram             ? Nvcc.HostCompiler
@@ -220,6 +218,8 @@ Expected<Command> Translator::translate(const Command &Original,
                  "-D__CUDACC_VER_BUILD__=0"});
   if (IsCuda)
     addCudaLanguage(Cuda, Args);
+  if (!IsC)
+    addGccFolder(locateProgram(HostCompiler, Original.Directory), Args);
   addOpenMpHeaders(File, IsC, Args);
   if (!Language.empty())
     Args.insert(Args.end(), {"-x", Language});

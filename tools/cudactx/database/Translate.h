@@ -4,6 +4,7 @@
 #ifndef CUDACTX_DATABASE_TRANSLATE_H
 #define CUDACTX_DATABASE_TRANSLATE_H
 
+#include "database/Gcc.h"
 #include "database/HostFlags.h"
 #include "database/Toolkit.h"
 #include "clang/Tooling/CompilationDatabase.h"
@@ -27,7 +28,7 @@ bool isHeader(llvm::StringRef Path);
 class Translator {
 public:
   explicit Translator(llvm::vfs::FileSystem &Files)
-      : Files(Files), Toolkits(Files) {}
+      : Files(Files), Toolkits(Files), Gccs(Files) {}
 
   /// The result's last argument is its Filename, which is absolute. Translating
   /// it again changes nothing of its meaning. It fails if an options file
@@ -48,10 +49,12 @@ private:
                                      llvm::StringRef Directory);
   void addToolkitHeaders(const Toolkit &Cuda, Arguments &Args);
   void addCudaLanguage(const std::optional<Toolkit> &Cuda, Arguments &Args);
+  void addGccFolder(llvm::StringRef Compiler, Arguments &Args);
   void addOpenMpHeaders(llvm::StringRef File, bool IsC, Arguments &Args);
 
   llvm::vfs::FileSystem &Files;
   ToolkitFinder Toolkits;
+  GccFinder Gccs;
 };
 
 } // namespace cudactx::database

@@ -71,6 +71,13 @@ static std::optional<std::string> explainMissingHeader(StringRef Errors) {
   if (After.empty())
     return std::nullopt;
   StringRef Name = Before.rsplit('\'').second;
+  if (is_contained({"algorithm", "cmath", "cstddef", "cstdint", "cstdio",
+                    "cstdlib", "iostream", "memory", "string", "vector"},
+                   Name))
+    return formatv(
+        "the C++ library's header '{0}' is missing; install that library for "
+        "the newest GCC, or name another GCC with '-- --gcc-install-dir=DIR'",
+        Name);
   if (Name == "omp.h")
     return formatv("the header 'omp.h' is missing; install Clang's, which "
                    "Debian has in libomp-{0}-dev",
