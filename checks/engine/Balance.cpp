@@ -360,7 +360,8 @@ bool Balance::judgeOuter(const Ending &End, OuterEffect &Effect) {
     return false;
   }
   // It backs out of an acquisition that other paths undo elsewhere.
-  if (!Meant && Effect.Failed && R.pairing(Kind, Effect.Failed).UndoneBy)
+  if (!Meant && Effect.Failed &&
+      (R.pairing(Kind, Effect.Failed).UndoneBy || R.Body.isConstructor()))
     Meant = Effect.Failed;
 
   Sighting Seen{IsPop ? Sighting::OuterPop : Sighting::OuterRelease,

@@ -23,6 +23,9 @@ public:
   }
   /// Whether the call is, or may lead to, a CUDA call.
   bool reachesCuda(const ir::Unit *In, const ir::Op &Call) const;
+  bool isCalledDirectly(ir::FunctionId F) const {
+    return Nodes[F].IsCalledDirectly;
+  }
   bool isThreadEntry(ir::FunctionId F) const;
   /// Whether it is a thread entry and nothing else.
   bool startsWithEmptyStack(ir::FunctionId F) const;

@@ -16,10 +16,7 @@ class CudaCall {
 public:
   CudaCall(Run &R, const Call &C, State &S)
       : R(R), Terms(R.Terms), C(C), Api(*R.Events[C.Event].Api), S(S),
-        Cuda(R, S),
-        Status(Terms.get({Term::Status, static_cast<uint8_t>(Api.SucceedsOn),
-                          C.Event, UnknownTerm, UnknownTerm,
-                          static_cast<int64_t>(Api.Does)})) {}
+        Cuda(R, S), Status(status()) {}
 
   bool acquires() const;
   /// Some libraries also make objects that work without a GPU.
@@ -33,6 +30,7 @@ public:
 private:
   TermId argument(int8_t Position) const;
   TermId device() const;
+  TermId status() const;
   TermId result() const;
   bool usesDefaultStream() const;
   void demand(Use::Kind Is, TermId Subject, TermId Other = UnknownTerm);
@@ -62,6 +60,18 @@ TermId CudaCall::argument(int8_t Position) const {
 TermId CudaCall::device() const {
   TermId Device = argument(Api.Device);
   return Device ? Device : Terms.opaque(C.Event, 0);
+}
+
+TermId CudaCall::status() const {
+  Term T{Term::Status, static_cast<uint8_t>(Api.SucceedsOn), C.Event};
+  T.Number = static_cast<int64_t>(Api.Does);
+  if (Api.Does == Effect::SetCurrent || Api.Does == Effect::SetDevice) {
+    T.Left = S.current(Terms);
+    T.Right = Api.Does == Effect::SetCurrent
+                  ? argument(Api.Handle)
+                  : Terms.unary(Term::Primary, device());
+  }
+  return Terms.get(T);
 }
 
 TermId CudaCall::result() const {
@@ -258,6 +268,9 @@ void CudaCall::succeed() {
     S.assume(Status, Range::success(Api.SucceedsOn), Terms);
     S.Attempts.push_back({C.Event, /*Failed=*/false});
   }
+  // So the number is none of those that mark an object as empty.
+  if (Api.Does == Effect::Create || Api.Does == Effect::Retain)
+    S.assume(argument(Api.Device), Range::between(0, INT64_MAX), Terms);
   bool IsWork = Api.Does >= Effect::PeerAccess ||
                 (Api.Does == Effect::None && involvesContext(Api));
   if (IsWork)

@@ -23,6 +23,14 @@ void Driver::noteWork() {
     H.Worked = true;
 }
 
+void Driver::noteUnseenWork() {
+  for (StackEntry &Entry : S.Owned.Stack)
+    Entry.Worked |= R.Events.does(Entry.Call, api::Effect::Push);
+  for (Holding &H : S.Owned.Held)
+    H.Worked |= Terms[H.Handle].Is == Term::Retained &&
+                S.current(Terms) != Terms.context(H.Handle);
+}
+
 void Driver::acquire(Holding New) {
   const Term &Made = Terms[New.Handle];
   for (const Holding &Old : S.Owned.Held) {
@@ -45,7 +53,7 @@ void Driver::acquire(Holding New) {
   if (S.Owned.Held.size() < limits::LedgerEntries)
     S.Owned.Held.push_back(New);
   else
-    S.Past.SawUnknownCall = S.Past.SawIndirectCall = true;
+    S.Past.loseTrack();
   S.Route.Jump = S.Route.Branch = nullptr;
 }
 
@@ -64,7 +72,7 @@ void Driver::push(const StackEntry &New) {
   } else if (S.Owned.Stack.size() < limits::LedgerEntries) {
     S.Owned.Stack.push_back(New);
   } else {
-    S.Past.SawUnknownCall = S.Past.SawIndirectCall = true;
+    S.Past.loseTrack();
   }
   S.Route.Jump = S.Route.Branch = nullptr;
 }
@@ -77,6 +85,9 @@ void Driver::bindRuntime() {
     if (!R.StartsEmpty && Bound)
       passOn({OuterEffect::Bind});
   }
+  if (!Bound && S.Owned.Stack.empty() && !S.Owned.Outer.empty() &&
+      S.Owned.Outer.back().Is == OuterEffect::Pop)
+    passOn({OuterEffect::Bind});
   if (Terms[Bound].Is == Term::Primary)
     llvm::erase(S.Dead, Death{Bound});
 }
@@ -142,21 +153,24 @@ EventId Driver::failedAttempt(ArrayRef<api::Effect> Kinds) const {
 
 void Driver::pop(OuterEffect Effect) {
   if (!S.Owned.Stack.empty()) {
-    if (Effect.Disputed)
+    if (Effect.Disputed || Effect.AfterOwn)
       S.Thief = Effect.Call;
     return popOwn(Effect.Call);
   }
-  if (S.Past.PushedNull)
+  if (S.Past.PushedNull || S.Past.LostTrack)
     return;
   Effect.Previous = S.current(Terms);
-  Effect.Thief = S.Thief;
+  if (R.Events.does(S.Thief, api::Effect::Pop))
+    Effect.Thief = S.Thief;
   Effect.Failed = failedAttempt({api::Effect::Push, api::Effect::Create});
-  Effect.AfterOwn = S.Past.PoppedOwn;
+  Effect.AfterOwn |= S.Past.PoppedOwn;
   Effect.AfterWork |= S.Past.DidWork;
   // A set or the runtime may have put a context on an empty stack.
-  Effect.Excused |=
-      S.Past.SawIndirectCall || S.rangeOf(S.Owned.Base, Terms).NonZero ||
+  bool MayBeFilled =
+      S.rangeOf(S.Owned.Base, Terms).NonZero ||
       (S.Owned.Base != NullTerm && Terms[S.Owned.Base].Is != Term::EntryStack);
+  bool IsSecondPop = Effect.AfterOwn && Terms[S.Owned.Base].Is == Term::Bound;
+  Effect.Excused |= S.Past.SawIndirectCall || (MayBeFilled && !IsSecondPop);
   passOn(Effect);
   popEntryOfCaller();
 }
@@ -302,8 +316,8 @@ const Holding *Driver::findReference(TermId Device) const {
     TermId Held = Terms[Terms[H.Handle].Left].Left;
     if (!S.maySame(Held, Device, Terms))
       continue;
-    unsigned Rank = 1 + 2 * S.areSame(Held, Device, Terms) +
-                    !(H.Suspect || H.Repeated || H.Once || H.Escaped);
+    unsigned Rank = 1 + 4 * S.areSame(Held, Device, Terms) +
+                    2 * !(H.Suspect || H.Repeated || H.Once) + !H.Escaped;
     if (Rank > BestRank) {
       Best = &H;
       BestRank = Rank;
@@ -326,11 +340,17 @@ void Driver::release(OuterEffect Effect) {
     bool IsExact = Primary && Terms.context(Held->Handle) == Primary;
     drop(*Held, Effect.Call);
     S.Past.ReleasedOwn = true;
-    if (IsExact && !holdsPrimary(Primary))
+    if (Effect.AfterOwn)
+      S.Thief = Effect.Call;
+    if (IsExact && !holdsPrimary(Primary) && !S.Past.LostTrack)
       kill(Primary, Effect.Call, R.IsMain ? UnknownTerm : Primary);
     return see(End);
   }
 
+  if (S.Past.LostTrack)
+    return;
+  if (R.Events.does(S.Thief, api::Effect::Release))
+    Effect.Thief = S.Thief;
   auto Other = find_if(S.Owned.Held, [&](const Holding &H) {
     return Terms[H.Handle].Is == Term::Retained && !H.Doubtful;
   });
@@ -341,7 +361,7 @@ void Driver::release(OuterEffect Effect) {
            Effect.Subject, Terms[Terms[Other->Handle].Left].Left});
     Other->Doubtful = Effect.Excused = true;
   }
-  Effect.AfterOwn = S.Past.ReleasedOwn;
+  Effect.AfterOwn |= S.Past.ReleasedOwn;
   Effect.AfterWork |= S.Past.DidWork;
   Effect.Failed = failedAttempt(api::Effect::Retain);
   passOn(Effect);
@@ -351,7 +371,9 @@ void Driver::release(OuterEffect Effect) {
 }
 
 void Driver::reset(OuterEffect Effect) {
-  TermId Current = Terms.unary(Term::Bound, S.current(Terms));
+  if (!Effect.Previous)
+    Effect.Previous = S.current(Terms);
+  TermId Current = Terms.unary(Term::Bound, Terms.context(Effect.Previous));
   if (Terms[Current].Is == Term::Created)
     see({Sighting::NeedsCreated, Effect.Call, Terms[Current].Origin});
   // The runtime resets the device of the current context.

@@ -34,6 +34,9 @@ public:
   bool holdsPrimary(TermId Primary) const;
   /// Notes that CUDA work has run under everything that is owed.
   void noteWork();
+  /// A call with no body counts as work where nothing else explains a push or a
+  /// retain.
+  void noteUnseenWork();
 
 private:
   void pop(OuterEffect Effect);

@@ -34,6 +34,7 @@ static void initializeGlobals(Engine &E, State &S) {
         E.Program.findFunction(Global.In, Global->Initializer);
     if (!Global->Function && Initializer != ir::NoFunction) {
       S.Past.SawUnknownCall |= E.Graph.reachesCuda(Initializer);
+      S.Past.MayHaveContext = S.Past.SawUnknownCall;
       continue;
     }
     if (!Global->InitialValue || !E.Graph.isRead(Key))

@@ -117,6 +117,8 @@ bool Interpreter::assumeVerdict(const Terminator &End, TermId Condition,
     IsNegated = !IsNegated;
     Condition = Terms[Test.Left].Is == Term::Constant ? Test.Right : Test.Left;
   }
+  if (Terms[Condition].Is == Term::Initial)
+    Condition = Terms.root(Terms[Condition].Left);
   if (Terms[Condition].Is != Term::Verdict)
     return true;
   if (!FailsIfTaken) {

@@ -80,9 +80,9 @@ struct OuterEffect {
   EventId Call = NoEvent;
   Position Where = CallerKnows;
 
-  /// What was current before a Set or a Pop.
+  /// What was current before a Set, a Pop or a Reset.
   TermId Previous = UnknownTerm;
-  /// The callee's pop that took what this one was meant to undo.
+  /// The callee's pop or release that took what this one was meant to undo.
   EventId Thief = NoEvent;
   /// The push, create or retain that had just failed.
   EventId Failed = NoEvent;

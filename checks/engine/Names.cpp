@@ -33,6 +33,13 @@ bool soundsLikeCleanup(StringRef Name) {
   return hasWord(Name, Stems);
 }
 
+bool soundsLikeCuda(StringRef Name) {
+  static constexpr StringLiteral Stems[] = {
+      "boot", "context", "ctx",  "cu",     "dev", "driver", "ensure",
+      "gpu",  "nv",      "push", "switch", "use", "warm"};
+  return hasWord(Name, Stems);
+}
+
 bool soundsLikeSetUp(StringRef Name) {
   static constexpr StringLiteral Stems[] = {
       "acquire", "activate", "alloc",   "attach", "begin",  "bind",

@@ -13,6 +13,8 @@ bool soundsLikeCleanup(llvm::StringRef Name);
 
 /// A method may be meant to be called only once.
 bool soundsLikeSetUp(llvm::StringRef Name);
+/// Whether it may have to do with devices or with making a context current.
+bool soundsLikeCuda(llvm::StringRef Name);
 
 } // namespace cudactx::engine
 

@@ -131,7 +131,7 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
 
   States Before = std::exchange(Paths, {}), After;
   for (State &S : Before) {
-    size_t Owned = S.Owned.size();
+    size_t Owned = S.Owned.size(), Dead = S.Dead.size();
     After.clear();
     call(Op, std::move(S), After);
     for (State &Next : After) {
@@ -140,7 +140,7 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
         exit(std::move(Next));
         continue;
       }
-      if (Next.Owned.size() != Owned)
+      if (Next.Owned.size() != Owned || Next.Dead.size() > Dead)
         for (Loop &L : Loops)
           L.ChangesOwnership = true;
       if (std::exchange(Next.Leaves, Exit::Return) == Exit::Throw)

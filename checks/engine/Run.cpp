@@ -89,7 +89,9 @@ void Run::noteOrigin(TermId Address, TermId Value) {
   const Term &T = Terms[Value];
   ir::Symbol Holder = Terms.holder(Address);
   if (!Holder || T.Is < Term::Parameter || T.Is == Term::Binary ||
-      T.Is == Term::Status || T.Is == Term::Resource || E.scenario(Id))
+      T.Is == Term::Status || T.Is == Term::Resource || E.scenario(Id) ||
+      (Terms[Address].Is == Term::Field &&
+       Terms[Address].Number == ir::builtin::Size))
     return;
   Origins &Known = E.Seen.Holders[Holder];
   if (T.isContext() || T.isHandle())
@@ -119,6 +121,9 @@ bool Run::isInTable(TermId Address) const {
 void Run::store(State &S, TermId Address, TermId Value, EventId By) {
   if (!Address)
     return escape(S, Value);
+  // A wrapper has passed on null for an output that is not wanted.
+  if (Address == NullTerm)
+    return;
   if (!Value)
     Value = Terms.opaque(By, Address);
   // A store into an allocation shows that it has not failed.

@@ -9,6 +9,8 @@ namespace cudactx::engine {
 
 void History::include(const History &Other) {
   SawUnknownCall |= Other.SawUnknownCall;
+  MayHaveContext |= Other.MayHaveContext;
+  LostTrack |= Other.LostTrack;
   SawIndirectCall |= Other.SawIndirectCall;
   EndsInUnknownCall |= Other.EndsInUnknownCall;
   DidWork |= Other.DidWork;
@@ -42,12 +44,17 @@ void State::takeBack(const Term &Status, const TermTable &Terms) {
     if (Terms[C.Value].Is == Term::Resource &&
         Terms[C.Value].Origin == Status.Origin)
       C.Value = NullTerm;
-  if (Does != api::Effect::SetCurrent && Does != api::Effect::SetDevice)
+  TermId &Top = Owned.Stack.empty() ? Owned.Base : Owned.Stack.back().Handle;
+  if (!Status.Right || Terms.context(Top) != Terms.context(Status.Right))
     return;
-  (Owned.Stack.empty() ? Owned.Base : Owned.Stack.back().Handle) = UnknownTerm;
-  for (OuterEffect &Set : Owned.Outer)
-    if (Set.Call == Status.Origin)
-      Set.Subject = UnknownTerm;
+  Top = Status.Left;
+  if (!Owned.Stack.empty() || Owned.Outer.empty() ||
+      Owned.Outer.back().Call != Status.Origin)
+    return;
+  if (Owned.Outer.back().Previous == Top)
+    Owned.Outer.pop_back();
+  else
+    Owned.Outer.back().Subject = Top;
 }
 
 void State::noteFailure(TermId Narrowed, const TermTable &Terms) {
@@ -72,7 +79,7 @@ TermId State::peek(size_t Depth, TermTable &Terms) const {
     return Terms.context(Owned.Stack.rbegin()[Depth].Handle);
   Depth -= Owned.Stack.size();
   if (Owned.Base == NullTerm)
-    return Past.SawUnknownCall ? UnknownTerm : NullTerm;
+    return Past.MayHaveContext ? UnknownTerm : NullTerm;
   if (Depth == 0)
     return Owned.Base;
   const Term &Base = Terms[Owned.Base];

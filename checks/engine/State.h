@@ -51,11 +51,15 @@ struct Trail {
 
 /// What may have happened on some of the merged paths.
 struct History {
-  /// Code out of sight ran, so an empty stack or a lack of references is no
-  /// longer certain.
+  /// Code out of sight ran, so a lack of references is no longer certain.
   bool SawUnknownCall = false;
+  /// It ran outside the function's own pushes, so nor is an empty stack.
+  bool MayHaveContext = false;
   /// An unresolved indirect call may have pushed or popped.
   bool SawIndirectCall = false;
+  /// Code that makes CUDA calls could not be followed, so nothing is known of
+  /// what is left to undo.
+  bool LostTrack = false;
   /// Code out of sight that may have cleaned up ran after the last CUDA work.
   bool EndsInUnknownCall = false;
   bool DidWork = false;
@@ -70,6 +74,9 @@ struct History {
   EventId SymbolAccess = NoEvent;
   EventId KernelLaunch = NoEvent;
 
+  void loseTrack() {
+    SawUnknownCall = MayHaveContext = SawIndirectCall = LostTrack = true;
+  }
   /// Adds what a callee, or another path, may have done.
   void include(const History &Other);
 };
@@ -94,7 +101,8 @@ struct State {
   EventId Fatal = NoEvent;
   /// A reset that other holders of the primary context have lived through.
   EventId ResetUnderHolder = NoEvent;
-  /// A callee that took the function's own stack entry on some of its paths.
+  /// A callee's pop or release that took the function's own entry or reference,
+  /// and does not look meant to.
   EventId Thief = NoEvent;
   /// What the function's result stands for, if it only relays a verdict.
   TermId RelayedVerdict = UnknownTerm;

@@ -30,6 +30,8 @@ struct Use {
   bool Excused = false;
   /// The callee made the context current itself.
   bool BringsContext = false;
+  /// A retain has come before, which revives a primary context.
+  bool AfterRetain = false;
   std::vector<Fact> Conditions;
   /// What the function has ended by then.
   std::vector<OuterEffect> After;

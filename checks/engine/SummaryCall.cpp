@@ -80,6 +80,7 @@ TermId SummaryCall::map(TermId Id) {
 OuterEffect SummaryCall::map(OuterEffect Effect) {
   Effect.Subject = map(Effect.Subject);
   Effect.Call = mapEvent(Effect.Call);
+  Effect.Previous = map(Effect.Previous);
   return Effect;
 }
 
@@ -125,6 +126,7 @@ void SummaryCall::judgeUses(State &S) {
     Ours.Cause = mapEvent(Theirs.Cause);
     Ours.Failure = mapEvent(Theirs.Failure);
     Ours.Excused = Theirs.Excused;
+    Ours.AfterRetain = Theirs.AfterRetain;
     Ours.BringsContext = Terms[Theirs.Subject].Is != Term::EntryStack &&
                          Terms[Theirs.Subject].Is != Term::Bound;
     for (const Fact &F : Theirs.Conditions)
@@ -206,6 +208,14 @@ void SummaryCall::applyLedger(const State &Outcome, State &S) {
   Driver Cuda(R, S, Driver::Replay);
   if (Outcome.Past.DidWork)
     Cuda.noteWork();
+  if (Outcome.Past.LostTrack)
+    S.Owned.doubtAll();
+  // A retain revives a context that was reset, however briefly it is held.
+  if (Outcome.Past.ReleasedOwn)
+    erase_if(S.Dead, [&](const Death &D) {
+      return Terms[D.Victim].Is == Term::Primary &&
+             R.Events.does(D.Cause, api::Effect::Reset);
+    });
   auto Acquire = [&](bool Retains) {
     for (const Holding &Theirs : Outcome.Owned.Held) {
       if ((Terms[Theirs.Handle].Is == Term::Retained) != Retains)
@@ -276,6 +286,9 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
   Theirs.SymbolAccess = mapEvent(Theirs.SymbolAccess);
   Theirs.KernelLaunch = mapEvent(Theirs.KernelLaunch);
   Theirs.PoppedOwn = Theirs.ReleasedOwn = Theirs.PushedNull = false;
+  Theirs.MayHaveContext &= Before.Owned.Stack.empty() ||
+                           Theirs.SawIndirectCall ||
+                           !Outcome.Owned.Outer.empty();
   if (Terms[Before.current(Terms)].Is == Term::Created) {
     Theirs.RuntimeHoldsPrimary = false;
     Theirs.SymbolAccess = Theirs.KernelLaunch = NoEvent;
@@ -352,7 +365,7 @@ void spawnSummary(Run &R, const Call &C, ir::FunctionId Callee, State &S) {
   State Thread = S;
   Thread.Owned.Stack.clear();
   Thread.Owned.Base = NullTerm;
-  Thread.Past.SawUnknownCall = Thread.Past.PoppedOwn = false;
+  Thread.Past.MayHaveContext = Thread.Past.PoppedOwn = false;
   erase_if(Thread.Owned.Held, [&](const Holding &H) {
     return R.Terms[H.Handle].Is == Term::Created;
   });

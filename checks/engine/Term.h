@@ -34,8 +34,10 @@ struct Term {
     Binary,  ///< Left and Right under the operator Detail.
     Applied, ///< The repeatable function Number, given Left and then Right.
     Opaque,
-    Result,  ///< Of a call with no body.
-    Status,  ///< Of a CUDA call. Detail is its api::Success, Number its Effect.
+    Result, ///< Of a call with no body.
+    /// Of a CUDA call. Detail is its api::Success and Number its Effect. One
+    /// that sets a context replaces Left with Right.
+    Status,
     Verdict, ///< What a helper with no body made of the status Left.
 
     // Contexts.

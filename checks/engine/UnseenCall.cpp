@@ -5,6 +5,7 @@
 // apart at every call that is given the struct.
 
 #include "engine/Call.h"
+#include "engine/Driver.h"
 #include "engine/Names.h"
 
 using namespace llvm;
@@ -23,7 +24,23 @@ void leave(Run &R, State &S, Exit How, EventId Cause) {
     S.Fatal = R.Terms[S.FailedStatus].Origin;
 }
 
-static void passArgument(Run &R, const Call &C, size_t Index, State &S) {
+/// What the callee makes of a status, if it is given one, or an object that has
+/// been made of one.
+static TermId verdictOf(const Call &C, const State &S, TermTable &Terms) {
+  for (TermId Arg : C.Args) {
+    while (Terms[Arg].isComparison())
+      Arg = Terms[Arg].Left;
+    if (Terms[Arg].Is == Term::Status)
+      return Terms.unary(Term::Verdict, Arg);
+    for (TermId Value : {Arg, S.Store.find(Terms.findContents(Arg))})
+      if (Terms[Value].Is == Term::Verdict)
+        return Value;
+  }
+  return UnknownTerm;
+}
+
+static void passArgument(Run &R, const Call &C, size_t Index, TermId Verdict,
+                         State &S) {
   TermTable &Terms = R.Terms;
   TermId Value = C.Args[Index];
   ir::Argument::Passing As = C.Op.Args[Index].As;
@@ -38,7 +55,7 @@ static void passArgument(Run &R, const Call &C, size_t Index, State &S) {
       (Index == 0 && C.Op.has(ir::Op::Constructs)) ||
       (Index + 1 == C.Args.size() && C.Op.has(ir::Op::HasResultObject));
   if (IsBuilt) {
-    S.Store.fill(Value, Written, Terms);
+    S.Store.fill(Value, Verdict ? Verdict : Written, Terms);
   } else if (As == ir::Argument::Scalar) {
     R.store(S, Value, Written, C.Event);
   } else if (As == ir::Argument::Moved) {
@@ -57,14 +74,6 @@ static void passArgument(Run &R, const Call &C, size_t Index, State &S) {
 
 static TermId resultOf(Run &R, const Call &C) {
   TermTable &Terms = R.Terms;
-  for (TermId Arg : C.Args) {
-    while (Terms[Arg].isComparison())
-      Arg = Terms[Arg].Left;
-    if (Terms[Arg].Is == Term::Status)
-      return Terms.unary(Term::Verdict, Arg);
-    if (Terms[Arg].Is == Term::Verdict)
-      return Arg;
-  }
   if (C.Op.has(ir::Op::Repeatable) && C.Op.Callee) {
     TermId Applied = NullTerm;
     auto Apply = [&](TermId Arg) {
@@ -79,28 +88,43 @@ static TermId resultOf(Run &R, const Call &C) {
   return Terms.made(Term::Result, C.Event);
 }
 
+/// A call that is given nothing to work on shows by its name what it is for.
+static bool maySetUp(const ir::Op &Call) {
+  bool TakesObject = any_of(Call.Args, [](const ir::Argument &Arg) {
+    return Arg.As != ir::Argument::Number;
+  });
+  return (TakesObject && !Call.has(ir::Op::Logs)) ||
+         Call.has(ir::Op::HasThis) || soundsLikeSetUp(Call.Name) ||
+         soundsLikeCuda(Call.Name);
+}
+
 void callUnseen(Run &R, const Call &C, Unseen Callee, State &&S, States &Out) {
   if (C.Op.has(ir::Op::NoReturn)) {
     leave(R, S, Exit::EndProcess, C.Event);
     return Out.push_back(std::move(S));
   }
-  TermId Result = C.Dest ? resultOf(R, C) : UnknownTerm;
+  TermId Verdict = verdictOf(C, S, R.Terms);
+  TermId Result = Verdict || !C.Dest ? Verdict : resultOf(R, C);
   for (size_t I = 0; I < C.Args.size(); ++I)
-    passArgument(R, C, I, S);
+    passArgument(R, C, I, Verdict, S);
 
-  bool ChecksStatus = any_of(
-      C.Args, [&](TermId Arg) { return R.Terms[Arg].Is == Term::Status; });
   if (Callee == Unseen::GivenUp ||
-      (!C.Op.has(ir::Op::System) && !C.Op.Api && !ChecksStatus)) {
+      (!C.Op.has(ir::Op::System) && !C.Op.Api && !Verdict)) {
     S.Past.SawUnknownCall = true;
+    S.Past.MayHaveContext |=
+        Callee != Unseen::Direct || (S.Owned.Stack.empty() && maySetUp(C.Op));
+    if (Callee == Unseen::Direct && !C.Op.has(ir::Op::Logs))
+      Driver(R, S).noteUnseenWork();
     S.Past.SawIndirectCall |= Callee != Unseen::Direct;
     S.Past.EndsInUnknownCall |=
         !C.Op.has(ir::Op::Logs) &&
         (Callee != Unseen::Direct || C.Op.has(ir::Op::Destructs) ||
          soundsLikeCleanup(C.Op.Name));
   }
-  if (Callee == Unseen::GivenUp)
+  if (Callee == Unseen::GivenUp) {
     S.Owned.doubtAll();
+    S.Past.loseTrack();
+  }
 
   if (C.Op.has(ir::Op::MayBeCaught)) {
     Out.push_back(S);

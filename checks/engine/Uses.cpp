@@ -82,7 +82,11 @@ void UseJudge::passOn() {
     return;
 
   Demand.After = std::move(After);
-  Demand.Excused |= S.Past.SawUnknownCall;
+  Demand.Excused |= S.Past.MayHaveContext;
+  Demand.AfterRetain |=
+      S.Past.ReleasedOwn || any_of(S.Owned.Held, [&](const Holding &H) {
+        return Terms[H.Handle].Is == Term::Retained;
+      });
   if (S.Route.Failure)
     Demand.Failure = S.Route.Failure;
   append_range(Demand.Conditions, S.Known.List);
@@ -112,8 +116,9 @@ bool UseJudge::judgeLiveness() {
   Death End = *Found;
   // The runtime brings a primary context back to life.
   if (Terms[End.Victim].Is == Term::Primary &&
-      (Api.isRuntimeWork() || R.Events.does(End.Cause, Effect::Reset)) &&
-      (Api.isRuntimeWork() || Demand.Is == Use::Handle))
+      (Api.isRuntimeWork() || (Demand.AfterRetain && Demand.After.empty()) ||
+       (R.Events.does(End.Cause, Effect::Reset) &&
+        (Demand.AfterRetain || Demand.Is == Use::Handle))))
     return true;
 
   if (End.UnlessHeld) {

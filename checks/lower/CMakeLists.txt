@@ -1,7 +1,7 @@
 cudactx_library(cudactxLower
   Bindings.cpp Builder.cpp CLibrary.cpp CallSite.cpp Callables.cpp
   Callees.cpp Calls.cpp Cleanups.cpp Compaction.cpp Conditions.cpp
-  Constants.cpp Containers.cpp Damage.cpp Emplacement.cpp Expressions.cpp
+  Constants.cpp Containers.cpp Damage.cpp Defaults.cpp Emplacement.cpp Expressions.cpp
   Functions.cpp Gate.cpp Globals.cpp Initializers.cpp Loops.cpp Lower.cpp
   Objects.cpp Operators.cpp Origins.cpp Records.cpp Slots.cpp
   SmartPointers.cpp Statements.cpp Symbols.cpp Types.cpp Utilities.cpp Wrappers.cpp

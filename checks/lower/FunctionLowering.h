@@ -44,6 +44,7 @@ public:
   /// An object lowers one function, by one of these.
   ir::Function lowerFunction(const FunctionDecl *F);
   ir::Function lowerStatic(const VarDecl *Variable, ir::Function::Role Role);
+  ir::Function lowerDefaultConstructor(const CXXRecordDecl *Class);
   ir::Function lowerThunk(ir::Symbol Id, const FunctionDecl *F,
                           SourceLocation Loc);
 
@@ -79,6 +80,9 @@ private:
   /// Sets the place of the operations that follow.
   void at(SourceLocation Loc);
   ExprId giveUp();
+
+  // Defaults.cpp
+  void constructByDefault(ExprId Dest, QualType T);
 
   // Globals.cpp
   void declareStatic(const VarDecl *Variable);

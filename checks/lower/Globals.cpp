@@ -81,6 +81,9 @@ ir::Function FunctionLowering::lowerStatic(const VarDecl *Variable,
   }
   if (Initializes)
     initializeOnce(Address, Variable);
+  else if (Type.modelOf(T) == Model::SharedPtr)
+    deleteObject(B.load(Address, ir::builtin::Pointer), Type.contentOf(T),
+                 /*IsArray=*/false);
   else
     destroy(Address, T);
   B.terminate(ir::Terminator::Return);

@@ -109,9 +109,8 @@ void FunctionLowering::lowerIndexLoop(const CXXForRangeStmt *For,
   B.branch(B.binary(Operator::Less, Index, Size), Start, Exit,
            /*IsCountedLoopTest=*/true);
   B.enter(Start);
-  // The elements of a map go by their keys, of which the position says nothing.
-  Substitutes[Element] = B.element(
-      Container, Type.modelOf(T) == Model::Associative ? Unknown : Index);
+  // A map's pairs go by position, and never meet its values, which go by key.
+  Substitutes[Element] = B.element(Container, Index);
   loopBody(Exit, Cleanups.size(), [&] { lowerRangeBody(For); });
   B.assign(Counter, B.binary(Operator::Add, Index, B.constant(1)));
   B.jump(Test);

@@ -38,13 +38,15 @@ void UnitLowering::describeRecord(const RecordDecl *R) {
         Result.Bases.push_back(Id);
     for (const Decl *Member : Class->decls())
       for (const CXXMethodDecl *Method : methodsOf(Member)) {
-        bool IsUnused = (Method->isImplicit() ||
+        bool IsUnused = (!Method->isUserProvided() ||
                          Method->getTemplateInstantiationPattern()) &&
                         !definitionOf(Method);
         if (!IsUnused && !Method->isDeleted() && !Method->isPureVirtual() &&
             !Method->isTrivial())
           Result.Methods.push_back(Names.of(Method));
       }
+    if (ir::Symbol Constructor = addDefaultConstructor(Class))
+      Result.Methods.push_back(Constructor);
     if (Type.needsDestruction(Class) && Class->getDestructor())
       Result.Destructor = require(Class->getDestructor());
     Result.IsAbstract = Class->isAbstract();

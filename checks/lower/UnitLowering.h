@@ -44,6 +44,8 @@ private:
   void lower(const NamedDecl *D);
   void requireSpecialMembers(const CXXRecordDecl *Class);
   void describeGlobal(const VarDecl *Variable);
+  /// Returns NoSymbol unless the class has one that nothing has used.
+  ir::Symbol addDefaultConstructor(const CXXRecordDecl *Class);
   void describeRecord(const RecordDecl *R);
   ir::Field describeField(const FieldDecl *Field);
   ir::Symbol ownedRecord(QualType T);

@@ -60,6 +60,8 @@ Draft &HoldingRule::warnLeak(const Sighting &Leak, const Twine &When) {
   if (Call != Q.written(Call))
     D.note(Q.written(Call), Q.callName(Call) + " is called here");
   D.YieldsToCallee = true;
+  if (Leak.has(Sighting::Repeated))
+    D.Root = Q.Events.site(Leak.At);
   // The callee's exit that skips the pop is the one that skips the destroy.
   if (isCreated(Leak) && Leak.Route.Failure &&
       Q.Events[Q.written(Call)].In != Leak.In)
@@ -241,7 +243,7 @@ void HoldingRule::checkLeft(const Sighting &Left) {
   bool NeedsHandle = isCreated(Left) && !IsCurrent;
   if (!NeedsHandle &&
       (!Left.has(Sighting::Worked) || Left.has(Sighting::ResourcesKept) ||
-       Q.anyOf(Q.kin(Left.In), Undoes) || goesWithResult(Left)))
+       Q.hasTwin(Left.In, Undoes) || goesWithResult(Left)))
     return;
   warnLeak(Left, isCreated(Left)
                      ? "never destroyed, and its handle is lost " +
@@ -254,8 +256,9 @@ void HoldingRule::checkLeft(const Sighting &Left) {
 }
 
 Draft &HoldingRule::warnRelease(const Sighting &Release, const Twine &Why) {
-  EventId Call = Q.wrapped(Release.At);
-  std::string Device = Q.deviceName(Release.At);
+  EventId Chain = Release.Other ? Release.Other : Release.At;
+  EventId Call = Q.wrapped(Chain);
+  std::string Device = Q.deviceName(Chain);
   Draft &D = Q.warn(
       Check::RetainRelease, Call,
       "the primary context" + (Device.empty() ? "" : " of device " + Device) +
@@ -278,7 +281,7 @@ Draft &HoldingRule::warnRelease(const Sighting &Release, const Twine &Why) {
            Release.Is == Sighting::WrongDevice
                ? "the retain is here"
                : "on other paths it is retained here");
-  return D.notePath(Release).noteCallers(Release.At, Call);
+  return D.notePath(Release).noteCallers(Chain, Call);
 }
 
 void HoldingRule::checkObjectRelease(const Sighting &Release,
@@ -326,7 +329,7 @@ void HoldingRule::checkOuterRelease(const Sighting &Release) {
     return checkObjectRelease(Release, *Plan);
   if (Q.isPairedByCaller(Release.At) ||
       Q.E.Program[Release.In]->Is == Role::Destructor ||
-      Q.anyOf(Q.kin(Release.In), [&](const Summary &S) { return retains(S); }))
+      Q.hasTwin(Release.In, [&](const Summary &S) { return retains(S); }))
     return;
   if (Release.has(Sighting::AfterOwn))
     warnRelease(Release, "more often than it is retained");
@@ -347,10 +350,13 @@ void HoldingRule::check() {
     warnRelease(Release, "but device " + Twine(Terms[Release.Second].Number) +
                              " was retained");
   for (const Sighting &Release : Q.seen(Sighting::UnmatchedRelease))
-    warnRelease(Release, Release.has(Sighting::AfterOwn)
-                             ? "more often than it is retained"
-                         : Release.Cause ? "on a path that has not retained it"
-                                         : "without a retain");
+    if (const Scenario *Plan = Q.E.scenario(Release.In);
+        !Plan || Plan->Is != Scenario::Repeat)
+      warnRelease(Release, Release.has(Sighting::AfterOwn)
+                               ? "more often than it is retained"
+                           : Release.Cause
+                               ? "on a path that has not retained it"
+                               : "without a retain");
   for (const Sighting &Release : Q.seen(Sighting::OuterRelease))
     checkOuterRelease(Release);
 }

@@ -78,6 +78,8 @@ void MixingRule::gatherLeftCurrent() {
     Mixture *M = mixture(Left.At);
     if (!M || !Left.has(Sighting::WasCurrent) || Left.Route.Failure ||
         !Q.isRoot(Left.In) || Q.E.scenario(Left.In) ||
+        (Q.E.Program[Left.In]->IsInternal &&
+         Q.E.Graph.isCalledDirectly(Left.In)) ||
         Q.E.Program[Left.In]->Is == ir::Function::Role::Main ||
         Q.E.Graph.isThreadEntry(Left.In))
       continue;

@@ -77,6 +77,18 @@ bool Relations::runsOncePerProcess(FunctionId F, unsigned Depth) const {
              });
 }
 
+bool Relations::runsOncePerThread(FunctionId F, unsigned Depth) const {
+  ArrayRef<Summary::Caller> Callers = E.summary(F).Callers;
+  return E.Graph.isThreadEntry(F) ||
+         (!Callers.empty() && Depth < 8 &&
+          all_of(
+              Callers,
+              [&](Summary::Caller C) {
+                return !isInLoop(*E.Program[C.In], C.Call) &&
+                       runsOncePerThread(C.In, Depth + 1);
+              }));
+}
+
 bool Relations::isRepeatedByMain(FunctionId F) const {
   SmallVector<FunctionId> Above{F};
   for (size_t I = 0; I < Above.size(); ++I) {
@@ -147,6 +159,30 @@ bool Relations::anyOf(ArrayRef<FunctionId> Functions, SummaryTest Test) const {
   return any_of(Functions, [&](FunctionId F) { return Test(E.summary(F)); });
 }
 
+bool Relations::isSpokenFor(FunctionId F) const {
+  const ir::Function &Body = *E.Program[F];
+  if (Body.Is == Role::Main)
+    return true;
+  // A call that no path comes to leaves no trace of its partner.
+  if (isRoot(F) || Body.HasThis)
+    return !Body.HasThis && Body.IsInternal && E.Graph.isCalledDirectly(F);
+  auto IsPaired = [&](const auto &Half) {
+    return !Half.Call || E.Seen.PairedByCaller.contains(E.Events[Half.Call].Op);
+  };
+  return all_of(E.summary(F).Outcomes, [&](const State &O) {
+    return all_of(O.Owned.Held, IsPaired) &&
+           all_of(O.Owned.Outer, [&](const OuterEffect &Effect) {
+             return Effect.Is == OuterEffect::Set || IsPaired(Effect);
+           });
+  });
+}
+
+bool Relations::hasTwin(FunctionId F, SummaryTest Test) const {
+  return any_of(kin(F), [&](FunctionId Twin) {
+    return Test(E.summary(Twin)) && !isSpokenFor(Twin);
+  });
+}
+
 bool Relations::hasField(ir::Symbol Record,
                          function_ref<bool(const ir::Field &)> Test) const {
   return any_of(related(Record, /*WithParts=*/true), [&](ir::Symbol Class) {
@@ -168,9 +204,9 @@ Sources Relations::sourcesOf(ir::Symbol Holder) const {
     append_range(All.Handles, Direct.Handles);
     All.Given |= !Direct.GivenTo.empty();
     // What callers in sight pass is among the handles.
-    All.Unknown |= Direct.Unknown || any_of(Direct.GivenTo, [&](FunctionId F) {
-                     return isRoot(F);
-                   });
+    All.GivenFromOutside |=
+        any_of(Direct.GivenTo, [&](FunctionId F) { return isRoot(F); });
+    All.Unknown |= Direct.Unknown || All.GivenFromOutside;
     for (ir::Symbol Source : Direct.CopiedFrom)
       addUnique(Holders, Source);
   }

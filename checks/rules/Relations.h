@@ -13,6 +13,8 @@ struct Sources {
   llvm::SmallVector<engine::TermId, 2> Handles;
   /// Some function stores an argument in it.
   bool Given = false;
+  /// The callers of such a function are out of sight.
+  bool GivenFromOutside = false;
   /// It may get a value that the program does not show the origin of.
   bool Unknown = false;
 };
@@ -25,6 +27,8 @@ public:
   bool isRoot(ir::FunctionId F) const;
   /// Only main, or code that runs once, calls it, and not from a loop.
   bool runsOncePerProcess(ir::FunctionId F, unsigned Depth = 0) const;
+  /// Only thread entries call it, and not from a loop.
+  bool runsOncePerThread(ir::FunctionId F, unsigned Depth = 0) const;
   /// All of its callers are in sight, up to main, and one of them loops.
   bool isRepeatedByMain(ir::FunctionId F) const;
   /// Whether each object of the type is a global, or is made just once.
@@ -41,6 +45,10 @@ public:
 
   using SummaryTest = llvm::function_ref<bool(const engine::Summary &)>;
   bool anyOf(llvm::ArrayRef<ir::FunctionId> Functions, SummaryTest Test) const;
+  /// Whether one of the kin passes, and is free to be the other half of \p F.
+  bool hasTwin(ir::FunctionId F, SummaryTest Test) const;
+  /// Its callers have given each of its acquisitions and undoings a partner.
+  bool isSpokenFor(ir::FunctionId F) const;
 
   /// Whether a field of the record, of its bases or of its parts passes.
   bool hasField(ir::Symbol Record,

@@ -82,6 +82,9 @@ static void checkOpenReleases(Inquiry &Q, ir::FunctionId F) {
 }
 
 static void reportWrongContext(Inquiry &Q, const Sighting &Wrong) {
+  // A stream that could not be made only looks like the default stream.
+  if (Q.Events.does(Wrong.Route.Failure, Effect::Make))
+    return;
   EventId Call = Q.written(Wrong.At);
   TermId Home = Q.Terms[Wrong.Subject].Left;
   Draft &D =

@@ -32,6 +32,7 @@ static Draft &warnPush(Inquiry &Q, const Sighting &Left) {
 /// above this one is itself missing its pop, that is the whole fault.
 static bool isBystander(const Inquiry &Q, const Sighting &Missing) {
   return Missing.Other &&
+         Q.Events[Missing.Other].Op != Q.Events[Missing.At].Op &&
          any_of(Q.seen(Sighting::MissingPop), [&](const Sighting &Other) {
            return Other.In == Missing.In && &Other != &Missing &&
                   Q.Events[Other.At].Op == Q.Events[Missing.Other].Op &&
@@ -85,14 +86,15 @@ static void checkLeftPushed(Inquiry &Q, const Sighting &Left) {
   const ir::Op *Call = Q.Events[Left.At].Op;
   if ((!Left.has(Sighting::Worked) && !Q.isRepeatedByMain(Left.In)) ||
       Body.isConstructor() || Body.Is == Role::StaticInitializer ||
-      Q.Events[Left.At].In != Left.In || Q.isPairedByCaller(Left.At) ||
-      Q.E.Seen.ReliedOn.contains(Call))
+      Q.runsOncePerThread(Left.In) || Q.Events[Left.At].In != Left.In ||
+      Q.isPairedByCaller(Left.At) || Q.E.Seen.ReliedOn.contains(Call))
     return;
   // It acquires a context and makes that current for whatever comes next.
   bool SetsUp = Left.has(Sighting::Kept) ||
                 (Left.has(Sighting::AfterOwn) && Q.runsOncePerProcess(Left.In));
   bool HasTwin = any_of(Q.kin(Left.In), [&](ir::FunctionId F) {
     return pops(Q.E.summary(F)) && (Q.isRoot(F) || Q.isRoot(Left.In)) &&
+           !Q.isSpokenFor(F) &&
            (Q.E.Program[F]->Is != Role::Destructor ||
             Q.E.Program[F]->Owner == Body.Owner);
   });
@@ -118,6 +120,9 @@ static void reportUnmatchedPop(Inquiry &Q, const Sighting &Pop) {
                       (IsEmpty ? ", so it fails on the empty stack"
                                : ", so it removes the caller's context"));
   D.YieldsToCallee = true;
+  // Pushes and pops that differ in number go wrong both ways.
+  if (Pop.Cause && !Pop.Route.Failure)
+    D.yieldsTo(Check::PushPop, Q.outermost(Pop.Cause));
   D.notePath(Pop).noteCallers(Chain, Call);
   if (Pop.Other)
     D.note(Q.outermost(Pop.At), "the caller's pop is here");
@@ -139,7 +144,8 @@ static void checkOuterPop(Inquiry &Q, const Sighting &Pop) {
       (IsNoWrapper && Pop.has(Sighting::Worked) && !Pop.has(Sighting::Excused));
   if (IsSuspect && Q.E.Program[Pop.In]->Is != Role::Destructor &&
       !Q.isPairedByCaller(Pop.At) && none_of(Q.kin(Pop.In), [&](auto F) {
-        return Q.isRoot(F) && leavesPush(Q.E.summary(F));
+        return Q.isRoot(F) && !Q.E.Graph.isThreadEntry(F) &&
+               leavesPush(Q.E.summary(F));
       }))
     reportUnmatchedPop(Q, Pop);
 }
@@ -206,7 +212,10 @@ static bool followsTemporaryGuard(const Inquiry &Q, EventId Use) {
 
 static void checkEmptyStacks(Inquiry &Q) {
   for (const Sighting &Empty : Q.seen(Sighting::EmptyStack)) {
-    if (followsTemporaryGuard(Q, Empty.At))
+    // If a context could not be set, that is the story.
+    if (followsTemporaryGuard(Q, Empty.At) ||
+        Q.Events.does(Empty.Route.Failure, Effect::SetCurrent) ||
+        Q.Events.does(Empty.Route.Failure, Effect::SetDevice))
       continue;
     const Event &Start = Q.Events[Empty.At];
     bool IsSpawned = Start.Op->Is == ir::Op::Spawn;

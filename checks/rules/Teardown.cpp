@@ -185,7 +185,8 @@ void Teardown::check(const OuterEffect &Effect) {
         .note(Q.written(Work), "the type's own call to " + Q.callName(Work) +
                                    " runs in that context");
   bool IsShared = Effect.Is == OuterEffect::Reset ||
-                  (From.Given && !IsCreatedHere && !IsBehindFlag);
+                  (From.Given && (!IsCreatedHere || From.GivenFromOutside) &&
+                   !IsBehindFlag);
   if (!IsShared)
     return;
   if (const ir::Field *Held =

@@ -23,3 +23,13 @@ static void worker(CUcontext ctx) {
 }
 
 void start(CUcontext ctx) { std::thread(worker, ctx).detach(); }
+
+static void serve(CUcontext ctx) {
+  cuCtxPushCurrent(ctx);
+  cuCtxSynchronize();
+}
+
+void *entry_with_a_helper(void *ctx) {
+  serve(static_cast<CUcontext>(ctx));
+  return nullptr;
+}

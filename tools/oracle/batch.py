@@ -85,4 +85,5 @@ def verdict(report: dict[str, Any], file: Path, places: dict[int, tuple[str, int
         fault: frozenset(line for name, line in map(places.__getitem__, addresses) if name == file.name)
         for fault, addresses in report["faults"].items()
     }
-    return Verdict(faults, frozenset(report["behaviours"]), report["paths"])
+    ran = faults.pop("ran", frozenset())
+    return Verdict(faults, ran, frozenset(report["behaviours"]), report["paths"])

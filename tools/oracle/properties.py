@@ -45,7 +45,7 @@ def names(words: Collection[str]) -> str:
 def check_warnings(trial: Trial) -> None:
     verdict = trial.verdict
     for finding in trial.findings:
-        if not verdict.faults_behind(finding):
+        if finding.line in verdict.ran and not verdict.faults_behind(finding):
             kind = "stray-warning" if verdict.bugs else "false-alarm"
             trial.fail(kind, finding.check, f"line {finding.line}: {finding.message}")
     if verdict.bugs and not verdict.is_found_by(trial.findings):

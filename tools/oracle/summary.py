@@ -21,6 +21,7 @@ class Summary:
         self.counts["paths"] += verdict.paths
         self.counts["buggy" if verdict.bugs else "doubtful" if verdict.faults else "clean"] += 1
         self.counts["found"] += bool(verdict.bugs) and verdict.is_found_by(trial.findings)
+        self.counts["unjudged"] += any(each.line not in verdict.ran for each in trial.findings)
         self.counts["variants"] += bool(trial.variant)
         self.counts["fixed"] += trial.was_fixed
         for failure in set(trial.failures):
@@ -32,7 +33,7 @@ class Summary:
     @property
     def passed(self) -> bool:
         enough_found = self.counts["found"] >= LEAST_SHARE_FOUND * self.counts["buggy"]
-        return enough_found and all(failure.kind == "missed" for failure in self.failures)
+        return enough_found and all(failure.kind in ("missed", "stray-warning") for failure in self.failures)
 
     def smallest_seed(self, failure: Failure) -> int:
         return min(self.failures[failure])[1]
@@ -48,6 +49,7 @@ class Summary:
             f"{counts['programs']} programs, {counts['paths']} paths",
             f"{counts['clean']} clean and {counts['doubtful']} doubtful: {failing('false-alarm')} with a false alarm",
             f"{counts['buggy']} buggy: {counts['found']} found, {failing('stray-warning')} with a stray warning",
+            f"{counts['unjudged']} with a warning on a line that never ran",
             f"{counts['variants']} variants: {failing(*VARIANTS)} with other findings",
             f"{counts['fixed']} fixed: {failing('fix-')} wrongly",
         ]

@@ -32,6 +32,8 @@ DOUBTS = {
     "doubt-dead-context-current": {"use-after-destroy"},
     # A routine resets the device while nothing of the program's is alive on it.
     "doubt-reset": {"device-reset"},
+    # A library's runtime memory has outlived a reset only because this caller's context is not the primary.
+    "doubt-use-after-reset": {"use-after-destroy"},
     # A function returns an error without cleaning up, and this caller then ends the process. Another might not.
     "doubt-push-left": {"push-pop"},
     "doubt-retain-left": {"retain-release"},
@@ -52,6 +54,8 @@ class Finding:
 class Verdict:
     # For each fault, the lines of the calls that may be to blame and of the calls that led to them.
     faults: dict[str, frozenset[int]]
+    # The same for all calls. Of a line that no path comes to, the run says nothing.
+    ran: frozenset[int]
     behaviours: frozenset[int]
     paths: int
 

@@ -1,5 +1,6 @@
 // What counts as a fault. A name that starts with "doubt-" is for something
-// that the checks may report and need not: verdict.py says why for each.
+// that the checks may report and need not: verdict.py says why for each. "ran"
+// is no fault, and lists every call that was made.
 
 #include "Judge.h"
 #include <algorithm>
@@ -8,6 +9,7 @@ namespace oracle {
 
 void Judge::before(const Call &Next) {
   Calls.push_back(Next);
+  blameLatest("ran");
   switch (Next.Does) {
   case Op::Destroy:
     return destroy(Next.Subject);
@@ -45,6 +47,10 @@ void Judge::before(const Call &Next) {
 void Judge::push(Handle Ctx) {
   if (Ctx && !Gpu.context(Ctx).Alive)
     blameLatest("use-after-end");
+  // Setting null pops, and may so make up for a pop that is missing.
+  if (!Ctx && !Gpu.stack().empty() &&
+      Calls[Gpu.stack().back().Since].Does == Op::Push)
+    blame("doubt-imbalance-cancels", Gpu.stack().back().Since);
 }
 
 void Judge::pop() {
@@ -59,6 +65,8 @@ void Judge::pop() {
   else if (Pusher == Op::Create && lastCall(Op::Push) > Pushed &&
            !isBesideLatest(Pushed))
     blameAll("doubt-imbalance-cancels", Op::Pop, Pushed);
+  else if (Pusher == Op::Push && !isBesideLatest(Pushed))
+    LastPoppedForOther = Pushed;
   uncover();
 }
 
@@ -76,6 +84,9 @@ void Judge::destroy(Handle Ctx) {
     return;
   const Time Pushed = Gpu.stack().back().Since;
   if (Calls[Pushed].Does == Op::Push && !isBesideLatest(Pushed))
+    blameAll("doubt-imbalance-cancels", Op::Push, Pushed);
+  // The pop just before may have been meant for the create.
+  if (Calls[now() - 2].Does == Op::Pop && LastPoppedForOther > Pushed)
     blameAll("doubt-imbalance-cancels", Op::Push, Pushed);
   uncover();
 }
@@ -166,6 +177,8 @@ void Judge::touch(Handle Resource, bool Frees) {
   if (!Frees && (Kind == ResourceKind::Memory || Kind == ResourceKind::Plan))
     driverWork();
 
+  if (isRuntime(Kind) && lastCall(Op::Reset) > Gpu.resource(Resource).Since)
+    blameLatest("doubt-use-after-reset");
   if (Gpu.isOrphan(Resource)) {
     blameLatest("use-after-end");
     if (isRuntime(Kind) && isOwn(Home))

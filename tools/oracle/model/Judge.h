@@ -73,6 +73,8 @@ private:
   /// By time. The first stands for all that the library's caller did.
   std::vector<Call> Calls = std::vector<Call>(1);
   std::vector<Reference> References;
+  /// The latest push that another function than its own has popped.
+  Time LastPoppedForOther = 0;
   std::set<Handle> UsedByRuntime;
   std::map<const Site *, bool> Teardowns;
 };
