@@ -7,6 +7,7 @@
 #include "fix/Fix.h"
 #include "ir/Serialize.h"
 #include "parse/ParsedUnit.h"
+#include "project/ConfigFile.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <cstdlib>
 
@@ -41,6 +42,11 @@ void fuzzDatabase(StringRef Bytes) {
   if (auto Commands =
           expectedToOptional(database::parseDatabase(Bytes, "/src")))
     database::formatDatabase(*Commands);
+}
+
+void fuzzConfiguration(StringRef Bytes) {
+  runner::Console Log;
+  discard(runner::parseConfigFile(MemoryBufferRef(Bytes, ".clang-tidy"), Log));
 }
 
 void fuzzWrappers(StringRef Bytes) {
@@ -93,6 +99,7 @@ Target chooseTarget() {
   Target Chosen = StringSwitch<Target>(Name ? Name : "")
                       .Case("commands", fuzzCommands)
                       .Case("database", fuzzDatabase)
+                      .Case("configuration", fuzzConfiguration)
                       .Case("wrappers", fuzzWrappers)
                       .Case("baseline", fuzzBaseline)
                       .Case("cache", fuzzCache)
@@ -100,7 +107,7 @@ Target chooseTarget() {
                       .Default(nullptr);
   if (!Chosen)
     report_fatal_error("set CUDACTX_FUZZ_TARGET to commands, database, "
-                       "wrappers, baseline, cache or summaries",
+                       "configuration, wrappers, baseline, cache or summaries",
                        /*gen_crash_diag=*/false);
   return Chosen;
 }
