@@ -86,7 +86,8 @@ private:
   llvm::DenseMap<const ir::Op *, ir::BlockId> Loops;
 };
 
-template <typename List, typename T> void addUnique(List &Items, T Item) {
+template <typename List, typename T>
+void addUnique(List &Items, const T &Item) {
   if (!llvm::is_contained(Items, Item))
     Items.push_back(Item);
 }

@@ -21,13 +21,13 @@ enum Loss : unsigned {
 /// Walks two sorted lists together; an item that one lacks is null.
 template <typename T, typename Visitor>
 static void zipByKey(const std::vector<T> &A, const std::vector<T> &B,
-                     TermId T::*Key, Visitor visit) {
+                     TermId T::*Key, Visitor Visit) {
   const T *I = A.data(), *IEnd = I + A.size();
   const T *J = B.data(), *JEnd = J + B.size();
   while (I != IEnd || J != JEnd) {
     bool InA = I != IEnd && (J == JEnd || I->*Key <= J->*Key);
     bool InB = J != JEnd && (I == IEnd || J->*Key <= I->*Key);
-    visit((InA ? I : J)->*Key, InA ? I : nullptr, InB ? J : nullptr);
+    Visit((InA ? I : J)->*Key, InA ? I : nullptr, InB ? J : nullptr);
     I += InA;
     J += InB;
   }
@@ -90,11 +90,11 @@ void Merger::findDecisive(const State &A, const State &B) {
 
 /// Drops from the middle, since the oldest and the newest matter most.
 template <typename T, typename Test>
-static void thin(std::vector<T> &List, size_t Limit, Test isDispensable) {
+static void thin(std::vector<T> &List, size_t Limit, Test IsDispensable) {
   if (List.size() <= Limit)
     return;
   auto Last = List.end() - Limit / 4;
-  List.erase(std::remove_if(List.begin() + Limit / 4, Last, isDispensable),
+  List.erase(std::remove_if(List.begin() + Limit / 4, Last, IsDispensable),
              Last);
 }
 

@@ -89,8 +89,7 @@ LibraryModels::Result LibraryModels::containerMethod(CallSite &Site) {
   StringRef Name = nameOf(Site.Callee);
   bool IsSequence = Type.modelOf(Self.Type) == Model::Sequence;
   bool TakesSize =
-      IsSequence && Site.Args.size() >= 1 &&
-      Site.Args[0].Type->isIntegerType() &&
+      IsSequence && !Site.Args.empty() && Site.Args[0].Type->isIntegerType() &&
       llvm::all_of(llvm::drop_begin(Site.Args), [](const Operand &Arg) {
         return isa_and_nonnull<CXXDefaultArgExpr>(Arg.Source);
       });

@@ -30,7 +30,8 @@ Access::Kind storeOf(const ValueDecl &Target, const Expr &Value, bool IsFirst) {
     if (isStandard(*Called, "move") || isStandard(*Called, "exchange"))
       Source = Called->getArg(0);
   const ValueDecl *From = namedBy(*Source);
-  if (From && isa<FieldDecl>(From) && identityOf(*From) == identityOf(Target))
+  if (isa_and_nonnull<FieldDecl>(From) &&
+      identityOf(*From) == identityOf(Target))
     return Access::Copy;
   return IsFirst ? Access::Starts : Access::Write;
 }

@@ -3,6 +3,7 @@
 #include "base/Installation.h"
 #include "base/Paths.h"
 #include "clang/Basic/Version.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"

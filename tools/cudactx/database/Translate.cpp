@@ -37,8 +37,8 @@ bool isSourceCommand(const Command &C) {
   if (!languageOf(C.Filename).empty() || isHeader(C.Filename))
     return true;
   auto Option = find(Args, "-x");
-  return Option != Args.end() && ++Option != Args.end() &&
-         is_contained({"c", "c++", "cu", "cuda"}, *Option);
+  return Args.end() - Option > 1 &&
+         is_contained({"c", "c++", "cu", "cuda"}, Option[1]);
 }
 
 /// Drops `env NAME=VALUE`, ccache and the like from the front.

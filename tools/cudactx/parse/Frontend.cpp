@@ -85,7 +85,7 @@ static std::shared_ptr<CompilerInvocation>
 runDriver(const database::Command &Compile, StringRef ResourceFolder,
           IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files, ErrorLog &Log) {
   std::string ResourceFlag = "-resource-dir=" + ResourceFolder.str();
-  std::vector<const char *> Args;
+  SmallVector<const char *> Args;
   for (const std::string &Arg : Compile.CommandLine)
     Args.push_back(Arg.c_str());
   Args.insert(Args.end(), {ResourceFlag.c_str(), "-w", "-ferror-limit=0",
@@ -103,8 +103,8 @@ runDriver(const database::Command &Compile, StringRef ResourceFolder,
 
 void runFrontend(const database::Command &Compile, const ParseOptions &Options,
                  const api::Recognizer &Api,
-                 IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files, ErrorLog &Log,
-                 UnitHandler Handle) {
+                 const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
+                 ErrorLog &Log, UnitHandler Handle) {
   if (Files->setCurrentWorkingDirectory(Compile.Directory) ||
       !Files->exists(Compile.Filename))
     return;

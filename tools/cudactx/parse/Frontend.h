@@ -27,7 +27,7 @@ using UnitHandler = llvm::function_ref<void(clang::ASTContext &)>;
 /// \p Handle is not called if there is nothing to parse or no way to.
 void runFrontend(const database::Command &Compile, const ParseOptions &Options,
                  const api::Recognizer &Api,
-                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+                 const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
                  ErrorLog &Log, UnitHandler Handle);
 
 } // namespace cudactx::runner

@@ -241,18 +241,18 @@ void Judge::atExit(const Site &Exit) {
     Failed = Failed->caller();
   if (!Failed || Failed == latest().From)
     return;
-  auto leftBy = [&](Time Since, std::string_view Fault, Op Does) {
+  auto LeftBy = [&](Time Since, std::string_view Fault, Op Does) {
     if (Since && Calls[Since].From->isUnder(*Failed))
       blameAll(Fault, Does, Since);
   };
   for (const StackEntry &Entry : Gpu.stack())
     for (const Op Does : {Op::Push, Op::Create})
-      leftBy(Entry.Since, "doubt-push-left", Does);
+      LeftBy(Entry.Since, "doubt-push-left", Does);
   for (const Reference &Held : References)
-    leftBy(Held.Since, "doubt-retain-left", Op::Retain);
+    LeftBy(Held.Since, "doubt-retain-left", Op::Retain);
   for (Handle Ctx = 1; Ctx <= Gpu.newestContext(); ++Ctx)
     if (isOwn(Ctx) && Gpu.context(Ctx).Alive)
-      leftBy(Gpu.context(Ctx).Since, "doubt-context-left", Op::Create);
+      LeftBy(Gpu.context(Ctx).Since, "doubt-context-left", Op::Create);
 }
 
 bool Judge::isInMain(Time When) const {

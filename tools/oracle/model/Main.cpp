@@ -33,7 +33,7 @@ static void print(const char *Name, const Outcome &Seen) {
               Seen.Paths, Seen.Complete);
   const char *Comma = "";
   for (const auto &[Fault, Sites] : Seen.Found) {
-    std::printf(R"(%s"%s":)", Comma, Fault.data());
+    std::printf(R"(%s"%s":)", Comma, std::string(Fault).c_str());
     print(addresses(Sites));
     Comma = ",";
   }
