@@ -28,13 +28,13 @@ static size_t nearness(const Unit *A, const Unit *B) {
 /// The index of the one candidate that is nearest to \p From.
 template <typename Range, typename UnitOf>
 static std::optional<size_t> nearest(const Unit *From, const Range &Candidates,
-                                     UnitOf unitOf) {
+                                     UnitOf UnitOf) {
   if (Candidates.size() == 1)
     return 0;
   std::optional<size_t> Best;
   size_t BestNearness = 0;
   for (auto [Index, Candidate] : enumerate(Candidates)) {
-    size_t Nearness = nearness(From, unitOf(Candidate));
+    size_t Nearness = nearness(From, UnitOf(Candidate));
     if (Nearness == BestNearness)
       Best.reset();
     if (Nearness > BestNearness) {

@@ -8,6 +8,7 @@
 #include "parse/Advice.h"
 #include "parse/Frontend.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
