@@ -26,9 +26,9 @@ static size_t nearness(const Unit *A, const Unit *B) {
 }
 
 /// The index of the one candidate that is nearest to \p From.
-template <typename Range, typename UnitOf>
+template <typename Range, typename Getter>
 static std::optional<size_t> nearest(const Unit *From, const Range &Candidates,
-                                     UnitOf UnitOf) {
+                                     Getter UnitOf) {
   if (Candidates.size() == 1)
     return 0;
   std::optional<size_t> Best;

@@ -3,6 +3,7 @@
 #include "Explorer.h"
 #include <cinttypes>
 #include <cstdio>
+#include <string>
 
 using namespace oracle;
 
