@@ -50,9 +50,11 @@ public:
   }
 
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
+    TidyReporter Reporter(Context, *Result.SourceManager);
     // clangd makes new checks for each edit, but keeps a thread for each open
     // file, so these live as long as they are of use.
-    static thread_local UnitAnalysis Analysis;
+    static thread_local UnitAnalysis Analysis(
+        /*RepeatsFixes=*/Reporter.inEditor());
     static thread_local TypingFilter Typing;
     const std::vector<SourceLocation> Errors = Listener->places();
     Listener.reset();
@@ -61,7 +63,6 @@ public:
     llvm::Expected<std::vector<Finding>> Findings =
         Config ? Analysis.run(*Result.Context, Errors, *Config)
                : Config.takeError();
-    TidyReporter Reporter(Context, *Result.SourceManager);
     if (!Findings) {
       Reporter.reportBadConfiguration(Findings.takeError());
       return;

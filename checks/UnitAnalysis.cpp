@@ -91,7 +91,10 @@ UnitAnalysis::run(ASTContext &Context, ArrayRef<SourceLocation> Errors,
   });
   if (fix::hasRemedies(Report)) {
     Done.Own.Spelling = lower::captureSyntax(Context, Done.Own);
-    fix::attachFixes(Report, Done.Units);
+    SmallVector<size_t> Carriers = fix::attachFixes(Report, Done.Units);
+    if (RepeatsFixes)
+      for (auto [F, Carrier] : llvm::zip_equal(Report.Faults, Carriers))
+        F.Shown.Repair = Report.Faults[Carrier].Shown.Repair;
   }
   for (rules::Fault &F : Report.Faults)
     Findings.push_back(std::move(F.Shown));

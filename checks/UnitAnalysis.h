@@ -18,6 +18,10 @@ namespace cudactx {
 /// What it finds does not depend on that.
 class UnitAnalysis {
 public:
+  /// One fix may cure several findings. An editor offers it on each of them,
+  /// but clang-tidy would apply it once for each.
+  explicit UnitAnalysis(bool RepeatsFixes) : RepeatsFixes(RepeatsFixes) {}
+
   /// Leaves the findings in other units to those. It fails if the summaries
   /// file is there but cannot be read.
   llvm::Expected<std::vector<Finding>>
@@ -38,6 +42,7 @@ private:
   Analysis &analyze(ir::Unit Own, llvm::ArrayRef<const ir::Unit *> Fresh,
                     const Configuration &Config);
 
+  const bool RepeatsFixes;
   ir::Summaries Others;
   /// That of the file from which Others was read.
   llvm::sys::fs::file_status OthersStatus;

@@ -36,22 +36,21 @@ static std::vector<ir::SourceStamp> userSources(const SourceManager &Sources) {
   return Stamps;
 }
 
-static ParsedUnit parseAndLower(const database::Command &Compile,
-                                const ParseOptions &Options,
-                                const api::Recognizer &Api,
-                                IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
-                                ErrorLog &Log) {
+static ParsedUnit
+parseAndLower(const database::Command &Compile, const ParseOptions &Options,
+              const api::Recognizer &Api,
+              const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
+              ErrorLog &Log) {
   ParsedUnit Unit;
-  runFrontend(Compile, Options, Api, std::move(Files), Log,
-              [&](ASTContext &Context) {
-                lower::Scope Wanted;
-                Wanted.Everything = true;
-                Wanted.Errors = Log.Places;
-                ir::Unit Lowered = lower::lowerUnit(Context, Api, Wanted);
-                Lowered.Spelling = lower::captureSyntax(Context, Lowered);
-                Unit.Lowered = ir::serialize(Lowered);
-                Unit.Sources = userSources(Context.getSourceManager());
-              });
+  runFrontend(Compile, Options, Api, Files, Log, [&](ASTContext &Context) {
+    lower::Scope Wanted;
+    Wanted.Everything = true;
+    Wanted.Errors = Log.Places;
+    ir::Unit Lowered = lower::lowerUnit(Context, Api, Wanted);
+    Lowered.Spelling = lower::captureSyntax(Context, Lowered);
+    Unit.Lowered = ir::serialize(Lowered);
+    Unit.Sources = userSources(Context.getSourceManager());
+  });
   Unit.Errors = Log.Text;
   Unit.ParsedAs = Options.Accepts;
   return Unit;
