@@ -1,212 +1,29 @@
-// Compares the exits of a function, and turns them into its summary.
+// Records what each exit of a function gets wrong, and makes a summary of the
+// rest.
 
 #include "engine/Balance.h"
+#include "engine/Comparison.h"
 
 using namespace llvm;
 
 namespace cudactx::engine {
 
-using ResultKind = ir::Function::ResultKind;
-
 namespace {
-/// One way out, with what the comparison needs to know of it.
-struct Ending {
-  State S;
-  Range Result;
-  /// A caller would take it for a failure.
-  bool Fails = false;
-  /// For each holding, whether a caller can still get at it.
-  SmallVector<bool, 4> Kept;
-  bool KeepsResources = false;
-
-  bool throws() const { return S.Leaves == Exit::Throw; }
-};
-
-class Balance {
+class Balance : public Comparison {
 public:
-  Balance(Run &R, States Exits);
+  using Comparison::Comparison;
   void judge();
 
 private:
-  bool looksFailed(const Ending &End) const;
-  void findKept(Ending &End);
-  bool runsOnce(const State &S) const;
-  bool backsOut(const Ending &Undoing, const Ending &Leaving) const;
-  bool isUndoneElsewhere(const Ending &End, DutyKind Kind, const Duty &Owed);
-  bool isKeptElsewhere(const Holding &H) const;
-  bool isLost(const Ending &End, const Holding &H, bool Kept);
-  bool isLeftCurrent(const State &S, const Holding &H) const;
-  bool isDisputed(const Ending &End, const OuterEffect &Effect) const;
-  bool someExitSucceeds() const;
-
   Sighting leak(Sighting::Kind Is, const Ending &End, DutyKind Kind,
                 const Duty &Owed);
   void judgeHoldings(const Ending &End, State &Mended);
   void leaveHolding(const Ending &End, Holding &H, bool Kept);
   bool judgeEntry(const Ending &End, StackEntry &Entry);
   bool judgeOuter(const Ending &End, OuterEffect &Effect);
-  enum class Reaction : uint8_t { None, Records, GivesUp };
-  Reaction reactionTo(const Ending &End) const;
   void publish(States Mended);
-
-  Run &R;
-  TermTable &Terms;
-  const bool IsScenario;
-  std::vector<Ending> Endings;
-  States Fatal;
 };
 } // namespace
-
-Balance::Balance(Run &R, States Exits)
-    : R(R), Terms(R.Terms), IsScenario(R.E.scenario(R.Id)) {
-  for (State &S : Exits) {
-    if (S.Leaves == Exit::EndProcess) {
-      Fatal.push_back(std::move(S));
-      continue;
-    }
-    if (IsScenario && S.Leaves == Exit::Throw)
-      continue;
-    Ending &End = Endings.emplace_back(Ending{std::move(S)});
-    End.Result = End.S.rangeOf(End.S.Store.find(R.Result.ResultCell), Terms);
-    End.Fails = looksFailed(End);
-    findKept(End);
-  }
-}
-
-bool Balance::looksFailed(const Ending &End) const {
-  if (End.throws() || End.S.Route.Failure)
-    return true;
-  switch (R.Body.Result) {
-  case ResultKind::Bool:
-  case ResultKind::Pointer:
-    return End.Result.isZero();
-  case ResultKind::Enumeration:
-    return End.Result.NonZero;
-  case ResultKind::Integer:
-    return End.Result.High < 0;
-  default:
-    return false;
-  }
-}
-
-bool Balance::someExitSucceeds() const {
-  return any_of(Endings, [](const Ending &End) { return !End.Fails; });
-}
-
-void Balance::findKept(Ending &End) {
-  if (End.S.Owned.Held.empty())
-    return;
-  // What was being built when an exception came is never destroyed.
-  TermId Unfinished = UnknownTerm;
-  if (End.throws() && R.Body.isConstructor())
-    Unfinished = Terms.numbered(Term::Parameter, 0);
-  else if (End.throws() && R.Body.Result == ResultKind::Object)
-    Unfinished = Terms.numbered(Term::Parameter, R.Body.Parameters.size() - 1);
-
-  Reachability &Tracer = R.E.Tracer;
-  Tracer.trace(End.S.Store,
-               [&](TermId Object) { return Terms[Object].Is == Term::Global; });
-  for (const Holding &H : End.S.Owned.Held)
-    if (Tracer.reaches(H.Handle))
-      R.E.Seen.KeptInGlobal.insert(R.Events.site(H.Call));
-
-  Tracer.trace(End.S.Store, [&](TermId Object) {
-    Term::Kind Is = Terms[Object].Is;
-    return Object != Unfinished && (R.IsMain || Object == R.Result.ResultCell ||
-                                    (Is != Term::Local && Is != Term::Heap));
-  });
-  for (Cell C : End.S.Store.Cells)
-    End.KeepsResources |= Terms[C.Value].Is == Term::Resource &&
-                          Tracer.reaches(C.Value) &&
-                          !is_contained(End.S.Freed, C.Value);
-  for (const Holding &H : End.S.Owned.Held)
-    End.Kept.push_back(any_of(End.S.Store.Cells, [&](Cell C) {
-      // References are alike, so a release may have been booked on this one.
-      bool IsSpare = Terms[C.Value].isHandle() && !End.S.findHolding(C.Value);
-      bool IsHandle =
-          C.Value == H.Handle || C.Value == H.Companion ||
-          (IsSpare && Terms.context(C.Value) == Terms.context(H.Handle));
-      return IsHandle && Tracer.reaches(C.Value) &&
-             Terms.root(C.Address) != Unfinished;
-    }));
-}
-
-/// Whether the path changes something that it tested, and so cannot recur.
-bool Balance::runsOnce(const State &S) const {
-  return any_of(S.Known.List, [&](const Fact &F) {
-    if (Terms[F.Subject].Is == Term::EntryStack)
-      return F.Values.isZero() && S.current(Terms) != F.Subject;
-    if (Terms[F.Subject].Is != Term::Initial)
-      return false;
-    TermId Now = S.Store.find(Terms[F.Subject].Left);
-    return Now && !S.rangeOf(Now, Terms).overlaps(F.Values);
-  });
-}
-
-/// Whether the one exit undoes an acquisition only because it gives up, and the
-/// other leaves it by contract.
-bool Balance::backsOut(const Ending &Undoing, const Ending &Leaving) const {
-  if (Leaving.Fails)
-    return false;
-  if (Undoing.Fails)
-    return true;
-  // A bare integer may be a truth value or an error code; an early exit that
-  // differs from the last one is the failure.
-  return R.Body.Result == ResultKind::Integer &&
-         !Undoing.Result.overlaps(Leaving.Result) && !Leaving.S.Route.Jump &&
-         (Undoing.S.Route.Jump || Undoing.S.Route.Return->Loc.Offset <
-                                      Leaving.S.Route.Return->Loc.Offset);
-}
-
-bool Balance::isUndoneElsewhere(const Ending &End, DutyKind Kind,
-                                const Duty &Owed) {
-  unsigned Index = R.pairing(Kind, Owed.Call).Index;
-  return any_of(Endings, [&](const Ending &Other) {
-    return Other.S.hasUndone(Index) && !backsOut(Other, End);
-  });
-}
-
-bool Balance::isKeptElsewhere(const Holding &H) const {
-  return any_of(Endings, [&](const Ending &Other) {
-    return any_of(zip(Other.S.Owned.Held, Other.Kept), [&](auto Pair) {
-      const auto &[Theirs, Kept] = Pair;
-      return R.Events[Theirs.Call].Op == R.Events[H.Call].Op &&
-             (Kept || Theirs.Escaped);
-    });
-  });
-}
-
-bool Balance::isLeftCurrent(const State &S, const Holding &H) const {
-  TermId Context = Terms.context(H.Handle);
-  return S.Owned.Base == Context ||
-         any_of(S.Owned.Stack, [&](const StackEntry &Entry) {
-           return Terms.context(Entry.Handle) == Context;
-         });
-}
-
-bool Balance::isLost(const Ending &End, const Holding &H, bool Kept) {
-  bool IsCreated = Terms[H.Handle].Is == Term::Created;
-  const Pairing &Pair = R.pairing(DutyKind::Holding, H.Call);
-  bool IsUndoneOnSuccess = any_of(Endings, [&](const Ending &Other) {
-    return !Other.Fails && Other.S.hasUndone(Pair.Index);
-  });
-  if (H.Escaped && !(Pair.UndoneAfterEscape && IsUndoneOnSuccess))
-    return false;
-  if (IsCreated ? H.Overwritten && !Kept : H.Repeated && !R.IsMain)
-    return !isLeftCurrent(End.S, H) || End.S.Owned.Held.size() > 1 ||
-           IsScenario;
-  if (R.IsMain || R.Body.Is == ir::Function::Role::StaticInitializer ||
-      (H.Once && H.Call != R.Events[H.Call].Written &&
-       R.E.Seen.KeptInGlobal.contains(R.Events.site(H.Call))))
-    return false;
-  if (Kept)
-    // The handle's place is no excuse for a reference taken for one call.
-    return !IsCreated && End.Fails && !IsScenario && IsUndoneOnSuccess;
-  if (End.throws() && R.Body.isConstructor())
-    return true;
-  return isUndoneElsewhere(End, DutyKind::Holding, H) ||
-         (!H.Escaped && isKeptElsewhere(H));
-}
 
 Sighting Balance::leak(Sighting::Kind Is, const Ending &End, DutyKind Kind,
                        const Duty &Owed) {
@@ -318,6 +135,8 @@ bool Balance::judgeEntry(const Ending &End, StackEntry &Entry) {
 
   Sighting Left = leak(Sighting::LeftPushed, End, DutyKind::Stack, Entry);
   Left.Flags |= Acquired;
+  if (End.S.findDeath(Entry.Handle))
+    Left.Flags |= Sighting::Orphaned;
   if (!Entry.Suspect && !End.throws())
     R.see(Left, End.S);
   if (!Entry.Suspect && Entry.Worked && !R.Body.isConstructor())
@@ -327,28 +146,11 @@ bool Balance::judgeEntry(const Ending &End, StackEntry &Entry) {
   return false;
 }
 
-bool Balance::isDisputed(const Ending &End, const OuterEffect &Effect) const {
-  auto Count = [&](const Ending &Of) {
-    return count_if(Of.S.Owned.Outer, [&](const OuterEffect &Theirs) {
-      return Theirs.Is == Effect.Is;
-    });
-  };
-  return any_of(Endings, [&](const Ending &Other) {
-    return !Other.throws() && Other.Fails != End.Fails &&
-           Count(Other) < Count(End) &&
-           all_of(
-               End.S.Known.List,
-               [&](const Fact &F) {
-                 return !Terms.isInput(F.Subject) ||
-                        Other.S.rangeOf(F.Subject, Terms).overlaps(F.Values);
-               });
-  });
-}
-
 /// Returns whether the effect is at fault, and so is to leave the summary.
 bool Balance::judgeOuter(const Ending &End, OuterEffect &Effect) {
   bool IsPop = Effect.Is == OuterEffect::Pop;
-  if ((!IsPop && Effect.Is != OuterEffect::Release) || Effect.Excused)
+  if ((!IsPop && Effect.Is != OuterEffect::Release) || Effect.Excused ||
+      Effect.MayTakeSet)
     return false;
   DutyKind Kind = IsPop ? DutyKind::Stack : DutyKind::Holding;
   EventId Meant = R.undoneBy(Kind, Effect.Call);
@@ -359,9 +161,10 @@ bool Balance::judgeOuter(const Ending &End, OuterEffect &Effect) {
     Effect.Excused = true;
     return false;
   }
-  // It backs out of an acquisition that other paths undo elsewhere.
+  // It backs out of an acquisition that has not happened.
   if (!Meant && Effect.Failed &&
-      (R.pairing(Kind, Effect.Failed).UndoneBy || R.Body.isConstructor()))
+      (R.pairing(Kind, Effect.Failed).UndoneBy || R.Body.isConstructor() ||
+       R.Events.does(Effect.Failed, api::Effect::Push)))
     Meant = Effect.Failed;
 
   Sighting Seen{IsPop ? Sighting::OuterPop : Sighting::OuterRelease,
@@ -405,30 +208,6 @@ void Balance::publish(States Mended) {
   for (State &S : Outcomes)
     R.Paths.trim(S);
   std::move(Fatal.begin(), Fatal.end(), std::back_inserter(Outcomes));
-}
-
-/// What a constructor does about an acquisition that has failed.
-Balance::Reaction Balance::reactionTo(const Ending &End) const {
-  auto Fields = [&](const State &S) {
-    return to_vector(make_filter_range(S.Store.Cells, [&](Cell C) {
-      return Terms.root(C.Address) == Terms.numbered(Term::Parameter, 0) &&
-             !Terms[C.Value].isHandle() && !Terms[C.Value].isContext();
-    }));
-  };
-  auto KeepsStatus = [&](const State &S) {
-    return any_of(Fields(S),
-                  [&](Cell C) { return Terms.mentionsIdentity(C.Value); });
-  };
-  Reaction Least = Reaction::GivesUp;
-  for (Attempt A : End.S.Attempts)
-    for (const Ending &Twin : Endings)
-      if (A.Failed && Twin.S.Route.Return == End.S.Route.Return &&
-          is_contained(Twin.S.Attempts, Attempt{A.Call, false}))
-        Least = std::min(Least,
-                         Fields(Twin.S) == Fields(End.S) && !KeepsStatus(End.S)
-                             ? Reaction::None
-                             : Reaction::Records);
-  return Least;
 }
 
 void Balance::judge() {

@@ -1,6 +1,7 @@
 cudactx_library(cudactxEngine
   Balance.cpp
   CallGraph.cpp
+  Comparison.cpp
   CudaCall.cpp
   Driver.cpp
   Engine.cpp
@@ -16,8 +17,10 @@ cudactx_library(cudactxEngine
   Reachability.cpp
   Run.cpp
   Scenario.cpp
+  ScenarioWriter.cpp
   State.cpp
   StateSet.cpp
+  Substitution.cpp
   SummaryCall.cpp
   Term.cpp
   UnseenCall.cpp

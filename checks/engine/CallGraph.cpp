@@ -104,6 +104,14 @@ void CallGraph::findHelpers() {
     if (Nodes[F].ReachesCuda && Program[F]->HasThis)
       Owners.insert(Program[F]->Owner);
 
+  // When an object is built decides whether its destructor comes too late.
+  for (const auto &[Key, Global] : Program.globals()) {
+    FunctionId Start = Program.findFunction(Global.In, Global->Initializer);
+    FunctionId End = Program.findFunction(Global.In, Global->Finalizer);
+    if (Start != NoFunction && End != NoFunction)
+      Nodes[Start].Wanted |= Nodes[End].ReachesCuda;
+  }
+
   std::vector<FunctionId> Level;
   for (FunctionId F = 0; F < Nodes.size(); ++F) {
     const ir::Function &Body = *Program[F];

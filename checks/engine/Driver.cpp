@@ -165,12 +165,12 @@ void Driver::pop(OuterEffect Effect) {
   Effect.Failed = failedAttempt({api::Effect::Push, api::Effect::Create});
   Effect.AfterOwn |= S.Past.PoppedOwn;
   Effect.AfterWork |= S.Past.DidWork;
-  // A set or the runtime may have put a context on an empty stack.
-  bool MayBeFilled =
-      S.rangeOf(S.Owned.Base, Terms).NonZero ||
-      (S.Owned.Base != NullTerm && Terms[S.Owned.Base].Is != Term::EntryStack);
-  bool IsSecondPop = Effect.AfterOwn && Terms[S.Owned.Base].Is == Term::Bound;
-  Effect.Excused |= S.Past.SawIndirectCall || (MayBeFilled && !IsSecondPop);
+  const Term &Base = Terms[S.Owned.Base];
+  bool IsEntry = Base.Is == Term::EntryStack;
+  Effect.Excused |= S.Past.SawIndirectCall ||
+                    (IsEntry && S.rangeOf(S.Owned.Base, Terms).NonZero);
+  Effect.MayTakeSet = S.Owned.Base != NullTerm && !IsEntry &&
+                      !(Effect.AfterOwn && Base.Is == Term::Bound);
   passOn(Effect);
   popEntryOfCaller();
 }

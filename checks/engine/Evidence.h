@@ -79,7 +79,8 @@ struct Sighting {
     Repeated = 1 << 9,
     /// Other exits, under the same conditions, do not do it.
     Disputed = 1 << 10,
-    /// The resource that it was acquired for, Subject, has been freed.
+    /// The resource that it was acquired for has been freed, or the context
+    /// that it pushed has been destroyed.
     Orphaned = 1 << 11,
     /// A flag or a cache keeps it from happening again.
     Once = 1 << 12,

@@ -88,6 +88,8 @@ struct OuterEffect {
   EventId Failed = NoEvent;
   /// Unseen code may have acquired what this undoes.
   bool Excused = false;
+  /// A set or the runtime may have filled an empty stack with what it pops.
+  bool MayTakeSet = false;
   /// The function has already undone such a thing that was its own.
   bool AfterOwn = false;
   bool AfterWork = false;

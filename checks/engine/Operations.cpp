@@ -131,7 +131,8 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
 
   States Before = std::exchange(Paths, {}), After;
   for (State &S : Before) {
-    size_t Owned = S.Owned.size(), Dead = S.Dead.size();
+    size_t Owned = S.Owned.size(), Pushed = S.Owned.Stack.size(),
+           Dead = S.Dead.size();
     After.clear();
     call(Op, std::move(S), After);
     for (State &Next : After) {
@@ -140,7 +141,8 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
         exit(std::move(Next));
         continue;
       }
-      if (Next.Owned.size() != Owned || Next.Dead.size() > Dead)
+      if (Next.Owned.size() != Owned || Next.Owned.Stack.size() != Pushed ||
+          Next.Dead.size() > Dead)
         for (Loop &L : Loops)
           L.ChangesOwnership = true;
       if (std::exchange(Next.Leaves, Exit::Return) == Exit::Throw)

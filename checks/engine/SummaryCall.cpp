@@ -1,8 +1,9 @@
-// Executes a call by putting the caller's values into the callee's summary.
+// Executes a call by replaying the callee's summary.
 
 #include "engine/Call.h"
 #include "engine/Driver.h"
 #include "engine/Limits.h"
+#include "engine/Substitution.h"
 #include "engine/Uses.h"
 
 using namespace llvm;
@@ -10,103 +11,28 @@ using namespace llvm;
 namespace cudactx::engine {
 
 namespace {
-class SummaryCall {
+class SummaryCall : public Substitution {
 public:
-  SummaryCall(Run &R, const Call &C, ir::FunctionId Callee, const State &Before)
-      : R(R), Terms(R.Terms), C(C), Body(*R.E.Program[Callee]),
-        Callee(R.E.summary(Callee)), Before(Before) {}
+  using Substitution::Substitution;
 
-  /// The caller's term for one of the callee's.
-  TermId map(TermId Id);
   void judgeUses(State &S);
   void applyOutcomes(const State &S, States &Out);
 
 private:
-  EventId mapEvent(EventId Inner) {
-    return Inner ? R.Events.nest(C.Event, Inner) : NoEvent;
-  }
-  OuterEffect map(OuterEffect Effect);
   template <typename T> T mapDuty(T Owed);
-  bool mayHold(ArrayRef<Fact> Conditions);
-  bool mayBeCleared(const Fact &Condition);
-  bool isUsersChoice(const State &Outcome);
-  bool endsUnknownCount(const State &Outcome);
   bool assumeConditions(const State &Outcome, State &S);
-  bool hangsOnUnsetFlag(const OuterEffect &Effect, const State &S);
   void applyLedger(const State &Outcome, State &S);
   void applyStores(const State &Outcome, State &S);
   void applyHistory(const State &Outcome, State &S);
   void finish(const State &Outcome, State &S);
-
-  Run &R;
-  TermTable &Terms;
-  const Call &C;
-  const ir::Function &Body;
-  const Summary &Callee;
-  const State &Before;
-  SmallDenseMap<TermId, TermId, 16> Mapped;
 };
 } // namespace
-
-TermId SummaryCall::map(TermId Id) {
-  if (Terms.isFixed(Id))
-    return Id;
-  if (auto It = Mapped.find(Id); It != Mapped.end())
-    return It->second;
-
-  Term T = Terms[Id];
-  TermId Result = Id;
-  if (T.Is == Term::Parameter) {
-    auto Index = static_cast<size_t>(T.Number);
-    Result = Index < C.Args.size() ? C.Args[Index] : UnknownTerm;
-    if (!Result)
-      Result = Terms.opaque(C.Event, Index + 1);
-  } else if (T.Is == Term::Initial) {
-    Result = Before.Store.load(map(T.Left), Terms);
-  } else if (T.Is == Term::EntryStack) {
-    Result = Before.peek(T.Number, Terms);
-  } else if (T.Is != Term::Local) {
-    if (T.hasIdentity())
-      T.Origin = R.Events.nest(C.Event, T.Origin);
-    T.Left = map(T.Left);
-    T.Right = map(T.Right);
-    if (T.Is == Term::Resource || T.Is == Term::Bound)
-      T.Left = Terms.context(T.Left);
-    Result = Terms.get(T);
-  }
-  return Mapped[Id] = Result;
-}
-
-OuterEffect SummaryCall::map(OuterEffect Effect) {
-  Effect.Subject = map(Effect.Subject);
-  Effect.Call = mapEvent(Effect.Call);
-  Effect.Previous = map(Effect.Previous);
-  return Effect;
-}
 
 template <typename T> T SummaryCall::mapDuty(T Owed) {
   Owed.Handle = map(Owed.Handle);
   Owed.Call = mapEvent(Owed.Call);
   Owed.Worked = false;
   return Owed;
-}
-
-bool SummaryCall::mayHold(ArrayRef<Fact> Conditions) {
-  return all_of(Conditions, [&](const Fact &F) {
-    return !Terms.isInput(F.Subject) ||
-           Before.rangeOf(map(F.Subject), Terms).overlaps(F.Values);
-  });
-}
-
-/// Whether unseen code that cleans up has had the object that the fact is of.
-bool SummaryCall::mayBeCleared(const Fact &Condition) {
-  for (TermId Part = map(Terms.addressTested(Condition.Subject));
-       Terms[Part].isPart();) {
-    Part = Terms[Part].Left;
-    if (Before.Store.find(Terms.field(Part, CleanedMark)))
-      return true;
-  }
-  return false;
 }
 
 void SummaryCall::judgeUses(State &S) {
@@ -138,44 +64,6 @@ void SummaryCall::judgeUses(State &S) {
   }
 }
 
-/// Whether a scenario's destructor undoes less here than it can, because of
-/// something that the object's user decides.
-bool SummaryCall::isUsersChoice(const State &Outcome) {
-  const Scenario *Plan = R.E.scenario(R.Id);
-  if (!Plan || Plan->Destructor == ir::NoFunction ||
-      &R.E.summary(Plan->Destructor) != &Callee)
-    return false;
-  return any_of(Callee.Outcomes, [&](const State &Other) {
-    return Other.Owned.Outer.size() > Outcome.Owned.Outer.size() &&
-           mayHold(Other.Known.List) &&
-           any_of(Outcome.Known.List, [&](const Fact &F) {
-             return Terms.isInput(F.Subject) &&
-                    !Other.rangeOf(F.Subject, Terms).overlaps(F.Values);
-           });
-  });
-}
-
-/// Whether the outcome is that of dropping the last of a count which nobody
-/// knows, so that there is no telling if it can happen.
-bool SummaryCall::endsUnknownCount(const State &Outcome) {
-  auto IsUnknownCount = [&](const Fact &F) {
-    TermId Counter = Terms.addressTested(F.Subject);
-    if (!Counter)
-      return false;
-    TermId Count = Terms.unary(Term::Initial, Counter);
-    TermId Fewer = Terms.binary(ir::Operator::Add, Count, Terms.constant(-1));
-    return Terms.mentionsIdentity(map(Count)) &&
-           any_of(Callee.Outcomes, [&](const State &Other) {
-             return Other.Store.find(Counter) == Fewer &&
-                    Other.Owned.Outer.size() < Outcome.Owned.Outer.size() &&
-                    mayHold(Other.Known.List);
-           });
-  };
-  return any_of(Outcome.Owned.Outer,
-                [](const OuterEffect &Effect) { return Effect.ends(); }) &&
-         any_of(Outcome.Known.List, IsUnknownCount);
-}
-
 bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
   if (!S.Route.Failure)
     S.Route.Failure = mapEvent(Outcome.Route.Failure);
@@ -185,21 +73,6 @@ bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
   return all_of(Outcome.Known.List, [&](const Fact &F) {
     return S.assume(map(F.Subject), F.Values, Terms);
   });
-}
-
-/// In a scenario, a flag that no constructor sets could be either way.
-bool SummaryCall::hangsOnUnsetFlag(const OuterEffect &Effect, const State &S) {
-  auto IsUnset = [&](const Fact &F) {
-    TermId Flag = Terms.addressTested(F.Subject);
-    return Flag &&
-           (Terms.mentionsIdentity(Flag) || R.E.scenario(R.Id)->isLoose());
-  };
-  return R.E.scenario(R.Id) && Effect.ends() && any_of(S.Known.List, IsUnset) &&
-         any_of(Callee.Outcomes, [&](const State &Other) {
-           return Other.Leaves == Exit::Return &&
-                  !is_contained(Other.Owned.Outer, Effect) &&
-                  mayHold(Other.Known.List);
-         });
 }
 
 /// What the callee holds is new, so it cannot be what its outer effects undo;
@@ -332,6 +205,12 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
       Returns.emplace_back(Out.size(), Outcome.LooksFailed);
     Out.push_back(std::move(Next));
   }
+  // An empty stack is not certain after a callee that may well have filled it.
+  if (S.Owned.Stack.empty() && any_of(Returns, [&](auto Return) {
+        return Out[Return.first].current(Terms) != S.current(Terms);
+      }))
+    for (auto [Index, Failed] : Returns)
+      Out[Index].Past.MayHaveContext |= !Failed && Out[Index].Owned == S.Owned;
   // A wrapper that can fail to acquire is an attempt like a CUDA call.
   bool Acquires = any_of(Callee.Outcomes, [](const State &Outcome) {
     return !Outcome.Owned.Stack.empty() || !Outcome.Owned.Held.empty();
@@ -374,7 +253,7 @@ void spawnSummary(Run &R, const Call &C, ir::FunctionId Callee, State &S) {
 
 bool suppliesCallback(Run &R, const Call &C, ir::FunctionId Callee,
                       const State &S) {
-  SummaryCall Mapper(R, C, Callee, S);
+  Substitution Mapper(R, C, Callee, S);
   bool Supplies = false;
   for (TermId Input : R.E.summary(Callee).Callbacks) {
     TermId Ours = Mapper.map(Input);

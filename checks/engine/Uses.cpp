@@ -74,7 +74,15 @@ void UseJudge::passOn() {
   std::vector<OuterEffect> After;
   copy_if(S.Owned.Outer, std::back_inserter(After),
           [](const OuterEffect &Earlier) { return Earlier.ends(); });
-  append_range(After, Demand.After);
+  // Releases that the function's own references cover are no caller's concern.
+  auto Covered = count_if(S.Owned.Held, [&](const Holding &H) {
+    return Terms[H.Handle].Is == Term::Retained;
+  });
+  Demand.AfterRetain |= Covered || S.Past.ReleasedOwn;
+  copy_if(Demand.After, std::back_inserter(After),
+          [&](const OuterEffect &Ended) {
+            return Ended.Is != OuterEffect::Release || Covered-- <= 0;
+          });
   unsigned &Count =
       R.UseCounts[{classOf(Demand, Api), Demand.Subject, Demand.Other,
                    After.empty() ? NoEvent : After.back().Call}];
@@ -83,10 +91,6 @@ void UseJudge::passOn() {
 
   Demand.After = std::move(After);
   Demand.Excused |= S.Past.MayHaveContext;
-  Demand.AfterRetain |=
-      S.Past.ReleasedOwn || any_of(S.Owned.Held, [&](const Holding &H) {
-        return Terms[H.Handle].Is == Term::Retained;
-      });
   if (S.Route.Failure)
     Demand.Failure = S.Route.Failure;
   append_range(Demand.Conditions, S.Known.List);

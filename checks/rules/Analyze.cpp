@@ -91,7 +91,8 @@ Report analyze(ArrayRef<const ir::Unit *> Units, const Options &Opts) {
   E.run();
   Inquiry Q(E, Opts);
   for (auto Rule : {traceLives, checkTeardown, checkDestroyRights, checkMixing,
-                    checkHoldings, checkStack, checkResources, checkShutdown})
+                    checkLeaks, checkReleases, checkStack, checkEmptyStacks,
+                    checkResources, checkShutdown})
     Rule(Q);
   Statistics Stats = gatherStatistics(Q);
   return {selectFaults(Q), std::move(Q.Lives), std::move(Stats)};

@@ -2,10 +2,12 @@ cudactx_library(cudactxRules
   Analyze.cpp
   DestroyRights.cpp
   Draft.cpp
-  Holdings.cpp
+  EmptyStack.cpp
+  Leaks.cpp
   Lives.cpp
   Mixing.cpp
   Relations.cpp
+  Releases.cpp
   Resources.cpp
   Shutdown.cpp
   Stack.cpp

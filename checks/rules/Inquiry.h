@@ -58,9 +58,13 @@ void checkDestroyRights(Inquiry &Q);
 /// runtime-mixing and requires-primary.
 void checkMixing(Inquiry &Q);
 /// retain-release and context-leak.
-void checkHoldings(Inquiry &Q);
-/// push-pop and no-current-context.
+void checkLeaks(Inquiry &Q);
+/// The other half of retain-release.
+void checkReleases(Inquiry &Q);
+/// push-pop.
 void checkStack(Inquiry &Q);
+/// no-current-context.
+void checkEmptyStacks(Inquiry &Q);
 /// use-after-destroy, cross-context and device-reset.
 void checkResources(Inquiry &Q);
 /// static-destructor.

@@ -163,9 +163,8 @@ bool Relations::isSpokenFor(FunctionId F) const {
   const ir::Function &Body = *E.Program[F];
   if (Body.Is == Role::Main)
     return true;
-  // A call that no path comes to leaves no trace of its partner.
   if (isRoot(F) || Body.HasThis)
-    return !Body.HasThis && Body.IsInternal && E.Graph.isCalledDirectly(F);
+    return false;
   auto IsPaired = [&](const auto &Half) {
     return !Half.Call || E.Seen.PairedByCaller.contains(E.Events[Half.Call].Op);
   };

@@ -1,4 +1,4 @@
-// push-pop and no-current-context: the calling thread's stack of contexts.
+// push-pop: pushes and pops that do not match.
 
 #include "rules/Inquiry.h"
 
@@ -75,11 +75,23 @@ static void checkObjectPush(Inquiry &Q, const Sighting &Left,
            Q.functionName(Plan.Destructor) + " does not pop it");
 }
 
+/// A destroy pops only the top, so one from under another entry leaves its own.
+static void checkDeadEntry(Inquiry &Q, const Sighting &Left) {
+  if (Left.has(Sighting::Orphaned) && !Q.E.scenario(Left.In) &&
+      !Q.runsOncePerProcess(Left.In) && !Q.runsOncePerThread(Left.In) &&
+      !Q.isPairedByCaller(Left.At))
+    warnPush(Q, Left)
+        .dependsOn(Left.Route.Failure)
+        .noteExit(Left, "with the destroyed context still on it");
+}
+
 /// A push that every exit leaves is a wrapper's contract, unless the function
 /// only needed it for its own work.
 static void checkLeftPushed(Inquiry &Q, const Sighting &Left) {
-  if (Q.Events.does(Left.At, Effect::Create) || Left.has(Sighting::Excused))
+  if (Left.has(Sighting::Excused))
     return;
+  if (Q.Events.does(Left.At, Effect::Create))
+    return checkDeadEntry(Q, Left);
   if (const Scenario *Plan = Q.E.scenario(Left.In))
     return checkObjectPush(Q, Left, *Plan);
   const ir::Function &Body = *Q.E.Program[Left.In];
@@ -199,44 +211,6 @@ static void checkRestores(Inquiry &Q) {
   }
 }
 
-static bool followsTemporaryGuard(const Inquiry &Q, EventId Use) {
-  return any_of(Q.Drafts, [&](const Draft &D) {
-    if (D.Result.Cure.Is != Remedy::NameGuard)
-      return false;
-    for (EventId Link = Use; Link; Link = Q.Events[Link].Inner)
-      if (Q.Events[Link].In == Q.Events[D.Shown].In)
-        return Q.Opts.Enabled[static_cast<size_t>(Check::PushPop)];
-    return false;
-  });
-}
-
-static void checkEmptyStacks(Inquiry &Q) {
-  for (const Sighting &Empty : Q.seen(Sighting::EmptyStack)) {
-    // If a context could not be set, that is the story.
-    if (followsTemporaryGuard(Q, Empty.At) ||
-        Q.Events.does(Empty.Route.Failure, Effect::SetCurrent) ||
-        Q.Events.does(Empty.Route.Failure, Effect::SetDevice))
-      continue;
-    const Event &Start = Q.Events[Empty.At];
-    bool IsSpawned = Start.Op->Is == ir::Op::Spawn;
-    bool IsThread = IsSpawned || Q.E.Graph.isThreadEntry(Empty.In);
-    EventId Call = Q.written(Empty.At);
-    Draft &D =
-        Q.warn(Check::NoCurrentContext, Call,
-               Q.callName(Call) + " fails here, as no context is current" +
-                   (Empty.has(Sighting::AfterOwn) ? " any more"
-                    : IsThread                    ? " on a new thread"
-                    : Empty.Cause ? " after a retain with no push"
-                                  : ""));
-    D.Root = Q.E.Program[IsSpawned ? Q.Events[Start.Inner].In : Empty.In].Item;
-    if (Empty.Cause && !Empty.has(Sighting::AfterOwn)) {
-      D.noteCall(Empty.Cause, "retaining a context does not make it current");
-      D.cure(Remedy::PushAfterRetain, Q.written(Empty.Cause));
-    }
-    D.dependsOn(Empty.Route.Failure).noteCallers(Empty.At, Call);
-  }
-}
-
 void checkStack(Inquiry &Q) {
   for (const Sighting &Missing : Q.seen(Sighting::MissingPop))
     reportMissingPop(Q, Missing);
@@ -249,7 +223,6 @@ void checkStack(Inquiry &Q) {
   checkTemporaryGuards(Q);
   if (Q.Opts.RequireRestore)
     checkRestores(Q);
-  checkEmptyStacks(Q);
 }
 
 } // namespace cudactx::rules

@@ -1,5 +1,5 @@
 // retain-release and context-leak: references and contexts that are never given
-// back, and releases of what was never taken.
+// back.
 
 #include "engine/Names.h"
 #include "rules/Inquiry.h"
@@ -12,9 +12,9 @@ namespace cudactx::rules {
 using Role = ir::Function::Role;
 
 namespace {
-class HoldingRule {
+class LeakRule {
 public:
-  explicit HoldingRule(Inquiry &Q) : Q(Q), Terms(Q.Terms) {}
+  explicit LeakRule(Inquiry &Q) : Q(Q), Terms(Q.Terms) {}
   void check();
 
 private:
@@ -26,12 +26,6 @@ private:
                                       : OuterEffect::Release) ||
            (isCreated(Leak) && S.hasOuter(OuterEffect::Detach));
   }
-  bool retains(const Summary &S) const {
-    return leavesHolding(S, Term::Retained, Terms);
-  }
-  ir::FunctionId calleeOf(EventId ScenarioCall) const {
-    return Q.Events[Q.Events[ScenarioCall].Inner].In;
-  }
   Draft &warnLeak(const Sighting &Leak, const Twine &When);
   bool goesWithResult(const Sighting &Leak) const;
   void reportLost(const Sighting &Lost);
@@ -39,16 +33,12 @@ private:
   void checkStructLeak(const Sighting &Left);
   void checkLeft(const Sighting &Left);
 
-  Draft &warnRelease(const Sighting &Release, const Twine &Why);
-  void checkObjectRelease(const Sighting &Release, const Scenario &Plan);
-  void checkOuterRelease(const Sighting &Release);
-
   Inquiry &Q;
   const TermTable &Terms;
 };
 } // namespace
 
-Draft &HoldingRule::warnLeak(const Sighting &Leak, const Twine &When) {
+Draft &LeakRule::warnLeak(const Sighting &Leak, const Twine &When) {
   EventId Call = Q.outermost(Leak.At);
   Draft &D =
       isCreated(Leak)
@@ -70,14 +60,14 @@ Draft &HoldingRule::warnLeak(const Sighting &Leak, const Twine &When) {
 }
 
 /// A reference needs no handle, so a result that can release may have it.
-bool HoldingRule::goesWithResult(const Sighting &Leak) const {
+bool LeakRule::goesWithResult(const Sighting &Leak) const {
   return !isCreated(Leak) && !Leak.Route.Thrown && !Leak.Route.Failure &&
          !Leak.Cause &&
          Q.anyOf(Q.members(Q.E.Program[Leak.In]->ResultRecord),
                  [&](const Summary &S) { return canUndo(S, Leak); });
 }
 
-void HoldingRule::reportLost(const Sighting &Lost) {
+void LeakRule::reportLost(const Sighting &Lost) {
   const Scenario *Plan = Q.E.scenario(Lost.In);
   const char *Undone = isCreated(Lost) ? "destroyed" : "released";
   // Calling an initialiser twice is the caller's mistake, and calling another
@@ -122,7 +112,7 @@ void HoldingRule::reportLost(const Sighting &Lost) {
   }
 }
 
-void HoldingRule::checkObjectLeak(const Sighting &Left, const Scenario &Plan) {
+void LeakRule::checkObjectLeak(const Sighting &Left, const Scenario &Plan) {
   if (Plan.Is == Scenario::Repeat || Left.has(Sighting::Kept) ||
       Left.has(Sighting::Excused) || Left.Route.Failure)
     return;
@@ -161,7 +151,7 @@ void HoldingRule::checkObjectLeak(const Sighting &Left, const Scenario &Plan) {
 
 /// A function fills in its caller's struct, and the one that frees the struct's
 /// resources again forgets their context.
-void HoldingRule::checkStructLeak(const Sighting &Left) {
+void LeakRule::checkStructLeak(const Sighting &Left) {
   const ir::Function &Body = *Q.E.Program[Left.In];
   std::optional<size_t> Life = Q.lifeOf(Left.At);
   if (Body.Is != Role::Free || Body.Parameters.empty() || Left.Route.Failure ||
@@ -198,7 +188,7 @@ void HoldingRule::checkStructLeak(const Sighting &Left) {
   }
 }
 
-void HoldingRule::checkLeft(const Sighting &Left) {
+void LeakRule::checkLeft(const Sighting &Left) {
   if (const Scenario *Plan = Q.E.scenario(Left.In))
     return checkObjectLeak(Left, *Plan);
   if (Left.has(Sighting::Once))
@@ -255,112 +245,13 @@ void HoldingRule::checkLeft(const Sighting &Left) {
                 isCreated(Left) ? "with the handle lost" : "without a release");
 }
 
-Draft &HoldingRule::warnRelease(const Sighting &Release, const Twine &Why) {
-  EventId Chain = Release.Other ? Release.Other : Release.At;
-  EventId Call = Q.wrapped(Chain);
-  std::string Device = Q.deviceName(Chain);
-  Draft &D = Q.warn(
-      Check::RetainRelease, Call,
-      "the primary context" + (Device.empty() ? "" : " of device " + Device) +
-          " is released here " + Why +
-          (Release.has(Sighting::RuntimeHolds)
-               ? "; that takes the runtime's reference and frees its memory"
-               : "; that fails, or takes another holder's reference"));
-  D.YieldsToCallee = true;
-  if (const Scenario *Plan = Q.E.scenario(Release.In)) {
-    ir::FunctionId Before =
-        Plan->Middle != ir::NoFunction ? Plan->Middle : Plan->Constructor;
-    D.note(Before, Q.E.Program[Before]->Loc,
-           Q.functionName(Before) +
-               (Plan->Middle != ir::NoFunction
-                    ? " leaves the object with no reference of its own"
-                    : " can finish without a retain"));
-  }
-  if (Release.Cause)
-    D.note(Q.written(Release.Cause),
-           Release.Is == Sighting::WrongDevice
-               ? "the retain is here"
-               : "on other paths it is retained here");
-  return D.notePath(Release).noteCallers(Chain, Call);
-}
-
-void HoldingRule::checkObjectRelease(const Sighting &Release,
-                                     const Scenario &Plan) {
-  if (calleeOf(Release.At) != Plan.Destructor)
-    return;
-  SmallVector<ir::FunctionId> Members = Q.members(Plan.Record);
-  if (Release.has(Sighting::AfterOwn)) {
-    // Methods that count references by hand are to be called in pairs.
-    if (Plan.Is != Scenario::Method || none_of(Members, [&](ir::FunctionId F) {
-          return Q.E.Program[F]->Is == Role::Method && Q.isRoot(F) &&
-                 retains(Q.E.summary(F));
-        }))
-      warnRelease(Release, "more often than it is retained");
-    return;
-  }
-  // A constructor that is given a context adopts a reference along with it,
-  // unless it does not even learn the device.
-  const ir::Function &Constructor = *Q.E.Program[Plan.Constructor];
-  bool Adopts =
-      any_of(drop_begin(Constructor.Parameters, Constructor.HasThis),
-             [](const ir::Parameter &P) { return P.IsContext || P.Record; });
-  bool LacksDevice =
-      Terms[Release.Subject].Is == Term::Initial &&
-      Terms[Terms.root(Terms[Release.Subject].Left)].Is == Term::Local;
-  if (Plan.Is != Scenario::Lifetime || (Adopts && !LacksDevice) ||
-      Release.has(Sighting::Excused))
-    return;
-  bool TypeRetains =
-      Q.anyOf(Members, [&](const Summary &S) { return retains(S); });
-  // A guard that only releases pairs with a retain by its user.
-  bool GetsContextElsewhere =
-      Q.hasField(Plan.Record, [&](const ir::Field &Field) {
-        return Field.IsContext &&
-               any_of(Q.sourcesOf(Field.Id).Handles, [&](TermId Handle) {
-                 return Terms[Handle].Is == Term::Borrowed;
-               });
-      });
-  if (TypeRetains || GetsContextElsewhere)
-    warnRelease(Release, "though the object may never have retained it");
-}
-
-void HoldingRule::checkOuterRelease(const Sighting &Release) {
-  if (const Scenario *Plan = Q.E.scenario(Release.In))
-    return checkObjectRelease(Release, *Plan);
-  if (Q.isPairedByCaller(Release.At) ||
-      Q.E.Program[Release.In]->Is == Role::Destructor ||
-      Q.hasTwin(Release.In, [&](const Summary &S) { return retains(S); }))
-    return;
-  if (Release.has(Sighting::AfterOwn))
-    warnRelease(Release, "more often than it is retained");
-  // Teardown is given its device by a holder; a routine that sets up its own
-  // work should have retained too.
-  else if (Q.isRoot(Release.In) && !Release.has(Sighting::Excused) &&
-           Q.E.summary(Release.In).IsProductive &&
-           !Terms.holderOfValue(Release.Subject))
-    warnRelease(Release, "without a retain");
-}
-
-void HoldingRule::check() {
+void LeakRule::check() {
   for (const Sighting &Lost : Q.seen(Sighting::LostHolding))
     reportLost(Lost);
   for (const Sighting &Left : Q.seen(Sighting::LeftHeld))
     checkLeft(Left);
-  for (const Sighting &Release : Q.seen(Sighting::WrongDevice))
-    warnRelease(Release, "but device " + Twine(Terms[Release.Second].Number) +
-                             " was retained");
-  for (const Sighting &Release : Q.seen(Sighting::UnmatchedRelease))
-    if (const Scenario *Plan = Q.E.scenario(Release.In);
-        !Plan || Plan->Is != Scenario::Repeat)
-      warnRelease(Release, Release.has(Sighting::AfterOwn)
-                               ? "more often than it is retained"
-                           : Release.Cause
-                               ? "on a path that has not retained it"
-                               : "without a retain");
-  for (const Sighting &Release : Q.seen(Sighting::OuterRelease))
-    checkOuterRelease(Release);
 }
 
-void checkHoldings(Inquiry &Q) { HoldingRule(Q).check(); }
+void checkLeaks(Inquiry &Q) { LeakRule(Q).check(); }
 
 } // namespace cudactx::rules
