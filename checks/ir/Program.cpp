@@ -14,10 +14,15 @@ template <typename T> static bool isSameSource(Defined<T> A, Defined<T> B) {
          A.In->Files[A->Loc.File].Path == B.In->Files[B->Loc.File].Path;
 }
 
-/// How many folders the units' paths share; a unit is nearest to itself.
+/// How many folders the units' paths share. A unit is nearest to itself, and
+/// then to those of its own target.
 static size_t nearness(const Unit *A, const Unit *B) {
   if (A == B)
     return SIZE_MAX;
+  if (any_of(A->Targets, [&](const std::string &Target) {
+        return is_contained(B->Targets, Target);
+      }))
+    return SIZE_MAX - 1;
   StringRef First = A->Files.front().Path, Second = B->Files.front().Path;
   const auto *End =
       std::mismatch(First.begin(), First.end(), Second.begin(), Second.end())

@@ -26,7 +26,8 @@ template <typename T> struct Defined {
 };
 
 /// The units may belong to several executables, which can each define a name.
-/// A use then means the definition nearest in the source tree, or none.
+/// A use then means the definition nearest in the build or the source tree, or
+/// none.
 class Program {
 public:
   explicit Program(llvm::ArrayRef<const Unit *> Units);

@@ -109,7 +109,8 @@ constexpr auto fieldsOf(Of<Binding>) {
 constexpr auto fieldsOf(Of<Unit>) {
   using T = Unit;
   return std::tuple(&T::Files, &T::Functions, &T::Records, &T::Globals,
-                    &T::Bindings, &T::Deleters, &T::Names, &T::Spelling);
+                    &T::Bindings, &T::Deleters, &T::Names, &T::Spelling,
+                    &T::Targets);
 }
 
 } // namespace cudactx::ir

@@ -89,6 +89,8 @@ struct Unit {
   /// The names of the fields and globals that the functions mention.
   std::map<Symbol, std::string> Names;
   Syntax Spelling;
+  /// The executables and libraries that it is built for, where the build says.
+  std::vector<std::string> Targets;
 };
 
 /// Writes the unit as text, for tests and debugging.

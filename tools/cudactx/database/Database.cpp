@@ -86,6 +86,17 @@ Expected<std::vector<Command>> readDatabase(StringRef File) {
   return Commands;
 }
 
+std::string targetOf(const Command &C) {
+  auto Option = find(C.CommandLine, "-o");
+  if (Option == C.CommandLine.end() || ++Option == C.CommandLine.end())
+    return "";
+  for (StringRef Folder = sys::path::parent_path(*Option); !Folder.empty();
+       Folder = sys::path::parent_path(Folder))
+    if (Folder.ends_with(".dir") || Folder.ends_with(".p"))
+      return absolutePath(Folder, C.Directory);
+  return "";
+}
+
 std::string formatDatabase(ArrayRef<Command> Commands) {
   std::string Text;
   raw_string_ostream OS(Text);

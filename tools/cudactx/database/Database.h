@@ -20,6 +20,10 @@ llvm::Expected<std::vector<Command>> readDatabase(llvm::StringRef File);
 llvm::Expected<std::vector<Command>> parseDatabase(llvm::StringRef Bytes,
                                                    llvm::StringRef Folder);
 
+/// The folder of objects of the executable or library that an untranslated
+/// command builds for, as CMake and Meson name them. Empty if it is not known.
+std::string targetOf(const Command &C);
+
 std::string formatDatabase(llvm::ArrayRef<Command> Commands);
 
 /// Borrows the flags of the command that best suits \p File. \p Commands are

@@ -101,6 +101,7 @@ Expected<Outcome> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
         C.HeaderFilter, C.ExcludeHeaderFilter});
     Question.write(C.SystemHeaders);
     Question.write(U->IsSelected);
+    Question.write(U->Targets);
     Contents.write(ir::hashContents(U->Parsed->Lowered));
     Contents.write(U->Parsed->Sources);
   }

@@ -38,6 +38,7 @@ Expected<Program> readProgram(ArrayRef<Unit *> Units, Copies Repeated) {
       return createStringError("'" + U->Path + "' was lowered wrongly: " +
                                toString(Lowered.takeError()) +
                                "; this is a bug in cudactx");
+    Lowered->Targets = U->Targets;
     if (Repeated == Copies::Drop)
       dropCopies(*Lowered, Seen);
     P.Units.push_back(U);

@@ -46,6 +46,23 @@ makeCommands(const ProjectRequest &Request, database::Translator &Translator) {
   return Commands;
 }
 
+/// A file that is built twice in the same way is one unit. This sorts them too.
+static std::vector<Unit> mergeEqual(std::vector<Unit> Units) {
+  auto Identity = [](const Unit &U) {
+    return std::tie(U.Path, U.Compile.CommandLine, U.Compile.Directory);
+  };
+  sort(Units,
+       [&](const Unit &A, const Unit &B) { return Identity(A) < Identity(B); });
+  std::vector<Unit> Merged;
+  for (Unit &U : Units) {
+    if (!Merged.empty() && Identity(Merged.back()) == Identity(U))
+      append_range(Merged.back().Targets, U.Targets);
+    else
+      Merged.push_back(std::move(U));
+  }
+  return Merged;
+}
+
 Expected<Project> Project::open(const ProjectRequest &Request, Console &Log) {
   for (const std::string &File : Request.Files)
     if (!sys::fs::exists(File))
@@ -72,17 +89,7 @@ Expected<Project> Project::open(const ProjectRequest &Request, Console &Log) {
     if (Error Invalid = P.add(C))
       return Invalid;
 
-  // A file that is built twice in the same way is one unit.
-  auto Identity = [](const Unit &U) {
-    return std::tie(U.Path, U.Compile.CommandLine, U.Compile.Directory);
-  };
-  sort(P.Units,
-       [&](const Unit &A, const Unit &B) { return Identity(A) < Identity(B); });
-  P.Units.erase(unique(P.Units,
-                       [&](const Unit &A, const Unit &B) {
-                         return Identity(A) == Identity(B);
-                       }),
-                P.Units.end());
+  P.Units = mergeEqual(std::move(P.Units));
   P.Folder = commonFolder({P.Units.front().Path, P.Units.back().Path});
   return P;
 }
@@ -90,6 +97,8 @@ Expected<Project> Project::open(const ProjectRequest &Request, Console &Log) {
 Error Project::add(const Command &Original) {
   Unit U;
   U.Path = realPath(Original.Filename);
+  if (std::string Target = database::targetOf(Original); !Target.empty())
+    U.Targets = {Target};
   if (Error Invalid = Configs->forFile(Original.Filename).moveInto(U.Config))
     return Invalid;
   database::Arguments After = U.Config->ExtraArgs;

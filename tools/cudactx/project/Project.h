@@ -14,6 +14,8 @@ struct Unit {
   database::Command Compile;
   /// The real path of the main file.
   std::string Path;
+  /// See database::targetOf().
+  std::vector<std::string> Targets;
   const UnitConfig *Config = nullptr;
   /// Its findings are wanted.
   bool IsSelected = false;
