@@ -36,7 +36,9 @@ set(CPACK_PACKAGE_FILE_NAME
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What no library dependency shows: the plugin's host, and Clang's own headers.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-tidy-${LLVM_VERSION_MAJOR}, libclang-common-${LLVM_VERSION_MAJOR}-dev")
+# What dpkg-shlibdeps does not find: the plugin's host, Clang's own headers, and
+# LLVM's library.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
+  clang-tidy-${LLVM_VERSION_MAJOR} libclang-common-${LLVM_VERSION_MAJOR}-dev
+  libllvm${LLVM_VERSION_MAJOR})
 include(CPack)
