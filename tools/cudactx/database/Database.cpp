@@ -87,10 +87,13 @@ Expected<std::vector<Command>> readDatabase(StringRef File) {
 }
 
 std::string targetOf(const Command &C) {
-  auto Option = find(C.CommandLine, "-o");
-  if (Option == C.CommandLine.end() || ++Option == C.CommandLine.end())
+  ArrayRef<std::string> Output =
+      ArrayRef(C.CommandLine).drop_until([](StringRef Arg) {
+        return Arg == "-o";
+      });
+  if (Output.size() < 2)
     return "";
-  for (StringRef Folder = sys::path::parent_path(*Option); !Folder.empty();
+  for (StringRef Folder = sys::path::parent_path(Output[1]); !Folder.empty();
        Folder = sys::path::parent_path(Folder))
     if (Folder.ends_with(".dir") || Folder.ends_with(".p"))
       return absolutePath(Folder, C.Directory);
