@@ -44,7 +44,8 @@ BlockId Interpreter::advance(BlockId Done) {
       continue;
     ++L.Round;
     L.IsLast = L.Round >= limits::LoopRounds || !L.ChangesOwnership ||
-               Loops.size() > limits::LoopDepth;
+               Loops.size() > limits::LoopDepth ||
+               Done - L.Header > limits::LoopBlocks;
     if (L.IsLast)
       for (uint32_t Counter : Shape.untestedCounters(L.Header))
         for (State &S : L.Again)

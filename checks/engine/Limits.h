@@ -19,8 +19,9 @@ constexpr size_t DecisiveOperations = 3600;
 constexpr size_t Paths = 64;
 /// Full rounds of a loop; one more round only looks for the way out.
 constexpr unsigned LoopRounds = 2;
-/// Loops nested deeper than this get one full round.
+/// Loops that are nested deeper, or are longer, get one full round.
 constexpr size_t LoopDepth = 2;
+constexpr size_t LoopBlocks = 60;
 /// Operations executed in one function, on all its paths together.
 constexpr size_t BaseSteps = 200000;
 constexpr size_t StepsPerOperation = 200;

@@ -136,6 +136,8 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
     After.clear();
     call(Op, std::move(S), After);
     for (State &Next : After) {
+      if (Next.Leaves == Exit::Throw && Op.has(ir::Op::Terminates))
+        Next.Leaves = Exit::EndProcess;
       if (Next.Leaves == Exit::EndProcess ||
           (Next.Leaves == Exit::Throw && Op.Unwind == ir::NoBlock)) {
         exit(std::move(Next));

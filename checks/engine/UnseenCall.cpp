@@ -126,7 +126,11 @@ void callUnseen(Run &R, const Call &C, Unseen Callee, State &&S, States &Out) {
     S.Past.loseTrack();
   }
 
-  if (C.Op.has(ir::Op::MayBeCaught)) {
+  // A child process must not give back what its parent holds.
+  if (C.Op.has(ir::Op::System) && C.Op.Name == "fork")
+    S.Owned.doubtAll();
+
+  if (C.Op.has(ir::Op::MayBeCaught) && !C.Op.has(ir::Op::Terminates)) {
     Out.push_back(S);
     leave(R, Out.back(), Exit::Throw, C.Event);
     Out.back().Route.Exception = C.Event;

@@ -147,6 +147,8 @@ struct Op {
     Once = 1 << 12,
     /// In a scenario: the paths on which the callee fails are not followed.
     Succeeds = 1 << 13,
+    /// An exception from the callee ends the process, as a deleter's does.
+    Terminates = 1 << 14,
   };
   Kind Is = Assign;
   uint16_t Flags = 0;

@@ -25,7 +25,7 @@ constexpr StringLiteral OpKinds[] = {"assign", "zero",   "forget", "allocate",
 constexpr StringLiteral Flags[] = {
     "this",     "result-object", "constructs", "destructs",  "discarded",
     "noreturn", "system",        "logs",       "repeatable", "may-be-caught",
-    "may-fail", "zeroed",        "once"};
+    "may-fail", "zeroed",        "once",       "succeeds",   "terminates"};
 constexpr StringLiteral Passings[] = {"number", "value",  "readonly",
                                       "scalar", "object", "moved"};
 constexpr StringLiteral Roles[] = {"function",         "main",

@@ -43,6 +43,7 @@ void LibraryModels::runDeleter(const Operand &Owner, ExprId Pointer) {
     CallSite Call;
     if (Type.modelOf(Deleter.Type) != Model::Record)
       Call.Op.Flags = ir::Op::System;
+    Call.Op.Flags |= ir::Op::Terminates;
     L.fullExpression([&] { invoke(std::move(Call), Deleter, Arg); });
   });
 }
@@ -106,7 +107,8 @@ void LibraryModels::releaseShared(ExprId Owner) {
     ExprId Count = B.field(Block, builtin::UseCount);
     B.assign(Count, B.binary(Operator::Subtract, B.load(Count), B.constant(1)));
     B.when(B.isZero(B.load(Count)), [&] {
-      ir::Op Call{ir::Op::Call, ir::Op::HasThis | ir::Op::System};
+      ir::Op Call{ir::Op::Call,
+                  ir::Op::HasThis | ir::Op::System | ir::Op::Terminates};
       Call.Value = B.load(Block, builtin::Target);
       Call.Args = {{B.load(Block, builtin::Self), ir::Argument::Object},
                    {B.load(Block, builtin::Pointer), ir::Argument::Value}};

@@ -14,9 +14,9 @@ Files = dict[str, Lines]
 
 WORD = re.compile(r"\b[A-Za-z_]\w*")
 PROTOTYPE = re.compile(r"^(CUresult|cudaError_t|cufftResult) (\w+)\(([^)]*)\);", re.M)
-RESERVED = (
-    "auto bool break catch cleanup continue delete else false for goto main new sizeof static static_cast throw true try"
-)
+RESERVED = """
+    auto bool break catch cleanup continue delete else false for goto main new sizeof static static_cast throw true try
+"""
 # Names that hint at what a function or variable does, and here are dealt out at random.
 MISLEADING = "destroy release free push pop retain init check create close guard owned primary error context"
 
