@@ -374,8 +374,9 @@ void Driver::reset(OuterEffect Effect) {
   if (!Effect.Previous)
     Effect.Previous = S.current(Terms);
   TermId Current = Terms.unary(Term::Bound, Terms.context(Effect.Previous));
-  if (Terms[Current].Is == Term::Created)
-    see({Sighting::NeedsCreated, Effect.Call, Terms[Current].Origin});
+  for (const Holding &H : S.Owned.Held)
+    if (Terms[H.Handle].Is == Term::Created)
+      see({Sighting::NeedsCreated, Effect.Call, H.Call});
   // The runtime resets the device of the current context.
   TermId Device = Effect.Subject;
   if (Device == Terms.constant(CurrentDevice) && Terms[Current].isContext())

@@ -1,9 +1,10 @@
 // Switches created contexts to the primary one, at all their sites or at none.
 
 #include "fix/Devices.h"
-#include "fix/Remedies.h"
+#include "fix/Objections.h"
 #include "fix/Rewrite.h"
 #include "fix/Stack.h"
+#include <set>
 
 using llvm::StringRef;
 
@@ -36,10 +37,6 @@ std::vector<size_t> convertedWith(const rules::Report &Report, size_t Life) {
 
 namespace {
 
-constexpr const char *DestroyedTwice =
-    "the context may be destroyed twice, and a second release would take "
-    "another holder's reference";
-
 class Converter {
 public:
   Converter(const Job &J, llvm::ArrayRef<size_t> Group) : J(J), Edits(J.Edits) {
@@ -48,7 +45,7 @@ public:
   }
 
   bool convertCreates() {
-    return llvm::all_of(Lives, [&](auto *L) { return canBePrimary(*L); }) &&
+    return llvm::all_of(Lives, [&](auto *L) { return canBePrimary(J, *L); }) &&
            findSites() &&
            llvm::all_of(
                Sites.Starts,
@@ -64,27 +61,6 @@ public:
   }
 
 private:
-  bool canBePrimary(const ContextLife &Life) {
-    if (Life.IsPrimary)
-      return Edits.refuse(Life.Start, "the primary context that is retained "
-                                      "here goes to the same destroy");
-    if (Life.AliveWith)
-      return Edits.refuse(Life.AliveWith,
-                          "two contexts are alive together on what may be one "
-                          "device, and two retains would make them one");
-    if (Life.Obstacle)
-      return Edits.refuse(Life.Obstacle,
-                          "'" + Life.Obstacle.Op->Name +
-                              "' would not do the same to the primary context");
-    if (Life.Escapes)
-      return Edits.refuse(Life.Start,
-                          "the context may be destroyed by code out of sight");
-    if (Life.Incomplete)
-      return Edits.refuse(Life.Start,
-                          "not every path of the context could be followed");
-    return true;
-  }
-
   bool addSite(std::vector<Written> &To, const Site &At) {
     if (llvm::any_of(To,
                      [&](auto &Old) { return Old.At.place() == At.place(); }))
@@ -96,34 +72,17 @@ private:
   }
 
   bool findSites() {
-    for (const ContextLife *Life : Lives) {
+    for (const ContextLife *Life : Lives)
       if (!addSite(Sites.Starts, Life->Start))
         return false;
+    for (const ContextLife *Life : Lives)
       for (const ContextLife::End &End : Life->Ends) {
-        if (!does(*End.Call.Op, Effect::Destroy))
-          return Edits.refuse(End.Call, "the context is also given to '" +
-                                            End.Call.Op->Name + "'");
-        if (End.TakesOthers)
+        if (!canBeRelease(J, End) || !addSite(Sites.Ends, End.Call))
+          return false;
+        if (End.TakesOthers && !adopt(End.Call))
           return Edits.refuse(End.Call, "this destroy may also be given a "
                                         "context from somewhere else");
-        if (!isEcho(End.Call) && !isPlainDestroy(End))
-          return false;
-        if (!addSite(Sites.Ends, End.Call))
-          return false;
       }
-    }
-    return true;
-  }
-
-  bool isPlainDestroy(const ContextLife::End &End) {
-    if (End.SeenDestroyed)
-      return Edits.refuse(End.Call, DestroyedTwice);
-    if (End.SeenReplaced && J.Whole.follows(End.Call, [](const ir::Op &Op) {
-          return Op.Api && Op.Api->Needs == api::Need::Context &&
-                 Op.Api->Does != Effect::Destroy;
-        }))
-      return Edits.refuse(End.Call, "later calls may need the context that "
-                                    "'cudaSetDevice' leaves current");
     return true;
   }
 
@@ -162,14 +121,31 @@ private:
     });
   }
 
-  /// Takes in a destroy that names the same local as the create, but that only
-  /// runs when there is no context, as after a failed create.
+  /// Takes in a destroy whose local holds either a context of the starts or
+  /// none at all, as after a failed create.
   bool adopt(const Site &Destroy) {
     std::optional<Written> Call = writtenAt(Destroy);
     const Variable *Handle = Call ? Call->variable(Call->handle()) : nullptr;
-    return Handle && Handle->Is == Variable::Local &&
-           isFilledByStarts(J.Whole, Sites, *Call) &&
-           addSite(Sites.Ends, Destroy);
+    if (!Handle || Handle->Is != Variable::Local ||
+        !isFilledByStarts(J.Whole, Sites, *Call))
+      return false;
+    if (Handle->Accesses.front().Is != Access::StartsNull) {
+      if (!Handle->InitializerAt)
+        return false;
+      if (Cleared.insert(Handle).second)
+        Edits.replace(Call->file(),
+                      {*Handle->InitializerAt, *Handle->InitializerAt},
+                      " = " + Call->body().Null);
+    }
+    Adopted.insert(Destroy.place());
+    return addSite(Sites.Ends, Destroy);
+  }
+
+  bool isNeverGivenAway(const Written &Call) {
+    const Access *Use = findHandOver(J.Whole, Call);
+    return !Use || Edits.refuse(Call.At.placeOf(Use->At),
+                                "the context is given away here, and may be "
+                                "destroyed by code out of sight");
   }
 
   bool hasNoStrayDestroy() {
@@ -206,10 +182,9 @@ private:
   }
 
   bool areAllEndsKnown() {
-    for (const rules::Fault &Other : J.Report.Faults)
-      if (Other.Shown.Kind == Check::UseAfterDestroy && isSite(Other.Shown.At))
-        return Edits.refuse(Other.Shown.At, DestroyedTwice);
-    auto IsClear = [&](const Written &Call) { return hasNoUnseenSite(Call); };
+    auto IsClear = [&](const Written &Call) {
+      return hasNoUnseenSite(Call) && isNeverGivenAway(Call);
+    };
     return hasNoStrayDestroy() && llvm::all_of(Sites.Starts, IsClear) &&
            llvm::all_of(Sites.Ends, IsClear);
   }
@@ -252,8 +227,9 @@ private:
       return A.At.place() < B.At.place();
     });
     for (const Written &End : Sites.Ends) {
-      bool IsAdopted = !isSite(End.At.place());
-      std::optional<bool> Pops = IsAdopted ? false : pops(End);
+      bool IsAdopted = Adopted.count(End.At.place());
+      // One that never gets a context has nothing to pop.
+      std::optional<bool> Pops = isSite(End.At.place()) ? pops(End) : false;
       if (!Pops)
         return Edits.refuse(End.At,
                             "the context may or may not be current at "
@@ -350,6 +326,9 @@ private:
   Lifetime Sites;
   /// What to do at each of the ends.
   std::vector<Relinquishment> Plans;
+  std::set<Place> Adopted;
+  /// The handles that have been given an initialiser.
+  std::set<const Variable *> Cleared;
   bool MayKeepDevice = true;
   /// The handle beside which the device is now kept.
   const Variable *Accompanied = nullptr;

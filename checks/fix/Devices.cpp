@@ -154,6 +154,23 @@ static bool isUnchangedLocally(const Variable &Device, const Written &Start,
   });
 }
 
+static bool readsState(const ir::Function &Function, ir::ExprId Id) {
+  const ir::Expr &E = Function.Exprs[Id];
+  return Id != ir::NoExpr &&
+         (E.Is == ir::Expr::Field || E.Is == ir::Expr::Global ||
+          readsState(Function, E.Left) || readsState(Function, E.Right));
+}
+
+/// As in `device = wanted; if (is_open) return; create(&context, device);`.
+static bool testsState(const Written &Start, Span Part) {
+  const ir::Function &Function = *Start.At.Function;
+  return llvm::any_of(Function.Blocks, [&](const ir::Block &Block) {
+    return Block.End.Is == ir::Terminator::Branch &&
+           Part.contains(Block.End.Loc.Offset) &&
+           readsState(Function, Block.End.Value);
+  });
+}
+
 /// Whether a write only sets the device for the start that follows it.
 static bool prepares(const Program &Whole, const Access &Use,
                      const Variable &Handle, const Written &Start) {
@@ -168,7 +185,7 @@ static bool prepares(const Program &Whole, const Access &Use,
     return Start.holds(Other) && Other.Is == Access::Read &&
            Between.contains(Other.At.Offset);
   });
-  return !LooksAtHandle && Start.isStatement() &&
+  return !LooksAtHandle && !testsState(Start, Between) && Start.isStatement() &&
          Start->Whole.Block.contains(Use.At.Offset) &&
          !Whole.reaches(Start.At, Between, [](const ir::Op &Op) {
            return does(Op, Effect::Destroy);
@@ -190,22 +207,41 @@ static bool copiesIn(const Variable &V, const Access &Other) {
   });
 }
 
+/// Whether \p Part of the body of \p Use may destroy a context.
+static bool destroys(const Program &Whole, const Written &Near,
+                     const Access &Use, Span Part) {
+  ir::Op Anchor;
+  Anchor.Loc = Use.At;
+  return llvm::any_of(Near.At.Unit->Functions, [&](const ir::Function &F) {
+    return Whole.reaches(
+        {Near.At.Unit, &F, &Anchor}, Part,
+        [](const ir::Op &Op) { return does(Op, Effect::Destroy); });
+  });
+}
+
 /// Whether the device and the handle are copied together, with no context
 /// ended while only one of them has been.
 static bool movesWith(const Program &Whole, const Access &Use,
                       const Variable &Handle, const Written &Near) {
-  if (Use.Is != Access::Copy || !copiesIn(Handle, Use))
-    return false;
-  Span Rest = {Use.At.Offset, Use.BodyEnd};
-  for (const ir::Function &Function : Near.At.Unit->Functions) {
-    ir::Op Anchor;
-    Anchor.Loc = Use.At;
-    if (Whole.reaches(
-            {Near.At.Unit, &Function, &Anchor}, Rest,
-            [](const ir::Op &Op) { return does(Op, Effect::Destroy); }))
-      return false;
+  return Use.Is == Access::Copy && copiesIn(Handle, Use) &&
+         !destroys(Whole, Near, Use, {Use.At.Offset, Use.BodyEnd});
+}
+
+const Access *findHandOver(const Program &Whole, const Written &Call) {
+  const Variable *Handle = Call.variable(Call.handle());
+  if (!Handle || Handle->Is == Variable::Local)
+    return nullptr;
+  for (const Access &Use : Handle->Accesses) {
+    if (Use.Is != Access::Null || copiesIn(*Handle, Use))
+      continue;
+    const Access &First = *llvm::find_if(Handle->Accesses, [&](auto &Other) {
+      return Other.At.File == Use.At.File && Other.BodyEnd == Use.BodyEnd;
+    });
+    Span Body = {Use.BodyBegin, Use.BodyEnd};
+    if (First.Is == Access::Read && !destroys(Whole, Call, Use, Body))
+      return &Use;
   }
-  return true;
+  return nullptr;
 }
 
 /// Whether two fields of one object, or two globals, always belong together.
@@ -304,9 +340,7 @@ deviceInReach(const Program &Whole, const Lifetime &Life, const Written &End) {
 bool isFilledByStarts(const Program &Whole, const Lifetime &Life,
                       const Written &End) {
   const Variable *Handle = commonHandle(Whole, Life, End);
-  return Handle && !Handle->Accesses.empty() &&
-         Handle->Accesses.front().Is == Access::StartsNull &&
-         llvm::all_of(Handle->Accesses, [&](const Access &Use) {
+  return Handle && llvm::all_of(Handle->Accesses, [&](const Access &Use) {
            return Use.Is <= Access::StartsNull || Use.Is == Access::Null ||
                   llvm::any_of(Life.Starts, [&](const Written &Start) {
                     return Start.spans(Use);

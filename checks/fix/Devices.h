@@ -23,9 +23,13 @@ deviceInReach(const Program &Whole, const Lifetime &Life, const Written &End);
 const Variable *handleToAccompany(const Program &Whole, const Lifetime &Life,
                                   const Written &End);
 
-/// Whether \p End reads a variable that is null until a start sets it.
+/// Whether \p End reads a variable that only the starts give a context.
 bool isFilledByStarts(const Program &Whole, const Lifetime &Life,
                       const Written &End);
+
+/// Where a function reads the field or global of \p Call and clears it, and
+/// neither destroys the context nor moves it to another such field.
+const Access *findHandOver(const Program &Whole, const Written &Call);
 
 bool mayBeNull(const Program &Whole, const Lifetime &Life, const Written &End);
 

@@ -19,12 +19,6 @@ struct Pair {
   bool isPop() const { return does(*Closes.At.Op, Effect::Pop); }
 };
 
-bool mayUseContext(const Program &Whole, const ir::Op &Op) {
-  if (Op.Api)
-    return Op.Api->Does != Effect::None || Op.Api->Needs != api::Need::Nothing;
-  return Whole.isOpaque(Op) && !Op.has(ir::Op::Logs);
-}
-
 /// Whether \p Text, which is an expression at both calls, is one at \p Offset.
 bool holdsBetween(const Program &Whole, const Pair &P, StringRef Text,
                   uint32_t Offset) {
@@ -67,7 +61,7 @@ bool canUndoAt(const Job &J, const Pair &P, const Return &Exit) {
   uint32_t Offset = Exit.Whole.Range.Begin;
   const Driver &Api = P.Closes->Api;
   if (J.Whole.reaches(P.Opens.At, Exit.Whole.Range, [&](const ir::Op &Op) {
-        return mayUseContext(J.Whole, Op);
+        return J.Whole.mayUseContext(Op);
       }))
     return J.Edits.refuse(At, "the value that is returned here may need the "
                               "context");

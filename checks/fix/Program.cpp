@@ -1,6 +1,7 @@
 // Answers the questions that fixes have about the code around a call.
 
 #include "fix/Program.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace cudactx::fix {
@@ -98,6 +99,13 @@ bool Program::startsThreads() const {
   return !findAll([](auto &Op) { return Op.Is == ir::Op::Spawn; }).empty();
 }
 
+std::vector<Site> Program::threadsOf(const Site &Call) const {
+  return findAll([&](const ir::Op &Op) {
+    return Op.Is == ir::Op::Spawn &&
+           calleeReaches(Op, [&](auto &Inner) { return &Inner == Call.Op; });
+  });
+}
+
 std::vector<Site> Program::callsThat(Effect Does) const {
   return findAll([&](const ir::Op &Op) {
     // The body of a function with a name like the API's decides.
@@ -151,6 +159,12 @@ bool Program::reaches(const Site &In, Span Part, Test Wanted) const {
 bool Program::isOpaque(const ir::Op &Op) const {
   return Op.Is == ir::Op::Call && !Op.Api && !Op.has(ir::Op::System) &&
          !Op.has(ir::Op::NoReturn) && !Functions.contains(Op.Callee);
+}
+
+bool Program::mayUseContext(const ir::Op &Op) const {
+  if (Op.Api)
+    return Op.Api->Does != Effect::None || Op.Api->Needs != api::Need::Nothing;
+  return isOpaque(Op) && !Op.has(ir::Op::Logs);
 }
 
 Handling Program::handlingOf(const Written &Call) const {

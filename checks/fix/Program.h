@@ -80,6 +80,8 @@ public:
   /// The direct calls of \p Function.
   std::vector<Site> callersOf(const ir::Function &Function) const;
   bool startsThreads() const;
+  /// The calls that start a thread on which \p Call may run.
+  std::vector<Site> threadsOf(const Site &Call) const;
   /// Every call of CUDA that has the effect.
   std::vector<Site> callsThat(Effect Does) const;
   /// Whether \p Wanted holds for an operation of the function of \p In within
@@ -92,6 +94,7 @@ public:
   bool follows(const Site &Call, Test Wanted) const;
   /// A call of the user's code with no body in sight.
   bool isOpaque(const ir::Op &Op) const;
+  bool mayUseContext(const ir::Op &Op) const;
   Handling handlingOf(const Written &Call) const;
 
 private:

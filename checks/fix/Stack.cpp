@@ -87,6 +87,11 @@ std::optional<bool> isCurrentAt(const Program &Whole,
     std::optional<int> Depth = depthAt(Whole, End.Call);
     if (!Depth || *Depth < -1 || *Depth > 1)
       return std::nullopt;
+    // What the start left current is on the stack of another thread.
+    if (*Depth == 0 && Life.LeftCurrent &&
+        !(Whole.threadsOf(End.Call).empty() &&
+          Whole.threadsOf(Life.Start).empty()))
+      return std::nullopt;
     Current = *Depth == 0 ? Life.LeftCurrent : *Depth > 0;
   }
   bool SawAllCallers = Life.Start.Function->Id == End.Call.Function->Id

@@ -74,7 +74,8 @@ struct Access {
   };
   Kind Is = Read;
   Location At;
-  /// The end of the function that it is in, not counting those around a lambda.
+  /// The function that it is in, not counting those around a lambda.
+  uint32_t BodyBegin = 0;
   uint32_t BodyEnd = 0;
 };
 
@@ -100,6 +101,8 @@ struct Variable {
   std::vector<Access> Accesses;
   /// The lines that declare this local and nothing else.
   Span Declaration;
+  /// Where a local with no initialiser can get one that no jump passes.
+  std::optional<uint32_t> InitializerAt;
   /// Where a variable for its device can be declared, and an unused name.
   std::optional<Opening> Beside;
   std::string DeviceName;

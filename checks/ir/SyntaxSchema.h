@@ -38,7 +38,7 @@ constexpr auto fieldsOf(Of<syntax::Statement>) {
 
 constexpr auto fieldsOf(Of<syntax::Access>) {
   using T = syntax::Access;
-  return std::tuple(&T::Is, &T::At, &T::BodyEnd);
+  return std::tuple(&T::Is, &T::At, &T::BodyBegin, &T::BodyEnd);
 }
 
 constexpr auto fieldsOf(Of<syntax::Variable>) {
@@ -46,7 +46,7 @@ constexpr auto fieldsOf(Of<syntax::Variable>) {
   return std::tuple(&T::Is, &T::Name, &T::Loc, &T::Scope, &T::Home, &T::Privacy,
                     &T::IsFullyListed, &T::IsSealed, &T::HasUnseenMethods,
                     &T::HasOneConstructor, &T::Accesses, &T::Declaration,
-                    &T::Beside, &T::DeviceName);
+                    &T::InitializerAt, &T::Beside, &T::DeviceName);
 }
 
 constexpr auto fieldsOf(Of<syntax::Operand>) {

@@ -163,7 +163,7 @@ void LifeTracer::findObstacles() {
     if (Call.Subject && Terms[Call.Subject].Left == Terms[Call.Second].Left)
       Replaced.insert(Life);
     else
-      Life->Obstacle = Q.site(Q.written(Call.At));
+      Life->Obstacles.push_back(Q.site(Q.written(Call.At)));
   }
 }
 

@@ -73,9 +73,9 @@ struct ContextLife {
   /// Memory or another resource is still allocated in it at one of its Ends.
   bool EndFreesResources = false;
   /// It is given to cuCtxAttach or cuCtxDetach, cudaSetDevice selects another
-  /// device, or its device is reset, none of which would do the same to a
+  /// device, or a device is reset, none of which would do the same to a
   /// primary.
-  Site Obstacle;
+  std::vector<Site> Obstacles;
   /// Some path on which it is alive was given up on.
   bool Incomplete = false;
 };

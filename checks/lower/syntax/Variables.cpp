@@ -46,6 +46,12 @@ Access::Kind passedTo(const CallExpr &Called, const ValueDecl &D,
   return Access::Write;
 }
 
+bool isExchanged(Path Here) {
+  const auto *Called =
+      Here.size() > 1 ? dyn_cast<CallExpr>(Here.end()[-2]) : nullptr;
+  return Called && isStandard(*Called, "exchange");
+}
+
 /// What the mention of \p D at the end of \p Here does to it.
 Access::Kind classify(const ValueDecl &D, Path Here) {
   size_t Depth = Here.size() - 1;
@@ -218,6 +224,7 @@ private:
       return;
     }
     V.Accesses.push_back({Is, File->location(File->offset(Loc).value_or(0)),
+                          File->offset(Owner.getBeginLoc()).value_or(0),
                           File->offset(Owner.getEndLoc()).value_or(0) + 1});
   }
 
@@ -249,8 +256,13 @@ private:
     const Stmt *S = Here.back();
     if (isa<DeclRefExpr, MemberExpr>(S)) {
       const ValueDecl *D = namedBy(*cast<Expr>(S));
-      if (Variable *V = tracked(D))
-        note(*V, classify(*D, Here), cast<Expr>(S)->getExprLoc(), Owner);
+      Variable *V = tracked(D);
+      if (!V)
+        return;
+      SourceLocation Loc = cast<Expr>(S)->getExprLoc();
+      if (isExchanged(Here))
+        note(*V, Access::Read, Loc, Owner);
+      note(*V, classify(*D, Here), Loc, Owner);
     } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
       visitList(*List, Owner);
     } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
@@ -287,6 +299,16 @@ private:
       fixLayout(List.getType());
   }
 
+  /// Whether a jump may lead past the declaration at the end of \p Here.
+  bool mayBePassed(const VarDecl &Var, Path Here) const {
+    return (Here.size() > 2 && isa<SwitchStmt>(Here.end()[-3])) ||
+           anyWithin(Here.front(), [&](const Stmt &S) {
+             return isa<GotoStmt, IndirectGotoStmt>(S) &&
+                    Sources.isBeforeInTranslationUnit(S.getBeginLoc(),
+                                                      Var.getLocation());
+           });
+  }
+
   void visitLocal(const VarDecl &Var, const Decl &Owner, Path Here) {
     if (isa<DecompositionDecl>(Var))
       fixLayout(Var.getType());
@@ -302,6 +324,9 @@ private:
     if (!Whole || Whole->IsBody || Whole->IsLabelled ||
         Var.getTLSKind() != VarDecl::TLS_None)
       return;
+    if (!Var.hasInit() && Var.getEndLoc().isFileID() && !mayBePassed(Var, Here))
+      if (auto Range = File->exactSpan(Var.getSourceRange()))
+        V->InitializerAt = Range->End;
     // A goto that passes the handle's declaration must be able to pass this.
     V->Beside =
         beside(Var, Var.isStaticLocal() ? "static CUdevice" : "CUdevice",

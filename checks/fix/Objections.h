@@ -1,0 +1,17 @@
+// The reasons why a created context cannot become the primary one, however its
+// calls are written.
+
+#ifndef CUDACTX_FIX_OBJECTIONS_H
+#define CUDACTX_FIX_OBJECTIONS_H
+
+#include "fix/Remedies.h"
+
+namespace cudactx::fix {
+
+/// Each of these has the editor refuse if it returns false.
+bool canBePrimary(const Job &J, const rules::ContextLife &Life);
+bool canBeRelease(const Job &J, const rules::ContextLife::End &End);
+
+} // namespace cudactx::fix
+
+#endif // CUDACTX_FIX_OBJECTIONS_H
