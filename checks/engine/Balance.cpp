@@ -41,7 +41,10 @@ Sighting Balance::leak(Sighting::Kind Is, const Ending &End, DutyKind Kind,
     };
     bool Owes = Kind == DutyKind::Stack ? any_of(Other.S.Owned.Stack, IsSame)
                                         : any_of(Other.S.Owned.Held, IsSame);
-    return !Owes || (!Other.throws() && isUndoneElsewhere(Other, Kind, Owed));
+    const ir::Op *Thrown = R.Events[Other.S.Route.Thrown].Op;
+    bool LeavesAtOnce = !Other.throws() || (Thrown->Is == ir::Op::Throw &&
+                                            Thrown->Unwind == ir::NoBlock);
+    return !Owes || (LeavesAtOnce && isUndoneElsewhere(Other, Kind, Owed));
   });
   if (AllLeak && !Owed.Blame && !IsScenario && !R.Paths.droppedPaths())
     Seen.Exits = R.returnsOwing(Pair);

@@ -94,7 +94,7 @@ void Interpreter::terminate(const Terminator &End, State &&S) {
     S.Route.Thrown = NoEvent;
     if (!Caller) {
       S.Route.Return = &End;
-      R.noteReturn(End, S);
+      R.noteReturn(End.Loc, S);
     }
     return exit(std::move(S));
   case Terminator::Resume:

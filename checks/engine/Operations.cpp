@@ -110,6 +110,8 @@ void Interpreter::executeSimple(const ir::Op &Op, State &S) {
   case ir::Op::Escape:
     return R.escape(S, Value);
   case ir::Op::Throw:
+    if (!Caller && Op.Unwind == ir::NoBlock)
+      R.noteReturn(Op.Loc, S);
     leave(R, S, Exit::Return, event(Op));
     if (!Op.CaughtAs.empty() || !S.Route.Exception)
       S.Route.Exception = S.Route.Thrown;

@@ -58,7 +58,7 @@ void Run::noteUndoing(State &S, DutyKind Kind, const Duty &Undone, EventId By) {
       E.Seen.PairedByCaller.insert(Events[Link].Op);
 }
 
-void Run::noteReturn(const ir::Terminator &Return, const State &S) {
+void Run::noteReturn(const ir::Location &Return, const State &S) {
   unsigned Visit = ++ReturnVisits[&Return];
   auto Note = [&](DutyKind Kind, const Duty &Owed) {
     auto &[Last, Count] = pairing(Kind, Owed.Call).OwedAt[&Return];
@@ -76,7 +76,7 @@ std::vector<ir::Location> Run::returnsOwing(const Pairing &Pair) const {
   for (const auto &[Return, Visits] : Pair.OwedAt) {
     if (Visits.second != ReturnVisits.lookup(Return))
       return {};
-    Returns.push_back(Return->Loc);
+    Returns.push_back(*Return);
   }
   return Returns;
 }

@@ -21,7 +21,7 @@ struct Pairing {
   /// One loop acquires and another undoes, and we cannot count their rounds.
   bool AcrossLoops = false;
   /// For each return at which it is owed: the last path that did, and how many.
-  llvm::MapVector<const ir::Terminator *, std::pair<unsigned, unsigned>> OwedAt;
+  llvm::MapVector<const ir::Location *, std::pair<unsigned, unsigned>> OwedAt;
 };
 
 class Run {
@@ -41,7 +41,7 @@ public:
   void noteUndoing(State &S, DutyKind Kind, const Duty &Undone, EventId By);
   /// The acquisition of its own that the call undid on some path.
   EventId undoneBy(DutyKind Kind, EventId Undoer) const;
-  void noteReturn(const ir::Terminator &Return, const State &S);
+  void noteReturn(const ir::Location &Return, const State &S);
   /// The returns at which it is owed; none unless every path to each owes it.
   std::vector<ir::Location> returnsOwing(const Pairing &Pair) const;
   void noteLoop(const ir::Op &Op, ir::BlockId Loop) { Loops[&Op] = Loop; }
@@ -81,7 +81,7 @@ private:
 
   size_t Budget;
   std::map<Key, Pairing> Pairings;
-  llvm::DenseMap<const ir::Terminator *, unsigned> ReturnVisits;
+  llvm::DenseMap<const ir::Location *, unsigned> ReturnVisits;
   llvm::DenseMap<Key, EventId> Undoers;
   llvm::DenseMap<const ir::Op *, ir::BlockId> Loops;
 };

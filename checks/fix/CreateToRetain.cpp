@@ -125,18 +125,14 @@ private:
   /// none at all, as after a failed create.
   bool adopt(const Site &Destroy) {
     std::optional<Written> Call = writtenAt(Destroy);
-    const Variable *Handle = Call ? Call->variable(Call->handle()) : nullptr;
-    if (!Handle || Handle->Is != Variable::Local ||
-        !isFilledByStarts(J.Whole, Sites, *Call))
+    const Variable *Handle =
+        Call ? localFilledBy(Sites.Starts, *Call) : nullptr;
+    if (!Handle)
       return false;
-    if (Handle->Accesses.front().Is != Access::StartsNull) {
-      if (!Handle->InitializerAt)
-        return false;
-      if (Cleared.insert(Handle).second)
-        Edits.replace(Call->file(),
-                      {*Handle->InitializerAt, *Handle->InitializerAt},
-                      " = " + Call->body().Null);
-    }
+    if (Handle->InitializerAt && Cleared.insert(Handle).second)
+      Edits.replace(Call->file(),
+                    {*Handle->InitializerAt, *Handle->InitializerAt},
+                    " = " + Call->body().Null);
     Adopted.insert(Destroy.place());
     return addSite(Sites.Ends, Destroy);
   }
@@ -148,6 +144,19 @@ private:
                                 "destroyed by code out of sight");
   }
 
+  /// Whether the destroy names a local that only other creates fill.
+  bool isUnrelated(const Site &Destroy) const {
+    std::vector<Written> Others;
+    for (const Site &Create : J.Whole.callsThat(Effect::Create))
+      if (std::optional<Written> Call = writtenAt(Create);
+          Call && llvm::none_of(Sites.Starts, [&](const Written &Start) {
+            return Start.At.place() == Create.place();
+          }))
+        Others.push_back(*Call);
+    std::optional<Written> Call = writtenAt(Destroy);
+    return Call && localFilledBy(Others, *Call);
+  }
+
   bool hasNoStrayDestroy() {
     for (const Site &Destroy : J.Whole.callsThat(Effect::Destroy)) {
       Place At = Destroy.place();
@@ -155,7 +164,7 @@ private:
           J.Report.Contexts, [&](auto &Life) { return endsAt(Life, At); });
       bool IsNear = staysLocal() ? Destroy.Function == Lives[0]->Start.Function
                                  : touches(Destroy.Unit) || Sites.Ends.empty();
-      if (!IsClaimed && IsNear && !adopt(Destroy))
+      if (!IsClaimed && IsNear && !isUnrelated(Destroy) && !adopt(Destroy))
         return Edits.refuse(Destroy, "this destroy may be given the same "
                                      "context, by a way that is out of sight");
     }

@@ -25,6 +25,10 @@ bool isVisible(const Variable &V, const Written &Near, uint32_t Offset) {
   return Namesakes == 1 && V.Scope.contains(Offset);
 }
 
+static bool startsNull(const Variable &V) {
+  return !V.Accesses.empty() && V.Accesses.front().Is == Access::StartsNull;
+}
+
 static bool isThis(StringRef Object) {
   return Object.empty() || Object == "this->";
 }
@@ -337,15 +341,19 @@ deviceInReach(const Program &Whole, const Lifetime &Life, const Written &End) {
   return IsNamed && IsSure ? std::optional(Device->Name) : std::nullopt;
 }
 
-bool isFilledByStarts(const Program &Whole, const Lifetime &Life,
-                      const Written &End) {
-  const Variable *Handle = commonHandle(Whole, Life, End);
-  return Handle && llvm::all_of(Handle->Accesses, [&](const Access &Use) {
-           return Use.Is <= Access::StartsNull || Use.Is == Access::Null ||
-                  llvm::any_of(Life.Starts, [&](const Written &Start) {
-                    return Start.spans(Use);
-                  });
-         });
+const Variable *localFilledBy(llvm::ArrayRef<Written> Starts,
+                              const Written &End) {
+  const Variable *Handle = End.variable(End.handle());
+  if (!Handle || Handle->Is != Variable::Local ||
+      !(Handle->InitializerAt || startsNull(*Handle)))
+    return nullptr;
+  bool IsFilled = llvm::all_of(Handle->Accesses, [&](const Access &Use) {
+    return Use.Is <= Access::StartsNull || Use.Is == Access::Null ||
+           llvm::any_of(Starts, [&](const Written &Start) {
+             return Start.At.Unit == End.At.Unit && Start.spans(Use);
+           });
+  });
+  return IsFilled ? Handle : nullptr;
 }
 
 const Variable *handleToAccompany(const Program &Whole, const Lifetime &Life,

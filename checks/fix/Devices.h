@@ -23,9 +23,9 @@ deviceInReach(const Program &Whole, const Lifetime &Life, const Written &End);
 const Variable *handleToAccompany(const Program &Whole, const Lifetime &Life,
                                   const Written &End);
 
-/// Whether \p End reads a variable that only the starts give a context.
-bool isFilledByStarts(const Program &Whole, const Lifetime &Life,
-                      const Written &End);
+/// The local that \p End reads, if only \p Starts give it a context.
+const Variable *localFilledBy(llvm::ArrayRef<Written> Starts,
+                              const Written &End);
 
 /// Where a function reads the field or global of \p Call and clears it, and
 /// neither destroys the context nor moves it to another such field.

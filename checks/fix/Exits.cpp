@@ -1,4 +1,4 @@
-// Adds the pops and releases that early returns skip.
+// Adds the pops and releases that early exits skip.
 
 #include "fix/Devices.h"
 #include "fix/Remedies.h"
@@ -19,6 +19,31 @@ struct Pair {
   bool isPop() const { return does(*Closes.At.Op, Effect::Pop); }
 };
 
+/// Whether \p Part frees something after which the closing call never runs.
+bool mayFreeOnWayOut(const Program &Whole, const Pair &P, Span Part) {
+  const std::vector<ir::Block> &Blocks = P.Closes.At.Function->Blocks;
+  std::vector<bool> LeadsOn(Blocks.size());
+  auto Frees = [&](const ir::Op &Op) {
+    return Op.Is == ir::Op::Free ||
+           (Whole.isOpaque(Op) && !Op.has(ir::Op::Logs));
+  };
+  for (size_t I = Blocks.size(); I-- > 0;) {
+    const ir::Block &Block = Blocks[I];
+    LeadsOn[I] = llvm::any_of(
+        Block.Ops, [&](const ir::Op &Op) { return &Op == P.Closes.At.Op; });
+    // A loop is taken to lead on, as the edge that leaves it has not been seen.
+    for (ir::BlockId Next : {Block.End.Next, Block.End.Other})
+      if (Next != ir::NoBlock && (Next <= I || LeadsOn[Next]))
+        LeadsOn[I] = true;
+    if (!LeadsOn[I] && llvm::any_of(Block.Ops, [&](const ir::Op &Op) {
+          return Part.contains(Op.Loc.Offset) &&
+                 (Frees(Op) || Whole.calleeReaches(Op, Frees));
+        }))
+      return true;
+  }
+  return false;
+}
+
 /// Whether \p Text, which is an expression at both calls, is one at \p Offset.
 bool holdsBetween(const Program &Whole, const Pair &P, StringRef Text,
                   uint32_t Offset) {
@@ -31,11 +56,7 @@ bool holdsBetween(const Program &Whole, const Pair &P, StringRef Text,
       Offset < P.Closes->Range.Begin ||
       (P.Opens.isStatement() && P.Opens->Whole.Block.contains(Offset)) ||
       (Named && Named->Name == Text && Named->Scope.contains(Offset));
-  bool MayBeFreed =
-      Text.contains("->") && Whole.reaches(P.Opens.At, Between, [&](auto &Op) {
-        return Op.Is == ir::Op::Free ||
-               (Whole.isOpaque(Op) && !Op.has(ir::Op::Logs));
-      });
+  bool MayBeFreed = Text.contains("->") && mayFreeOnWayOut(Whole, P, Between);
   return Between.Begin <= Offset && IsInScope &&
          llvm::count(P.Opens.body().Locals, Root) <= 1 && !MayBeFreed;
 }
@@ -63,19 +84,19 @@ bool canUndoAt(const Job &J, const Pair &P, const Return &Exit) {
   if (J.Whole.reaches(P.Opens.At, Exit.Whole.Range, [&](const ir::Op &Op) {
         return J.Whole.mayUseContext(Op);
       }))
-    return J.Edits.refuse(At, "the value that is returned here may need the "
-                              "context");
+    return J.Edits.refuse(At,
+                          "this exit makes a call that may need the context");
   if (!Exit.ObjectScope.empty() &&
       !Exit.ObjectScope.contains(P.Closes->Range.Begin))
-    return J.Edits.refuse(At, "this return destroys an object that may need "
+    return J.Edits.refuse(At, "this exit destroys an object that may need "
                               "the context");
   if (Api.Written.empty() ||
       (!Api.IsGlobal && (Api.Prefix != P.Opens->Api.Prefix ||
                          !holdsBetween(J.Whole, P, Api.Prefix, Offset))))
     return J.Edits.refuse(At, "'" + P.Closes.At.Op->Name +
-                                  "' may not be in reach at this return");
+                                  "' may not be in reach at this exit");
   return P.isPop() || isDeviceAtHand(J.Whole, P, Offset) ||
-         J.Edits.refuse(At, "the device may not be in reach at this return");
+         J.Edits.refuse(At, "the device may not be in reach at this exit");
 }
 
 /// The user's own statement, unless that could change what the exit returns.
@@ -118,8 +139,9 @@ bool undoBeforeExits(const Job &J,
     for (const ir::Location &Loc : Cure->Exits) {
       const Return *Exit = findReturn(Cure->At, Loc);
       if (!Exit)
-        return J.Edits.refuse(Cure->At.placeOf(Loc),
-                              "this exit is not a return that is written out");
+        return J.Edits.refuse(
+            Cure->At.placeOf(Loc),
+            "this exit is not a statement that is written out");
       if (!canUndoAt(J, P, *Exit))
         return false;
       Missing[Exit].emplace((*Opens)->Range.Begin, P);

@@ -30,10 +30,10 @@ Wording wordingOf(Remedy::Kind Is) {
     return {"push the retained context",
             "call 'cuCtxPushCurrent' after the retain"};
   case Remedy::PopBeforeExits:
-    return {"pop the context before each early return",
+    return {"pop the context before each early exit",
             "call 'cuCtxPopCurrent' on each exit, or use a guard"};
   case Remedy::ReleaseBeforeExits:
-    return {"release the context before each early return",
+    return {"release the context before each early exit",
             "call 'cuDevicePrimaryCtxRelease' on each exit, or use a guard"};
   case Remedy::NameGuard:
     return {"name the guard, so that it lasts to the end of the block",
@@ -115,7 +115,7 @@ private:
       });
       if (llvm::any_of(Cures,
                        [&](auto *Other) { return Other->Is != Cure.Is; }))
-        Title = "pop and release the context before each early return";
+        Title = "pop and release the context before each early exit";
       undoBeforeExits(J, Cures);
     } else {
       bool IsRelease = Cure.Is == Remedy::DestroyToRelease;

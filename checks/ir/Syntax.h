@@ -210,6 +210,7 @@ struct Unseen {
   bool HasSameStatement = false;
 };
 
+/// A return or throw statement.
 struct Return {
   Location Loc;
   Statement Whole;

@@ -96,7 +96,7 @@ struct Remedy {
   size_t Life = 0;
   Site At;
   Site Cause;
-  /// Every return statement of At's function that lacks the call. All paths
+  /// Every return or throw of At's function that lacks the call. All paths
   /// through each of them lack it.
   std::vector<ir::Location> Exits;
 };

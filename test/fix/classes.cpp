@@ -147,3 +147,36 @@ template <typename T> Throws<T>::~Throws() { cuCtxDestroy(context_); }
 
 void first() { gpu::Throws<int> one(0); }
 void second() { gpu::Throws<float> other(0); }
+
+// That two objects could exist is no reason to withhold the fix.
+class Assigns {
+public:
+  explicit Assigns(CUdevice on) : on(on) {
+    MUST(cuCtxCreate(&own, nullptr, 0, on));
+    WORK();
+  }
+  Assigns &operator=(Assigns &&other) {
+    close();
+    own = std::exchange(other.own, nullptr);
+    on = other.on;
+    return *this;
+  }
+  ~Assigns() { close(); }
+
+private:
+  void close() {
+    if (own)
+      cuCtxDestroy(own);
+    own = nullptr;
+  }
+  CUdevice on;
+  CUcontext own = nullptr;
+};
+
+// FIXED:      static CUdevice device_of_context_2(CUcontext context) {
+// FIXED:          MUST(cuDevicePrimaryCtxRetain(&own, on));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(own));
+// FIXED:          if (own) {
+// FIXED-NEXT:       cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device_of_context_2(own));
+// FIXED-NEXT:     }

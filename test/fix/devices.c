@@ -84,3 +84,56 @@ void through_wrappers(CUdevice dev) {
   WORK();
   drop(ctx);
 }
+
+void reused(CUdevice dev) {
+  CUcontext ctx;
+  MUST(cuCtxCreate(&ctx, NULL, 0, dev));
+  WORK();
+  MUST(cuCtxDestroy(ctx));
+  MUST(cuCtxCreate(&ctx, NULL, 0, dev));
+  WORK();
+  MUST(cuCtxDestroy(ctx));
+}
+
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
+
+struct session {
+  CUdevice wanted;
+  CUcontext context;
+  int is_open;
+};
+
+// FIXED:        CUcontext context;
+// FIXED-NEXT:   CUdevice context_device;
+// FIXED-NEXT:   int is_open;
+
+// A second call changes the device, and leaves the context as it is.
+void session_open(struct session *s, CUdevice dev) {
+  s->wanted = dev;
+  if (s->is_open)
+    return;
+  MUST(cuCtxCreate(&s->context, NULL, 0, s->wanted));
+  s->is_open = 1;
+  WORK();
+}
+
+// FIXED:        s->context_device = s->wanted;
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&s->context, s->wanted));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(s->context));
+
+void session_close(struct session *s) {
+  if (s->context)
+    cuCtxDestroy(s->context);
+}
+
+// FIXED:        if (s->context) {
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(s->context_device);
+// FIXED-NEXT:   }

@@ -72,3 +72,16 @@ void instantiate() {
   parameter<0>(0);
   parameter<CU_CTX_SCHED_SPIN>(0);
 }
+
+void named_default(CUdevice dev) {
+  CUcontext ctx;
+  const unsigned flags = CU_CTX_SCHED_AUTO;
+  MUST(cuCtxCreate(&ctx, nullptr, flags, dev));
+  WORK();
+  cuCtxDestroy(ctx);
+}
+
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);

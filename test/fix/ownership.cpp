@@ -51,3 +51,35 @@ struct Resets {
 
 // FIXED:          cufftDestroy(plan);
 // FIXED-NEXT:   }
+
+void released_anyway(CUdevice dev) {
+  CUcontext ctx;
+  MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+  cuCtxDestroy(ctx);
+  MUST(cuDevicePrimaryCtxRelease(dev));
+}
+
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
+
+struct Given {
+  explicit Given(CUcontext given) : given(given) {
+    MUST(cufftPlan1d(&plan, 64, CUFFT_C2C, 1));
+  }
+  ~Given() {
+    cufftDestroy(plan);
+    cuCtxDestroy(given);
+  }
+  CUcontext given;
+  cufftHandle plan = 0;
+};
+
+// FIXED:          cufftDestroy(plan);
+// FIXED-NEXT:   }
+
+void owner(CUdevice dev) {
+  CUcontext ctx;
+  MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+  { Given user(ctx); }
+  MUST(cuDevicePrimaryCtxRelease(dev));
+}

@@ -86,3 +86,17 @@ void pushed_again(CUdevice dev) {
 // FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
 // FIXED:        MUST(cuCtxPopCurrent(nullptr));
 // FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
+
+void declared_between(CUdevice dev) {
+  CUcontext ctx;
+  MUST(cuCtxCreate(&ctx, nullptr, 0, dev));
+  CUcontext popped = nullptr;
+  MUST(cuCtxPopCurrent(&popped));
+  work(ctx);
+  MUST(cuCtxDestroy(ctx));
+}
+
+// FIXED:        CUcontext ctx;
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   work(ctx);
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));

@@ -1,6 +1,7 @@
 """Compiles many programs into one executable with the model, runs it, and reads each program's verdict."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,8 @@ from .verdict import Verdict
 
 # The model finds out where a call comes from by following frame pointers.
 FLAGS = [INCLUDE, "-DORACLE_RUN", "-fno-omit-frame-pointer", "-fno-pic", "-w"]
+# The functions that a fix adds.
+HELPER = re.compile(r"\b(?:retain_primary|release_primary|device_of_context)\w*")
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,9 @@ def unit_text(entries: Sequence[Entry], table: str) -> str:
             main, routine = f"program{index}::main", f"program{index}::{source.routine}"
         else:
             # The reducer runs many versions of one program together.
+            helpers = sorted(set(HELPER.findall(entry.file.read_text())))
             renamed = {name: f"{name}_{index}" for name in [*source.global_names, "main"]}
+            renamed |= {name: f"{name}_of_{index}" for name in helpers}
             lines += [*(f"#define {old} {new}" for old, new in renamed.items()), f'#include "{entry.file}"']
             lines += [f"#undef {old}" for old in renamed]
             main, routine = renamed["main"], renamed[source.routine]

@@ -30,6 +30,9 @@ static bool isDeclared(const ASTContext &Context, StringRef Name,
   const IdentifierInfo *Id = identifier(Context, Name);
   if (!Id || Id->hasMacroDefinition())
     return Id;
+  // In C, a lookup would load the whole of an editor's preamble.
+  if (Id->isFromAST() && !Context.getLangOpts().CPlusPlus)
+    return true;
   return llvm::any_of(
       Context.getTranslationUnitDecl()->lookup(Id), [&](const NamedDecl *D) {
         return Context.getSourceManager().isBeforeInTranslationUnit(

@@ -78,9 +78,15 @@ struct Targets {
         Undoes |= Op.Api && (Op.Api->Does == api::Effect::Pop ||
                              Op.Api->Does == api::Effect::Release);
       }
-    for (const ir::Block &Block : Function.Blocks)
-      if (Undoes && Block.End.Is == ir::Terminator::Return)
+    if (!Undoes)
+      return;
+    for (const ir::Block &Block : Function.Blocks) {
+      if (Block.End.Is == ir::Terminator::Return)
         Returns.emplace(positionOf(Block.End.Loc), Block.End.Loc);
+      for (const ir::Op &Op : Block.Ops)
+        if (Op.Is == ir::Op::Throw)
+          Returns.emplace(positionOf(Op.Loc), Op.Loc);
+    }
   }
 };
 
@@ -118,7 +124,7 @@ private:
 
   void visit(const Decl &Owner, Path Here) override {
     const Stmt *S = Here.back();
-    if (!isa<CallExpr, ReturnStmt, CXXConstructExpr>(S))
+    if (!isa<CallExpr, ReturnStmt, CXXThrowExpr, CXXConstructExpr>(S))
       return;
     const SourceText *File = Files.of(S->getBeginLoc());
     if (!File)
@@ -126,7 +132,7 @@ private:
     Spot At{Context, *File, Blocks, Owner, Here};
     if (const auto *Called = dyn_cast<CallExpr>(S)) {
       addCall(At, *Called);
-    } else if (isa<ReturnStmt>(S)) {
+    } else if (isa<ReturnStmt, CXXThrowExpr>(S)) {
       if (auto Loc = take(Wanted.Returns, At, S->getBeginLoc()))
         append(Result.Returns, describeReturn(At), *Loc);
     } else if (auto Loc = take(Wanted.Temporaries, At,

@@ -6,7 +6,10 @@
 namespace cudactx::lower::syntax {
 
 std::optional<Return> describeReturn(const Spot &At) {
-  std::optional<Statement> Whole = layOut(At, At.Here.size() - 1);
+  size_t Depth = At.Here.size() - 1;
+  if (Depth > 0 && isa<FullExpr>(At.Here[Depth - 1]))
+    --Depth;
+  std::optional<Statement> Whole = layOut(At, Depth);
   if (!Whole || At.Here.back()->getBeginLoc().isMacroID())
     return std::nullopt;
   Return R;

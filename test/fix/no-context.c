@@ -1,0 +1,71 @@
+// A destroy that may run with no context must not become a release too many.
+// RUN: %check_fix %s
+#include "Inputs/work.h"
+
+int after_failure(CUdevice dev) {
+  CUcontext ctx;
+  if (cuCtxCreate(&ctx, NULL, 0, dev) != CUDA_SUCCESS) {
+    cuCtxDestroy(ctx);
+    return 1;
+  }
+  WORK();
+  cuCtxDestroy(ctx);
+  return 0;
+}
+
+// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
+// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
+// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
+// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
+// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
+// FIXED-NEXT:       *context = NULL;
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
+// FIXED-NEXT:   return status;
+// FIXED-NEXT: }
+// FIXED:        CUcontext ctx = NULL;
+// FIXED-NEXT:   if (retain_primary(&ctx, dev) != CUDA_SUCCESS) {
+// FIXED-NEXT:     if (ctx) {
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(dev);
+// FIXED-NEXT:     }
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
+
+#define REPEATS(call)                                                          \
+  if ((call) != CUDA_SUCCESS)                                                  \
+  exit(call)
+
+void evaluated_twice(CUdevice dev) {
+  CUcontext ctx;
+  REPEATS(cuCtxCreate(&ctx, NULL, 0, dev));
+  WORK();
+  REPEATS(cuCtxDestroy(ctx));
+}
+
+// FIXED:        REPEATS(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   REPEATS(cuCtxPushCurrent(ctx));
+// FIXED:        REPEATS(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   REPEATS(cuDevicePrimaryCtxRelease(dev));
+
+void only_if_none(CUdevice dev) {
+  CUcontext ctx;
+  int owns = 0;
+  MUST(cuCtxGetCurrent(&ctx));
+  if (!ctx) {
+    MUST(cuCtxCreate(&ctx, NULL, 0, dev));
+    owns = 1;
+  }
+  WORK();
+  if (owns)
+    MUST(cuCtxDestroy(ctx));
+}
+
+// FIXED:          MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(ctx));
+// FIXED:        if (owns) {
+// FIXED-NEXT:     if (ctx) {
+// FIXED-NEXT:       MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:       MUST(cuDevicePrimaryCtxRelease(dev));
+// FIXED-NEXT:     }
+// FIXED-NEXT:   }
