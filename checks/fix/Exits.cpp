@@ -110,6 +110,24 @@ std::string undoing(const Program &Whole, const Pair &P) {
   return callAt(Call, Call->Api.Written, Argument) + ";";
 }
 
+/// A call between the two whose exception would skip the closing one. The
+/// engine merges such an exit with that of a throw statement.
+const ir::Op *findThrowingCall(const Program &Whole, const Pair &P) {
+  Span Between = {P.Opens.isStatement() ? P.Opens->Whole.Range.End
+                                        : P.Opens->Range.End,
+                  P.Closes.isStatement() ? P.Closes->Whole.Range.Begin
+                                         : P.Closes->Range.Begin};
+  auto Throws = [](const ir::Op &Op) { return Op.Is == ir::Op::Throw; };
+  const ir::Op *Found = nullptr;
+  anyOp(*P.Opens.At.Function, [&](const ir::Op &Op) {
+    if (Between.contains(Op.Loc.Offset) && Op.Unwind == ir::NoBlock &&
+        Whole.calleeReaches(Op, Throws))
+      Found = &Op;
+    return Found != nullptr;
+  });
+  return Found;
+}
+
 const Return *findReturn(const Site &In, const ir::Location &Loc) {
   for (const Return &Exit : In.Unit->Spelling.Returns)
     if (Exit.Loc.File == Loc.File && Exit.Loc.Offset == Loc.Offset)
@@ -142,6 +160,10 @@ bool undoBeforeExits(const Job &J,
         return J.Edits.refuse(
             Cure->At.placeOf(Loc),
             "this exit is not a statement that is written out");
+      if (const ir::Op *Other =
+              Exit->IsThrow ? findThrowingCall(J.Whole, P) : nullptr)
+        return J.Edits.refuse(Cure->At.placeOf(Other->Loc),
+                              "this call may throw, too");
       if (!canUndoAt(J, P, *Exit))
         return false;
       Missing[Exit].emplace((*Opens)->Range.Begin, P);

@@ -85,7 +85,8 @@ private:
         F.Cure.Is != Remedy::DestroyToRelease)
       return;
     for (const Site &Destroy : Whole.callsThat(Effect::Destroy))
-      if (Destroy.place() == F.Shown.At && isSuperfluous(Report, Destroy))
+      if (Destroy.place() == F.Shown.At &&
+          isSuperfluous(Whole, Report, Destroy))
         F.Cure = {Remedy::RemoveCall, 0, Destroy};
   }
 

@@ -50,6 +50,15 @@ static bool mayEndUnseen(const Program &Whole, const ContextLife &Life) {
                           }));
 }
 
+static bool leaks(const rules::Report &Report, const Place &Start) {
+  return llvm::any_of(Report.Faults, [&](const rules::Fault &F) {
+    return F.Shown.Kind == Check::ContextLeak &&
+           (F.Shown.At == Start ||
+            llvm::any_of(F.Shown.Notes,
+                         [&](const Note &N) { return N.At == Start; }));
+  });
+}
+
 bool canBePrimary(const Job &J, const ContextLife &Life) {
   if (Life.IsPrimary)
     return J.Edits.refuse(Life.Start, "the primary context that is retained "
@@ -67,6 +76,9 @@ bool canBePrimary(const Job &J, const ContextLife &Life) {
   if (mayEndUnseen(J.Whole, Life))
     return J.Edits.refuse(Life.Start,
                           "the context may be destroyed by code out of sight");
+  if (leaks(J.Report, Life.Start.place()))
+    return J.Edits.refuse(Life.Start, "the context leaks on some path, and so "
+                                      "would the reference");
   if (Life.Incomplete)
     return J.Edits.refuse(Life.Start,
                           "not every path of the context could be followed");

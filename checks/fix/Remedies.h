@@ -32,7 +32,8 @@ bool undoBeforeExits(const Job &J, llvm::ArrayRef<const rules::Remedy *> Cures);
 bool pushAfterRetain(const Job &J, const rules::Remedy &Cure);
 bool nameGuard(const Job &J, const rules::Remedy &Cure);
 /// Whether whoever acquired the context ends it, whatever \p Destroy does.
-bool isSuperfluous(const rules::Report &Report, const Site &Destroy);
+bool isSuperfluous(const Program &Whole, const rules::Report &Report,
+                   const Site &Destroy);
 bool removeCall(const Job &J, const rules::Remedy &Cure);
 
 } // namespace cudactx::fix

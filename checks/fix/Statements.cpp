@@ -70,10 +70,10 @@ bool pushAfterRetain(const Job &J, const rules::Remedy &Cure) {
   return rewriteStart(J.Whole, J.Edits, *Retain, {});
 }
 
-static unsigned countCalls(const Job &J, const Site &In, Span Part,
+static unsigned countCalls(const Program &Whole, const Site &In, Span Part,
                            Effect Does) {
   unsigned Calls = 0;
-  J.Whole.reaches(In, Part, [&](const ir::Op &Op) {
+  Whole.reaches(In, Part, [&](const ir::Op &Op) {
     Calls += does(Op, Does);
     return false;
   });
@@ -90,8 +90,8 @@ static bool leavesStackAlone(const Job &J, const Site &In, Span Rest) {
   return Direct(Effect::Push) + Direct(Effect::Create) ==
              Direct(Effect::Pop) + Direct(Effect::Destroy) &&
          Direct(Effect::SetCurrent) == 0 &&
-         countCalls(J, In, Rest, Effect::Destroy) ==
-             countCalls(J, In, Rest, Effect::Create);
+         countCalls(J.Whole, In, Rest, Effect::Destroy) ==
+             countCalls(J.Whole, In, Rest, Effect::Create);
 }
 
 bool nameGuard(const Job &J, const rules::Remedy &Cure) {
@@ -121,17 +121,21 @@ static bool supersedes(const ContextLife &Life, const Site &End,
          (*One)->Whole.Block.Begin == (*Other)->Whole.Block.Begin;
 }
 
-bool isSuperfluous(const rules::Report &Report, const Site &Destroy) {
+bool isSuperfluous(const Program &Whole, const rules::Report &Report,
+                   const Site &Destroy) {
   bool IsFound = false;
   for (const ContextLife &Life : Report.Contexts)
     for (const ContextLife::End &End : Life.Ends) {
       if (!(End.Call.place() == Destroy.place()))
         continue;
       IsFound = true;
-      bool EndsTwice = Life.IsPrimary ||
-                       llvm::any_of(Life.Ends, [](const ContextLife::End &Any) {
-                         return Any.SeenDestroyed;
-                       });
+      // With two retains, the release may be meant for the other.
+      bool EndsTwice =
+          Life.IsPrimary
+              ? countCalls(Whole, Life.Start, {0, ~0U}, Effect::Retain) == 1
+              : llvm::any_of(Life.Ends, [](const ContextLife::End &Any) {
+                  return Any.SeenDestroyed;
+                });
       if (End.TakesOthers || !EndsTwice ||
           llvm::none_of(Life.Ends, [&](const ContextLife::End &Other) {
             return supersedes(Life, Other.Call, End.Call);
@@ -152,8 +156,8 @@ static bool isNeeded(const Job &J, const Written &Destroy) {
                                            "context that is created here");
     }
   Span Before = {0, Destroy->Range.Begin};
-  if (countCalls(J, Destroy.At, Before, Effect::Push) >
-      countCalls(J, Destroy.At, Before, Effect::Pop))
+  if (countCalls(J.Whole, Destroy.At, Before, Effect::Push) >
+      countCalls(J.Whole, Destroy.At, Before, Effect::Pop))
     return !J.Edits.refuse(Destroy.At, "this destroy also pops the context");
   return false;
 }

@@ -216,6 +216,7 @@ struct Return {
   Statement Whole;
   /// The scope of the innermost object that the return destroys.
   Span ObjectScope;
+  bool IsThrow = false;
 };
 
 /// A statement that only builds a temporary, and can declare a variable.

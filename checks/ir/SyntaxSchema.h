@@ -79,7 +79,7 @@ constexpr auto fieldsOf(Of<syntax::Unseen>) {
 
 constexpr auto fieldsOf(Of<syntax::Return>) {
   using T = syntax::Return;
-  return std::tuple(&T::Loc, &T::Whole, &T::ObjectScope);
+  return std::tuple(&T::Loc, &T::Whole, &T::ObjectScope, &T::IsThrow);
 }
 
 constexpr auto fieldsOf(Of<syntax::Temporary>) {

@@ -20,6 +20,19 @@ static bool followsTemporaryGuard(const Inquiry &Q, EventId Use) {
   });
 }
 
+/// The retain with which a thread's entry prepares for the call \p InEntry.
+static EventId retainBefore(const Inquiry &Q, EventId InEntry) {
+  const Event &Use = Q.Events[InEntry];
+  auto Retains = to_vector(make_filter_range(Q.Starts, [&](EventId Start) {
+    return Q.Events[Start].In == Use.In &&
+           Q.Events.does(Start, api::Effect::Retain);
+  }));
+  return Retains.size() == 1 &&
+                 Q.Events[Retains[0]].Op->Loc.Offset < Use.Op->Loc.Offset
+             ? Retains[0]
+             : NoEvent;
+}
+
 void checkEmptyStacks(Inquiry &Q) {
   for (const Sighting &Empty : Q.seen(Sighting::EmptyStack)) {
     // If a context could not be set, that is the story.
@@ -39,9 +52,12 @@ void checkEmptyStacks(Inquiry &Q) {
                     : Empty.Cause ? " after a retain with no push"
                                   : ""));
     D.Root = Q.E.Program[IsSpawned ? Q.Events[Start.Inner].In : Empty.In].Item;
-    if (Empty.Cause && !Empty.has(Sighting::AfterOwn)) {
-      D.noteCall(Empty.Cause, "retaining a context does not make it current");
-      D.cure(Remedy::PushAfterRetain, Q.written(Empty.Cause));
+    EventId Retain = IsSpawned ? retainBefore(Q, Start.Inner) : NoEvent;
+    if (EventId Cause = Retain ? Retain : Empty.Cause;
+        Cause && !Empty.has(Sighting::AfterOwn)) {
+      D.noteCall(Cause, "retaining a context does not make it current");
+      if (Retain || !IsSpawned)
+        D.cure(Remedy::PushAfterRetain, Q.written(Cause));
     }
     D.dependsOn(Empty.Route.Failure).noteCallers(Empty.At, Call);
   }

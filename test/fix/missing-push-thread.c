@@ -13,4 +13,10 @@ static void *worker(void *result) {
   return rc ? NULL : result;
 }
 
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, 0));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED-NEXT:   MUST(cuCtxSynchronize());
+// FIXED-NEXT:   cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   rc = cuDevicePrimaryCtxRelease(0);
+
 void start(pthread_t *thread) { pthread_create(thread, NULL, worker, NULL); }

@@ -68,7 +68,8 @@ def check_fix(trial: Trial, before: list[Finding], after: list[Finding], verdict
         trial.fail("fix-adds-warning", names(new - old))
     elif not old - new:
         trial.fail("fix-keeps-warning", names(old))
-    if added := verdict.bugs - trial.verdict.bugs:
+    # A caller that popped what a wrapper created now pops what the wrapper pushes, which is no new fault.
+    if added := verdict.bugs - trial.verdict.bugs - {"push-undone-at-once"}:
         trial.fail("fix-adds-fault", names(added))
     elif verdict.bugs and trial.verdict.is_found_by(before) and not verdict.is_found_by(after):
         trial.fail("fix-hides-fault", names(verdict.bugs))

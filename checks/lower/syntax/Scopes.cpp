@@ -14,6 +14,7 @@ std::optional<Return> describeReturn(const Spot &At) {
     return std::nullopt;
   Return R;
   R.Whole = *Whole;
+  R.IsThrow = isa<CXXThrowExpr>(At.Here.back());
   for (size_t I = 1; I < At.Here.size(); ++I)
     if (At.Blocks.hasObjectBefore(*At.Here[I - 1], At.Here[I]))
       R.ObjectScope = At.File.outerSpan(At.Here[I - 1]->getSourceRange())
