@@ -156,7 +156,7 @@ private:
       New.Title = Joined.Title + ", and " + New.Title;
     for (size_t Other : Neighbours) {
       Report.Faults[Other].Shown.Repair = {};
-      llvm::replace(Carriers, Other, Neighbours.front());
+      std::replace(Carriers.begin(), Carriers.end(), Other, Neighbours.front());
     }
     Joined = {std::move(New.Title), std::move(All)};
     return true;
