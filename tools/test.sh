@@ -15,8 +15,11 @@ set_up_cuda
 configure "-DCUDACTX_CUDA_PATH=$CUDA_PATH"
 compile all
 
+# conda-forge's lit is installed for its own Python.
+python=$(llvm_tool python3)
+[[ -e $python ]] || python=python3
 # Debian's LLVM 19 has lit only as a source tree.
 for lit in "$(llvm_tool lit)" "$(llvm_tool ../build/utils/lit/lit.py)" "$(command -v lit)"; do
-  [[ -e $lit ]] && exec python3 "$lit" --succinct --verbose "$@" "$build/test"
+  [[ -e $lit ]] && exec "$python" "$lit" --succinct --verbose "$@" "$build/test"
 done
 die "found no lit: install llvm-$llvm-tools from Debian, or lit from conda-forge"
