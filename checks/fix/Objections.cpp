@@ -59,6 +59,15 @@ static bool leaks(const rules::Report &Report, const Place &Start) {
   });
 }
 
+const rules::Fault *findUncured(const rules::Report &Report, Check Kind,
+                                const Site &Near) {
+  for (const rules::Fault &F : Report.Faults)
+    if (F.Shown.Kind == Kind && F.Cure.Is == rules::Remedy::None &&
+        F.Shown.At.File == Near.place().File)
+      return &F;
+  return nullptr;
+}
+
 bool canBePrimary(const Job &J, const ContextLife &Life) {
   if (Life.IsPrimary)
     return J.Edits.refuse(Life.Start, "the primary context that is retained "
@@ -79,6 +88,11 @@ bool canBePrimary(const Job &J, const ContextLife &Life) {
   if (leaks(J.Report, Life.Start.place()))
     return J.Edits.refuse(Life.Start, "the context leaks on some path, and so "
                                       "would the reference");
+  if (const auto *Other =
+          findUncured(J.Report, Check::RetainRelease, Life.Start))
+    return J.Edits.refuse(Other->Shown.At,
+                          "the references to the primary context do not add up "
+                          "here, and the new one would be among them");
   if (Life.Incomplete)
     return J.Edits.refuse(Life.Start,
                           "not every path of the context could be followed");

@@ -8,6 +8,10 @@
 
 namespace cudactx::fix {
 
+/// A fault in the file of \p Near that will still be there after the fixes.
+const rules::Fault *findUncured(const rules::Report &Report, Check Kind,
+                                const Site &Near);
+
 /// Each of these has the editor refuse if it returns false.
 bool canBePrimary(const Job &J, const rules::ContextLife &Life);
 bool canBeRelease(const Job &J, const rules::ContextLife::End &End);

@@ -1,6 +1,6 @@
 // The fixes that add, name or remove one statement.
 
-#include "fix/Remedies.h"
+#include "fix/Objections.h"
 #include "fix/Rewrite.h"
 #include "fix/Stack.h"
 #include <set>
@@ -55,6 +55,9 @@ bool pushAfterRetain(const Job &J, const rules::Remedy &Cure) {
     return false;
   if (!(*Retain)->Loop.empty())
     return J.Edits.refuse(Cure.At, "this retain is in a loop");
+  if (const auto *Other = findUncured(J.Report, Check::PushPop, Cure.At))
+    return J.Edits.refuse(Other->Shown.At,
+                          "this may be what leaves the stack empty");
   // A push that is never popped does no harm where the stack ends with it.
   const ir::Function &In = *Cure.At.Function;
   bool StartsThread =
