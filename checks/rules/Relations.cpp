@@ -178,7 +178,9 @@ bool Relations::isSpokenFor(FunctionId F) const {
 
 bool Relations::hasTwin(FunctionId F, SummaryTest Test) const {
   return any_of(kin(F), [&](FunctionId Twin) {
-    return Test(E.summary(Twin)) && !isSpokenFor(Twin);
+    return Test(E.summary(Twin)) && !isSpokenFor(Twin) &&
+           (E.Program[Twin]->HasThis ||
+            !is_contained(E.Graph.callees(F), Twin));
   });
 }
 

@@ -64,6 +64,7 @@ def check_variant(trial: Trial, files: Files, found: dict[str, list[Finding]]) -
 def check_fix(trial: Trial, before: list[Finding], after: list[Finding], verdict: Verdict) -> None:
     """`before` and `after` are the warnings around the fix, and `verdict` is that of the fixed program."""
     old, new = Counter(each.check for each in before), Counter(each.check for each in after)
+    reported = {fault for each in before for fault in trial.verdict.faults_behind(each)}
     if new - old:
         trial.fail("fix-adds-warning", names(new - old))
     elif not old - new:
@@ -71,7 +72,7 @@ def check_fix(trial: Trial, before: list[Finding], after: list[Finding], verdict
     # A caller that popped what a wrapper created now pops what the wrapper pushes, which is no new fault.
     if added := verdict.bugs - trial.verdict.bugs - {"push-undone-at-once"}:
         trial.fail("fix-adds-fault", names(added))
-    elif verdict.bugs and trial.verdict.is_found_by(before) and not verdict.is_found_by(after):
+    elif reported & verdict.bugs and not verdict.is_found_by(after):
         trial.fail("fix-hides-fault", names(verdict.bugs))
     if not trial.verdict.behaviours <= verdict.behaviours:
         trial.fail("fix-changes-behaviour", names(old - new))

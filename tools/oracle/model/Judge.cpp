@@ -64,7 +64,8 @@ void Judge::pop() {
     blame("push-undone-at-once", Pushed);
   else if (Pusher == Op::Create && lastCall(Op::Push) > Pushed &&
            !isBesideLatest(Pushed))
-    blameAll("doubt-imbalance-cancels", Op::Pop, Pushed);
+    for (const Op Does : {Op::Pop, Op::Create})
+      blameAll("doubt-imbalance-cancels", Does, Pushed);
   else if (Pusher == Op::Push && !isBesideLatest(Pushed))
     LastPoppedForOther = Pushed;
   uncover();
