@@ -86,6 +86,12 @@ bool canUndoAt(const Job &J, const Pair &P, const Return &Exit) {
       }))
     return J.Edits.refuse(At,
                           "this exit makes a call that may need the context");
+  if (P.isPop() && J.Whole.reaches(P.Opens.At, {P.Opens->Range.End, Offset},
+                                   [](const ir::Op &Op) {
+                                     return does(Op, Effect::SetCurrent);
+                                   }))
+    return J.Edits.refuse(At,
+                          "the pop may have to come before a context is set");
   if (!Exit.ObjectScope.empty() &&
       !Exit.ObjectScope.contains(P.Closes->Range.Begin))
     return J.Edits.refuse(At, "this exit destroys an object that may need "

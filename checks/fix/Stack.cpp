@@ -49,6 +49,42 @@ static bool mayBeSwitched(const Program &Whole, const rules::ContextLife &Life,
   });
 }
 
+/// Where the block goes if its last call is a push, and that fails.
+static ir::BlockId afterFailedPush(const ir::Function &In,
+                                   const ir::Block &Block) {
+  auto Last = llvm::find_if(llvm::reverse(Block.Ops), [](const ir::Op &Op) {
+    return Op.Is == ir::Op::Call;
+  });
+  if (Last == Block.Ops.rend() || !does(*Last, Effect::Push) ||
+      Last->Dest == ir::NoExpr || Block.End.Is != ir::Terminator::Branch)
+    return ir::NoBlock;
+  const ir::Expr &Test = In.Exprs[Block.End.Value];
+  bool TestsSuccess =
+      Test.Is == ir::Expr::Binary && Test.Op == ir::Operator::Equal;
+  return TestsSuccess ? Block.End.Other : Block.End.Next;
+}
+
+/// Whether \p End is reached only where a push has failed.
+static bool followsFailedPush(const Site &End) {
+  const std::vector<ir::Block> &Blocks = End.Function->Blocks;
+  std::vector<bool> IsReachedOtherwise(Blocks.size());
+  IsReachedOtherwise[0] = true;
+  for (auto [Number, Block] : llvm::enumerate(Blocks)) {
+    if (!IsReachedOtherwise[Number])
+      continue;
+    for (const ir::Op &Op : Block.Ops) {
+      if (&Op == End.Op)
+        return false;
+      if (Op.Unwind != ir::NoBlock)
+        IsReachedOtherwise[Op.Unwind] = true;
+    }
+    for (ir::BlockId Next : {Block.End.Next, Block.End.Other})
+      if (Next != ir::NoBlock && Next != afterFailedPush(*End.Function, Block))
+        IsReachedOtherwise[Next] = true;
+  }
+  return true;
+}
+
 /// The pushes less the pops between the entry of its function and \p End.
 static std::optional<int> depthAt(const Program &Whole, const Site &End) {
   const std::vector<ir::Block> &Blocks = End.Function->Blocks;
@@ -85,7 +121,7 @@ std::optional<bool> isCurrentAt(const Program &Whole,
   bool Current = End.SeenCurrent;
   if (!IsLinked) {
     std::optional<int> Depth = depthAt(Whole, End.Call);
-    if (!Depth || *Depth < -1 || *Depth > 1)
+    if (!Depth || *Depth < -1 || *Depth > 1 || followsFailedPush(End.Call))
       return std::nullopt;
     // What the start left current is on the stack of another thread.
     if (*Depth == 0 && Life.LeftCurrent &&
