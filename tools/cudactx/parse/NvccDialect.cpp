@@ -92,9 +92,10 @@ void defineNvccMacro(CompilerInstance &Compiler) {
     IdentifierInfo *Name = PP.getIdentifierInfo("__NVCC__");
     if (IsInUserCode && One)
       PP.appendDefMacroDirective(Name, One);
-    else if (PP.isMacroDefined(Name))
-      PP.appendMacroDirective(Name, new (PP.getPreprocessorAllocator())
-                                        UndefMacroDirective(SourceLocation()));
+    else if (const MacroInfo *Defined = PP.getMacroInfo(Name))
+      PP.appendMacroDirective(
+          Name, new (PP.getPreprocessorAllocator())
+                    UndefMacroDirective(Defined->getDefinitionLoc()));
   });
 }
 
