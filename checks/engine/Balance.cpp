@@ -15,33 +15,34 @@ public:
   void judge();
 
 private:
-  Sighting leak(Sighting::Kind Is, const Ending &End, DutyKind Kind,
-                const Duty &Owed);
-  void judgeHoldings(const Ending &End, State &Mended);
-  void leaveHolding(const Ending &End, Holding &H, bool Kept);
-  bool judgeEntry(const Ending &End, StackEntry &Entry);
-  bool judgeOuter(const Ending &End, OuterEffect &Effect);
-  void publish(States Mended);
+  Issue leak(Issue::Kind Is, const ExitState &End, ObligationKind Kind,
+             const Obligation &Owed);
+  void judgeRefs(const ExitState &End, State &Repaired);
+  void leaveRef(const ExitState &End, OwnedRef &H, bool Kept);
+  bool judgeEntry(const ExitState &End, StackEntry &Entry);
+  bool judgeEffect(const ExitState &End, CallerEffect &Effect);
+  void publish(States Repaired);
 };
 } // namespace
 
-Sighting Balance::leak(Sighting::Kind Is, const Ending &End, DutyKind Kind,
-                       const Duty &Owed) {
+Issue Balance::leak(Issue::Kind Is, const ExitState &End, ObligationKind Kind,
+                    const Obligation &Owed) {
   const Pairing &Pair = R.pairing(Kind, Owed.Call);
-  Sighting Seen{Is, Owed.Blame ? Owed.Blame : Owed.Call, Pair.UndoneBy, NoEvent,
-                Owed.Handle};
+  Issue Seen{Is, Owed.Blame ? Owed.Blame : Owed.Call, Pair.UndoneBy, NoChain,
+             Owed.Handle};
   if (Owed.Worked)
-    Seen.Flags |= Sighting::Worked;
+    Seen.Flags |= Issue::Worked;
   if (End.S.Past.EndsInUnknownCall)
-    Seen.Flags |= Sighting::Excused;
+    Seen.Flags |= Issue::Excused;
   // A return is the place for the cure only if no exit is right to leave it.
-  bool AllLeak = all_of(Endings, [&](const Ending &Other) {
-    auto IsSame = [&](const Duty &Theirs) {
-      return R.Events[Theirs.Call].Op == R.Events[Owed.Call].Op;
+  bool AllLeak = all_of(Exits, [&](const ExitState &Other) {
+    auto IsSame = [&](const Obligation &Theirs) {
+      return R.Chains[Theirs.Call].Op == R.Chains[Owed.Call].Op;
     };
-    bool Owes = Kind == DutyKind::Stack ? any_of(Other.S.Owned.Stack, IsSame)
-                                        : any_of(Other.S.Owned.Held, IsSame);
-    const ir::Op *Thrown = R.Events[Other.S.Route.Thrown].Op;
+    bool Owes = Kind == ObligationKind::Stack
+                    ? any_of(Other.S.Owned.Stack, IsSame)
+                    : any_of(Other.S.Owned.Held, IsSame);
+    const ir::Op *Thrown = R.Chains[Other.S.Trace.Thrown].Op;
     bool LeavesAtOnce = !Other.throws() || (Thrown->Is == ir::Op::Throw &&
                                             Thrown->Unwind == ir::NoBlock);
     return !Owes || (LeavesAtOnce && isUndoneElsewhere(Other, Kind, Owed));
@@ -52,7 +53,7 @@ Sighting Balance::leak(Sighting::Kind Is, const Ending &End, DutyKind Kind,
 }
 
 /// Passes a holding on to the callers, noting what the rules need to know.
-void Balance::leaveHolding(const Ending &End, Holding &H, bool Kept) {
+void Balance::leaveRef(const ExitState &End, OwnedRef &H, bool Kept) {
   TermId Result = End.S.Store.find(R.Result.ResultCell);
   bool IsOrphaned = H.Companion && is_contained(End.S.Freed, H.Companion);
   if (Terms[H.Handle].Is == Term::Retained && !H.Companion &&
@@ -60,16 +61,14 @@ void Balance::leaveHolding(const Ending &End, Holding &H, bool Kept) {
     H.Companion = Result;
   H.Once |= runsOnce(End.S);
 
-  Sighting Left = leak(Sighting::LeftHeld, End, DutyKind::Holding, H);
-  auto Flag = [&](bool Holds, Sighting::Flag F) {
-    Left.Flags |= Holds ? F : 0;
-  };
-  Flag(Kept, Sighting::Kept);
-  Flag(isLeftCurrent(End.S, H), Sighting::WasCurrent);
-  Flag(End.KeepsResources, Sighting::ResourcesKept);
-  Flag(H.Repeated, Sighting::Repeated);
-  Flag(H.Once, Sighting::Once);
-  Flag(IsOrphaned, Sighting::Orphaned);
+  Issue Left = leak(Issue::LeftHeld, End, ObligationKind::OwnedRef, H);
+  auto Flag = [&](bool Holds, Issue::Flag F) { Left.Flags |= Holds ? F : 0; };
+  Flag(Kept, Issue::Kept);
+  Flag(isLeftCurrent(End.S, H), Issue::WasCurrent);
+  Flag(End.KeepsResources, Issue::ResourcesKept);
+  Flag(H.Repeated, Issue::Repeated);
+  Flag(H.Once, Issue::Once);
+  Flag(IsOrphaned, Issue::Orphaned);
   Left.Second = H.Companion;
   if (!H.Escaped && !End.throws() && (!H.Suspect || H.Repeated || IsOrphaned))
     R.see(Left, End.S);
@@ -80,66 +79,66 @@ void Balance::leaveHolding(const Ending &End, Holding &H, bool Kept) {
     H.Blame = H.Call;
 }
 
-void Balance::judgeHoldings(const Ending &End, State &Mended) {
-  Mended.Owned.Held.clear();
+void Balance::judgeRefs(const ExitState &End, State &Repaired) {
+  Repaired.Owned.Held.clear();
   for (auto [Held, Kept] : zip(End.S.Owned.Held, End.Kept)) {
-    Holding H = Held;
+    OwnedRef H = Held;
     Term::Kind Is = Terms[H.Handle].Is;
-    if (R.pairing(DutyKind::Holding, H.Call).AcrossLoops)
+    if (R.pairing(ObligationKind::OwnedRef, H.Call).AcrossLoops)
       continue;
     if (H.Doubtful || (Is != Term::Created && Is != Term::Retained)) {
-      Mended.Owned.Held.push_back(H);
+      Repaired.Owned.Held.push_back(H);
     } else if (!isLost(End, H, Kept)) {
-      leaveHolding(End, H, Kept);
-      Mended.Owned.Held.push_back(H);
+      leaveRef(End, H, Kept);
+      Repaired.Owned.Held.push_back(H);
     } else {
-      Sighting Lost = leak(Sighting::LostHolding, End, DutyKind::Holding, H);
+      Issue Lost = leak(Issue::LostRef, End, ObligationKind::OwnedRef, H);
       Lost.Other = H.Overwritten;
-      Lost.Flags |= H.Repeated ? Sighting::Repeated : 0;
+      Lost.Flags |= H.Repeated ? Issue::Repeated : 0;
       R.see(Lost, End.S);
       // The leak of a context covers the pop that its create needed.
-      erase_if(Mended.Owned.Stack,
+      erase_if(Repaired.Owned.Stack,
                [&](const StackEntry &Entry) { return Entry.Call == H.Call; });
     }
   }
 }
 
 /// Returns whether the entry is at fault, and so is to leave the summary.
-bool Balance::judgeEntry(const Ending &End, StackEntry &Entry) {
-  if (R.pairing(DutyKind::Stack, Entry.Call).AcrossLoops)
+bool Balance::judgeEntry(const ExitState &End, StackEntry &Entry) {
+  if (R.pairing(ObligationKind::Stack, Entry.Call).AcrossLoops)
     return true;
   if (Entry.Doubtful || R.StartsEmpty || R.E.Graph.isThreadEntry(R.Id))
     return false;
-  bool IsCreate = R.Events.does(Entry.Call, api::Effect::Create);
+  bool IsCreate = R.Chains.does(Entry.Call, api::Effect::Create);
   // Our pop undid a push that a callee had left, and missed ours.
   if (Entry.CoveredBySuspect && !End.throws() &&
-      !R.Events.does(Entry.CoveredBy, api::Effect::Create)) {
-    R.see({Sighting::MissingPop, Entry.CoveredBySuspect}, End.S);
+      !R.Chains.does(Entry.CoveredBy, api::Effect::Create)) {
+    R.see({Issue::MissingPop, Entry.CoveredBySuspect}, End.S);
     return true;
   }
   uint16_t Acquired = 0;
   for (auto [H, Kept] : zip(End.S.Owned.Held, End.Kept))
     if (Terms.context(H.Handle) == Terms.context(Entry.Handle))
-      Acquired |= Sighting::AfterOwn | (Kept || H.Escaped ? Sighting::Kept : 0);
-  bool IsMissing = isUndoneElsewhere(End, DutyKind::Stack, Entry) ||
+      Acquired |= Issue::AfterOwn | (Kept || H.Escaped ? Issue::Kept : 0);
+  bool IsMissing = isUndoneElsewhere(End, ObligationKind::Stack, Entry) ||
                    (End.throws() && R.Body.isConstructor() && !IsCreate);
   // Whether a new context is left current may be the caller's choice.
-  if (IsMissing && IsCreate && !End.Fails && !End.S.Route.Jump)
-    IsMissing = none_of(Endings, [&](const Ending &Other) {
-      return &Other != &End && Other.S.Route.Return == End.S.Route.Return;
+  if (IsMissing && IsCreate && !End.Fails && !End.S.Trace.Jump)
+    IsMissing = none_of(Exits, [&](const ExitState &Other) {
+      return &Other != &End && Other.S.Trace.Return == End.S.Trace.Return;
     });
   if (IsMissing) {
-    Sighting Missing = leak(Sighting::MissingPop, End, DutyKind::Stack, Entry);
+    Issue Missing = leak(Issue::MissingPop, End, ObligationKind::Stack, Entry);
     Missing.Other = Entry.CoveredBy;
-    Missing.Flags |= Acquired & Sighting::Kept;
+    Missing.Flags |= Acquired & Issue::Kept;
     R.see(Missing, End.S);
     return true;
   }
 
-  Sighting Left = leak(Sighting::LeftPushed, End, DutyKind::Stack, Entry);
+  Issue Left = leak(Issue::LeftPushed, End, ObligationKind::Stack, Entry);
   Left.Flags |= Acquired;
-  if (End.S.findDeath(Entry.Handle))
-    Left.Flags |= Sighting::Orphaned;
+  if (End.S.findInvalidation(Entry.Handle))
+    Left.Flags |= Issue::Orphaned;
   if (!Entry.Suspect && !End.throws())
     R.see(Left, End.S);
   if (!Entry.Suspect && Entry.Worked && !R.Body.isConstructor())
@@ -150,13 +149,14 @@ bool Balance::judgeEntry(const Ending &End, StackEntry &Entry) {
 }
 
 /// Returns whether the effect is at fault, and so is to leave the summary.
-bool Balance::judgeOuter(const Ending &End, OuterEffect &Effect) {
-  bool IsPop = Effect.Is == OuterEffect::Pop;
-  if ((!IsPop && Effect.Is != OuterEffect::Release) || Effect.Excused ||
+bool Balance::judgeEffect(const ExitState &End, CallerEffect &Effect) {
+  bool IsPop = Effect.Is == CallerEffect::Pop;
+  if ((!IsPop && Effect.Is != CallerEffect::Release) || Effect.Excused ||
       Effect.MayTakeSet)
     return false;
-  DutyKind Kind = IsPop ? DutyKind::Stack : DutyKind::Holding;
-  EventId Meant = R.undoneBy(Kind, Effect.Call);
+  ObligationKind Kind =
+      IsPop ? ObligationKind::Stack : ObligationKind::OwnedRef;
+  ChainId Meant = R.undoneBy(Kind, Effect.Call);
   if (Meant && R.pairing(Kind, Meant).AcrossLoops)
     return true;
   // A loop that only pops is there to empty the stack.
@@ -167,33 +167,31 @@ bool Balance::judgeOuter(const Ending &End, OuterEffect &Effect) {
   // It backs out of an acquisition that has not happened.
   if (!Meant && Effect.Failed &&
       (R.pairing(Kind, Effect.Failed).UndoneBy || R.Body.isConstructor() ||
-       R.Events.does(Effect.Failed, api::Effect::Push)))
+       R.Chains.does(Effect.Failed, api::Effect::Push)))
     Meant = Effect.Failed;
 
-  Sighting Seen{IsPop ? Sighting::OuterPop : Sighting::OuterRelease,
-                Effect.Call, Meant, Effect.Thief, Effect.Subject};
+  Issue Seen{IsPop ? Issue::OuterPop : Issue::OuterRelease, Effect.Call, Meant,
+             Effect.ConsumingCall, Effect.Subject};
   Effect.Disputed = isDisputed(End, Effect);
-  auto Flag = [&](bool Holds, Sighting::Flag F) {
-    Seen.Flags |= Holds ? F : 0;
-  };
-  Flag(Effect.AfterOwn, Sighting::AfterOwn);
-  Flag(Effect.AfterWork, Sighting::Worked);
-  Flag(Effect.AfterUnknownCall, Sighting::Excused);
-  Flag(Effect.Disputed, Sighting::Disputed);
-  Flag(End.S.Past.RuntimeHoldsPrimary, Sighting::RuntimeHolds);
+  auto Flag = [&](bool Holds, Issue::Flag F) { Seen.Flags |= Holds ? F : 0; };
+  Flag(Effect.AfterOwn, Issue::AfterOwn);
+  Flag(Effect.AfterWork, Issue::Worked);
+  Flag(Effect.AfterUnknownCall, Issue::Excused);
+  Flag(Effect.Disputed, Issue::Disputed);
+  Flag(End.S.Past.RuntimeHoldsPrimary, Issue::RuntimeHolds);
   bool HasNoCaller = (IsPop ? R.StartsEmpty : R.IsMain) &&
                      (Effect.AfterOwn || !Effect.AfterUnknownCall);
   if (Meant || HasNoCaller)
-    Seen.Is = IsPop ? Sighting::UnmatchedPop : Sighting::UnmatchedRelease;
+    Seen.Is = IsPop ? Issue::UnmatchedPop : Issue::UnmatchedRelease;
   R.see(Seen, End.S);
   return Meant;
 }
 
-void Balance::publish(States Mended) {
+void Balance::publish(States Repaired) {
   States &Outcomes = R.Result.Outcomes;
-  for (State &S : Mended) {
+  for (State &S : Repaired) {
     S.Undone.clear();
-    S.Route.Return = nullptr;
+    S.Trace.Return = nullptr;
     S.FailedStatus = UnknownTerm;
     R.E.Tracer.collect(
         S, [&](TermId Local) { return Local == R.Result.ResultCell; },
@@ -215,27 +213,27 @@ void Balance::publish(States Mended) {
 
 void Balance::judge() {
   States All;
-  for (const Ending &End : Endings) {
+  for (const ExitState &End : Exits) {
     Reaction Reacts = R.Body.isConstructor() && !End.throws()
                           ? reactionTo(End)
                           : Reaction::Records;
     if (Reacts == Reaction::None)
       continue;
-    State &Mended = All.emplace_back(End.S);
+    State &Repaired = All.emplace_back(End.S);
     if (Reacts == Reaction::GivesUp && End.Fails)
-      Mended.Attempts.clear();
-    Mended.LooksFailed = End.Fails;
-    judgeHoldings(End, Mended);
-    erase_if(Mended.Owned.Stack,
+      Repaired.Unchecked.clear();
+    Repaired.LooksFailed = End.Fails;
+    judgeRefs(End, Repaired);
+    erase_if(Repaired.Owned.Stack,
              [&](StackEntry &Entry) { return judgeEntry(End, Entry); });
-    erase_if(Mended.Owned.Outer,
-             [&](OuterEffect &Effect) { return judgeOuter(End, Effect); });
+    erase_if(Repaired.Owned.CallerEffects,
+             [&](CallerEffect &Effect) { return judgeEffect(End, Effect); });
   }
   publish(std::move(All));
 }
 
-void balanceExits(Run &R, States Exits) {
-  Balance(R, std::move(Exits)).judge();
+void balanceExits(FunctionAnalysis &R, States Paths) {
+  Balance(R, std::move(Paths)).judge();
 }
 
 } // namespace cudactx::engine

@@ -3,13 +3,13 @@
 #ifndef CUDACTX_ENGINE_BALANCE_H
 #define CUDACTX_ENGINE_BALANCE_H
 
-#include "engine/Run.h"
+#include "engine/FunctionAnalysis.h"
 
 namespace cudactx::engine {
 
 /// Records what is left unbalanced at each exit. A fault that the exits prove
 /// by disagreeing is mended in the summary, so that callers are not blamed.
-void balanceExits(Run &R, States Exits);
+void balanceExits(FunctionAnalysis &R, States Paths);
 
 } // namespace cudactx::engine
 

@@ -5,8 +5,8 @@ cudactx_library(cudactxEngine
   CudaCall.cpp
   Driver.cpp
   Engine.cpp
-  Event.cpp
-  Evidence.cpp
+  CallChain.cpp
+  AnalysisResults.cpp
   Facts.cpp
   Flow.cpp
   Interpreter.cpp
@@ -15,16 +15,16 @@ cudactx_library(cudactxEngine
   Operations.cpp
   Print.cpp
   Reachability.cpp
-  Run.cpp
+  FunctionAnalysis.cpp
   Scenario.cpp
   ScenarioWriter.cpp
   State.cpp
-  StateSet.cpp
+  Merger.cpp
   Substitution.cpp
   SummaryCall.cpp
   Term.cpp
-  UnseenCall.cpp
-  Uses.cpp
+  OpaqueCall.cpp
+  Requirements.cpp
   LINK cudactxIR cudactxApi
   PRECOMPILE
     <llvm/ADT/DenseMap.h> <llvm/ADT/DenseSet.h> <llvm/ADT/MapVector.h>

@@ -4,21 +4,21 @@
 #ifndef CUDACTX_ENGINE_CALL_H
 #define CUDACTX_ENGINE_CALL_H
 
-#include "engine/Run.h"
+#include "engine/FunctionAnalysis.h"
 
 namespace cudactx::engine {
 
 /// A call on one path, with its operands evaluated.
 struct Call {
   const ir::Op &Op;
-  EventId Event;
+  ChainId Chain;
   llvm::SmallVector<TermId, 8> Args;
   /// Where a scalar result goes, if anything takes it.
   std::optional<TermId> Dest;
 
-  void setResult(Run &R, State &S, TermId Value) const {
+  void setResult(FunctionAnalysis &R, State &S, TermId Value) const {
     if (Dest)
-      R.store(S, *Dest, Value, Event);
+      R.store(S, *Dest, Value, Chain);
   }
 };
 
@@ -26,26 +26,28 @@ struct Call {
 // it returned.
 
 /// C.Event has the semantics.
-void callCuda(Run &R, const Call &C, State &&S, States &Out);
+void callCuda(FunctionAnalysis &R, const Call &C, State &&S, States &Out);
 
-void callSummary(Run &R, const Call &C, ir::FunctionId Callee, State &&S,
-                 States &Out);
+void callSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
+                 State &&S, States &Out);
 /// Judges the callee's demands as those of a new thread.
-void spawnSummary(Run &R, const Call &C, ir::FunctionId Callee, State &S);
+void spawnSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
+                  State &S);
 /// Whether the caller knows a function that the callee calls through an input.
-bool suppliesCallback(Run &R, const Call &C, ir::FunctionId Callee,
+bool suppliesCallback(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
                       const State &S);
 
-enum class Unseen : uint8_t {
+enum class OpaqueCall : uint8_t {
   Direct,
   Indirect,
   /// The callee makes CUDA calls, but could not be analysed.
   GivenUp,
 };
-void callUnseen(Run &R, const Call &C, Unseen Callee, State &&S, States &Out);
+void callOpaque(FunctionAnalysis &R, const Call &C, OpaqueCall Callee,
+                State &&S, States &Out);
 
 /// Starts an exception, or the end of the process, at \p Cause.
-void leave(Run &R, State &S, Exit How, EventId Cause);
+void leave(FunctionAnalysis &R, State &S, Exit How, ChainId Cause);
 
 } // namespace cudactx::engine
 

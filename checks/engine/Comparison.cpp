@@ -8,24 +8,24 @@ namespace cudactx::engine {
 
 using ResultKind = ir::Function::ResultKind;
 
-Comparison::Comparison(Run &R, States Exits)
+Comparison::Comparison(FunctionAnalysis &R, States Paths)
     : R(R), Terms(R.Terms), IsScenario(R.E.scenario(R.Id)) {
-  for (State &S : Exits) {
+  for (State &S : Paths) {
     if (S.Leaves == Exit::EndProcess) {
       Fatal.push_back(std::move(S));
       continue;
     }
     if (IsScenario && S.Leaves == Exit::Throw)
       continue;
-    Ending &End = Endings.emplace_back(Ending{std::move(S)});
+    ExitState &End = Exits.emplace_back(ExitState{std::move(S)});
     End.Result = End.S.rangeOf(End.S.Store.find(R.Result.ResultCell), Terms);
     End.Fails = looksFailed(End);
     findKept(End);
   }
 }
 
-bool Comparison::looksFailed(const Ending &End) const {
-  if (End.throws() || End.S.Route.Failure)
+bool Comparison::looksFailed(const ExitState &End) const {
+  if (End.throws() || End.S.Trace.Failure)
     return true;
   switch (R.Body.Result) {
   case ResultKind::Bool:
@@ -41,10 +41,10 @@ bool Comparison::looksFailed(const Ending &End) const {
 }
 
 bool Comparison::someExitSucceeds() const {
-  return any_of(Endings, [](const Ending &End) { return !End.Fails; });
+  return any_of(Exits, [](const ExitState &End) { return !End.Fails; });
 }
 
-void Comparison::findKept(Ending &End) {
+void Comparison::findKept(ExitState &End) {
   if (End.S.Owned.Held.empty())
     return;
   // What was being built when an exception came is never destroyed.
@@ -57,9 +57,9 @@ void Comparison::findKept(Ending &End) {
   Reachability &Tracer = R.E.Tracer;
   Tracer.trace(End.S.Store,
                [&](TermId Object) { return Terms[Object].Is == Term::Global; });
-  for (const Holding &H : End.S.Owned.Held)
+  for (const OwnedRef &H : End.S.Owned.Held)
     if (Tracer.reaches(H.Handle))
-      R.E.Seen.KeptInGlobal.insert(R.Events.site(H.Call));
+      R.E.Seen.KeptInGlobal.insert(R.Chains.site(H.Call));
 
   Tracer.trace(End.S.Store, [&](TermId Object) {
     Term::Kind Is = Terms[Object].Is;
@@ -70,10 +70,10 @@ void Comparison::findKept(Ending &End) {
     End.KeepsResources |= Terms[C.Value].Is == Term::Resource &&
                           Tracer.reaches(C.Value) &&
                           !is_contained(End.S.Freed, C.Value);
-  for (const Holding &H : End.S.Owned.Held)
+  for (const OwnedRef &H : End.S.Owned.Held)
     End.Kept.push_back(any_of(End.S.Store.Cells, [&](Cell C) {
       // References are alike, so a release may have been booked on this one.
-      bool IsSpare = Terms[C.Value].isHandle() && !End.S.findHolding(C.Value);
+      bool IsSpare = Terms[C.Value].isHandle() && !End.S.findRef(C.Value);
       bool IsHandle =
           C.Value == H.Handle || C.Value == H.Companion ||
           (IsSpare && Terms.context(C.Value) == Terms.context(H.Handle));
@@ -93,7 +93,8 @@ bool Comparison::runsOnce(const State &S) const {
   });
 }
 
-bool Comparison::backsOut(const Ending &Undoing, const Ending &Leaving) const {
+bool Comparison::backsOut(const ExitState &Undoing,
+                          const ExitState &Leaving) const {
   if (Leaving.Fails)
     return false;
   if (Undoing.Fails)
@@ -101,30 +102,30 @@ bool Comparison::backsOut(const Ending &Undoing, const Ending &Leaving) const {
   // A bare integer may be a truth value or an error code; an early exit that
   // differs from the last one is the failure.
   return R.Body.Result == ResultKind::Integer &&
-         !Undoing.Result.overlaps(Leaving.Result) && !Leaving.S.Route.Jump &&
-         (Undoing.S.Route.Jump || Undoing.S.Route.Return->Loc.Offset <
-                                      Leaving.S.Route.Return->Loc.Offset);
+         !Undoing.Result.overlaps(Leaving.Result) && !Leaving.S.Trace.Jump &&
+         (Undoing.S.Trace.Jump || Undoing.S.Trace.Return->Loc.Offset <
+                                      Leaving.S.Trace.Return->Loc.Offset);
 }
 
-bool Comparison::isUndoneElsewhere(const Ending &End, DutyKind Kind,
-                                   const Duty &Owed) {
+bool Comparison::isUndoneElsewhere(const ExitState &End, ObligationKind Kind,
+                                   const Obligation &Owed) {
   unsigned Index = R.pairing(Kind, Owed.Call).Index;
-  return any_of(Endings, [&](const Ending &Other) {
+  return any_of(Exits, [&](const ExitState &Other) {
     return Other.S.hasUndone(Index) && !backsOut(Other, End);
   });
 }
 
-bool Comparison::isKeptElsewhere(const Holding &H) const {
-  return any_of(Endings, [&](const Ending &Other) {
+bool Comparison::isKeptElsewhere(const OwnedRef &H) const {
+  return any_of(Exits, [&](const ExitState &Other) {
     return any_of(zip(Other.S.Owned.Held, Other.Kept), [&](auto Pair) {
       const auto &[Theirs, Kept] = Pair;
-      return R.Events[Theirs.Call].Op == R.Events[H.Call].Op &&
+      return R.Chains[Theirs.Call].Op == R.Chains[H.Call].Op &&
              (Kept || Theirs.Escaped);
     });
   });
 }
 
-bool Comparison::isLeftCurrent(const State &S, const Holding &H) const {
+bool Comparison::isLeftCurrent(const State &S, const OwnedRef &H) const {
   TermId Context = Terms.context(H.Handle);
   return S.Owned.Base == Context ||
          any_of(S.Owned.Stack, [&](const StackEntry &Entry) {
@@ -132,10 +133,10 @@ bool Comparison::isLeftCurrent(const State &S, const Holding &H) const {
          });
 }
 
-bool Comparison::isLost(const Ending &End, const Holding &H, bool Kept) {
+bool Comparison::isLost(const ExitState &End, const OwnedRef &H, bool Kept) {
   bool IsCreated = Terms[H.Handle].Is == Term::Created;
-  const Pairing &Pair = R.pairing(DutyKind::Holding, H.Call);
-  bool IsUndoneOnSuccess = any_of(Endings, [&](const Ending &Other) {
+  const Pairing &Pair = R.pairing(ObligationKind::OwnedRef, H.Call);
+  bool IsUndoneOnSuccess = any_of(Exits, [&](const ExitState &Other) {
     return !Other.Fails && Other.S.hasUndone(Pair.Index);
   });
   if (H.Escaped && !(Pair.UndoneAfterEscape && IsUndoneOnSuccess))
@@ -144,26 +145,26 @@ bool Comparison::isLost(const Ending &End, const Holding &H, bool Kept) {
     return !isLeftCurrent(End.S, H) || End.S.Owned.Held.size() > 1 ||
            IsScenario;
   if (R.IsMain || R.Body.Is == ir::Function::Role::StaticInitializer ||
-      (H.Once && H.Call != R.Events[H.Call].Written &&
-       R.E.Seen.KeptInGlobal.contains(R.Events.site(H.Call))))
+      (H.Once && H.Call != R.Chains[H.Call].Written &&
+       R.E.Seen.KeptInGlobal.contains(R.Chains.site(H.Call))))
     return false;
   if (Kept)
     // The handle's place is no excuse for a reference taken for one call.
     return !IsCreated && End.Fails && !IsScenario && IsUndoneOnSuccess;
   if (End.throws() && R.Body.isConstructor())
     return true;
-  return isUndoneElsewhere(End, DutyKind::Holding, H) ||
+  return isUndoneElsewhere(End, ObligationKind::OwnedRef, H) ||
          (!H.Escaped && isKeptElsewhere(H));
 }
 
-bool Comparison::isDisputed(const Ending &End,
-                            const OuterEffect &Effect) const {
-  auto Count = [&](const Ending &Of) {
-    return count_if(Of.S.Owned.Outer, [&](const OuterEffect &Theirs) {
+bool Comparison::isDisputed(const ExitState &End,
+                            const CallerEffect &Effect) const {
+  auto Count = [&](const ExitState &Of) {
+    return count_if(Of.S.Owned.CallerEffects, [&](const CallerEffect &Theirs) {
       return Theirs.Is == Effect.Is;
     });
   };
-  return any_of(Endings, [&](const Ending &Other) {
+  return any_of(Exits, [&](const ExitState &Other) {
     return !Other.throws() && Other.Fails != End.Fails &&
            Count(Other) < Count(End) &&
            all_of(
@@ -175,7 +176,7 @@ bool Comparison::isDisputed(const Ending &End,
   });
 }
 
-Comparison::Reaction Comparison::reactionTo(const Ending &End) const {
+Comparison::Reaction Comparison::reactionTo(const ExitState &End) const {
   auto Fields = [&](const State &S) {
     return to_vector(make_filter_range(S.Store.Cells, [&](Cell C) {
       return Terms.root(C.Address) == Terms.numbered(Term::Parameter, 0) &&
@@ -187,10 +188,10 @@ Comparison::Reaction Comparison::reactionTo(const Ending &End) const {
                   [&](Cell C) { return Terms.mentionsIdentity(C.Value); });
   };
   Reaction Least = Reaction::GivesUp;
-  for (Attempt A : End.S.Attempts)
-    for (const Ending &Twin : Endings)
-      if (A.Failed && Twin.S.Route.Return == End.S.Route.Return &&
-          is_contained(Twin.S.Attempts, Attempt{A.Call, false}))
+  for (UncheckedResult A : End.S.Unchecked)
+    for (const ExitState &Twin : Exits)
+      if (A.Failed && Twin.S.Trace.Return == End.S.Trace.Return &&
+          is_contained(Twin.S.Unchecked, UncheckedResult{A.Call, false}))
         Least = std::min(Least,
                          Fields(Twin.S) == Fields(End.S) && !KeepsStatus(End.S)
                              ? Reaction::None

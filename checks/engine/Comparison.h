@@ -4,12 +4,12 @@
 #ifndef CUDACTX_ENGINE_COMPARISON_H
 #define CUDACTX_ENGINE_COMPARISON_H
 
-#include "engine/Run.h"
+#include "engine/FunctionAnalysis.h"
 
 namespace cudactx::engine {
 
 /// One way out, with what the comparison needs to know of it.
-struct Ending {
+struct ExitState {
   State S;
   Range Result;
   /// A caller would take it for a failure.
@@ -23,36 +23,37 @@ struct Ending {
 
 class Comparison {
 public:
-  Comparison(Run &R, States Exits);
+  Comparison(FunctionAnalysis &R, States Paths);
 
   bool someExitSucceeds() const;
-  bool isUndoneElsewhere(const Ending &End, DutyKind Kind, const Duty &Owed);
-  bool isLost(const Ending &End, const Holding &H, bool Kept);
-  bool isLeftCurrent(const State &S, const Holding &H) const;
+  bool isUndoneElsewhere(const ExitState &End, ObligationKind Kind,
+                         const Obligation &Owed);
+  bool isLost(const ExitState &End, const OwnedRef &H, bool Kept);
+  bool isLeftCurrent(const State &S, const OwnedRef &H) const;
   /// Whether another exit does less of it, under the same conditions.
-  bool isDisputed(const Ending &End, const OuterEffect &Effect) const;
+  bool isDisputed(const ExitState &End, const CallerEffect &Effect) const;
   /// Whether the path changes something that it tested, and so cannot recur.
   bool runsOnce(const State &S) const;
 
   enum class Reaction : uint8_t { None, Records, GivesUp };
   /// What a constructor does about an acquisition that has failed.
-  Reaction reactionTo(const Ending &End) const;
+  Reaction reactionTo(const ExitState &End) const;
 
 protected:
-  Run &R;
+  FunctionAnalysis &R;
   TermTable &Terms;
   const bool IsScenario;
-  std::vector<Ending> Endings;
+  std::vector<ExitState> Exits;
   /// The paths that end the process, which owe nothing.
   States Fatal;
 
 private:
-  bool looksFailed(const Ending &End) const;
-  void findKept(Ending &End);
-  bool isKeptElsewhere(const Holding &H) const;
+  bool looksFailed(const ExitState &End) const;
+  void findKept(ExitState &End);
+  bool isKeptElsewhere(const OwnedRef &H) const;
   /// Whether the one exit undoes an acquisition only because it gives up, and
   /// the other leaves it by contract.
-  bool backsOut(const Ending &Undoing, const Ending &Leaving) const;
+  bool backsOut(const ExitState &Undoing, const ExitState &Leaving) const;
 };
 
 } // namespace cudactx::engine

@@ -3,7 +3,7 @@
 #include "engine/Call.h"
 #include "engine/Driver.h"
 #include "engine/Limits.h"
-#include "engine/Uses.h"
+#include "engine/Requirements.h"
 
 using namespace llvm;
 
@@ -14,8 +14,8 @@ using api::Effect;
 namespace {
 class CudaCall {
 public:
-  CudaCall(Run &R, const Call &C, State &S)
-      : R(R), Terms(R.Terms), C(C), Api(*R.Events[C.Event].Api), S(S),
+  CudaCall(FunctionAnalysis &R, const Call &C, State &S)
+      : R(R), Terms(R.Terms), C(C), Api(*R.Chains[C.Chain].Api), S(S),
         Cuda(R, S), Status(status()) {}
 
   bool acquires() const;
@@ -24,7 +24,7 @@ public:
   void runOnHost();
   /// The half of the path on which an acquisition fails.
   bool fail();
-  void checkDemands();
+  void checkRequirements();
   void succeed();
 
 private:
@@ -33,7 +33,8 @@ private:
   TermId status() const;
   TermId result() const;
   bool usesDefaultStream() const;
-  void demand(Use::Kind Is, TermId Subject, TermId Other = UnknownTerm);
+  void require(Requirement::Kind Is, TermId Subject,
+               TermId Other = UnknownTerm);
   void checkHandles();
   void checkPlacement(TermId Current);
   void overwriteOutputs();
@@ -42,7 +43,7 @@ private:
   void noteRuntimeState();
   void takeEffect();
 
-  Run &R;
+  FunctionAnalysis &R;
   TermTable &Terms;
   const Call &C;
   const api::Semantics &Api;
@@ -59,11 +60,11 @@ TermId CudaCall::argument(int8_t Position) const {
 
 TermId CudaCall::device() const {
   TermId Device = argument(Api.Device);
-  return Device ? Device : Terms.opaque(C.Event, 0);
+  return Device ? Device : Terms.opaque(C.Chain, 0);
 }
 
 TermId CudaCall::status() const {
-  Term T{Term::Status, static_cast<uint8_t>(Api.SucceedsOn), C.Event};
+  Term T{Term::Status, static_cast<uint8_t>(Api.SucceedsOn), C.Chain};
   T.Number = static_cast<int64_t>(Api.Does);
   if (Api.Does == Effect::SetCurrent || Api.Does == Effect::SetDevice) {
     T.Left = S.current(Terms);
@@ -107,13 +108,13 @@ void CudaCall::runOnHost() {
 bool CudaCall::fail() {
   if (!C.Dest || !S.assume(Status, Range::failure(Api.SucceedsOn), Terms))
     return false;
-  S.Attempts.push_back({C.Event, /*Failed=*/true});
+  S.Unchecked.push_back({C.Chain, /*Failed=*/true});
   C.setResult(R, S, Api.Handle == api::InResult ? NullTerm : result());
   return true;
 }
 
-void CudaCall::demand(Use::Kind Is, TermId Subject, TermId Other) {
-  judgeUse(R, S, {Is, C.Event, Subject, Other});
+void CudaCall::require(Requirement::Kind Is, TermId Subject, TermId Other) {
+  checkRequirement(R, S, {Is, C.Chain, Subject, Other});
 }
 
 void CudaCall::checkHandles() {
@@ -121,7 +122,7 @@ void CudaCall::checkHandles() {
     bool IsHandle =
         Arg.As == ir::Argument::Value || Terms[Value].Is == Term::Resource;
     if (IsHandle && Terms[Value].Is != Term::Constant && !Terms[Value].isPart())
-      demand(Use::Handle, Value);
+      require(Requirement::Handle, Value);
   }
 }
 
@@ -131,10 +132,10 @@ void CudaCall::checkPlacement(TermId Current) {
                      : Terms.unary(Term::Home, argument(Api.Stream));
   if (Api.Does == Effect::RecordEvent || Api.Does == Effect::Execute ||
       (Api.Does == Effect::Launch && !Api.isRuntimeWork()))
-    demand(Use::SameContext, argument(Api.Handle), Place);
+    require(Requirement::SameContext, argument(Api.Handle), Place);
 }
 
-void CudaCall::checkDemands() {
+void CudaCall::checkRequirements() {
   checkHandles();
   bool SwapsContext = Api.Does == Effect::SetDevice;
   if (Api.Needs == api::Need::RuntimeHolds && !SwapsContext)
@@ -145,7 +146,7 @@ void CudaCall::checkDemands() {
   if (Api.Does != Effect::Pop &&
       (Api.isRuntimeWork() ||
        (Api.Needs == api::Need::Context && usesDefaultStream())))
-    demand(Use::Current, Current);
+    require(Requirement::Current, Current);
   checkPlacement(Current);
 }
 
@@ -154,9 +155,9 @@ void CudaCall::overwriteOutputs() {
   for (auto [Index, Value, Arg] : enumerate(C.Args, C.Op.Args)) {
     if (Value == NullTerm || (Value == Handle && Api.Does != Effect::None))
       continue;
-    TermId Written = Terms.opaque(C.Event, Index + 1);
+    TermId Written = Terms.opaque(C.Chain, Index + 1);
     if (Arg.As == ir::Argument::Scalar)
-      R.store(S, Value, Written, C.Event);
+      R.store(S, Value, Written, C.Chain);
     else if (Arg.As == ir::Argument::Object &&
              Terms[Terms.root(Value)].Is == Term::Local)
       S.Store.fill(Value, Written, Terms);
@@ -167,11 +168,11 @@ void CudaCall::output(TermId Value) {
   if (Api.Handle == api::InResult)
     C.setResult(R, S, Value);
   else if (Api.Handle != api::NoArgument && argument(Api.Handle) != NullTerm)
-    R.store(S, argument(Api.Handle), Value, C.Event);
+    R.store(S, argument(Api.Handle), Value, C.Chain);
 }
 
 void CudaCall::acquire(TermId Handle) {
-  Holding New{{Handle, C.Event}};
+  OwnedRef New{{Handle, C.Chain}};
   New.Once = C.Op.has(ir::Op::Once);
   Cuda.acquire(New);
   output(Handle);
@@ -182,58 +183,58 @@ void CudaCall::noteRuntimeState() {
     return;
   S.Past.RuntimeHoldsPrimary |= Api.Needs == api::Need::RuntimeHolds;
   if (Api.Does == Effect::AccessSymbol)
-    S.Past.SymbolAccess = C.Event;
+    S.Past.SymbolAccess = C.Chain;
   if (Api.Does == Effect::Launch)
-    S.Past.KernelLaunch = C.Event;
+    S.Past.KernelLaunch = C.Chain;
 }
 
 void CudaCall::takeEffect() {
   TermId Handle = argument(Api.Handle);
   TermId Current = S.current(Terms);
-  auto Apply = [&](OuterEffect::Kind Is, TermId Subject = UnknownTerm) {
-    Cuda.apply({Is, Subject, C.Event});
+  auto Apply = [&](CallerEffect::Kind Is, TermId Subject = UnknownTerm) {
+    Cuda.apply({Is, Subject, C.Chain});
   };
   switch (Api.Does) {
   case Effect::Create: {
-    TermId Context = Terms.made(Term::Created, C.Event, device());
+    TermId Context = Terms.made(Term::Created, C.Chain, device());
     acquire(Context);
-    return Cuda.push({{Context, C.Event}});
+    return Cuda.push({{Context, C.Chain}});
   }
   case Effect::Retain:
-    return acquire(Terms.made(Term::Retained, C.Event,
+    return acquire(Terms.made(Term::Retained, C.Chain,
                               Terms.unary(Term::Primary, device())));
   case Effect::Attach:
-    return acquire(Terms.made(Term::Attached, C.Event, Current));
+    return acquire(Terms.made(Term::Attached, C.Chain, Current));
   case Effect::GreenCreate:
-    return acquire(Terms.made(Term::Green, C.Event, device()));
+    return acquire(Terms.made(Term::Green, C.Chain, device()));
   case Effect::FromGreen: {
     TermId Green = argument(Api.Source);
     return output(Terms[Green].Is == Term::Green
                       ? Green
-                      : Terms.made(Term::Green, C.Event, device()));
+                      : Terms.made(Term::Green, C.Chain, device()));
   }
   case Effect::Destroy:
   case Effect::GreenDestroy:
-    return Apply(OuterEffect::Destroy, Handle);
+    return Apply(CallerEffect::Destroy, Handle);
   case Effect::Detach:
-    return Apply(OuterEffect::Detach, Handle);
+    return Apply(CallerEffect::Detach, Handle);
   case Effect::Release:
-    return Apply(OuterEffect::Release, device());
+    return Apply(CallerEffect::Release, device());
   case Effect::Reset:
-    return Apply(OuterEffect::Reset, Api.Device == api::NoArgument
-                                         ? Terms.constant(CurrentDevice)
-                                         : device());
+    return Apply(CallerEffect::Reset, Api.Device == api::NoArgument
+                                          ? Terms.constant(CurrentDevice)
+                                          : device());
   case Effect::Push:
-    return Cuda.push({{Handle, C.Event}});
+    return Cuda.push({{Handle, C.Chain}});
   case Effect::Pop:
-    Apply(OuterEffect::Pop);
+    Apply(CallerEffect::Pop);
     return output(Current);
   case Effect::SetCurrent:
-    return Apply(OuterEffect::Set, Handle);
+    return Apply(CallerEffect::Set, Handle);
   case Effect::SetDevice:
-    return Apply(OuterEffect::Set, Terms.unary(Term::Primary, device()));
+    return Apply(CallerEffect::Set, Terms.unary(Term::Primary, device()));
   case Effect::GetCurrent:
-    return output(Current ? Terms.made(Term::Borrowed, C.Event, Current)
+    return output(Current ? Terms.made(Term::Borrowed, C.Chain, Current)
                           : UnknownTerm);
   case Effect::GetDevice:
     return output(device());
@@ -245,7 +246,7 @@ void CudaCall::takeEffect() {
                   : Terms[Source].isContext() ? Source
                                               : Terms.unary(Term::Home, Source);
     R.Result.IsProductive = true;
-    return output(Terms.made(Term::Resource, C.Event, Home,
+    return output(Terms.made(Term::Resource, C.Chain, Home,
                              static_cast<uint8_t>(Api.Kind)));
   }
   case Effect::Free:
@@ -266,7 +267,7 @@ void CudaCall::takeEffect() {
 void CudaCall::succeed() {
   if (acquires() && C.Dest) {
     S.assume(Status, Range::success(Api.SucceedsOn), Terms);
-    S.Attempts.push_back({C.Event, /*Failed=*/false});
+    S.Unchecked.push_back({C.Chain, /*Failed=*/false});
   }
   // So the number is none of those that mark an object as empty.
   if (Api.Does == Effect::Create || Api.Does == Effect::Retain)
@@ -283,13 +284,13 @@ void CudaCall::succeed() {
     C.setResult(R, S, result());
 }
 
-void callCuda(Run &R, const Call &C, State &&S, States &Out) {
+void callCuda(FunctionAnalysis &R, const Call &C, State &&S, States &Out) {
   CudaCall Succeeding(R, C, S);
   if (Succeeding.staysOnHost()) {
     Succeeding.runOnHost();
     return Out.push_back(std::move(S));
   }
-  Succeeding.checkDemands();
+  Succeeding.checkRequirements();
   std::optional<State> Failed;
   if (Succeeding.acquires() && C.Dest)
     Failed = S;

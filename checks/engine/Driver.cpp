@@ -7,9 +7,9 @@ using namespace llvm;
 
 namespace cudactx::engine {
 
-void Driver::see(Sighting Seen) {
+void Driver::see(Issue Seen) {
   if (How == Replay)
-    Seen.Flags |= Sighting::Replayed;
+    Seen.Flags |= Issue::Replayed;
   if (How != Preview)
     R.see(std::move(Seen), S);
 }
@@ -19,42 +19,42 @@ void Driver::noteWork() {
   S.Past.EndsInUnknownCall = false;
   for (StackEntry &Entry : S.Owned.Stack)
     Entry.Worked = true;
-  for (Holding &H : S.Owned.Held)
+  for (OwnedRef &H : S.Owned.Held)
     H.Worked = true;
 }
 
-void Driver::noteUnseenWork() {
+void Driver::noteOpaqueWork() {
   for (StackEntry &Entry : S.Owned.Stack)
-    Entry.Worked |= R.Events.does(Entry.Call, api::Effect::Push);
-  for (Holding &H : S.Owned.Held)
+    Entry.Worked |= R.Chains.does(Entry.Call, api::Effect::Push);
+  for (OwnedRef &H : S.Owned.Held)
     H.Worked |= Terms[H.Handle].Is == Term::Retained &&
                 S.current(Terms) != Terms.context(H.Handle);
 }
 
-void Driver::acquire(Holding New) {
+void Driver::acquire(OwnedRef New) {
   const Term &Made = Terms[New.Handle];
-  for (const Holding &Old : S.Owned.Held) {
+  for (const OwnedRef &Old : S.Owned.Held) {
     const Term &Other = Terms[Old.Handle];
     if (Other.Is != Made.Is)
       continue;
     if (Made.Is == Term::Created && S.maySame(Made.Left, Other.Left, Terms))
-      see({Sighting::AliveTogether, New.Call, Old.Call});
+      see({Issue::AliveTogether, New.Call, Old.Call});
     // Main keeps its variables to the end, so what is in none of them is lost.
     New.Repeated |=
         R.IsMain && Made.Left == Other.Left && !Old.Escaped &&
-        R.Events.site(Old.Call) == R.Events.site(New.Call) &&
+        R.Chains.site(Old.Call) == R.Chains.site(New.Call) &&
         none_of(S.Store.Cells, [&](Cell C) { return C.Value == Old.Handle; });
   }
   if (Made.Is == Term::Attached)
-    see({Sighting::NeedsCreated, New.Call, Terms[Made.Left].Origin});
+    see({Issue::NeedsCreated, New.Call, Terms[Made.Left].Origin});
   // The handle of a primary context works again, though its resources do not.
   if (Made.Is == Term::Retained)
-    llvm::erase(S.Dead, Death{Made.Left});
-  if (S.Owned.Held.size() < limits::LedgerEntries)
+    llvm::erase(S.Invalidated, Invalidation{Made.Left});
+  if (S.Owned.Held.size() < limits::OwnedEntries)
     S.Owned.Held.push_back(New);
   else
     S.Past.loseTrack();
-  S.Route.Jump = S.Route.Branch = nullptr;
+  S.Trace.Jump = S.Trace.Branch = nullptr;
 }
 
 void Driver::push(const StackEntry &New) {
@@ -62,19 +62,20 @@ void Driver::push(const StackEntry &New) {
     S.Past.PushedNull = true;
     return;
   }
-  std::vector<OuterEffect> &Outer = S.Owned.Outer;
+  std::vector<CallerEffect> &CallerEffects = S.Owned.CallerEffects;
   TermId Context = Terms.context(New.Handle);
-  if (S.Owned.Stack.empty() && Context && !Outer.empty() &&
-      Outer.back().Is == OuterEffect::Pop && Outer.back().Previous == Context) {
+  if (S.Owned.Stack.empty() && Context && !CallerEffects.empty() &&
+      CallerEffects.back().Is == CallerEffect::Pop &&
+      CallerEffects.back().Previous == Context) {
     // The caller's context, taken off for a while, is back.
     S.Owned.Base = Context;
-    Outer.pop_back();
-  } else if (S.Owned.Stack.size() < limits::LedgerEntries) {
+    CallerEffects.pop_back();
+  } else if (S.Owned.Stack.size() < limits::OwnedEntries) {
     S.Owned.Stack.push_back(New);
   } else {
     S.Past.loseTrack();
   }
-  S.Route.Jump = S.Route.Branch = nullptr;
+  S.Trace.Jump = S.Trace.Branch = nullptr;
 }
 
 void Driver::bindRuntime() {
@@ -83,45 +84,45 @@ void Driver::bindRuntime() {
     S.Owned.Base = Bound;
     // The call is left out, so that paths which bind at different ones merge.
     if (!R.StartsEmpty && Bound)
-      passOn({OuterEffect::Bind});
+      passOn({CallerEffect::Bind});
   }
-  if (!Bound && S.Owned.Stack.empty() && !S.Owned.Outer.empty() &&
-      S.Owned.Outer.back().Is == OuterEffect::Pop)
-    passOn({OuterEffect::Bind});
+  if (!Bound && S.Owned.Stack.empty() && !S.Owned.CallerEffects.empty() &&
+      S.Owned.CallerEffects.back().Is == CallerEffect::Pop)
+    passOn({CallerEffect::Bind});
   if (Terms[Bound].Is == Term::Primary)
-    llvm::erase(S.Dead, Death{Bound});
+    llvm::erase(S.Invalidated, Invalidation{Bound});
 }
 
-void Driver::apply(OuterEffect Effect) {
+void Driver::apply(CallerEffect Effect) {
   Effect.AfterUnknownCall |= S.Past.SawUnknownCall;
   switch (Effect.Is) {
-  case OuterEffect::Bind:
+  case CallerEffect::Bind:
     return bindRuntime();
-  case OuterEffect::Pop:
+  case CallerEffect::Pop:
     pop(Effect);
     break;
-  case OuterEffect::Set:
+  case CallerEffect::Set:
     set(Effect);
     break;
-  case OuterEffect::Destroy:
-  case OuterEffect::Detach:
+  case CallerEffect::Destroy:
+  case CallerEffect::Detach:
     destroy(Effect);
     break;
-  case OuterEffect::Release:
+  case CallerEffect::Release:
     release(Effect);
     break;
-  case OuterEffect::Reset:
+  case CallerEffect::Reset:
     reset(Effect);
     break;
   }
 }
 
-void Driver::passOn(const OuterEffect &Effect) {
-  if (S.Owned.Outer.size() < limits::LedgerEntries)
-    S.Owned.Outer.push_back(Effect);
+void Driver::passOn(const CallerEffect &Effect) {
+  if (S.Owned.CallerEffects.size() < limits::OwnedEntries)
+    S.Owned.CallerEffects.push_back(Effect);
 }
 
-void Driver::popOwn(EventId Call) {
+void Driver::popOwn(ChainId Call) {
   StackEntry Top = S.Owned.Stack.back();
   S.Owned.Stack.pop_back();
   if (!S.Owned.Stack.empty()) {
@@ -130,11 +131,11 @@ void Driver::popOwn(EventId Call) {
   }
   S.Past.PoppedOwn = true;
   // Whatever ran in between was what the context was pushed for.
-  if (S.Past.SawUnknownCall && R.Events.does(Top.Call, api::Effect::Push))
-    for (Holding &H : S.Owned.Held)
+  if (S.Past.SawUnknownCall && R.Chains.does(Top.Call, api::Effect::Push))
+    for (OwnedRef &H : S.Owned.Held)
       H.Worked |= Terms.context(H.Handle) == Terms.context(Top.Handle);
   if (How != Preview)
-    R.noteUndoing(S, DutyKind::Stack, Top, Call);
+    R.noteUndoing(S, ObligationKind::Stack, Top, Call);
 }
 
 void Driver::popEntryOfCaller() {
@@ -143,26 +144,26 @@ void Driver::popEntryOfCaller() {
 
 /// The function's own call of one of the kinds, if the path is here because
 /// that has failed.
-EventId Driver::failedAttempt(ArrayRef<api::Effect> Kinds) const {
-  const Event &Failed = R.Events[S.Route.Failure];
+ChainId Driver::failedAcquisition(ArrayRef<api::Effect> Kinds) const {
+  const CallChain &Failed = R.Chains[S.Trace.Failure];
   bool Fits = Failed.Api && is_contained(Kinds, Failed.Api->Does) &&
-              !S.Attempts.empty() && S.Attempts.back().Failed &&
-              R.Events[S.Attempts.back().Call].Op == Failed.Op;
-  return Fits && !R.E.scenario(R.Id) ? S.Route.Failure : NoEvent;
+              !S.Unchecked.empty() && S.Unchecked.back().Failed &&
+              R.Chains[S.Unchecked.back().Call].Op == Failed.Op;
+  return Fits && !R.E.scenario(R.Id) ? S.Trace.Failure : NoChain;
 }
 
-void Driver::pop(OuterEffect Effect) {
+void Driver::pop(CallerEffect Effect) {
   if (!S.Owned.Stack.empty()) {
     if (Effect.Disputed || Effect.AfterOwn)
-      S.Thief = Effect.Call;
+      S.ConsumingCall = Effect.Call;
     return popOwn(Effect.Call);
   }
   if (S.Past.PushedNull || S.Past.LostTrack)
     return;
   Effect.Previous = S.current(Terms);
-  if (R.Events.does(S.Thief, api::Effect::Pop))
-    Effect.Thief = S.Thief;
-  Effect.Failed = failedAttempt({api::Effect::Push, api::Effect::Create});
+  if (R.Chains.does(S.ConsumingCall, api::Effect::Pop))
+    Effect.ConsumingCall = S.ConsumingCall;
+  Effect.Failed = failedAcquisition({api::Effect::Push, api::Effect::Create});
   Effect.AfterOwn |= S.Past.PoppedOwn;
   Effect.AfterWork |= S.Past.DidWork;
   const Term &Base = Terms[S.Owned.Base];
@@ -175,15 +176,15 @@ void Driver::pop(OuterEffect Effect) {
   popEntryOfCaller();
 }
 
-void Driver::set(OuterEffect Effect) {
+void Driver::set(CallerEffect Effect) {
   TermId Context = Terms.context(Effect.Subject);
   TermId Previous = S.current(Terms);
-  bool IsRuntime = R.Events.does(Effect.Call, api::Effect::SetDevice);
+  bool IsRuntime = R.Chains.does(Effect.Call, api::Effect::SetDevice);
   if (IsRuntime && Terms[Previous].Is == Term::Created)
-    see({Sighting::NeedsCreated, Effect.Call, Terms[Previous].Origin, NoEvent,
+    see({Issue::NeedsCreated, Effect.Call, Terms[Previous].Origin, NoChain,
          Context, Previous});
   if (IsRuntime)
-    llvm::erase(S.Dead, Death{Context});
+    llvm::erase(S.Invalidated, Invalidation{Context});
 
   bool Pops = S.rangeOf(Context, Terms).isZero();
   if (!S.Owned.Stack.empty()) {
@@ -198,14 +199,14 @@ void Driver::set(OuterEffect Effect) {
   }
 
   // Only the last of several sets has an effect, and none if it restores.
-  std::vector<OuterEffect> &Outer = S.Owned.Outer;
+  std::vector<CallerEffect> &CallerEffects = S.Owned.CallerEffects;
   Effect.Previous = Previous;
-  auto Last = find_if(reverse(Outer), [](const OuterEffect &Earlier) {
-    return Earlier.Is < OuterEffect::Release;
+  auto Last = find_if(reverse(CallerEffects), [](const CallerEffect &Earlier) {
+    return Earlier.Is < CallerEffect::Release;
   });
-  if (Last != Outer.rend() && Last->Is == OuterEffect::Set) {
+  if (Last != CallerEffects.rend() && Last->Is == CallerEffect::Set) {
     Effect.Previous = Last->Previous;
-    Outer.erase(std::next(Last).base());
+    CallerEffects.erase(std::next(Last).base());
   }
   bool Restores = Context && S.areSame(Context, Effect.Previous, Terms);
   if (!Restores && !R.StartsEmpty)
@@ -217,15 +218,15 @@ void Driver::set(OuterEffect Effect) {
 }
 
 /// A destroy pops its context if, and only if, that is on top.
-void Driver::leaveStack(OuterEffect &Effect, TermId Context) {
-  if (Effect.Where != OuterEffect::CallerKnows)
+void Driver::leaveStack(CallerEffect &Effect, TermId Context) {
+  if (Effect.Where != CallerEffect::CallerKnows)
     return;
   TermId Top = S.current(Terms);
   bool IsTop = S.areSame(Top, Context, Terms);
   bool MayBeTop = S.maySame(Top, Context, Terms) &&
                   !(Terms[Context].Is == Term::Created && !Top);
   if (!S.Owned.Stack.empty()) {
-    Effect.Where = IsTop ? OuterEffect::Top : OuterEffect::NotTop;
+    Effect.Where = IsTop ? CallerEffect::Top : CallerEffect::NotTop;
     if (IsTop)
       popOwn(Effect.Call);
     else
@@ -237,33 +238,34 @@ void Driver::leaveStack(OuterEffect &Effect, TermId Context) {
   else if (MayBeTop && Top != NullTerm)
     S.Owned.Base = UnknownTerm;
   if (!Terms.isInput(Context))
-    Effect.Where = IsTop ? OuterEffect::Top : OuterEffect::NotTop;
+    Effect.Where = IsTop ? CallerEffect::Top : CallerEffect::NotTop;
 }
 
-void Driver::drop(const Holding &Held, EventId Call) {
+void Driver::drop(const OwnedRef &Held, ChainId Call) {
   if (How != Preview) {
-    R.noteUndoing(S, DutyKind::Holding, Held, Call);
-    R.pairing(DutyKind::Holding, Held.Call).UndoneAfterEscape |= Held.Escaped;
+    R.noteUndoing(S, ObligationKind::OwnedRef, Held, Call);
+    R.pairing(ObligationKind::OwnedRef, Held.Call).UndoneAfterEscape |=
+        Held.Escaped;
   }
   S.Owned.Held.erase(S.Owned.Held.begin() + (&Held - S.Owned.Held.data()));
 }
 
-void Driver::destroy(OuterEffect Effect) {
+void Driver::destroy(CallerEffect Effect) {
   TermId Context = Terms.context(Effect.Subject);
   if (S.rangeOf(Context, Terms).isZero())
     return;
   Term::Kind Is = Terms[Context].Is;
-  Sighting End{Sighting::End, Effect.Call, Terms[Context].Origin, NoEvent,
-               Effect.Subject};
+  Issue End{Issue::End, Effect.Call, Terms[Context].Origin, NoChain,
+            Effect.Subject};
   if (Effect.AfterUnknownCall)
-    End.Flags |= Sighting::Excused;
+    End.Flags |= Issue::Excused;
   if (Effect.Excused)
-    End.Flags |= Sighting::Disputed;
+    End.Flags |= Issue::Disputed;
 
-  bool Detaches = Effect.Is == OuterEffect::Detach;
+  bool Detaches = Effect.Is == CallerEffect::Detach;
   if (Detaches) {
-    see({Sighting::NeedsCreated, Effect.Call, End.Cause});
-    for (const Holding &H : reverse(S.Owned.Held))
+    see({Issue::NeedsCreated, Effect.Call, End.Cause});
+    for (const OwnedRef &H : reverse(S.Owned.Held))
       if (Terms[H.Handle].Is == Term::Attached &&
           S.maySame(H.Handle, Context, Terms))
         return drop(H, Effect.Call);
@@ -271,46 +273,46 @@ void Driver::destroy(OuterEffect Effect) {
   // The driver refuses to destroy these, and changes nothing.
   if (Is == Term::Primary ||
       (Is == Term::Green &&
-       !R.Events.does(Effect.Call, api::Effect::GreenDestroy))) {
+       !R.Chains.does(Effect.Call, api::Effect::GreenDestroy))) {
     // It was meant to end the reference and the entry, so they are no leaks.
-    for (Holding &H : S.Owned.Held)
+    for (OwnedRef &H : S.Owned.Held)
       H.Doubtful |= Terms.context(H.Handle) == Context;
     for (StackEntry &Entry : S.Owned.Stack)
       Entry.Doubtful |= Terms.context(Entry.Handle) == Context;
     return see(End);
   }
 
-  if (Is == Term::Created && !S.findHolding(Context))
-    End.Flags |= Sighting::Repeated;
-  if (Effect.Where == OuterEffect::CallerKnows && !S.Owned.Stack.empty() &&
+  if (Is == Term::Created && !S.findRef(Context))
+    End.Flags |= Issue::Repeated;
+  if (Effect.Where == CallerEffect::CallerKnows && !S.Owned.Stack.empty() &&
       S.Owned.Stack.back().Call == End.Cause &&
       Terms[S.current(Terms)].Is == Term::Primary)
-    End.Flags |= Sighting::WasReplaced;
+    End.Flags |= Issue::WasReplaced;
   leaveStack(Effect, Context);
-  if (Effect.Where != OuterEffect::CallerKnows)
-    End.Flags |= Effect.Where == OuterEffect::Top ? Sighting::WasCurrent
-                                                  : Sighting::WasNotCurrent;
-  if (const Holding *Held = S.findHolding(Context))
+  if (Effect.Where != CallerEffect::CallerKnows)
+    End.Flags |= Effect.Where == CallerEffect::Top ? Issue::WasCurrent
+                                                   : Issue::WasNotCurrent;
+  if (const OwnedRef *Held = S.findRef(Context))
     drop(*Held, Effect.Call);
   else if (Terms.isInput(Context))
     passOn(Effect);
   else if (Is != Term::Created)
     // An unknown handle may be one of ours that came back from a container.
-    for (Holding &H : S.Owned.Held)
+    for (OwnedRef &H : S.Owned.Held)
       H.Doubtful |= Terms[H.Handle].Is == Term::Created;
   // The count that a detach lowers is known only for a context made here.
   if (Context && (!Detaches || Is == Term::Created))
-    End.Other = kill(Context, Effect.Call);
+    End.Other = invalidate(Context, Effect.Call);
   see(End);
 }
 
 /// References are interchangeable, so this takes the one most likely meant: a
 /// sure match before a possible one, one that looks leaked or kept last, else
 /// the latest.
-const Holding *Driver::findReference(TermId Device) const {
-  const Holding *Best = nullptr;
+const OwnedRef *Driver::findReference(TermId Device) const {
+  const OwnedRef *Best = nullptr;
   unsigned BestRank = 0;
-  for (const Holding &H : reverse(S.Owned.Held)) {
+  for (const OwnedRef &H : reverse(S.Owned.Held)) {
     if (Terms[H.Handle].Is != Term::Retained)
       continue;
     TermId Held = Terms[Terms[H.Handle].Left].Left;
@@ -328,62 +330,62 @@ const Holding *Driver::findReference(TermId Device) const {
 
 bool Driver::holdsPrimary(TermId Primary) const {
   return S.Past.RuntimeHoldsPrimary || findReference(Terms[Primary].Left) ||
-         any_of(S.Owned.Held, [&](const Holding &H) {
+         any_of(S.Owned.Held, [&](const OwnedRef &H) {
            return Terms[H.Handle].Is == Term::Green;
          });
 }
 
-void Driver::release(OuterEffect Effect) {
+void Driver::release(CallerEffect Effect) {
   TermId Primary = Terms.unary(Term::Primary, Effect.Subject);
-  if (const Holding *Held = findReference(Effect.Subject)) {
-    Sighting End{Sighting::End, Effect.Call, Held->Call, NoEvent, Held->Handle};
+  if (const OwnedRef *Held = findReference(Effect.Subject)) {
+    Issue End{Issue::End, Effect.Call, Held->Call, NoChain, Held->Handle};
     bool IsExact = Primary && Terms.context(Held->Handle) == Primary;
     drop(*Held, Effect.Call);
     S.Past.ReleasedOwn = true;
     if (Effect.AfterOwn)
-      S.Thief = Effect.Call;
+      S.ConsumingCall = Effect.Call;
     if (IsExact && !holdsPrimary(Primary) && !S.Past.LostTrack)
-      kill(Primary, Effect.Call, R.IsMain ? UnknownTerm : Primary);
+      invalidate(Primary, Effect.Call, R.IsMain ? UnknownTerm : Primary);
     return see(End);
   }
 
   if (S.Past.LostTrack)
     return;
-  if (R.Events.does(S.Thief, api::Effect::Release))
-    Effect.Thief = S.Thief;
-  auto Other = find_if(S.Owned.Held, [&](const Holding &H) {
+  if (R.Chains.does(S.ConsumingCall, api::Effect::Release))
+    Effect.ConsumingCall = S.ConsumingCall;
+  auto Other = find_if(S.Owned.Held, [&](const OwnedRef &H) {
     return Terms[H.Handle].Is == Term::Retained && !H.Doubtful;
   });
   if (Other != S.Owned.Held.end() && !S.Past.ReleasedOwn) {
     // After a failure the device may be a stand-in for the one not found.
-    if (!S.Route.Failure)
-      see({Sighting::WrongDevice, Effect.Call, Other->Call, NoEvent,
+    if (!S.Trace.Failure)
+      see({Issue::WrongDevice, Effect.Call, Other->Call, NoChain,
            Effect.Subject, Terms[Terms[Other->Handle].Left].Left});
     Other->Doubtful = Effect.Excused = true;
   }
   Effect.AfterOwn |= S.Past.ReleasedOwn;
   Effect.AfterWork |= S.Past.DidWork;
-  Effect.Failed = failedAttempt(api::Effect::Retain);
+  Effect.Failed = failedAcquisition(api::Effect::Retain);
   passOn(Effect);
   // With no reference of its own to drop, it takes the runtime's.
   if (R.IsMain && S.Past.RuntimeHoldsPrimary && !S.Past.SawUnknownCall)
-    kill(Primary, Effect.Call);
+    invalidate(Primary, Effect.Call);
 }
 
-void Driver::reset(OuterEffect Effect) {
+void Driver::reset(CallerEffect Effect) {
   if (!Effect.Previous)
     Effect.Previous = S.current(Terms);
   TermId Current = Terms.unary(Term::Bound, Terms.context(Effect.Previous));
-  for (const Holding &H : S.Owned.Held)
+  for (const OwnedRef &H : S.Owned.Held)
     if (Terms[H.Handle].Is == Term::Created)
-      see({Sighting::NeedsCreated, Effect.Call, H.Call});
+      see({Issue::NeedsCreated, Effect.Call, H.Call});
   // The runtime resets the device of the current context.
   TermId Device = Effect.Subject;
   if (Device == Terms.constant(CurrentDevice) && Terms[Current].isContext())
     Device = Terms[Current].Left;
   if (!R.StartsEmpty)
     passOn(Effect);
-  if (R.Events[Effect.Call].Api->Device == api::NoArgument)
+  if (R.Chains[Effect.Call].Api->Device == api::NoArgument)
     S.Past.RuntimeHoldsPrimary = false;
 
   TermId Victim = Device == Terms.constant(CurrentDevice)
@@ -391,26 +393,26 @@ void Driver::reset(OuterEffect Effect) {
                       : Terms.unary(Term::Primary, Device);
   if (Terms[Victim].Is != Term::Primary && Terms[Victim].Is != Term::Bound)
     return;
-  kill(Victim, Effect.Call);
-  if (const Holding *Held = findReference(Device);
+  invalidate(Victim, Effect.Call);
+  if (const OwnedRef *Held = findReference(Device);
       Held && Terms.context(Held->Handle) == Victim)
     S.ResetUnderHolder = Effect.Call;
   // The runtime starts afresh at its next call.
   if (Terms[Victim].Is == Term::Bound)
-    llvm::erase(S.Dead, Death{Victim});
+    llvm::erase(S.Invalidated, Invalidation{Victim});
 }
 
-EventId Driver::kill(TermId Context, EventId Cause, TermId UnlessHeld) {
+ChainId Driver::invalidate(TermId Context, ChainId Cause, TermId UnlessHeld) {
   if (!Context)
-    return NoEvent;
-  EventId Allocated = NoEvent;
-  addUnique(S.Dead, Death{Context, Cause, UnlessHeld});
+    return NoChain;
+  ChainId Allocated = NoChain;
+  addUnique(S.Invalidated, Invalidation{Context, Cause, UnlessHeld});
   for (Cell C : S.Store.Cells) {
     const Term &Value = Terms[C.Value];
     if (Value.Is != Term::Resource || Value.Left != Context ||
         is_contained(S.Freed, C.Value))
       continue;
-    addUnique(S.Dead, Death{C.Value, Cause, UnlessHeld});
+    addUnique(S.Invalidated, Invalidation{C.Value, Cause, UnlessHeld});
     Allocated = Value.Origin;
   }
   return Allocated;

@@ -4,7 +4,7 @@
 #ifndef CUDACTX_ENGINE_DRIVER_H
 #define CUDACTX_ENGINE_DRIVER_H
 
-#include "engine/Run.h"
+#include "engine/FunctionAnalysis.h"
 
 namespace cudactx::engine {
 
@@ -20,15 +20,15 @@ public:
     /// The state is a scratch copy, so nothing is to be recorded.
     Preview,
   };
-  Driver(Run &R, State &S, Mode How = Direct)
+  Driver(FunctionAnalysis &R, State &S, Mode How = Direct)
       : R(R), Terms(R.Terms), S(S), How(How) {}
 
-  void acquire(Holding New);
+  void acquire(OwnedRef New);
   void push(const StackEntry &New);
   /// The runtime runs: on an empty stack it binds the primary context.
   void bindRuntime();
   /// Does a pop, set, destroy, detach, release or reset.
-  void apply(OuterEffect Effect);
+  void apply(CallerEffect Effect);
 
   /// Whether the path is known to hold a reference to the primary context.
   bool holdsPrimary(TermId Primary) const;
@@ -36,27 +36,28 @@ public:
   void noteWork();
   /// A call with no body counts as work where nothing else explains a push or a
   /// retain.
-  void noteUnseenWork();
+  void noteOpaqueWork();
 
 private:
-  void pop(OuterEffect Effect);
-  void set(OuterEffect Effect);
-  void destroy(OuterEffect Effect);
-  void release(OuterEffect Effect);
-  void reset(OuterEffect Effect);
+  void pop(CallerEffect Effect);
+  void set(CallerEffect Effect);
+  void destroy(CallerEffect Effect);
+  void release(CallerEffect Effect);
+  void reset(CallerEffect Effect);
 
-  EventId failedAttempt(llvm::ArrayRef<api::Effect> Kinds) const;
-  void popOwn(EventId Call);
+  ChainId failedAcquisition(llvm::ArrayRef<api::Effect> Kinds) const;
+  void popOwn(ChainId Call);
   void popEntryOfCaller();
-  void leaveStack(OuterEffect &Effect, TermId Context);
-  void drop(const Holding &Held, EventId Call);
-  const Holding *findReference(TermId Device) const;
-  void passOn(const OuterEffect &Effect);
+  void leaveStack(CallerEffect &Effect, TermId Context);
+  void drop(const OwnedRef &Held, ChainId Call);
+  const OwnedRef *findReference(TermId Device) const;
+  void passOn(const CallerEffect &Effect);
   /// Returns the making of a resource that was still allocated, if any.
-  EventId kill(TermId Context, EventId Cause, TermId UnlessHeld = UnknownTerm);
-  void see(Sighting Seen);
+  ChainId invalidate(TermId Context, ChainId Cause,
+                     TermId UnlessHeld = UnknownTerm);
+  void see(Issue Seen);
 
-  Run &R;
+  FunctionAnalysis &R;
   TermTable &Terms;
   State &S;
   const Mode How;

@@ -54,7 +54,7 @@ void Engine::summarize(FunctionId F) {
     Result.Is = Summary::GivenUp;
     return;
   }
-  Run R(*this, F);
+  FunctionAnalysis R(*this, F);
   States Entry(1);
   State &S = Entry.front();
   S.Owned.Base = R.StartsEmpty ? NullTerm : Terms.numbered(Term::EntryStack, 0);

@@ -3,8 +3,8 @@
 #ifndef CUDACTX_ENGINE_ENGINE_H
 #define CUDACTX_ENGINE_ENGINE_H
 
+#include "engine/AnalysisResults.h"
 #include "engine/CallGraph.h"
-#include "engine/Evidence.h"
 #include "engine/Flow.h"
 #include "engine/Reachability.h"
 #include "engine/Scenario.h"
@@ -35,10 +35,10 @@ public:
 
   ir::Program Program;
   CallGraph Graph;
-  EventTable Events;
+  CallChainTable Chains;
   TermTable Terms;
   Reachability Tracer;
-  Evidence Seen;
+  AnalysisResults Seen;
 
 private:
   void summarize(ir::FunctionId F);

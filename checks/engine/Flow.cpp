@@ -38,8 +38,9 @@ void Flow::findLoops() {
       Open.pop_back();
     if (LoopEnds[B] != NoBlock) {
       // Loops made of gotos can overlap; the outer one then takes in the other.
-      for (BlockId Outer : Open)
-        LoopEnds[Outer] = std::max(LoopEnds[Outer], LoopEnds[B]);
+      for (BlockId CallerEffects : Open)
+        LoopEnds[CallerEffects] =
+            std::max(LoopEnds[CallerEffects], LoopEnds[B]);
       Open.push_back(B);
     }
     if (!Open.empty())

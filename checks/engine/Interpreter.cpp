@@ -11,8 +11,8 @@ using ir::BlockId;
 using ir::NoBlock;
 using ir::Terminator;
 
-Interpreter::Interpreter(Run &R, ir::FunctionId F, const Interpreter *Caller,
-                         EventId CalledAt)
+Interpreter::Interpreter(FunctionAnalysis &R, ir::FunctionId F,
+                         const Interpreter *Caller, ChainId CalledAt)
     : R(R), Terms(R.Terms), Id(F), Body(R.E.Program[F]), Shape(R.E.flow(F)),
       Caller(Caller), CalledAt(CalledAt), Depth(Caller ? Caller->Depth + 1 : 0),
       Waiting(Body->Blocks.size()) {}
@@ -75,8 +75,8 @@ void Interpreter::runBlock(BlockId B) {
 void Interpreter::terminate(const Terminator &End, State &&S) {
   switch (End.Is) {
   case Terminator::Jump:
-    if (End.Loc.isValid() && !Caller && !S.Route.Jump)
-      S.Route.Jump = &End;
+    if (End.Loc.isValid() && !Caller && !S.Trace.Jump)
+      S.Trace.Jump = &End;
     return flowTo(End.Next, std::move(S));
   case Terminator::Branch:
     return branch(End, std::move(S));
@@ -91,9 +91,9 @@ void Interpreter::terminate(const Terminator &End, State &&S) {
       S.Store.store(resultCell(), Result ? Result : Terms.unique());
     }
     S.RelayedVerdict = UnknownTerm;
-    S.Route.Thrown = NoEvent;
+    S.Trace.Thrown = NoChain;
     if (!Caller) {
-      S.Route.Return = &End;
+      S.Trace.Return = &End;
       R.noteReturn(End.Loc, S);
     }
     return exit(std::move(S));
@@ -168,9 +168,9 @@ void Interpreter::branch(const Terminator &End, State &&S) {
     if (!Side.assume(Condition, Range::truth(Taken), Terms) ||
         !assumeVerdict(End, Condition, Taken, Side))
       return;
-    if (!Caller && !Side.Route.Jump && !Side.Route.Thrown) {
-      Side.Route.Branch = &End;
-      Side.Route.BranchTaken = Taken;
+    if (!Caller && !Side.Trace.Jump && !Side.Trace.Thrown) {
+      Side.Trace.Branch = &End;
+      Side.Trace.BranchTaken = Taken;
     }
     flowTo(Taken ? End.Next : End.Other, std::move(Side));
   };
@@ -179,23 +179,23 @@ void Interpreter::branch(const Terminator &End, State &&S) {
 }
 
 void Interpreter::dispatchException(const Terminator &End, State &&S) {
-  if (!S.Route.Thrown)
+  if (!S.Trace.Thrown)
     return;
-  EventId First = S.Route.Exception;
-  ArrayRef<ir::Symbol> Types = R.Events.leaf(First).CaughtAs;
+  ChainId First = S.Trace.Exception;
+  ArrayRef<ir::Symbol> Types = R.Chains.leaf(First).CaughtAs;
   bool IsCaught = !End.Type || is_contained(Types, End.Type);
   if (!IsCaught && End.Other != NoBlock) {
     State Passing = S;
     // That one of unknown type gets past a handler is only an assumption.
     if (Types.empty())
-      Passing.Route.Thrown = First;
+      Passing.Trace.Thrown = First;
     flowTo(End.Other, std::move(Passing));
   }
   if (!IsCaught && !Types.empty())
     return;
-  S.Route.Thrown = S.Fatal = NoEvent;
+  S.Trace.Thrown = S.Fatal = NoChain;
   if (!Caller && End.Loc.isValid())
-    S.Route.Jump = &End;
+    S.Trace.Jump = &End;
   flowTo(End.Next, std::move(S));
 }
 
@@ -223,7 +223,7 @@ void Interpreter::flowTo(BlockId Target, State &&S) {
 void Interpreter::exit(State &&S) {
   if (S.Leaves == Exit::Throw) {
     // That a callee with no body throws is assumed for the handlers' sake only.
-    if (!S.Route.Thrown || R.Events.leaf(S.Route.Thrown).Is != ir::Op::Throw)
+    if (!S.Trace.Thrown || R.Chains.leaf(S.Trace.Thrown).Is != ir::Op::Throw)
       return;
     if (Body->IsNoexcept)
       S.Leaves = Exit::EndProcess;
@@ -232,7 +232,7 @@ void Interpreter::exit(State &&S) {
     // All that a caller can learn from it is which arguments are fatal.
     S.Store = {};
     S.Owned = {};
-    S.Dead.clear();
+    S.Invalidated.clear();
     S.FailedStatus = UnknownTerm;
     erase_if(S.Known.List, [&](const Fact &F) {
       TermId Tested = F.Subject;

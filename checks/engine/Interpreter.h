@@ -10,8 +10,8 @@ namespace cudactx::engine {
 class Interpreter {
 public:
   /// \p Caller and \p CalledAt are set when the body runs in place of a call.
-  Interpreter(Run &R, ir::FunctionId F, const Interpreter *Caller = nullptr,
-              EventId CalledAt = NoEvent);
+  Interpreter(FunctionAnalysis &R, ir::FunctionId F,
+              const Interpreter *Caller = nullptr, ChainId CalledAt = NoChain);
 
   /// Returns the states in which the function ends. Each has its result in
   /// resultCell().
@@ -44,23 +44,23 @@ private:
 
   // Operations, in Operations.cpp.
   TermId evaluate(ir::ExprId Id, const State &S);
-  EventId event(const ir::Op &Op, const api::Semantics *Api = nullptr);
+  ChainId chain(const ir::Op &Op, const api::Semantics *Api = nullptr);
   void execute(const ir::Op &Op, States &Paths);
   void executeSimple(const ir::Op &Op, State &S);
-  void settleAttempts(const ir::Op &Op, States &Paths);
+  void dropIgnoredFailures(const ir::Op &Op, States &Paths);
   void call(const ir::Op &Op, State &&S, States &Out);
   bool callThroughTable(Call &C, State &S, States &Out);
   void callFunction(Call C, ir::FunctionId Callee, State &&S, States &Out);
   void callInPlace(const Call &C, ir::FunctionId Callee, State &&S,
                    States &Out);
 
-  Run &R;
+  FunctionAnalysis &R;
   TermTable &Terms;
   const ir::FunctionId Id;
   const ir::Defined<ir::Function> Body;
   const Flow &Shape;
   const Interpreter *const Caller;
-  const EventId CalledAt;
+  const ChainId CalledAt;
   const unsigned Depth;
 
   ir::BlockId Current = 0;

@@ -45,10 +45,10 @@ constexpr size_t Workers = 8;
 /// What one path, or one summary, remembers.
 constexpr size_t Facts = 64;
 constexpr size_t Cells = 96;
-constexpr size_t LedgerEntries = 48;
-constexpr size_t Uses = 96;
+constexpr size_t OwnedEntries = 48;
+constexpr size_t Requirements = 96;
 /// Conditions under which one kind of use is kept in a summary.
-constexpr unsigned UseVariants = 3;
+constexpr unsigned RequirementVariants = 3;
 constexpr size_t Escapes = 32;
 constexpr unsigned TermDepth = 16;
 

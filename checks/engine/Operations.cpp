@@ -32,7 +32,7 @@ TermId Interpreter::evaluate(ir::ExprId Which, const State &S) {
     return Terms.field(evaluate(E.Left, S), E.Value);
   case Expr::Element:
     return Terms.get(
-        {Term::Element, 0, NoEvent, evaluate(E.Left, S), evaluate(E.Right, S)});
+        {Term::Element, 0, NoChain, evaluate(E.Left, S), evaluate(E.Right, S)});
   case Expr::Load:
     return S.Store.load(evaluate(E.Left, S), Terms);
   case Expr::Binary:
@@ -41,23 +41,23 @@ TermId Interpreter::evaluate(ir::ExprId Which, const State &S) {
   return UnknownTerm;
 }
 
-EventId Interpreter::event(const ir::Op &Op, const api::Semantics *Api) {
+ChainId Interpreter::chain(const ir::Op &Op, const api::Semantics *Api) {
   uint32_t Round = 0;
   for (const Loop &L : Loops)
     Round = Round * (limits::LoopRounds + 1) + L.Round;
-  return R.Events.nest(CalledAt, R.Events.get(Op, Id, Round, Api));
+  return R.Chains.nest(CalledAt, R.Chains.get(Op, Id, Round, Api));
 }
 
 /// See Attempt.
-void Interpreter::settleAttempts(const ir::Op &Op, States &Paths) {
-  SmallVector<Attempt, 4> Present;
+void Interpreter::dropIgnoredFailures(const ir::Op &Op, States &Paths) {
+  SmallVector<UncheckedResult, 4> Present;
   for (const State &S : Paths)
-    for (Attempt A : S.Attempts)
+    for (UncheckedResult A : S.Unchecked)
       addUnique(Present, A);
-  if (all_of(Present, [](Attempt A) { return A.Failed; }))
+  if (all_of(Present, [](UncheckedResult A) { return A.Failed; }))
     return;
-  auto HasTwin = [&](Attempt A) {
-    return is_contained(Present, Attempt{A.Call, !A.Failed});
+  auto HasTwin = [&](UncheckedResult A) {
+    return is_contained(Present, UncheckedResult{A.Call, !A.Failed});
   };
 
   bool IsCuda = R.E.Graph.reachesCuda(Body.In, Op);
@@ -68,14 +68,14 @@ void Interpreter::settleAttempts(const ir::Op &Op, States &Paths) {
     return;
   if (IsCuda)
     erase_if(Paths, [&](const State &S) {
-      return any_of(S.Attempts,
-                    [&](Attempt A) { return A.Failed && HasTwin(A); });
+      return any_of(S.Unchecked,
+                    [&](UncheckedResult A) { return A.Failed && HasTwin(A); });
     });
   bool IsWork = Op.Is == ir::Op::Call
                     ? !Op.has(ir::Op::Logs) && !Op.has(ir::Op::Destructs)
                     : Body->Exprs[Op.Dest].Is != Expr::Local;
   for (State &S : Paths)
-    erase_if(S.Attempts, [&](Attempt A) {
+    erase_if(S.Unchecked, [&](UncheckedResult A) {
       return !A.Failed && (IsCuda || (IsWork && !HasTwin(A)));
     });
 }
@@ -85,18 +85,18 @@ void Interpreter::executeSimple(const ir::Op &Op, State &S) {
   switch (Op.Is) {
   case ir::Op::Assign:
     return R.store(S, Dest, Value,
-                   Value && S.Owned.Held.empty() ? NoEvent : event(Op));
+                   Value && S.Owned.Held.empty() ? NoChain : chain(Op));
   case ir::Op::Zero:
     return S.Store.fill(Dest, NullTerm, Terms);
   case ir::Op::Forget:
-    return S.Store.fill(Dest, Terms.opaque(event(Op), 0), Terms);
+    return S.Store.fill(Dest, Terms.opaque(chain(Op), 0), Terms);
   case ir::Op::Allocate: {
-    TermId Object = Terms.made(Term::Heap, event(Op));
+    TermId Object = Terms.made(Term::Heap, chain(Op));
     if (!Op.has(ir::Op::MayFail))
       S.assume(Object, Range::nonZero(), Terms);
     if (Op.has(ir::Op::Zeroed))
       S.Store.fill(Object, NullTerm, Terms);
-    return R.store(S, Dest, Object, event(Op));
+    return R.store(S, Dest, Object, chain(Op));
   }
   case ir::Op::Free:
     if (Terms.isInput(Value) && R.Result.Frees.size() < limits::Escapes)
@@ -105,16 +105,16 @@ void Interpreter::executeSimple(const ir::Op &Op, State &S) {
     if (Terms[Value].Is == Term::Parameter ||
         any_of(S.Store.Cells,
                [&](Cell C) { return Terms.isWithin(C.Address, Value); }))
-      S.Store.fill(Value, Terms.opaque(event(Op), 0), Terms);
+      S.Store.fill(Value, Terms.opaque(chain(Op), 0), Terms);
     return;
   case ir::Op::Escape:
     return R.escape(S, Value);
   case ir::Op::Throw:
     if (!Caller && Op.Unwind == ir::NoBlock)
       R.noteReturn(Op.Loc, S);
-    leave(R, S, Exit::Return, event(Op));
-    if (!Op.CaughtAs.empty() || !S.Route.Exception)
-      S.Route.Exception = S.Route.Thrown;
+    leave(R, S, Exit::Return, chain(Op));
+    if (!Op.CaughtAs.empty() || !S.Trace.Exception)
+      S.Trace.Exception = S.Trace.Thrown;
     return;
   default:
     return;
@@ -122,7 +122,7 @@ void Interpreter::executeSimple(const ir::Op &Op, State &S) {
 }
 
 void Interpreter::execute(const ir::Op &Op, States &Paths) {
-  settleAttempts(Op, Paths);
+  dropIgnoredFailures(Op, Paths);
   if (Op.Is != ir::Op::Call && Op.Is != ir::Op::Spawn) {
     for (State &S : Paths)
       executeSimple(Op, S);
@@ -134,7 +134,7 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
   States Before = std::exchange(Paths, {}), After;
   for (State &S : Before) {
     size_t Owned = S.Owned.size(), Pushed = S.Owned.Stack.size(),
-           Dead = S.Dead.size();
+           Invalidated = S.Invalidated.size();
     After.clear();
     call(Op, std::move(S), After);
     for (State &Next : After) {
@@ -146,7 +146,7 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
         continue;
       }
       if (Next.Owned.size() != Owned || Next.Owned.Stack.size() != Pushed ||
-          Next.Dead.size() > Dead)
+          Next.Invalidated.size() > Invalidated)
         for (Loop &L : Loops)
           L.ChangesOwnership = true;
       if (std::exchange(Next.Leaves, Exit::Return) == Exit::Throw)
@@ -161,7 +161,7 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
 }
 
 void Interpreter::call(const ir::Op &Op, State &&S, States &Out) {
-  Call C{Op, event(Op)};
+  Call C{Op, chain(Op)};
   for (const ir::Argument &Arg : Op.Args)
     C.Args.push_back(evaluate(Arg.Expr, S));
   if (Op.Dest != ir::NoExpr)
@@ -179,7 +179,7 @@ void Interpreter::call(const ir::Op &Op, State &&S, States &Out) {
                   !R.E.Program[Callee]->IsBroken &&
                   (R.E.Graph.reachesCuda(Callee) || !R.E.hasSummary(Callee) ||
                    R.E.summary(Callee).Callbacks.empty()))) {
-    C.Event = event(Op, &*Op.Api);
+    C.Chain = chain(Op, &*Op.Api);
     return callCuda(R, C, std::move(S), Out);
   }
   if (Op.Slot && Terms[Pointer].Is != Term::Function &&
@@ -191,15 +191,15 @@ void Interpreter::call(const ir::Op &Op, State &&S, States &Out) {
   if (Terms.isInput(Pointer) && R.Result.Callbacks.size() < limits::Escapes)
     addUnique(R.Result.Callbacks, Pointer);
   bool IsDirect = (Op.Callee && !Op.Slot) || Terms[Pointer].Is == Term::Global;
-  callUnseen(R, C, IsDirect ? Unseen::Direct : Unseen::Indirect, std::move(S),
-             Out);
+  callOpaque(R, C, IsDirect ? OpaqueCall::Direct : OpaqueCall::Indirect,
+             std::move(S), Out);
 }
 
 /// If one override undoes the caller's push and another does not, the caller
 /// may know which of them it has.
 static void doubtDeeperStacks(MutableArrayRef<State> After, size_t Depth) {
   auto MayUndo = [&](const State &S) {
-    return !S.Route.Failure && (S.Owned.Stack.size() < Depth ||
+    return !S.Trace.Failure && (S.Owned.Stack.size() < Depth ||
                                 (Depth && S.Owned.Stack[Depth - 1].Doubtful));
   };
   if (any_of(After, MayUndo))
@@ -235,12 +235,12 @@ bool Interpreter::callThroughTable(Call &C, State &S, States &Out) {
     FunctionId Callee = R.E.Program.findFunction(Target.In, Target->Target);
     if (Target->Api) {
       Call Bound = C;
-      Bound.Event = event(C.Op, &*Target->Api);
+      Bound.Chain = chain(C.Op, &*Target->Api);
       callCuda(R, Bound, std::move(Chosen), Out);
     } else if (Callee != NoFunction) {
       callFunction(C, Callee, std::move(Chosen), Out);
     } else {
-      callUnseen(R, C, Unseen::Indirect, std::move(Chosen), Out);
+      callOpaque(R, C, OpaqueCall::Indirect, std::move(Chosen), Out);
     }
   }
   if (C.Op.Callee && Targets.size() > 1)
@@ -260,7 +260,7 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
     if (!R.E.hasSummary(Callee) || none_of(Theirs.Outcomes, [](const State &O) {
           return O.Leaves == Exit::Throw;
         }))
-      return callUnseen(R, C, IsLost ? Unseen::GivenUp : Unseen::Direct,
+      return callOpaque(R, C, IsLost ? OpaqueCall::GivenUp : OpaqueCall::Direct,
                         std::move(S), Out);
   }
   if (C.Op.has(ir::Op::HasThis) && !Target.HasThis && !C.Args.empty())
@@ -272,7 +272,7 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
     spawnSummary(R, C, Callee, S);
     for (TermId Arg : C.Args)
       R.escape(S, Arg, /*ToVisibleCode=*/true);
-    C.setResult(R, S, Terms.made(Term::Result, C.Event));
+    C.setResult(R, S, Terms.made(Term::Result, C.Chain));
     return Out.push_back(std::move(S));
   }
 
@@ -292,15 +292,15 @@ void Interpreter::callInPlace(const Call &C, FunctionId Callee, State &&S,
   size_t Count = R.E.Program[Callee]->Parameters.size();
   for (size_t I = 0; I < Count; ++I)
     R.store(S, Terms.local(Callee, I),
-            I < C.Args.size() ? C.Args[I] : UnknownTerm, C.Event);
+            I < C.Args.size() ? C.Args[I] : UnknownTerm, C.Chain);
   // A destructor may run while an exception is on its way.
-  EventId Unwinding = std::exchange(S.Route.Thrown, NoEvent);
+  ChainId Unwinding = std::exchange(S.Trace.Thrown, NoChain);
   States Entry;
   Entry.push_back(std::move(S));
-  Interpreter Inner(R, Callee, this, C.Event);
+  Interpreter Inner(R, Callee, this, C.Chain);
   for (State &End : Inner.run(std::move(Entry))) {
     if (End.Leaves == Exit::Return) {
-      End.Route.Thrown = Unwinding;
+      End.Trace.Thrown = Unwinding;
       C.setResult(R, End, End.Store.find(Inner.resultCell()));
     }
     Out.push_back(std::move(End));

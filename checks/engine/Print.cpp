@@ -15,7 +15,7 @@ public:
 
 private:
   std::string name(ir::Symbol Id) const;
-  std::string event(EventId Chain) const;
+  std::string chain(ChainId Chain) const;
   std::string term(TermId Id) const;
   std::string conditions(ArrayRef<Fact> Known) const;
   void print(const State &Outcome, TermId ResultCell);
@@ -33,10 +33,10 @@ std::string Printer::name(ir::Symbol Id) const {
 }
 
 /// The lines of the calls, from the outside in.
-std::string Printer::event(EventId Chain) const {
+std::string Printer::chain(ChainId Chain) const {
   std::string Text;
-  for (; Chain; Chain = E.Events[Chain].Inner)
-    Text += "@" + std::to_string(E.Events[Chain].Op->Loc.Line);
+  for (; Chain; Chain = E.Chains[Chain].Inner)
+    Text += "@" + std::to_string(E.Chains[Chain].Op->Loc.Line);
   return Text;
 }
 
@@ -68,9 +68,9 @@ std::string Printer::term(TermId Id) const {
   case Term::Parameter:
   case Term::EntryStack:
   case Term::Opaque:
-    return Kinds[T.Is].str() + std::to_string(T.Number) + event(T.Origin);
+    return Kinds[T.Is].str() + std::to_string(T.Number) + chain(T.Origin);
   default:
-    return Kinds[T.Is].str() + event(T.Origin) +
+    return Kinds[T.Is].str() + chain(T.Origin) +
            (T.Left ? "(" + term(T.Left) + ")" : "");
   }
 }
@@ -100,16 +100,16 @@ void Printer::print(const State &Outcome, TermId ResultCell) {
   OS << "  " << Exits[static_cast<size_t>(Outcome.Leaves)];
   if (TermId Result = Outcome.Store.find(ResultCell))
     OS << ' ' << term(Result);
-  if (Outcome.Route.Failure)
-    OS << " after failure" << event(Outcome.Route.Failure);
+  if (Outcome.Trace.Failure)
+    OS << " after failure" << chain(Outcome.Trace.Failure);
   OS << conditions(Outcome.Known.List) << '\n';
-  for (const Holding &H : Outcome.Owned.Held)
+  for (const OwnedRef &H : Outcome.Owned.Held)
     OS << "    holds " << term(H.Handle) << '\n';
-  for (const OuterEffect &Effect : Outcome.Owned.Outer)
-    OS << "    " << Effects[Effect.Is] << event(Effect.Call)
+  for (const CallerEffect &Effect : Outcome.Owned.CallerEffects)
+    OS << "    " << Effects[Effect.Is] << chain(Effect.Call)
        << (Effect.Subject ? " " + term(Effect.Subject) : "") << '\n';
   for (const StackEntry &Entry : Outcome.Owned.Stack)
-    OS << "    pushes" << event(Entry.Call) << ' ' << term(Entry.Handle)
+    OS << "    pushes" << chain(Entry.Call) << ' ' << term(Entry.Handle)
        << '\n';
   for (auto [Address, Value] : Outcome.Store.Cells)
     if (Address != ResultCell)
@@ -124,9 +124,9 @@ void Printer::print(ir::FunctionId F) {
      << (S.Is == Summary::GivenUp ? " (given up)\n" : "\n");
   for (const State &Outcome : S.Outcomes)
     print(Outcome, S.ResultCell);
-  for (const Use &Demand : S.Uses)
-    OS << "  call" << event(Demand.Call) << ' ' << Demands[Demand.Is] << ' '
-       << term(Demand.Subject) << conditions(Demand.Conditions) << '\n';
+  for (const Requirement &Required : S.Requirements)
+    OS << "  call" << chain(Required.Call) << ' ' << Demands[Required.Is] << ' '
+       << term(Required.Subject) << conditions(Required.Conditions) << '\n';
 }
 
 void printSummaries(const Engine &E, raw_ostream &OS) {

@@ -63,7 +63,7 @@ void Reachability::collect(State &S, RootTest IsLiveLocal, bool KeepHandles) {
   begin();
   for (const StackEntry &Entry : S.Owned.Stack)
     mark(Entry.Handle);
-  for (const Holding &H : S.Owned.Held) {
+  for (const OwnedRef &H : S.Owned.Held) {
     mark(H.Handle);
     mark(H.Companion);
   }
@@ -79,7 +79,7 @@ void Reachability::collect(State &S, RootTest IsLiveLocal, bool KeepHandles) {
   erase_if(S.Store.Cells, [&](Cell C) {
     if (Unreached != End && Unreached->Address == C.Address) {
       ++Unreached;
-      return !(KeepHandles && S.findHolding(C.Value));
+      return !(KeepHandles && S.findRef(C.Value));
     }
     // The program cannot name the element again, and it leads nowhere.
     Term::Kind Value = Terms[C.Value].Is;
@@ -88,7 +88,7 @@ void Reachability::collect(State &S, RootTest IsLiveLocal, bool KeepHandles) {
   });
   erase_if(S.Known.List, [&](const Fact &F) { return !IsRoot(F.Subject); });
   erase_if(S.Freed, [&](TermId T) { return !IsRoot(T); });
-  erase_if(S.Dead, [&](const Death &D) {
+  erase_if(S.Invalidated, [&](const Invalidation &D) {
     return !reaches(D.Victim) && (!Terms.isInput(D.Victim) || D.UnlessHeld);
   });
 }

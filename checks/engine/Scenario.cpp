@@ -18,7 +18,7 @@ static bool acquires(const Summary &S) {
 }
 
 static bool changesOwnership(const Summary &S) {
-  return acquires(S) || S.endsContext() || S.hasOuter(OuterEffect::Pop) ||
+  return acquires(S) || S.endsContext() || S.hasEffect(CallerEffect::Pop) ||
          any_of(S.Outcomes,
                 [](const State &O) { return !O.Owned.Stack.empty(); });
 }

@@ -39,7 +39,8 @@ void State::takeBack(const Term &Status, const TermTable &Terms) {
   // If cleaning up fails, what is still owed is not held against the path.
   if (isCleanup(Does))
     Owned.doubtAll();
-  erase_if(Dead, [&](const Death &D) { return D.Cause == Status.Origin; });
+  erase_if(Invalidated,
+           [&](const Invalidation &D) { return D.Cause == Status.Origin; });
   for (Cell &C : Store.Cells)
     if (Terms[C.Value].Is == Term::Resource &&
         Terms[C.Value].Origin == Status.Origin)
@@ -48,13 +49,13 @@ void State::takeBack(const Term &Status, const TermTable &Terms) {
   if (!Status.Right || Terms.context(Top) != Terms.context(Status.Right))
     return;
   Top = Status.Left;
-  if (!Owned.Stack.empty() || Owned.Outer.empty() ||
-      Owned.Outer.back().Call != Status.Origin)
+  if (!Owned.Stack.empty() || Owned.CallerEffects.empty() ||
+      Owned.CallerEffects.back().Call != Status.Origin)
     return;
-  if (Owned.Outer.back().Previous == Top)
-    Owned.Outer.pop_back();
+  if (Owned.CallerEffects.back().Previous == Top)
+    Owned.CallerEffects.pop_back();
   else
-    Owned.Outer.back().Subject = Top;
+    Owned.CallerEffects.back().Subject = Top;
 }
 
 void State::noteFailure(TermId Narrowed, const TermTable &Terms) {
@@ -70,8 +71,8 @@ void State::noteFailure(TermId Narrowed, const TermTable &Terms) {
                Values.isZero())) {
     return;
   }
-  if (!Route.Failure)
-    Route.Failure = T.Origin;
+  if (!Trace.Failure)
+    Trace.Failure = T.Origin;
 }
 
 TermId State::peek(size_t Depth, TermTable &Terms) const {
@@ -96,15 +97,15 @@ bool State::maySame(TermId A, TermId B, TermTable &Terms) const {
   return !rangeOf(Terms.equal(A, B), Terms).isZero();
 }
 
-Holding *State::findHolding(TermId Handle) {
-  auto It =
-      find_if(Owned.Held, [&](const Holding &H) { return H.Handle == Handle; });
+OwnedRef *State::findRef(TermId Handle) {
+  auto It = find_if(Owned.Held,
+                    [&](const OwnedRef &H) { return H.Handle == Handle; });
   return It == Owned.Held.end() ? nullptr : &*It;
 }
 
-const Death *State::findDeath(TermId Victim) const {
-  auto It = find(Dead, Death{Victim});
-  return It == Dead.end() ? nullptr : &*It;
+const Invalidation *State::findInvalidation(TermId Victim) const {
+  auto It = find(Invalidated, Invalidation{Victim});
+  return It == Invalidated.end() ? nullptr : &*It;
 }
 
 } // namespace cudactx::engine

@@ -4,48 +4,50 @@
 #define CUDACTX_ENGINE_STATE_H
 
 #include "engine/Facts.h"
-#include "engine/Ledger.h"
 #include "engine/Memory.h"
+#include "engine/OwnershipState.h"
 #include "llvm/ADT/SmallBitVector.h"
 
 namespace cudactx::engine {
 
 /// A context or a resource that is gone.
-struct Death {
+struct Invalidation {
   TermId Victim = UnknownTerm;
   /// The destroy, release or reset.
-  EventId Cause = NoEvent;
+  ChainId Cause = NoChain;
   /// For a release: the primary context, which lives on if a caller holds it.
   TermId UnlessHeld = UnknownTerm;
 
-  bool operator==(const Death &Other) const { return Victim == Other.Victim; }
+  bool operator==(const Invalidation &Other) const {
+    return Victim == Other.Victim;
+  }
 };
 
 /// A path forks at an acquisition that can fail. Both halves carry this mark
 /// until they do different work; if instead they reach the next CUDA call
 /// together, nobody acted on the result, and the failed half is dropped.
-struct Attempt {
-  EventId Call = NoEvent;
+struct UncheckedResult {
+  ChainId Call = NoChain;
   bool Failed = false;
 
-  bool operator==(Attempt Other) const {
+  bool operator==(UncheckedResult Other) const {
     return Call == Other.Call && Failed == Other.Failed;
   }
 };
 
 /// How the path came here, for the notes of a finding.
-struct Trail {
+struct PathTrace {
   /// The first call that failed.
-  EventId Failure = NoEvent;
+  ChainId Failure = NoChain;
   /// The last branch that could have gone either way, before any Jump.
   const ir::Terminator *Branch = nullptr;
   /// The goto, break or continue taken since ownership last changed.
   const ir::Terminator *Jump = nullptr;
   const ir::Terminator *Return = nullptr;
   /// The exception in flight, or the call that ended the process.
-  EventId Thrown = NoEvent;
+  ChainId Thrown = NoChain;
   /// Where the exception in flight, or the one last caught, was first thrown.
-  EventId Exception = NoEvent;
+  ChainId Exception = NoChain;
   bool BranchTaken = false;
 };
 
@@ -71,8 +73,8 @@ struct History {
   bool PushedNull = false;
   /// The last access to a __device__ variable, and the last kernel launch, that
   /// were not made in a created context.
-  EventId SymbolAccess = NoEvent;
-  EventId KernelLaunch = NoEvent;
+  ChainId SymbolAccess = NoChain;
+  ChainId KernelLaunch = NoChain;
 
   void loseTrack() {
     SawUnknownCall = MayHaveContext = SawIndirectCall = LostTrack = true;
@@ -86,24 +88,24 @@ enum class Exit : uint8_t { Return, Throw, EndProcess };
 struct State {
   Memory Store;
   Facts Known;
-  Ledger Owned;
-  std::vector<Death> Dead;
+  OwnershipState Owned;
+  std::vector<Invalidation> Invalidated;
   std::vector<TermId> Freed;
-  llvm::SmallVector<Attempt, 2> Attempts;
+  llvm::SmallVector<UncheckedResult, 2> Unchecked;
   /// The function's own acquisitions that the path has undone; see dutyIndex().
   llvm::SmallBitVector Undone;
   History Past;
-  Trail Route;
+  PathTrace Trace;
 
   /// The status of the last CUDA call that failed.
   TermId FailedStatus = UnknownTerm;
   /// The CUDA call whose failure at shutdown leads to Route.Thrown.
-  EventId Fatal = NoEvent;
+  ChainId Fatal = NoChain;
   /// A reset that other holders of the primary context have lived through.
-  EventId ResetUnderHolder = NoEvent;
+  ChainId ResetUnderHolder = NoChain;
   /// A callee's pop or release that took the function's own entry or reference,
   /// and does not look meant to.
-  EventId Thief = NoEvent;
+  ChainId ConsumingCall = NoChain;
   /// What the function's result stands for, if it only relays a verdict.
   TermId RelayedVerdict = UnknownTerm;
   Exit Leaves = Exit::Return;
@@ -123,8 +125,8 @@ struct State {
   bool areSame(TermId A, TermId B, TermTable &Terms) const;
   bool maySame(TermId A, TermId B, TermTable &Terms) const;
 
-  Holding *findHolding(TermId Handle);
-  const Death *findDeath(TermId Victim) const;
+  OwnedRef *findRef(TermId Handle);
+  const Invalidation *findInvalidation(TermId Victim) const;
   bool hasUndone(unsigned Index) const {
     return Index < Undone.size() && Undone[Index];
   }

@@ -18,14 +18,14 @@ TermId Substitution::map(TermId Id) {
     auto Index = static_cast<size_t>(T.Number);
     Result = Index < C.Args.size() ? C.Args[Index] : UnknownTerm;
     if (!Result)
-      Result = Terms.opaque(C.Event, Index + 1);
+      Result = Terms.opaque(C.Chain, Index + 1);
   } else if (T.Is == Term::Initial) {
     Result = Before.Store.load(map(T.Left), Terms);
   } else if (T.Is == Term::EntryStack) {
     Result = Before.peek(T.Number, Terms);
   } else if (T.Is != Term::Local) {
     if (T.hasIdentity())
-      T.Origin = R.Events.nest(C.Event, T.Origin);
+      T.Origin = R.Chains.nest(C.Chain, T.Origin);
     T.Left = map(T.Left);
     T.Right = map(T.Right);
     if (T.Is == Term::Resource || T.Is == Term::Bound)
@@ -35,9 +35,9 @@ TermId Substitution::map(TermId Id) {
   return Mapped[Id] = Result;
 }
 
-OuterEffect Substitution::map(OuterEffect Effect) {
+CallerEffect Substitution::map(CallerEffect Effect) {
   Effect.Subject = map(Effect.Subject);
-  Effect.Call = mapEvent(Effect.Call);
+  Effect.Call = mapChain(Effect.Call);
   Effect.Previous = map(Effect.Previous);
   return Effect;
 }
@@ -65,7 +65,8 @@ bool Substitution::isUsersChoice(const State &Outcome) {
       &R.E.summary(Plan->Destructor) != &Callee)
     return false;
   return any_of(Callee.Outcomes, [&](const State &Other) {
-    return Other.Owned.Outer.size() > Outcome.Owned.Outer.size() &&
+    return Other.Owned.CallerEffects.size() >
+               Outcome.Owned.CallerEffects.size() &&
            mayHold(Other.Known.List) &&
            any_of(Outcome.Known.List, [&](const Fact &F) {
              return Terms.isInput(F.Subject) &&
@@ -84,16 +85,18 @@ bool Substitution::endsUnknownCount(const State &Outcome) {
     return Terms.mentionsIdentity(map(Count)) &&
            any_of(Callee.Outcomes, [&](const State &Other) {
              return Other.Store.find(Counter) == Fewer &&
-                    Other.Owned.Outer.size() < Outcome.Owned.Outer.size() &&
+                    Other.Owned.CallerEffects.size() <
+                        Outcome.Owned.CallerEffects.size() &&
                     mayHold(Other.Known.List);
            });
   };
-  return any_of(Outcome.Owned.Outer,
-                [](const OuterEffect &Effect) { return Effect.ends(); }) &&
+  return any_of(Outcome.Owned.CallerEffects,
+                [](const CallerEffect &Effect) { return Effect.ends(); }) &&
          any_of(Outcome.Known.List, IsUnknownCount);
 }
 
-bool Substitution::hangsOnUnsetFlag(const OuterEffect &Effect, const State &S) {
+bool Substitution::hangsOnUnsetFlag(const CallerEffect &Effect,
+                                    const State &S) {
   auto IsUnset = [&](const Fact &F) {
     TermId Flag = Terms.addressTested(F.Subject);
     return Flag &&
@@ -102,7 +105,7 @@ bool Substitution::hangsOnUnsetFlag(const OuterEffect &Effect, const State &S) {
   return R.E.scenario(R.Id) && Effect.ends() && any_of(S.Known.List, IsUnset) &&
          any_of(Callee.Outcomes, [&](const State &Other) {
            return Other.Leaves == Exit::Return &&
-                  !is_contained(Other.Owned.Outer, Effect) &&
+                  !is_contained(Other.Owned.CallerEffects, Effect) &&
                   mayHold(Other.Known.List);
          });
 }

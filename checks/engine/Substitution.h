@@ -10,16 +10,16 @@ namespace cudactx::engine {
 
 class Substitution {
 public:
-  Substitution(Run &R, const Call &C, ir::FunctionId Callee,
+  Substitution(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
                const State &Before)
       : R(R), Terms(R.Terms), C(C), Body(*R.E.Program[Callee]),
         Callee(R.E.summary(Callee)), Before(Before) {}
 
   /// The caller's term for one of the callee's.
   TermId map(TermId Id);
-  OuterEffect map(OuterEffect Effect);
-  EventId mapEvent(EventId Inner) {
-    return Inner ? R.Events.nest(C.Event, Inner) : NoEvent;
+  CallerEffect map(CallerEffect Effect);
+  ChainId mapChain(ChainId Inner) {
+    return Inner ? R.Chains.nest(C.Chain, Inner) : NoChain;
   }
 
   bool mayHold(llvm::ArrayRef<Fact> Conditions);
@@ -32,10 +32,10 @@ public:
   /// something that the object's user decides.
   bool isUsersChoice(const State &Outcome);
   /// In a scenario, a flag that no constructor sets could be either way.
-  bool hangsOnUnsetFlag(const OuterEffect &Effect, const State &S);
+  bool hangsOnUnsetFlag(const CallerEffect &Effect, const State &S);
 
 protected:
-  Run &R;
+  FunctionAnalysis &R;
   TermTable &Terms;
   const Call &C;
   const ir::Function &Body;

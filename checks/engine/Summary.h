@@ -11,7 +11,7 @@ namespace cudactx::engine {
 /// A demand that a CUDA call makes, and that only a caller can judge. Demands
 /// are kept apart from the outcomes, each under its own conditions, so that
 /// paths which differ only in the work that they do can merge.
-struct Use {
+struct Requirement {
   enum Kind : uint8_t {
     Current,     ///< The call runs in the context Subject.
     Handle,      ///< The call is given the context or resource Subject.
@@ -21,11 +21,11 @@ struct Use {
     AfterRelease,
   };
   Kind Is = Current;
-  EventId Call = NoEvent;
+  ChainId Call = NoChain;
   TermId Subject = UnknownTerm;
   TermId Other = UnknownTerm;
-  EventId Cause = NoEvent;
-  EventId Failure = NoEvent;
+  ChainId Cause = NoChain;
+  ChainId Failure = NoChain;
   /// Unseen code may have made a context current.
   bool Excused = false;
   /// The callee made the context current itself.
@@ -34,7 +34,7 @@ struct Use {
   bool AfterRetain = false;
   std::vector<Fact> Conditions;
   /// What the function has ended by then.
-  std::vector<OuterEffect> After;
+  std::vector<CallerEffect> After;
 };
 
 struct Summary {
@@ -47,7 +47,7 @@ struct Summary {
   TermId ResultCell = UnknownTerm;
   /// Some paths were not followed, so there may be calls that no outcome fits.
   bool IsPartial = false;
-  std::vector<Use> Uses;
+  std::vector<Requirement> Requirements;
   /// The inputs that it hands to code out of sight.
   std::vector<TermId> Escapes;
   /// The inputs that it calls. Where one is known, the body is interpreted in
@@ -71,15 +71,15 @@ struct Summary {
   bool frees(api::Resource Kind) const {
     return FreedKinds >> static_cast<unsigned>(Kind) & 1;
   }
-  bool hasOuter(OuterEffect::Kind Effect) const {
+  bool hasEffect(CallerEffect::Kind Effect) const {
     for (const State &Outcome : Outcomes)
-      for (const OuterEffect &Outer : Outcome.Owned.Outer)
-        if (Outer.Is == Effect)
+      for (const CallerEffect &CallerEffects : Outcome.Owned.CallerEffects)
+        if (CallerEffects.Is == Effect)
           return true;
     return false;
   }
   bool endsContext() const {
-    return hasOuter(OuterEffect::Release) || hasOuter(OuterEffect::Destroy);
+    return hasEffect(CallerEffect::Release) || hasEffect(CallerEffect::Destroy);
   }
 };
 

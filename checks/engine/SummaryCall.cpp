@@ -3,8 +3,8 @@
 #include "engine/Call.h"
 #include "engine/Driver.h"
 #include "engine/Limits.h"
+#include "engine/Requirements.h"
 #include "engine/Substitution.h"
-#include "engine/Uses.h"
 
 using namespace llvm;
 
@@ -15,30 +15,30 @@ class SummaryCall : public Substitution {
 public:
   using Substitution::Substitution;
 
-  void judgeUses(State &S);
+  void checkRequirements(State &S);
   void applyOutcomes(const State &S, States &Out);
 
 private:
-  template <typename T> T mapDuty(T Owed);
+  template <typename T> T mapObligation(T Owed);
   bool assumeConditions(const State &Outcome, State &S);
-  void applyLedger(const State &Outcome, State &S);
+  void applyOwnership(const State &Outcome, State &S);
   void applyStores(const State &Outcome, State &S);
   void applyHistory(const State &Outcome, State &S);
   void finish(const State &Outcome, State &S);
 };
 } // namespace
 
-template <typename T> T SummaryCall::mapDuty(T Owed) {
+template <typename T> T SummaryCall::mapObligation(T Owed) {
   Owed.Handle = map(Owed.Handle);
-  Owed.Call = mapEvent(Owed.Call);
+  Owed.Call = mapChain(Owed.Call);
   Owed.Worked = false;
   return Owed;
 }
 
-void SummaryCall::judgeUses(State &S) {
-  R.spend(Callee.Uses.size());
-  for (const Use &Theirs : Callee.Uses) {
-    Use Ours{Theirs.Is, NoEvent, map(Theirs.Subject)};
+void SummaryCall::checkRequirements(State &S) {
+  R.spend(Callee.Requirements.size());
+  for (const Requirement &Theirs : Callee.Requirements) {
+    Requirement Ours{Theirs.Is, NoChain, map(Theirs.Subject)};
     // A null handle is refused, so what was current stays so.
     bool IsRefused = Ours.Subject == NullTerm && Theirs.Subject != NullTerm &&
                      Terms[Theirs.Subject].Is != Term::EntryStack;
@@ -47,10 +47,10 @@ void SummaryCall::judgeUses(State &S) {
            return mayBeCleared(F);
          })))
       continue;
-    Ours.Call = mapEvent(Theirs.Call);
+    Ours.Call = mapChain(Theirs.Call);
     Ours.Other = map(Theirs.Other);
-    Ours.Cause = mapEvent(Theirs.Cause);
-    Ours.Failure = mapEvent(Theirs.Failure);
+    Ours.Cause = mapChain(Theirs.Cause);
+    Ours.Failure = mapChain(Theirs.Failure);
     Ours.Excused = Theirs.Excused;
     Ours.AfterRetain = Theirs.AfterRetain;
     Ours.BringsContext = Terms[Theirs.Subject].Is != Term::EntryStack &&
@@ -58,16 +58,16 @@ void SummaryCall::judgeUses(State &S) {
     for (const Fact &F : Theirs.Conditions)
       if (!F.Values.covers(Before.rangeOf(map(F.Subject), Terms)))
         Ours.Conditions.push_back({map(F.Subject), F.Values});
-    for (const OuterEffect &Ended : Theirs.After)
+    for (const CallerEffect &Ended : Theirs.After)
       Ours.After.push_back(map(Ended));
-    judgeUse(R, S, std::move(Ours));
+    checkRequirement(R, S, std::move(Ours));
   }
 }
 
 bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
-  if (!S.Route.Failure)
-    S.Route.Failure = mapEvent(Outcome.Route.Failure);
-  if (const api::Semantics *Failed = R.Events[Outcome.Route.Failure].Api;
+  if (!S.Trace.Failure)
+    S.Trace.Failure = mapChain(Outcome.Trace.Failure);
+  if (const api::Semantics *Failed = R.Chains[Outcome.Trace.Failure].Api;
       (Failed && isCleanup(Failed->Does)) || isUsersChoice(Outcome))
     S.Owned.doubtAll();
   return all_of(Outcome.Known.List, [&](const Fact &F) {
@@ -77,7 +77,7 @@ bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
 
 /// What the callee holds is new, so it cannot be what its outer effects undo;
 /// replaying it first keeps a count from touching zero on the way.
-void SummaryCall::applyLedger(const State &Outcome, State &S) {
+void SummaryCall::applyOwnership(const State &Outcome, State &S) {
   Driver Cuda(R, S, Driver::Replay);
   if (Outcome.Past.DidWork)
     Cuda.noteWork();
@@ -85,48 +85,48 @@ void SummaryCall::applyLedger(const State &Outcome, State &S) {
     S.Owned.doubtAll();
   // A retain revives a context that was reset, however briefly it is held.
   if (Outcome.Past.ReleasedOwn)
-    erase_if(S.Dead, [&](const Death &D) {
+    erase_if(S.Invalidated, [&](const Invalidation &D) {
       return Terms[D.Victim].Is == Term::Primary &&
-             R.Events.does(D.Cause, api::Effect::Reset);
+             R.Chains.does(D.Cause, api::Effect::Reset);
     });
   auto Acquire = [&](bool Retains) {
-    for (const Holding &Theirs : Outcome.Owned.Held) {
+    for (const OwnedRef &Theirs : Outcome.Owned.Held) {
       if ((Terms[Theirs.Handle].Is == Term::Retained) != Retains)
         continue;
-      Holding Ours = mapDuty(Theirs);
+      OwnedRef Ours = mapObligation(Theirs);
       Ours.Companion = map(Theirs.Companion);
-      Ours.Overwritten = NoEvent;
+      Ours.Overwritten = NoChain;
       Ours.Once |= C.Op.has(ir::Op::Once);
       Cuda.acquire(Ours);
       // Nor is it what an outer release undoes: the older references are.
-      if (Retains && !Outcome.Owned.Outer.empty())
+      if (Retains && !Outcome.Owned.CallerEffects.empty())
         std::rotate(S.Owned.Held.begin(), S.Owned.Held.end() - 1,
                     S.Owned.Held.end());
     }
   };
   Acquire(/*Retains=*/true);
-  for (OuterEffect Effect : Outcome.Owned.Outer) {
+  for (CallerEffect Effect : Outcome.Owned.CallerEffects) {
     Effect.Disputed &= Outcome.LooksFailed;
     // A callee that pops and then pushes swaps whatever is there.
     Effect.Excused |=
         hangsOnUnsetFlag(Effect, S) ||
-        (Effect.Is == OuterEffect::Pop && !Outcome.Owned.Stack.empty());
+        (Effect.Is == CallerEffect::Pop && !Outcome.Owned.Stack.empty());
     Cuda.apply(map(Effect));
   }
   Acquire(/*Retains=*/false);
   for (const StackEntry &Theirs : Outcome.Owned.Stack)
-    Cuda.push({mapDuty<Duty>(Theirs)});
+    Cuda.push({mapObligation<Obligation>(Theirs)});
 
-  for (const Death &Theirs : Outcome.Dead) {
-    Death Ours{map(Theirs.Victim), mapEvent(Theirs.Cause),
-               map(Theirs.UnlessHeld)};
+  for (const Invalidation &Theirs : Outcome.Invalidated) {
+    Invalidation Ours{map(Theirs.Victim), mapChain(Theirs.Cause),
+                      map(Theirs.UnlessHeld)};
     if (!Ours.Victim || Terms.isInput(Theirs.Victim) ||
         (Theirs.UnlessHeld &&
          (!Ours.UnlessHeld || Cuda.holdsPrimary(Ours.UnlessHeld))))
       continue;
     if (R.IsMain)
       Ours.UnlessHeld = UnknownTerm;
-    addUnique(S.Dead, Ours);
+    addUnique(S.Invalidated, Ours);
   }
 }
 
@@ -151,20 +151,20 @@ void SummaryCall::applyStores(const State &Outcome, State &S) {
       S.Store.fill(Ours, map(Contents), Terms);
   for (Cell Theirs : Outcome.Store.Cells)
     if (!IsFill(Theirs) && Theirs.Address != Callee.ResultCell)
-      R.store(S, map(Theirs.Address), map(Theirs.Value), C.Event);
+      R.store(S, map(Theirs.Address), map(Theirs.Value), C.Chain);
 }
 
 void SummaryCall::applyHistory(const State &Outcome, State &S) {
   History Theirs = Outcome.Past;
-  Theirs.SymbolAccess = mapEvent(Theirs.SymbolAccess);
-  Theirs.KernelLaunch = mapEvent(Theirs.KernelLaunch);
+  Theirs.SymbolAccess = mapChain(Theirs.SymbolAccess);
+  Theirs.KernelLaunch = mapChain(Theirs.KernelLaunch);
   Theirs.PoppedOwn = Theirs.ReleasedOwn = Theirs.PushedNull = false;
   Theirs.MayHaveContext &= Before.Owned.Stack.empty() ||
                            Theirs.SawIndirectCall ||
-                           !Outcome.Owned.Outer.empty();
+                           !Outcome.Owned.CallerEffects.empty();
   if (Terms[Before.current(Terms)].Is == Term::Created) {
     Theirs.RuntimeHoldsPrimary = false;
-    Theirs.SymbolAccess = Theirs.KernelLaunch = NoEvent;
+    Theirs.SymbolAccess = Theirs.KernelLaunch = NoChain;
   }
   S.Past.include(Theirs);
 }
@@ -172,9 +172,9 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
 void SummaryCall::finish(const State &Outcome, State &S) {
   if (Outcome.Leaves == Exit::Return)
     return C.setResult(R, S, map(Outcome.Store.find(Callee.ResultCell)));
-  S.Fatal = mapEvent(Outcome.Fatal);
-  S.Route.Exception = mapEvent(Outcome.Route.Exception);
-  leave(R, S, Outcome.Leaves, mapEvent(Outcome.Route.Thrown));
+  S.Fatal = mapChain(Outcome.Fatal);
+  S.Trace.Exception = mapChain(Outcome.Trace.Exception);
+  leave(R, S, Outcome.Leaves, mapChain(Outcome.Trace.Thrown));
 }
 
 void SummaryCall::applyOutcomes(const State &S, States &Out) {
@@ -193,13 +193,13 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
       if (endsUnknownCount(Outcome))
         Next.Owned.doubtAll();
       else
-        applyLedger(Outcome, Next);
+        applyOwnership(Outcome, Next);
       applyStores(Outcome, Next);
       applyHistory(Outcome, Next);
     }
     if (!HasResult)
-      for (Attempt Theirs : Outcome.Attempts)
-        Next.Attempts.push_back({mapEvent(Theirs.Call), Theirs.Failed});
+      for (UncheckedResult Theirs : Outcome.Unchecked)
+        Next.Unchecked.push_back({mapChain(Theirs.Call), Theirs.Failed});
     finish(Outcome, Next);
     if (Outcome.Leaves == Exit::Return)
       Returns.emplace_back(Out.size(), Outcome.LooksFailed);
@@ -219,14 +219,14 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
         return !(Out[Return.first].Owned == Out[Returns.front().first].Owned);
       }))
     for (auto [Index, Failed] : Returns)
-      Out[Index].Attempts.push_back({C.Event, Failed});
+      Out[Index].Unchecked.push_back({C.Chain, Failed});
 }
 
-void callSummary(Run &R, const Call &C, ir::FunctionId Callee, State &&S,
-                 States &Out) {
+void callSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
+                 State &&S, States &Out) {
   const Summary &Theirs = R.E.summary(Callee);
   SummaryCall Applier(R, C, Callee, S);
-  Applier.judgeUses(S);
+  Applier.checkRequirements(S);
   for (TermId Input : Theirs.Escapes)
     R.escape(S, Applier.map(Input));
   for (TermId Input : Theirs.Frees)
@@ -235,23 +235,25 @@ void callSummary(Run &R, const Call &C, ir::FunctionId Callee, State &&S,
   size_t Before = Out.size();
   Applier.applyOutcomes(S, Out);
   if (Theirs.IsPartial && Out.size() == Before)
-    callUnseen(R, C,
-               R.E.Graph.reachesCuda(Callee) ? Unseen::GivenUp : Unseen::Direct,
+    callOpaque(R, C,
+               R.E.Graph.reachesCuda(Callee) ? OpaqueCall::GivenUp
+                                             : OpaqueCall::Direct,
                std::move(S), Out);
 }
 
-void spawnSummary(Run &R, const Call &C, ir::FunctionId Callee, State &S) {
+void spawnSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
+                  State &S) {
   State Thread = S;
   Thread.Owned.Stack.clear();
   Thread.Owned.Base = NullTerm;
   Thread.Past.MayHaveContext = Thread.Past.PoppedOwn = false;
-  erase_if(Thread.Owned.Held, [&](const Holding &H) {
+  erase_if(Thread.Owned.Held, [&](const OwnedRef &H) {
     return R.Terms[H.Handle].Is == Term::Created;
   });
-  SummaryCall(R, C, Callee, Thread).judgeUses(Thread);
+  SummaryCall(R, C, Callee, Thread).checkRequirements(Thread);
 }
 
-bool suppliesCallback(Run &R, const Call &C, ir::FunctionId Callee,
+bool suppliesCallback(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
                       const State &S) {
   Substitution Mapper(R, C, Callee, S);
   bool Supplies = false;

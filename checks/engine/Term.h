@@ -3,7 +3,7 @@
 #ifndef CUDACTX_ENGINE_TERM_H
 #define CUDACTX_ENGINE_TERM_H
 
-#include "engine/Event.h"
+#include "engine/CallChain.h"
 #include <memory>
 
 namespace cudactx::engine {
@@ -57,7 +57,7 @@ struct Term {
   Kind Is = Unknown;
   uint8_t Detail = 0;
   /// The execution that made the value, for the kinds that have an identity.
-  EventId Origin = NoEvent;
+  ChainId Origin = NoChain;
   TermId Left = UnknownTerm;
   TermId Right = UnknownTerm;
   int64_t Number = 0;
@@ -90,15 +90,15 @@ public:
 
   TermId constant(int64_t N) { return numbered(Term::Constant, N); }
   TermId numbered(Term::Kind Is, int64_t N) {
-    return get({Is, 0, NoEvent, UnknownTerm, UnknownTerm, N});
+    return get({Is, 0, NoChain, UnknownTerm, UnknownTerm, N});
   }
-  TermId unary(Term::Kind Is, TermId Of) { return get({Is, 0, NoEvent, Of}); }
-  TermId made(Term::Kind Is, EventId Origin, TermId Of = UnknownTerm,
+  TermId unary(Term::Kind Is, TermId Of) { return get({Is, 0, NoChain, Of}); }
+  TermId made(Term::Kind Is, ChainId Origin, TermId Of = UnknownTerm,
               uint8_t Detail = 0) {
     return get({Is, Detail, Origin, Of});
   }
   /// \p Salt tells the values of one event apart.
-  TermId opaque(EventId Origin, int64_t Salt) {
+  TermId opaque(ChainId Origin, int64_t Salt) {
     return get({Term::Opaque, 0, Origin, UnknownTerm, UnknownTerm, Salt});
   }
   /// A value that stands for several that have merged.
@@ -107,11 +107,11 @@ public:
     return numbered(Term::Local, static_cast<int64_t>(In) << 32 | Index);
   }
   TermId field(TermId Object, ir::Symbol Field) {
-    return get({Term::Field, 0, NoEvent, Object, UnknownTerm,
+    return get({Term::Field, 0, NoChain, Object, UnknownTerm,
                 static_cast<int64_t>(Field)});
   }
   TermId binary(ir::Operator Op, TermId Left, TermId Right) {
-    return get({Term::Binary, static_cast<uint8_t>(Op), NoEvent, Left, Right});
+    return get({Term::Binary, static_cast<uint8_t>(Op), NoChain, Left, Right});
   }
   TermId equal(TermId A, TermId B) { return binary(ir::Operator::Equal, A, B); }
 
@@ -167,7 +167,7 @@ private:
   TermId simplifyAdd(TermId Left, TermId Right);
   TermId internBinary(ir::Operator Op, TermId Left, TermId Right) {
     return intern(
-        {Term::Binary, static_cast<uint8_t>(Op), NoEvent, Left, Right});
+        {Term::Binary, static_cast<uint8_t>(Op), NoChain, Left, Right});
   }
 
   std::vector<std::unique_ptr<Node[]>> Pages;

@@ -1,7 +1,7 @@
 // Switches created contexts to the primary one, at all their sites or at none.
 
 #include "fix/Devices.h"
-#include "fix/Objections.h"
+#include "fix/Preconditions.h"
 #include "fix/Rewrite.h"
 #include "fix/Stack.h"
 #include <set>
@@ -10,17 +10,18 @@ using llvm::StringRef;
 
 namespace cudactx::fix {
 
-using rules::ContextLife;
+using rules::ContextLifetime;
 
-static bool endsAt(const ContextLife &Life, const Place &At) {
-  return llvm::any_of(Life.Ends, [&](const ContextLife::End &End) {
+static bool endsAt(const ContextLifetime &Life, const Place &At) {
+  return llvm::any_of(Life.Ends, [&](const ContextLifetime::End &End) {
     return End.Call.place() == At;
   });
 }
 
-static bool shareSite(const ContextLife &One, const ContextLife &Other) {
+static bool shareSite(const ContextLifetime &One,
+                      const ContextLifetime &Other) {
   return One.Start.place() == Other.Start.place() ||
-         llvm::any_of(One.Ends, [&](const ContextLife::End &End) {
+         llvm::any_of(One.Ends, [&](const ContextLifetime::End &End) {
            return endsAt(Other, End.Call.place());
          });
 }
@@ -72,11 +73,11 @@ private:
   }
 
   bool findSites() {
-    for (const ContextLife *Life : Lives)
+    for (const ContextLifetime *Life : Lives)
       if (!addSite(Sites.Starts, Life->Start))
         return false;
-    for (const ContextLife *Life : Lives)
-      for (const ContextLife::End &End : Life->Ends) {
+    for (const ContextLifetime *Life : Lives)
+      for (const ContextLifetime::End &End : Life->Ends) {
         if (!canBeRelease(J, End) || !addSite(Sites.Ends, End.Call))
           return false;
         if (End.TakesOthers && !adopt(End.Call))
@@ -112,10 +113,10 @@ private:
 
   /// Whether the contexts are beyond the reach of every other function.
   bool staysLocal() const {
-    return llvm::all_of(Lives, [](const ContextLife *Life) {
+    return llvm::all_of(Lives, [](const ContextLifetime *Life) {
       return Life->Holders.empty() && !Life->LeftCurrent &&
              !Life->Ends.empty() &&
-             llvm::all_of(Life->Ends, [&](const ContextLife::End &End) {
+             llvm::all_of(Life->Ends, [&](const ContextLifetime::End &End) {
                return End.Call.Function == Life->Start.Function;
              });
     });
@@ -200,8 +201,8 @@ private:
 
   std::optional<bool> pops(const Written &Call) const {
     std::optional<bool> Result;
-    for (const ContextLife *Life : Lives)
-      for (const ContextLife::End &End : Life->Ends) {
+    for (const ContextLifetime *Life : Lives)
+      for (const ContextLifetime::End &End : Life->Ends) {
         if (!(End.Call.place() == Call.At.place()) || isEcho(End.Call))
           continue;
         std::optional<bool> Current = isCurrentAt(J.Whole, *Life, End);
@@ -319,7 +320,7 @@ private:
                            "after the fix, these flags apply to every holder "
                            "of the primary context"});
     }
-    for (const ContextLife *Life : Lives)
+    for (const ContextLifetime *Life : Lives)
       if (Life->EndFreesResources && !Life->Ends.empty()) {
         J.Notes.push_back({Life->Ends.front().Call.place(),
                            "this destroy frees what is still allocated in the "
@@ -331,7 +332,7 @@ private:
 
   const Job &J;
   Editor &Edits;
-  std::vector<const ContextLife *> Lives;
+  std::vector<const ContextLifetime *> Lives;
   Lifetime Sites;
   /// What to do at each of the ends.
   std::vector<Relinquishment> Plans;
@@ -349,10 +350,10 @@ bool createToRetain(const Job &J, llvm::ArrayRef<size_t> Lives) {
   return Converter(J, Lives).convertCreates();
 }
 
-bool destroyToRelease(const Job &J, const rules::Remedy &Cure) {
+bool destroyToRelease(const Job &J, const rules::FixPlan &Plan) {
   for (auto [Number, Life] : llvm::enumerate(J.Report.Contexts)) {
-    if (!Cure.Cause || !(Life.Start.place() == Cure.Cause.place()) ||
-        !endsAt(Life, Cure.At.place()))
+    if (!Plan.Cause || !(Life.Start.place() == Plan.Cause.place()) ||
+        !endsAt(Life, Plan.At.place()))
       continue;
     std::vector<size_t> Group = convertedWith(J.Report, Number);
     for (size_t Other : Group)
@@ -362,7 +363,7 @@ bool destroyToRelease(const Job &J, const rules::Remedy &Cure) {
                               "same destroy");
     return Converter(J, Group).convertDestroys();
   }
-  return J.Edits.refuse(Cure.At, "the reference may be released elsewhere");
+  return J.Edits.refuse(Plan.At, "the reference may be released elsewhere");
 }
 
 } // namespace cudactx::fix

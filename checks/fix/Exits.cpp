@@ -1,7 +1,7 @@
 // Adds the pops and releases that early exits skip.
 
 #include "fix/Devices.h"
-#include "fix/Remedies.h"
+#include "fix/Fixes.h"
 #include "fix/Rewrite.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
@@ -144,31 +144,31 @@ const Return *findReturn(const Site &In, const ir::Location &Loc) {
 } // namespace
 
 bool undoBeforeExits(const Job &J,
-                     llvm::ArrayRef<const rules::Remedy *> Cures) {
+                     llvm::ArrayRef<const rules::FixPlan *> Plans) {
   // At each exit, what was acquired last is undone first.
   std::map<const Return *, std::map<uint32_t, Pair, std::greater<>>> Missing;
-  for (const rules::Remedy *Cure : Cures) {
-    if (!Cure->Cause || Cure->Exits.empty() ||
-        Cure->Cause.Function != Cure->At.Function)
-      return J.Edits.refuse(Cure->At,
+  for (const rules::FixPlan *Plan : Plans) {
+    if (!Plan->Cause || Plan->Exits.empty() ||
+        Plan->Cause.Function != Plan->At.Function)
+      return J.Edits.refuse(Plan->At,
                             "no statement of this function undoes it");
-    std::optional<Written> Opens = J.Edits.find(Cure->At);
-    std::optional<Written> Closes = J.Edits.find(Cure->Cause);
+    std::optional<Written> Opens = J.Edits.find(Plan->At);
+    std::optional<Written> Closes = J.Edits.find(Plan->Cause);
     if (!Opens || !Closes)
       return false;
     Pair P = {*Opens, *Closes};
     if ((*Closes)->Args.size() != 1 ||
         !(P.isPop() || does(*Closes->At.Op, Effect::Release)))
-      return J.Edits.refuse(Cure->Cause, "this call does more than undo it");
-    for (const ir::Location &Loc : Cure->Exits) {
-      const Return *Exit = findReturn(Cure->At, Loc);
+      return J.Edits.refuse(Plan->Cause, "this call does more than undo it");
+    for (const ir::Location &Loc : Plan->Exits) {
+      const Return *Exit = findReturn(Plan->At, Loc);
       if (!Exit)
         return J.Edits.refuse(
-            Cure->At.placeOf(Loc),
+            Plan->At.placeOf(Loc),
             "this exit is not a statement that is written out");
       if (const ir::Op *Other =
               Exit->IsThrow ? findThrowingCall(J.Whole, P) : nullptr)
-        return J.Edits.refuse(Cure->At.placeOf(Other->Loc),
+        return J.Edits.refuse(Plan->At.placeOf(Other->Loc),
                               "this call may throw, too");
       if (!canUndoAt(J, P, *Exit))
         return false;

@@ -1,54 +1,54 @@
 // Turns the remedy of each fault into edits, or into a note that says why not.
 
 #include "fix/Fix.h"
-#include "fix/Remedies.h"
+#include "fix/Fixes.h"
 #include "llvm/ADT/Sequence.h"
 
 namespace cudactx::fix {
 namespace {
 
-using rules::Fault;
-using rules::Remedy;
+using rules::Diagnostic;
+using rules::FixPlan;
 
 struct Wording {
   const char *Title;
   const char *ByHand;
 };
 
-Wording wordingOf(Remedy::Kind Is) {
+Wording wordingOf(FixPlan::Kind Is) {
   switch (Is) {
-  case Remedy::CreateToRetain:
+  case FixPlan::CreateToRetain:
     return {"retain the primary context instead of creating one",
             "replace the create with 'cuDevicePrimaryCtxRetain' and "
             "'cuCtxPushCurrent', and each destroy with 'cuCtxPopCurrent' (if "
             "the context is current) and 'cuDevicePrimaryCtxRelease'"};
-  case Remedy::DestroyToRelease:
+  case FixPlan::DestroyToRelease:
     return {"release the primary context instead of destroying it",
             "call 'cuDevicePrimaryCtxRelease' once for each retain, and never "
             "'cuCtxDestroy'"};
-  case Remedy::PushAfterRetain:
+  case FixPlan::PushAfterRetain:
     return {"push the retained context",
             "call 'cuCtxPushCurrent' after the retain"};
-  case Remedy::PopBeforeExits:
+  case FixPlan::PopBeforeExits:
     return {"pop the context before each early exit",
             "call 'cuCtxPopCurrent' on each exit, or use a guard"};
-  case Remedy::ReleaseBeforeExits:
+  case FixPlan::ReleaseBeforeExits:
     return {"release the context before each early exit",
             "call 'cuDevicePrimaryCtxRelease' on each exit, or use a guard"};
-  case Remedy::NameGuard:
+  case FixPlan::NameGuard:
     return {"name the guard, so that it lasts to the end of the block",
             "give the guard a name, in a block that holds the work"};
-  case Remedy::RemoveCall:
+  case FixPlan::RemoveCall:
     return {"remove the call", "leave this to the owner of the context"};
-  case Remedy::None:
+  case FixPlan::None:
     break;
   }
   return {"", ""};
 }
 
-bool isAboutExits(const Remedy &Cure) {
-  return Cure.Is == Remedy::PopBeforeExits ||
-         Cure.Is == Remedy::ReleaseBeforeExits;
+bool isAboutExits(const FixPlan &Plan) {
+  return Plan.Is == FixPlan::PopBeforeExits ||
+         Plan.Is == FixPlan::ReleaseBeforeExits;
 }
 
 bool touch(const Edit &A, const Edit &B) {
@@ -59,77 +59,77 @@ bool touch(const Edit &A, const Edit &B) {
 class Attacher {
 public:
   Attacher(rules::Report &Report, llvm::ArrayRef<const ir::Unit *> Units)
-      : Report(Report), Whole(Units), IsDone(Report.Faults.size()),
-        Carriers(llvm::to_vector(llvm::seq(Report.Faults.size()))) {
+      : Report(Report), Whole(Units), IsDone(Report.Diagnostics.size()),
+        Carriers(llvm::to_vector(llvm::seq(Report.Diagnostics.size()))) {
     for (const ir::Unit *Unit : Units)
       for (const std::string &Name : Unit->Spelling.TakenNames)
         Names.insert(Name);
   }
 
   llvm::SmallVector<size_t> run() {
-    for (Fault &Next : Report.Faults)
+    for (Diagnostic &Next : Report.Diagnostics)
       preferRemoval(Next);
     // Where two fixes want the same text, the larger one has it.
     for (bool Converts : {true, false})
-      for (auto [Number, Next] : llvm::enumerate(Report.Faults))
-        if (!IsDone[Number] && Next.Cure.Is != Remedy::None &&
-            (Next.Cure.Is == Remedy::CreateToRetain) == Converts)
+      for (auto [Number, Next] : llvm::enumerate(Report.Diagnostics))
+        if (!IsDone[Number] && Next.Plan.Is != FixPlan::None &&
+            (Next.Plan.Is == FixPlan::CreateToRetain) == Converts)
           attach(Number);
     return std::move(Carriers);
   }
 
 private:
   /// A destroy of what the owner ends anyway should go, not become a release.
-  void preferRemoval(Fault &F) {
-    if (F.Cure.Is != Remedy::CreateToRetain &&
-        F.Cure.Is != Remedy::DestroyToRelease)
+  void preferRemoval(Diagnostic &F) {
+    if (F.Plan.Is != FixPlan::CreateToRetain &&
+        F.Plan.Is != FixPlan::DestroyToRelease)
       return;
     for (const Site &Destroy : Whole.callsThat(Effect::Destroy))
       if (Destroy.place() == F.Shown.At &&
           isSuperfluous(Whole, Report, Destroy))
-        F.Cure = {Remedy::RemoveCall, 0, Destroy};
+        F.Plan = {FixPlan::RemoveCall, 0, Destroy};
   }
 
   /// The remedies that one fix carries out. Their faults get no other.
-  std::vector<const Remedy *>
-  claim(llvm::function_ref<bool(const Remedy &)> Belongs) {
-    std::vector<const Remedy *> Cures;
-    for (auto [Number, Other] : llvm::enumerate(Report.Faults))
-      if (Belongs(Other.Cure)) {
+  std::vector<const FixPlan *>
+  claim(llvm::function_ref<bool(const FixPlan &)> Belongs) {
+    std::vector<const FixPlan *> Plans;
+    for (auto [Number, Other] : llvm::enumerate(Report.Diagnostics))
+      if (Belongs(Other.Plan)) {
         IsDone[Number] = true;
         Carriers[Number] = Current;
-        Cures.push_back(&Other.Cure);
+        Plans.push_back(&Other.Plan);
       }
-    return Cures;
+    return Plans;
   }
 
-  void makeEdits(const Job &J, const Remedy &Cure, std::string &Title) {
-    if (Cure.Is == Remedy::CreateToRetain) {
-      std::vector<size_t> Lives = convertedWith(Report, Cure.Life);
-      claim([&](const Remedy &Other) {
-        return Other.Is == Cure.Is && llvm::is_contained(Lives, Other.Life);
+  void makeEdits(const Job &J, const FixPlan &Plan, std::string &Title) {
+    if (Plan.Is == FixPlan::CreateToRetain) {
+      std::vector<size_t> Lives = convertedWith(Report, Plan.Life);
+      claim([&](const FixPlan &Other) {
+        return Other.Is == Plan.Is && llvm::is_contained(Lives, Other.Life);
       });
       createToRetain(J, Lives);
-    } else if (isAboutExits(Cure)) {
-      std::vector<const Remedy *> Cures = claim([&](const Remedy &Other) {
-        return isAboutExits(Other) && Other.At.Function == Cure.At.Function;
+    } else if (isAboutExits(Plan)) {
+      std::vector<const FixPlan *> Plans = claim([&](const FixPlan &Other) {
+        return isAboutExits(Other) && Other.At.Function == Plan.At.Function;
       });
-      if (llvm::any_of(Cures,
-                       [&](auto *Other) { return Other->Is != Cure.Is; }))
+      if (llvm::any_of(Plans,
+                       [&](auto *Other) { return Other->Is != Plan.Is; }))
         Title = "pop and release the context before each early exit";
-      undoBeforeExits(J, Cures);
+      undoBeforeExits(J, Plans);
     } else {
-      bool IsRelease = Cure.Is == Remedy::DestroyToRelease;
-      claim([&](const Remedy &Other) {
-        return Other.Is == Cure.Is &&
-               (Other.At.place() == Cure.At.place() ||
-                (IsRelease && Cure.Cause && Other.Cause.Op == Cure.Cause.Op));
+      bool IsRelease = Plan.Is == FixPlan::DestroyToRelease;
+      claim([&](const FixPlan &Other) {
+        return Other.Is == Plan.Is &&
+               (Other.At.place() == Plan.At.place() ||
+                (IsRelease && Plan.Cause && Other.Cause.Op == Plan.Cause.Op));
       });
-      auto *Make = IsRelease                            ? destroyToRelease
-                   : Cure.Is == Remedy::PushAfterRetain ? pushAfterRetain
-                   : Cure.Is == Remedy::NameGuard       ? nameGuard
-                                                        : removeCall;
-      Make(J, Cure);
+      auto *Make = IsRelease                             ? destroyToRelease
+                   : Plan.Is == FixPlan::PushAfterRetain ? pushAfterRetain
+                   : Plan.Is == FixPlan::NameGuard       ? nameGuard
+                                                         : removeCall;
+      Make(J, Plan);
     }
   }
 
@@ -138,7 +138,7 @@ private:
   bool store(Fix New) {
     std::vector<size_t> Neighbours;
     std::vector<Edit> All;
-    for (auto [Number, Other] : llvm::enumerate(Report.Faults))
+    for (auto [Number, Other] : llvm::enumerate(Report.Diagnostics))
       if (llvm::any_of(Other.Shown.Repair.Edits, [&](const Edit &Old) {
             return llvm::any_of(New.Edits,
                                 [&](const Edit &E) { return touch(E, Old); });
@@ -151,11 +151,11 @@ private:
       return false;
 
     Neighbours.push_back(Current);
-    Fix &Joined = Report.Faults[Neighbours.front()].Shown.Repair;
+    Fix &Joined = Report.Diagnostics[Neighbours.front()].Shown.Repair;
     if (!Joined.Title.empty() && Joined.Title != New.Title)
       New.Title = Joined.Title + ", and " + New.Title;
     for (size_t Other : Neighbours) {
-      Report.Faults[Other].Shown.Repair = {};
+      Report.Diagnostics[Other].Shown.Repair = {};
       std::replace(Carriers.begin(), Carriers.end(), Other, Neighbours.front());
     }
     Joined = {std::move(New.Title), std::move(All)};
@@ -164,13 +164,13 @@ private:
 
   void attach(size_t Number) {
     Current = Number;
-    Fault &Target = Report.Faults[Number];
+    Diagnostic &Target = Report.Diagnostics[Number];
     Finding &Shown = Target.Shown;
-    Wording Words = wordingOf(Target.Cure.Is);
+    Wording Words = wordingOf(Target.Plan.Is);
     std::string Title = Words.Title;
     Editor Edits(Names);
     std::vector<Note> Notes;
-    makeEdits({Whole, Report, Edits, Notes}, Target.Cure, Title);
+    makeEdits({Whole, Report, Edits, Notes}, Target.Plan, Title);
     if (std::optional<std::vector<Edit>> Made = Edits.finish()) {
       if (store({Title, std::move(*Made)}))
         return llvm::append_range(Shown.Notes, Notes);
@@ -193,15 +193,16 @@ private:
 
 } // namespace
 
-bool hasRemedies(const rules::Report &Report) {
-  return llvm::any_of(Report.Faults,
-                      [](const Fault &F) { return F.Cure.Is != Remedy::None; });
+bool hasFixPlans(const rules::Report &Report) {
+  return llvm::any_of(Report.Diagnostics, [](const Diagnostic &F) {
+    return F.Plan.Is != FixPlan::None;
+  });
 }
 
 llvm::SmallVector<size_t> attachFixes(rules::Report &Report,
                                       llvm::ArrayRef<const ir::Unit *> Units) {
-  if (!hasRemedies(Report))
-    return llvm::to_vector(llvm::seq(Report.Faults.size()));
+  if (!hasFixPlans(Report))
+    return llvm::to_vector(llvm::seq(Report.Diagnostics.size()));
   return Attacher(Report, Units).run();
 }
 

@@ -8,7 +8,7 @@
 namespace cudactx::fix {
 
 /// Whether attachFixes() has anything to do, and so needs each unit's Spelling.
-bool hasRemedies(const rules::Report &Report);
+bool hasFixPlans(const rules::Report &Report);
 
 /// Fills in the Repair of each fault that can be cured safely, and adds notes.
 /// \p Units are those that were given to rules::analyze. No two repairs

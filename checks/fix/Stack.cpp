@@ -31,8 +31,9 @@ static bool clearsTop(const Site &Call) {
 
 /// Whether a caller that we do not see could have the context popped (if it is
 /// \p Current) or pushed (if not) between its start and its end.
-static bool mayBeSwitched(const Program &Whole, const rules::ContextLife &Life,
-                          const Site &End, bool Current, bool IsLinked) {
+static bool mayBeSwitched(const Program &Whole,
+                          const rules::ContextLifetime &Life, const Site &End,
+                          bool Current, bool IsLinked) {
   std::vector<Site> Switches =
       Whole.callsThat(Current ? Effect::Pop : Effect::Push);
   for (const Site &Call : Whole.callsThat(Effect::SetCurrent))
@@ -113,8 +114,8 @@ static std::optional<int> depthAt(const Program &Whole, const Site &End) {
 }
 
 std::optional<bool> isCurrentAt(const Program &Whole,
-                                const rules::ContextLife &Life,
-                                const rules::ContextLife::End &End) {
+                                const rules::ContextLifetime &Life,
+                                const rules::ContextLifetime::End &End) {
   if (End.SeenCurrent && End.SeenNotCurrent)
     return std::nullopt;
   bool IsLinked = End.SeenCurrent || End.SeenNotCurrent;

@@ -9,8 +9,8 @@ namespace cudactx::fix {
 
 /// Whether the context is current at \p End, if that is the same on all paths.
 std::optional<bool> isCurrentAt(const Program &Whole,
-                                const rules::ContextLife &Life,
-                                const rules::ContextLife::End &End);
+                                const rules::ContextLifetime &Life,
+                                const rules::ContextLifetime::End &End);
 
 bool changesStack(const ir::Op &Op);
 

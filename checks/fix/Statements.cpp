@@ -1,13 +1,13 @@
 // The fixes that add, name or remove one statement.
 
-#include "fix/Objections.h"
+#include "fix/Preconditions.h"
 #include "fix/Rewrite.h"
 #include "fix/Stack.h"
 #include <set>
 
 namespace cudactx::fix {
 
-using rules::ContextLife;
+using rules::ContextLifetime;
 using Role = ir::Function::Role;
 
 /// In C89 no statement may come before that.
@@ -17,10 +17,10 @@ static bool declaresStatus(const Written &Call) {
 
 static void popBeforeReleases(const Job &J, const Written &Retain,
                               bool StartsThread) {
-  for (const ContextLife &Life : J.Report.Contexts) {
+  for (const ContextLifetime &Life : J.Report.Contexts) {
     if (!(Life.Start.place() == Retain.At.place()))
       continue;
-    for (const ContextLife::End &End : Life.Ends) {
+    for (const ContextLifetime::End &End : Life.Ends) {
       std::optional<Written> Release = writtenAt(End.Call);
       if (!Release || (StartsThread && !Release->sharesBody(Retain)) ||
           !does(*End.Call.Op, Effect::Release) || !Release->isStatement() ||
@@ -49,26 +49,26 @@ static bool hasOneSilentStack(const Program &Whole) {
              [&](Effect Does) { return Whole.callsThat(Does).empty(); });
 }
 
-bool pushAfterRetain(const Job &J, const rules::Remedy &Cure) {
-  std::optional<Written> Retain = J.Edits.find(Cure.At);
+bool pushAfterRetain(const Job &J, const rules::FixPlan &Plan) {
+  std::optional<Written> Retain = J.Edits.find(Plan.At);
   if (!Retain)
     return false;
   if (!(*Retain)->Loop.empty())
-    return J.Edits.refuse(Cure.At, "this retain is in a loop");
-  if (const auto *Other = findUncured(J.Report, Check::PushPop, Cure.At))
+    return J.Edits.refuse(Plan.At, "this retain is in a loop");
+  if (const auto *Other = findUnfixed(J.Report, Check::PushPop, Plan.At))
     return J.Edits.refuse(Other->Shown.At,
                           "this may be what leaves the stack empty");
   // A push that is never popped does no harm where the stack ends with it.
-  const ir::Function &In = *Cure.At.Function;
+  const ir::Function &In = *Plan.At.Function;
   bool StartsThread =
       In.Is == Role::Main || (In.HasThreadEntryType &&
                               llvm::all_of(J.Whole.callersOf(In), [](auto &C) {
                                 return C.Op->Is == ir::Op::Spawn;
                               }));
   if (!StartsThread && !hasOneSilentStack(J.Whole))
-    return J.Edits.refuse(Cure.At, "other callers of '" + In.Name +
+    return J.Edits.refuse(Plan.At, "other callers of '" + In.Name +
                                        "' may not expect a push");
-  if (!StartsThread || !J.Whole.reaches(Cure.At, {0, ~0U}, changesStack))
+  if (!StartsThread || !J.Whole.reaches(Plan.At, {0, ~0U}, changesStack))
     popBeforeReleases(J, *Retain, StartsThread);
   return rewriteStart(J.Whole, J.Edits, *Retain, {});
 }
@@ -97,21 +97,21 @@ static bool leavesStackAlone(const Job &J, const Site &In, Span Rest) {
              countCalls(J.Whole, In, Rest, Effect::Create);
 }
 
-bool nameGuard(const Job &J, const rules::Remedy &Cure) {
-  const ir::Location &Loc = Cure.At.Op->Loc;
-  for (const Temporary &Guard : Cure.At.Unit->Spelling.Temporaries)
+bool nameGuard(const Job &J, const rules::FixPlan &Plan) {
+  const ir::Location &Loc = Plan.At.Op->Loc;
+  for (const Temporary &Guard : Plan.At.Unit->Spelling.Temporaries)
     if (Guard.Loc.File == Loc.File && Guard.Loc.Offset == Loc.Offset) {
-      if (!leavesStackAlone(J, Cure.At, Guard.Rest))
-        return J.Edits.refuse(Cure.At, "the rest of the block changes the "
+      if (!leavesStackAlone(J, Plan.At, Guard.Rest))
+        return J.Edits.refuse(Plan.At, "the rest of the block changes the "
                                        "stack that the guard would pop");
-      J.Edits.replace(Cure.At.place().File, Guard.Range, Guard.Text);
+      J.Edits.replace(Plan.At.place().File, Guard.Range, Guard.Text);
       return true;
     }
-  return J.Edits.refuse(Cure.At, "a variable cannot simply be declared here");
+  return J.Edits.refuse(Plan.At, "a variable cannot simply be declared here");
 }
 
 /// Whether \p End is the owner's own, and so makes \p Extra one too many.
-static bool supersedes(const ContextLife &Life, const Site &End,
+static bool supersedes(const ContextLifetime &Life, const Site &End,
                        const Site &Extra) {
   if (End.Function != Life.Start.Function)
     return false;
@@ -127,8 +127,8 @@ static bool supersedes(const ContextLife &Life, const Site &End,
 bool isSuperfluous(const Program &Whole, const rules::Report &Report,
                    const Site &Destroy) {
   bool IsFound = false;
-  for (const ContextLife &Life : Report.Contexts)
-    for (const ContextLife::End &End : Life.Ends) {
+  for (const ContextLifetime &Life : Report.Contexts)
+    for (const ContextLifetime::End &End : Life.Ends) {
       if (!(End.Call.place() == Destroy.place()))
         continue;
       IsFound = true;
@@ -136,11 +136,11 @@ bool isSuperfluous(const Program &Whole, const rules::Report &Report,
       bool EndsTwice =
           Life.IsPrimary
               ? countCalls(Whole, Life.Start, {0, ~0U}, Effect::Retain) == 1
-              : llvm::any_of(Life.Ends, [](const ContextLife::End &Any) {
+              : llvm::any_of(Life.Ends, [](const ContextLifetime::End &Any) {
                   return Any.SeenDestroyed;
                 });
       if (End.TakesOthers || !EndsTwice ||
-          llvm::none_of(Life.Ends, [&](const ContextLife::End &Other) {
+          llvm::none_of(Life.Ends, [&](const ContextLifetime::End &Other) {
             return supersedes(Life, Other.Call, End.Call);
           }))
         return false;
@@ -150,8 +150,8 @@ bool isSuperfluous(const Program &Whole, const rules::Report &Report,
 
 /// Whether removing a destroy would change more than the context's life.
 static bool isNeeded(const Job &J, const Written &Destroy) {
-  for (const ContextLife &Life : J.Report.Contexts)
-    for (const ContextLife::End &End : Life.Ends) {
+  for (const ContextLifetime &Life : J.Report.Contexts)
+    for (const ContextLifetime::End &End : Life.Ends) {
       if (!(End.Call.place() == Destroy.At.place()) || Life.IsPrimary)
         continue;
       if (Life.Ends.size() == 1)
@@ -183,24 +183,24 @@ static bool servesOthers(const Program &Whole, const Site &Call) {
          !(In.IsInternal || !In.IsPublic || Whole.hasMain());
 }
 
-bool removeCall(const Job &J, const rules::Remedy &Cure) {
-  std::optional<Written> Old = J.Edits.find(Cure.At);
-  if (!Old || (does(*Cure.At.Op, Effect::Destroy) && isNeeded(J, *Old)))
+bool removeCall(const Job &J, const rules::FixPlan &Plan) {
+  std::optional<Written> Old = J.Edits.find(Plan.At);
+  if (!Old || (does(*Plan.At.Op, Effect::Destroy) && isNeeded(J, *Old)))
     return false;
-  if (servesOthers(J.Whole, Cure.At))
-    return J.Edits.refuse(Cure.At, "other callers of '" +
-                                       Cure.At.Function->Name +
+  if (servesOthers(J.Whole, Plan.At))
+    return J.Edits.refuse(Plan.At, "other callers of '" +
+                                       Plan.At.Function->Name +
                                        "' may need this call");
   const Call &C = *Old->Text;
   bool IsIdle =
       (C.Is == Call::Form::Alone || C.Is == Call::Form::Tested) && !C.Assigns &&
       llvm::all_of(C.Args, [](const Operand &Arg) { return Arg.IsPure; });
   if (!IsIdle)
-    return J.Edits.refuse(Cure.At,
+    return J.Edits.refuse(Plan.At,
                           "the statement does more than make this call");
   J.Edits.removeStatement(*Old, C.Wrapper.value_or(C.Whole));
-  if (does(*Cure.At.Op, Effect::Reset))
-    J.Notes.push_back({Cure.At.place(), "after the fix, nothing frees what the "
+  if (does(*Plan.At.Op, Effect::Reset))
+    J.Notes.push_back({Plan.At.place(), "after the fix, nothing frees what the "
                                         "object has left allocated"});
   return true;
 }

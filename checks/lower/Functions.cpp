@@ -1,6 +1,6 @@
 // The frame of a function: its signature, parameters, members and ending.
 
-#include "lower/Damage.h"
+#include "lower/ErrorRecovery.h"
 #include "lower/FunctionLowering.h"
 
 namespace cudactx::lower {
@@ -137,7 +137,7 @@ ir::Function FunctionLowering::lowerFunction(const FunctionDecl *F) {
   at(F->getLocation());
   describe(F);
   bindParameters(F);
-  if (isDamaged(F, Unit.Wanted.Errors)) {
+  if (hasErrors(F, Unit.Wanted.Errors)) {
     giveUp();
     return finish();
   }

@@ -1,6 +1,6 @@
 // Variables with static storage: how they start out, are built and are ended.
 
-#include "lower/Damage.h"
+#include "lower/ErrorRecovery.h"
 #include "lower/FunctionLowering.h"
 
 namespace cudactx::lower {
@@ -37,7 +37,7 @@ void UnitLowering::describeGlobal(const VarDecl *Variable) {
   if (const auto *Parent =
           dyn_cast_or_null<FunctionDecl>(Variable->getParentFunctionOrMethod()))
     Result.Function = Names.of(Parent);
-  if (isDamaged(Variable, Wanted.Errors)) {
+  if (hasErrors(Variable, Wanted.Errors)) {
     Out.Globals.push_back(std::move(Result));
     return;
   }

@@ -3,7 +3,7 @@
 #ifndef CUDACTX_LOWER_UNITLOWERING_H
 #define CUDACTX_LOWER_UNITLOWERING_H
 
-#include "lower/Gate.h"
+#include "lower/ReachabilityFilter.h"
 #include "lower/Types.h"
 
 namespace cudactx::lower {
@@ -52,7 +52,7 @@ private:
   void bindSlot(const ValueDecl *Slot);
   void bindOverriders(const CXXRecordDecl *Class);
 
-  Gate Reach;
+  ReachabilityFilter Reach;
   /// Functions, globals and records. Those not yet lowered are at the end.
   llvm::SetVector<const NamedDecl *> Required;
   llvm::DenseSet<const ValueDecl *> RequiredSlots;

@@ -1,6 +1,6 @@
 // Runs the engine and the rules, and settles on one warning for each fault.
 
-#include "rules/Inquiry.h"
+#include "rules/CheckContext.h"
 #include <set>
 
 using namespace llvm;
@@ -8,11 +8,11 @@ using namespace cudactx::engine;
 
 namespace cudactx::rules {
 
-static std::vector<Fault> selectFaults(Inquiry &Q) {
+static std::vector<Diagnostic> selectFaults(CheckContext &Q) {
   // Of several tellings of a fault, the first without a failed call is kept.
-  std::vector<Draft *> Wanted;
+  std::vector<DiagnosticBuilder *> Wanted;
   for (bool NeedsFailure : {false, true})
-    for (Draft &D : Q.Drafts) {
+    for (DiagnosticBuilder &D : Q.Builders) {
       const Finding &Shown = D.Result.Shown;
       auto Kind = static_cast<size_t>(Shown.Kind);
       if (Shown.NeedsFailure == NeedsFailure && Shown.At.Line &&
@@ -23,12 +23,12 @@ static std::vector<Fault> selectFaults(Inquiry &Q) {
 
   std::set<std::pair<Check, Place>> Warned, Taken;
   std::set<std::pair<Check, const void *>> Roots;
-  for (const Draft *D : Wanted)
+  for (const DiagnosticBuilder *D : Wanted)
     Warned.emplace(D->Result.Shown.Kind, D->Result.Shown.At);
-  auto Yields = [&](const Draft &D) {
+  auto Yields = [&](const DiagnosticBuilder &D) {
     if (D.YieldsToCallee)
-      for (EventId Link = Q.Events[D.Shown].Inner; Link;
-           Link = Q.Events[Link].Inner)
+      for (ChainId Link = Q.Chains[D.Shown].Inner; Link;
+           Link = Q.Chains[Link].Inner)
         if (Place At = Q.site(Link).place();
             !(At == D.Result.Shown.At) &&
             Warned.count({D.Result.Shown.Kind, At}))
@@ -36,19 +36,19 @@ static std::vector<Fault> selectFaults(Inquiry &Q) {
     return any_of(D.Rivals, [&](auto &Rival) { return Warned.count(Rival); });
   };
 
-  std::vector<Fault> Faults;
-  for (Draft *D : Wanted) {
+  std::vector<Diagnostic> Diagnostics;
+  for (DiagnosticBuilder *D : Wanted) {
     const Finding &Shown = D->Result.Shown;
     if (!Yields(*D) &&
         (!D->Root || Roots.emplace(Shown.Kind, D->Root).second) &&
         Taken.emplace(Shown.Kind, Shown.At).second)
-      Faults.push_back(D->Result);
+      Diagnostics.push_back(D->Result);
   }
-  llvm::sort(Faults, [](const Fault &A, const Fault &B) {
+  llvm::sort(Diagnostics, [](const Diagnostic &A, const Diagnostic &B) {
     return std::tie(A.Shown.At, A.Shown.Kind) <
            std::tie(B.Shown.At, B.Shown.Kind);
   });
-  return Faults;
+  return Diagnostics;
 }
 
 static void countCalls(const Engine &E, ir::FunctionId F, Statistics &Stats) {
@@ -65,7 +65,7 @@ static void countCalls(const Engine &E, ir::FunctionId F, Statistics &Stats) {
     }
 }
 
-static Statistics gatherStatistics(const Inquiry &Q) {
+static Statistics gatherStatistics(const CheckContext &Q) {
   Statistics Stats;
   for (ir::FunctionId F = 0; F < Q.E.Program.size(); ++F) {
     ir::Defined<ir::Function> Body = Q.E.Program[F];
@@ -81,15 +81,15 @@ static Statistics gatherStatistics(const Inquiry &Q) {
       countCalls(Q.E, F, Stats);
     }
   }
-  Stats.EscapedHandles =
-      count_if(Q.Lives, [](const ContextLife &Life) { return Life.Escapes; });
+  Stats.EscapedHandles = count_if(
+      Q.Lives, [](const ContextLifetime &Life) { return Life.Escapes; });
   return Stats;
 }
 
 Report analyze(ArrayRef<const ir::Unit *> Units, const Options &Opts) {
   Engine E(Units);
   E.run();
-  Inquiry Q(E, Opts);
+  CheckContext Q(E, Opts);
   for (auto Rule : {traceLives, checkTeardown, checkDestroyRights, checkMixing,
                     checkLeaks, checkReleases, checkStack, checkEmptyStacks,
                     checkResources, checkShutdown})

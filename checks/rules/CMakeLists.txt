@@ -1,7 +1,7 @@
 cudactx_library(cudactxRules
   Analyze.cpp
   DestroyRights.cpp
-  Draft.cpp
+  DiagnosticBuilder.cpp
   EmptyStack.cpp
   Leaks.cpp
   Lives.cpp

@@ -1,6 +1,6 @@
 // destroy-unowned: a destroy of a context that this code did not create.
 
-#include "rules/Inquiry.h"
+#include "rules/CheckContext.h"
 
 using namespace llvm;
 using namespace cudactx::engine;
@@ -31,34 +31,34 @@ static bool isBorrowed(const TermTable &Terms, TermId Handle) {
 
 /// A function that leaves a new context current can pair with one that destroys
 /// whatever is current.
-static bool hasCreatingTwin(const Inquiry &Q, ir::FunctionId F) {
+static bool hasCreatingTwin(const CheckContext &Q, ir::FunctionId F) {
   return Q.anyOf(Q.kin(F), [&](const Summary &S) {
-    return leavesPush(S) && leavesHolding(S, Term::Created, Q.Terms);
+    return leavesPush(S) && leavesRef(S, Term::Created, Q.Terms);
   });
 }
 
 /// One call of a scenario borrowed the context, and a later one destroys it.
-static bool isKeptFromEarlier(const Inquiry &Q, const Sighting &End) {
+static bool isKeptFromEarlier(const CheckContext &Q, const Issue &End) {
   return Q.E.scenario(End.In) &&
-         Q.Events[Q.Terms[End.Subject].Origin].Op != Q.Events[End.At].Op;
+         Q.Chains[Q.Terms[End.Subject].Origin].Op != Q.Chains[End.At].Op;
 }
 
-static void report(Inquiry &Q, const Sighting &End, ArrayRef<TermId> Handles,
+static void report(CheckContext &Q, const Issue &End, ArrayRef<TermId> Handles,
                    StringRef Why) {
-  EventId Call = Q.written(End.At);
+  ChainId Call = Q.written(End.At);
   const Term &First = Q.Terms[Handles.front()];
-  Draft &D =
+  DiagnosticBuilder &D =
       Q.warn(Check::DestroyUnowned, Call, Q.named("context", Call) + " " + Why);
   if (First.Origin)
     D.note(Q.written(First.Origin),
            "it comes from " + Q.callName(First.Origin) + " here");
-  D.dependsOn(End.Route.Failure)
+  D.dependsOn(End.Trace.Failure)
       .noteCallers(End.At, Call)
       .yieldsTo(Check::DestroyInDestructor, Call);
 
   // The edit is right only if the call never gets any other kind of handle.
-  bool AlwaysSo = all_of(Q.seen(Sighting::End), [&](const Sighting &Other) {
-    if (Q.Events.site(Other.At) != Q.Events.site(End.At))
+  bool AlwaysSo = all_of(Q.seen(Issue::End), [&](const Issue &Other) {
+    if (Q.Chains.site(Other.At) != Q.Chains.site(End.At))
       return true;
     if (ir::Symbol Holder = Q.Terms.holderOfValue(Other.Subject)) {
       Sources From = Q.sourcesOf(Holder);
@@ -70,13 +70,13 @@ static void report(Inquiry &Q, const Sighting &End, ArrayRef<TermId> Handles,
            Q.Terms[Q.Terms.context(Other.Subject)].Is != Term::Created;
   });
   if (AlwaysSo && First.Is == Term::Retained)
-    D.cure(Remedy::DestroyToRelease, Call, Q.written(First.Origin));
+    D.fixWith(FixPlan::DestroyToRelease, Call, Q.written(First.Origin));
   else if (AlwaysSo && First.Is == Term::Borrowed)
-    D.cure(Remedy::RemoveCall, Call);
+    D.fixWith(FixPlan::RemoveCall, Call);
 }
 
 /// A field that nothing ever creates a context for.
-static void checkHolder(Inquiry &Q, const Sighting &End, ir::Symbol Holder) {
+static void checkHolder(CheckContext &Q, const Issue &End, ir::Symbol Holder) {
   Sources From = Q.sourcesOf(Holder);
   if (From.Unknown || From.Handles.empty() ||
       !all_of(From.Handles, [&](TermId Handle) {
@@ -88,19 +88,19 @@ static void checkHolder(Inquiry &Q, const Sighting &End, ir::Symbol Holder) {
   report(Q, End, From.Handles, Why.empty() ? BorrowedObjection : Why);
 }
 
-void checkDestroyRights(Inquiry &Q) {
-  for (const Sighting &End : Q.seen(Sighting::End)) {
-    if (!Q.Events.does(End.At, api::Effect::Destroy) ||
-        End.has(Sighting::Disputed))
+void checkDestroyRights(CheckContext &Q) {
+  for (const Issue &End : Q.seen(Issue::End)) {
+    if (!Q.Chains.does(End.At, api::Effect::Destroy) ||
+        End.has(Issue::Disputed))
       continue;
     if (StringRef Why = objection(Q.Terms, End.Subject); !Why.empty())
       report(Q, End, End.Subject, Why);
     else if (ir::Symbol Holder = Q.Terms.holderOfValue(End.Subject))
       checkHolder(Q, End, Holder);
     else if (isBorrowed(Q.Terms, End.Subject) && Q.isRoot(End.In) &&
-             !End.has(Sighting::Excused) &&
+             !End.has(Issue::Excused) &&
              (isKeptFromEarlier(Q, End) ||
-              !hasCreatingTwin(Q, Q.Events[Q.outermost(End.At)].In)))
+              !hasCreatingTwin(Q, Q.Chains[Q.outermost(End.At)].In)))
       report(Q, End, End.Subject, BorrowedObjection);
   }
 }

@@ -2,7 +2,7 @@
 // back.
 
 #include "engine/Names.h"
-#include "rules/Inquiry.h"
+#include "rules/CheckContext.h"
 
 using namespace llvm;
 using namespace cudactx::engine;
@@ -14,33 +14,33 @@ using Role = ir::Function::Role;
 namespace {
 class LeakRule {
 public:
-  explicit LeakRule(Inquiry &Q) : Q(Q), Terms(Q.Terms) {}
+  explicit LeakRule(CheckContext &Q) : Q(Q), Terms(Q.Terms) {}
   void check();
 
 private:
-  bool isCreated(const Sighting &Seen) const {
+  bool isCreated(const Issue &Seen) const {
     return Terms[Seen.Subject].Is == Term::Created;
   }
-  bool canUndo(const Summary &S, const Sighting &Leak) const {
-    return S.hasOuter(isCreated(Leak) ? OuterEffect::Destroy
-                                      : OuterEffect::Release) ||
-           (isCreated(Leak) && S.hasOuter(OuterEffect::Detach));
+  bool canUndo(const Summary &S, const Issue &Leak) const {
+    return S.hasEffect(isCreated(Leak) ? CallerEffect::Destroy
+                                       : CallerEffect::Release) ||
+           (isCreated(Leak) && S.hasEffect(CallerEffect::Detach));
   }
-  Draft &warnLeak(const Sighting &Leak, const Twine &When);
-  bool goesWithResult(const Sighting &Leak) const;
-  void reportLost(const Sighting &Lost);
-  void checkObjectLeak(const Sighting &Left, const Scenario &Plan);
-  void checkStructLeak(const Sighting &Left);
-  void checkLeft(const Sighting &Left);
+  DiagnosticBuilder &warnLeak(const Issue &Leak, const Twine &When);
+  bool goesWithResult(const Issue &Leak) const;
+  void reportLost(const Issue &Lost);
+  void checkObjectLeak(const Issue &Left, const Scenario &Plan);
+  void checkStructLeak(const Issue &Left);
+  void checkLeft(const Issue &Left);
 
-  Inquiry &Q;
+  CheckContext &Q;
   const TermTable &Terms;
 };
 } // namespace
 
-Draft &LeakRule::warnLeak(const Sighting &Leak, const Twine &When) {
-  EventId Call = Q.outermost(Leak.At);
-  Draft &D =
+DiagnosticBuilder &LeakRule::warnLeak(const Issue &Leak, const Twine &When) {
+  ChainId Call = Q.outermost(Leak.At);
+  DiagnosticBuilder &D =
       isCreated(Leak)
           ? Q.warn(Check::ContextLeak, Call,
                    Q.named("context", Leak.At) + " created here is " + When)
@@ -50,34 +50,34 @@ Draft &LeakRule::warnLeak(const Sighting &Leak, const Twine &When) {
   if (Call != Q.written(Call))
     D.note(Q.written(Call), Q.callName(Call) + " is called here");
   D.YieldsToCallee = true;
-  if (Leak.has(Sighting::Repeated))
-    D.Root = Q.Events.site(Leak.At);
+  if (Leak.has(Issue::Repeated))
+    D.Root = Q.Chains.site(Leak.At);
   // The callee's exit that skips the pop is the one that skips the destroy.
-  if (isCreated(Leak) && Leak.Route.Failure &&
-      Q.Events[Q.written(Call)].In != Leak.In)
+  if (isCreated(Leak) && Leak.Trace.Failure &&
+      Q.Chains[Q.written(Call)].In != Leak.In)
     D.yieldsTo(Check::PushPop, Q.written(Call));
   return D;
 }
 
 /// A reference needs no handle, so a result that can release may have it.
-bool LeakRule::goesWithResult(const Sighting &Leak) const {
-  return !isCreated(Leak) && !Leak.Route.Thrown && !Leak.Route.Failure &&
+bool LeakRule::goesWithResult(const Issue &Leak) const {
+  return !isCreated(Leak) && !Leak.Trace.Thrown && !Leak.Trace.Failure &&
          !Leak.Cause &&
          Q.anyOf(Q.members(Q.E.Program[Leak.In]->ResultRecord),
                  [&](const Summary &S) { return canUndo(S, Leak); });
 }
 
-void LeakRule::reportLost(const Sighting &Lost) {
+void LeakRule::reportLost(const Issue &Lost) {
   const Scenario *Plan = Q.E.scenario(Lost.In);
   const char *Undone = isCreated(Lost) ? "destroyed" : "released";
   // Calling an initialiser twice is the caller's mistake, and calling another
   // method twice is not; nor is it where the method tries to allow for that.
   if (Plan && (Plan->Is == Scenario::Repeat || Plan->Is == Scenario::Method) &&
-      (Lost.has(Sighting::Repeated) || Lost.Other) &&
+      (Lost.has(Issue::Repeated) || Lost.Other) &&
       soundsLikeSetUp(Q.E.Program[Plan->Middle]->Name) &&
       !canUndo(Q.E.summary(Plan->Middle), Lost))
     return;
-  if (Lost.has(Sighting::Repeated)) {
+  if (Lost.has(Issue::Repeated)) {
     // A method that gives back one reference pairs with each call of this one.
     if (Plan && Plan->Middle != ir::NoFunction &&
         any_of(Q.members(Plan->Record), [&](ir::FunctionId F) {
@@ -88,17 +88,17 @@ void LeakRule::reportLost(const Sighting &Lost) {
       return;
     warnLeak(Lost, "retained again by each call, and those references are not "
                    "all released")
-        .dependsOn(Lost.Route.Failure);
+        .dependsOn(Lost.Trace.Failure);
   } else if (isCreated(Lost) && Lost.Other) {
     warnLeak(Lost, "never destroyed, as its last handle is overwritten")
-        .dependsOn(Lost.Route.Failure)
-        .noteCallers(Lost.Other, Q.Events[Lost.Other].Leaf)
-        .note(Q.Events[Lost.Other].Leaf, "the handle is overwritten here");
+        .dependsOn(Lost.Trace.Failure)
+        .noteCallers(Lost.Other, Q.Chains[Lost.Other].Leaf)
+        .note(Q.Chains[Lost.Other].Leaf, "the handle is overwritten here");
   } else if ((!Plan || Plan->Is != Scenario::Repeat) && !goesWithResult(Lost)) {
-    Draft &D =
+    DiagnosticBuilder &D =
         warnLeak(Lost, Twine("not ") + Undone + " " + Q.whenLeaving(Lost));
     D.notePath(Lost).noteExit(
-        Lost, Lost.Route.Thrown && Q.E.Program[Lost.In]->isConstructor()
+        Lost, Lost.Trace.Thrown && Q.E.Program[Lost.In]->isConstructor()
                   ? "before the object is complete, so no destructor runs"
               : isCreated(Lost) ? "with the handle lost"
                                 : "without the release");
@@ -106,15 +106,15 @@ void LeakRule::reportLost(const Sighting &Lost) {
       D.note(Q.outermost(Lost.Cause),
              Twine("on other paths it is ") + Undone + " here");
     if (!isCreated(Lost) && Lost.Cause && !Lost.Exits.empty()) {
-      D.cure(Remedy::ReleaseBeforeExits, Lost.At, Lost.Cause);
-      D.Result.Cure.Exits = Lost.Exits;
+      D.fixWith(FixPlan::ReleaseBeforeExits, Lost.At, Lost.Cause);
+      D.Result.Plan.Exits = Lost.Exits;
     }
   }
 }
 
-void LeakRule::checkObjectLeak(const Sighting &Left, const Scenario &Plan) {
-  if (Plan.Is == Scenario::Repeat || Left.has(Sighting::Kept) ||
-      Left.has(Sighting::Excused) || Left.Route.Failure)
+void LeakRule::checkObjectLeak(const Issue &Left, const Scenario &Plan) {
+  if (Plan.Is == Scenario::Repeat || Left.has(Issue::Kept) ||
+      Left.has(Issue::Excused) || Left.Trace.Failure)
     return;
   bool DestructorUndoes = Plan.Destructor != ir::NoFunction &&
                           canUndo(Q.E.summary(Plan.Destructor), Left);
@@ -131,8 +131,8 @@ void LeakRule::checkObjectLeak(const Sighting &Left, const Scenario &Plan) {
     if (!Life || !Q.Lives[*Life].Ends.empty())
       return;
     if (!Q.seesAllMembers(Plan.Record) || Q.livesForTheProcess(Plan) ||
-        (Left.has(Sighting::Once) && Plan.Is == Scenario::Lifetime) ||
-        Q.E.Seen.KeptInGlobal.contains(Q.Events.site(Left.At)) ||
+        (Left.has(Issue::Once) && Plan.Is == Scenario::Lifetime) ||
+        Q.E.Seen.KeptInGlobal.contains(Q.Chains.site(Left.At)) ||
         (Plan.Destructor == ir::NoFunction &&
          Q.hasField(Plan.Record, [](const ir::Field &Field) {
            return Field.IsContext && Field.IsPublic;
@@ -140,7 +140,8 @@ void LeakRule::checkObjectLeak(const Sighting &Left, const Scenario &Plan) {
       return;
   }
   const char *Undone = isCreated(Left) ? "destroyed" : "released";
-  Draft &D = warnLeak(Left, Twine("not ") + Undone + " " + Q.whenLeaving(Left));
+  DiagnosticBuilder &D =
+      warnLeak(Left, Twine("not ") + Undone + " " + Q.whenLeaving(Left));
   if (Plan.Middle != ir::NoFunction)
     D.note(Plan.Middle, Q.E.Program[Plan.Middle]->Loc,
            "after a call of " + Q.functionName(Plan.Middle));
@@ -151,12 +152,12 @@ void LeakRule::checkObjectLeak(const Sighting &Left, const Scenario &Plan) {
 
 /// A function fills in its caller's struct, and the one that frees the struct's
 /// resources again forgets their context.
-void LeakRule::checkStructLeak(const Sighting &Left) {
+void LeakRule::checkStructLeak(const Issue &Left) {
   const ir::Function &Body = *Q.E.Program[Left.In];
   std::optional<size_t> Life = Q.lifeOf(Left.At);
-  if (Body.Is != Role::Free || Body.Parameters.empty() || Left.Route.Failure ||
+  if (Body.Is != Role::Free || Body.Parameters.empty() || Left.Trace.Failure ||
       !Life || !Q.Lives[*Life].Ends.empty() ||
-      Q.E.Seen.KeptInGlobal.contains(Q.Events.site(Left.At)))
+      Q.E.Seen.KeptInGlobal.contains(Q.Chains.site(Left.At)))
     return;
   auto IsMadeHere = [&](TermId Freed) {
     return Terms[Freed].Is == Term::Initial &&
@@ -188,51 +189,51 @@ void LeakRule::checkStructLeak(const Sighting &Left) {
   }
 }
 
-void LeakRule::checkLeft(const Sighting &Left) {
+void LeakRule::checkLeft(const Issue &Left) {
   if (const Scenario *Plan = Q.E.scenario(Left.In))
     return checkObjectLeak(Left, *Plan);
-  if (Left.has(Sighting::Once))
+  if (Left.has(Issue::Once))
     return;
   auto Undoes = [&](const Summary &S) { return canUndo(S, Left); };
 
-  if (Left.has(Sighting::Orphaned)) {
+  if (Left.has(Issue::Orphaned)) {
     // Some function frees such a resource and releases, as the retain expects.
     auto Kind = static_cast<api::Resource>(Terms[Left.Second].Detail);
     if (Q.isRoot(Left.In) &&
-        Q.anyOf(Q.kin(Q.Events[Left.At].In),
+        Q.anyOf(Q.kin(Q.Chains[Left.At].In),
                 [&](const Summary &S) { return S.frees(Kind) && Undoes(S); }))
       warnLeak(Left, "not released when " + Q.resourceName(Left.Second) +
                          ", which it is retained for, is freed")
-          .dependsOn(Left.Route.Failure)
+          .dependsOn(Left.Trace.Failure)
           .noteExit(Left, "with that freed and the reference still held");
     return;
   }
-  if (Left.has(Sighting::Repeated)) {
-    if (!Left.has(Sighting::Excused))
+  if (Left.has(Issue::Repeated)) {
+    if (!Left.has(Issue::Excused))
       warnLeak(Left, isCreated(Left) ? "created again by each call, and none "
                                        "of those contexts is destroyed"
                                      : "retained again by each call, and those "
                                        "references are not all released")
-          .dependsOn(Left.Route.Failure);
+          .dependsOn(Left.Trace.Failure);
     return;
   }
 
-  if (Left.has(Sighting::Excused) || Q.runsOncePerProcess(Left.In) ||
+  if (Left.has(Issue::Excused) || Q.runsOncePerProcess(Left.In) ||
       Q.isPairedByCaller(Left.At))
     return;
-  if (Left.has(Sighting::Kept))
+  if (Left.has(Issue::Kept))
     return checkStructLeak(Left);
   bool IsCurrent =
-      Left.has(Sighting::WasCurrent) && !Q.E.Graph.isThreadEntry(Left.In);
+      Left.has(Issue::WasCurrent) && !Q.E.Graph.isThreadEntry(Left.In);
   // A function that sets a context up for whatever comes after it.
   if (IsCurrent &&
-      (!Left.has(Sighting::Worked) || Left.has(Sighting::ResourcesKept) ||
-       Left.Route.Failure ||
-       Q.E.Seen.ReliedOn.contains(Q.Events[Q.outermost(Left.At)].Op)))
+      (!Left.has(Issue::Worked) || Left.has(Issue::ResourcesKept) ||
+       Left.Trace.Failure ||
+       Q.E.Seen.ReliedOn.contains(Q.Chains[Q.outermost(Left.At)].Op)))
     return;
   bool NeedsHandle = isCreated(Left) && !IsCurrent;
   if (!NeedsHandle &&
-      (!Left.has(Sighting::Worked) || Left.has(Sighting::ResourcesKept) ||
+      (!Left.has(Issue::Worked) || Left.has(Issue::ResourcesKept) ||
        Q.hasTwin(Left.In, Undoes) || goesWithResult(Left)))
     return;
   warnLeak(Left, isCreated(Left)
@@ -240,18 +241,18 @@ void LeakRule::checkLeft(const Sighting &Left) {
                            Q.whenLeaving(Left)
                      : "never released, so each call of " +
                            Q.functionName(Left.In) + " leaks a reference")
-      .dependsOn(Left.Route.Failure)
+      .dependsOn(Left.Trace.Failure)
       .noteExit(Left,
                 isCreated(Left) ? "with the handle lost" : "without a release");
 }
 
 void LeakRule::check() {
-  for (const Sighting &Lost : Q.seen(Sighting::LostHolding))
+  for (const Issue &Lost : Q.seen(Issue::LostRef))
     reportLost(Lost);
-  for (const Sighting &Left : Q.seen(Sighting::LeftHeld))
+  for (const Issue &Left : Q.seen(Issue::LeftHeld))
     checkLeft(Left);
 }
 
-void checkLeaks(Inquiry &Q) { LeakRule(Q).check(); }
+void checkLeaks(CheckContext &Q) { LeakRule(Q).check(); }
 
 } // namespace cudactx::rules

@@ -1,7 +1,7 @@
 // Pieces together the life of each context: for the fixes, and for the map.
 
-#include "engine/Run.h"
-#include "rules/Inquiry.h"
+#include "engine/FunctionAnalysis.h"
+#include "rules/CheckContext.h"
 
 using namespace llvm;
 using namespace cudactx::engine;
@@ -13,47 +13,47 @@ using Role = ir::Function::Role;
 namespace {
 class LifeTracer {
 public:
-  explicit LifeTracer(Inquiry &Q) : Q(Q), Terms(Q.Terms) {}
+  explicit LifeTracer(CheckContext &Q) : Q(Q), Terms(Q.Terms) {}
   void trace();
 
 private:
-  ContextLife *life(EventId Start);
+  ContextLifetime *life(ChainId Start);
   void findStarts();
   void findHolders();
-  void addEnd(EventId Start, const Sighting &End);
-  void traceEnd(const Sighting &End);
+  void addEnd(ChainId Start, const Issue &End);
+  void traceEnd(const Issue &End);
   void findLibraries();
   void findObstacles();
-  bool isAlwaysTakenBack(const ContextLife &Life);
+  bool isAlwaysTakenBack(const ContextLifetime &Life);
   void findEscapes();
   void findExits();
 
-  Inquiry &Q;
+  CheckContext &Q;
   const TermTable &Terms;
   /// The destroys that may be given a context from elsewhere.
   DenseSet<const ir::Op *> OpenEnds;
   /// The start and the end of each context that real code was seen to link.
   DenseSet<std::pair<const ir::Op *, const ir::Op *>> Linked;
   /// The contexts that cudaSetDevice replaces with their own device's primary.
-  DenseSet<const ContextLife *> Replaced;
+  DenseSet<const ContextLifetime *> Replaced;
   /// The contexts that a scenario takes to a destructor.
-  DenseSet<const ContextLife *> EndWithObject;
+  DenseSet<const ContextLifetime *> EndWithObject;
   bool HasMain = false;
 };
 } // namespace
 
-ContextLife *LifeTracer::life(EventId Start) {
+ContextLifetime *LifeTracer::life(ChainId Start) {
   std::optional<size_t> Index = Start ? Q.lifeOf(Start) : std::nullopt;
   return Index ? &Q.Lives[*Index] : nullptr;
 }
 
 void LifeTracer::findStarts() {
-  for (EventId Id = 1; Id < Q.Events.size(); ++Id) {
-    bool IsRetain = Q.Events.does(Id, api::Effect::Retain);
+  for (ChainId Id = 1; Id < Q.Chains.size(); ++Id) {
+    bool IsRetain = Q.Chains.does(Id, api::Effect::Retain);
     if (Q.written(Id) != Id ||
-        (!IsRetain && !Q.Events.does(Id, api::Effect::Create)) ||
-        Q.E.isTrampoline(Q.Events[Id].In) ||
-        !Q.LifeIndex.try_emplace(Q.Events.site(Id), Q.Lives.size()).second)
+        (!IsRetain && !Q.Chains.does(Id, api::Effect::Create)) ||
+        Q.E.isTrampoline(Q.Chains[Id].In) ||
+        !Q.LifeIndex.try_emplace(Q.Chains.site(Id), Q.Lives.size()).second)
       continue;
     Q.Lives.push_back({Q.site(Id), IsRetain});
     Q.Starts.push_back(Id);
@@ -63,24 +63,24 @@ void LifeTracer::findStarts() {
 void LifeTracer::findHolders() {
   for (const auto &[Holder, Direct] : Q.E.Seen.Holders)
     for (TermId Handle : Direct.Handles)
-      if (ContextLife *Life = life(Terms[Handle].Origin))
+      if (ContextLifetime *Life = life(Terms[Handle].Origin))
         if (std::string Name = Q.holderName(Holder); !Name.empty())
           addUnique(Life->Holders, Name);
 }
 
-void LifeTracer::addEnd(EventId Start, const Sighting &End) {
-  ContextLife *Life = life(Start);
+void LifeTracer::addEnd(ChainId Start, const Issue &End) {
+  ContextLifetime *Life = life(Start);
   if (!Life)
     return;
   Site Call = Q.site(Q.written(End.At));
-  auto It = find_if(Life->Ends, [&](const ContextLife::End &Known) {
+  auto It = find_if(Life->Ends, [&](const ContextLifetime::End &Known) {
     return Known.Call.Op == Call.Op;
   });
-  ContextLife::End &Entry =
+  ContextLifetime::End &Entry =
       It != Life->Ends.end() ? *It : Life->Ends.emplace_back();
   Entry.Call = Call;
-  Entry.SeenDestroyed |= End.has(Sighting::Repeated);
-  Life->EndFreesResources |= End.Other != NoEvent;
+  Entry.SeenDestroyed |= End.has(Issue::Repeated);
+  Life->EndFreesResources |= End.Other != NoChain;
 
   std::pair Link(Life->Start.Op, Call.Op);
   if (const Scenario *Plan = Q.E.scenario(End.In)) {
@@ -91,16 +91,16 @@ void LifeTracer::addEnd(EventId Start, const Sighting &End) {
   } else if (Terms[Terms.context(End.Subject)].Is == Term::Created) {
     Linked.insert(Link);
   }
-  bool IsReplaced = End.has(Sighting::WasReplaced) && Replaced.contains(Life);
+  bool IsReplaced = End.has(Issue::WasReplaced) && Replaced.contains(Life);
   Entry.SeenReplaced |= IsReplaced;
-  Entry.SeenCurrent |= End.has(Sighting::WasCurrent) || IsReplaced;
-  Entry.SeenNotCurrent |= End.has(Sighting::WasNotCurrent) && !IsReplaced;
+  Entry.SeenCurrent |= End.has(Issue::WasCurrent) || IsReplaced;
+  Entry.SeenNotCurrent |= End.has(Issue::WasNotCurrent) && !IsReplaced;
 }
 
-void LifeTracer::traceEnd(const Sighting &End) {
+void LifeTracer::traceEnd(const Issue &End) {
   TermId Context = Terms.context(End.Subject);
-  const ir::Op *Call = Q.Events.site(End.At);
-  bool IsRelease = Q.Events.does(End.At, api::Effect::Release);
+  const ir::Op *Call = Q.Chains.site(End.At);
+  bool IsRelease = Q.Chains.does(End.At, api::Effect::Release);
   if (IsRelease || Terms[Context].Is == Term::Created)
     return addEnd(End.Cause, End);
   if (Terms[End.Subject].Is == Term::Retained)
@@ -129,14 +129,14 @@ void LifeTracer::traceEnd(const Sighting &End) {
 }
 
 void LifeTracer::findLibraries() {
-  auto Add = [&](EventId Start, const Sighting &Work) {
-    if (ContextLife *Life = life(Start))
+  auto Add = [&](ChainId Start, const Issue &Work) {
+    if (ContextLifetime *Life = life(Start))
       addUnique(Life->Libraries,
-                api::libraryName(Q.Events[Work.At].Api->Library).str());
+                api::libraryName(Q.Chains[Work.At].Api->Library).str());
   };
-  for (const Sighting &Work : Q.seen(Sighting::RuntimeWork))
+  for (const Issue &Work : Q.seen(Issue::RuntimeWork))
     Add(Work.Cause, Work);
-  for (const Sighting &Work : Q.seen(Sighting::RuntimeWorkElsewhere)) {
+  for (const Issue &Work : Q.seen(Issue::RuntimeWorkElsewhere)) {
     Add(Work.Cause, Work);
     if (ir::Symbol Holder = Terms.holderOfValue(Work.Subject))
       for (TermId Handle : Q.sourcesOf(Holder).Handles)
@@ -145,18 +145,18 @@ void LifeTracer::findLibraries() {
 }
 
 void LifeTracer::findObstacles() {
-  for (const Sighting &Pair : Q.seen(Sighting::AliveTogether)) {
+  for (const Issue &Pair : Q.seen(Issue::AliveTogether)) {
     // That a class can have two objects is no sign that it ever does.
     if (Q.E.scenario(Pair.In) &&
-        Q.Events[Pair.At].Op != Q.Events[Pair.Cause].Op)
+        Q.Chains[Pair.At].Op != Q.Chains[Pair.Cause].Op)
       continue;
     for (auto [Self, Other] :
          {std::pair(Pair.At, Pair.Cause), std::pair(Pair.Cause, Pair.At)})
-      if (ContextLife *Life = life(Self))
+      if (ContextLifetime *Life = life(Self))
         Life->AliveWith = Q.site(Q.written(Other));
   }
-  for (const Sighting &Call : Q.seen(Sighting::NeedsCreated)) {
-    ContextLife *Life = life(Call.Cause);
+  for (const Issue &Call : Q.seen(Issue::NeedsCreated)) {
+    ContextLifetime *Life = life(Call.Cause);
     const Scenario *Plan = Q.E.scenario(Call.In);
     if (!Life || (Plan && Plan->Is == Scenario::Repeat))
       continue;
@@ -169,10 +169,10 @@ void LifeTracer::findObstacles() {
 
 /// Whether every path that lends the context goes on to a destroy in sight. If
 /// so, the borrower cannot be destroying it too.
-bool LifeTracer::isAlwaysTakenBack(const ContextLife &Life) {
+bool LifeTracer::isAlwaysTakenBack(const ContextLifetime &Life) {
   if (Life.Ends.empty() ||
-      any_of(Q.seen(Sighting::LostHolding),
-             [&](const Sighting &Lost) { return life(Lost.At) == &Life; }))
+      any_of(Q.seen(Issue::LostRef),
+             [&](const Issue &Lost) { return life(Lost.At) == &Life; }))
     return false;
   for (ir::FunctionId F = 0; F < Q.E.Program.size(); ++F) {
     const Scenario *Plan = Q.E.scenario(F);
@@ -183,7 +183,7 @@ bool LifeTracer::isAlwaysTakenBack(const ContextLife &Life) {
     if (!IsLast)
       continue;
     for (const State &Outcome : Q.E.summary(F).Outcomes)
-      for (const Holding &H : Outcome.Owned.Held)
+      for (const OwnedRef &H : Outcome.Owned.Held)
         if (H.Escaped && Outcome.Leaves != Exit::EndProcess &&
             life(H.Call) == &Life)
           return false;
@@ -192,34 +192,34 @@ bool LifeTracer::isAlwaysTakenBack(const ContextLife &Life) {
 }
 
 void LifeTracer::findEscapes() {
-  DenseSet<ContextLife *> Lent;
-  for (const Sighting &Gone : Q.seen(Sighting::Escape)) {
-    ContextLife *Life = life(Gone.At);
-    if (!Life || (Q.E.scenario(Gone.In) && !Gone.has(Sighting::Lent)))
+  DenseSet<ContextLifetime *> Lent;
+  for (const Issue &Gone : Q.seen(Issue::Escape)) {
+    ContextLifetime *Life = life(Gone.At);
+    if (!Life || (Q.E.scenario(Gone.In) && !Gone.has(Issue::Lent)))
       continue;
-    if (Gone.has(Sighting::Lent))
+    if (Gone.has(Issue::Lent))
       Lent.insert(Life);
     else
       Life->Escapes = true;
   }
-  for (ContextLife *Life : Lent)
+  for (ContextLifetime *Life : Lent)
     Life->Escapes |= !isAlwaysTakenBack(*Life);
 }
 
 void LifeTracer::findExits() {
-  for (const Sighting &Left : Q.seen(Sighting::LeftHeld)) {
-    ContextLife *Life = life(Left.At);
+  for (const Issue &Left : Q.seen(Issue::LeftHeld)) {
+    ContextLifetime *Life = life(Left.At);
     if (!Life || Q.E.scenario(Left.In))
       continue;
     if (Q.E.Program[Left.In].Item == Life->Start.Function)
-      Life->LeftCurrent |= Left.has(Sighting::WasCurrent);
+      Life->LeftCurrent |= Left.has(Issue::WasCurrent);
     // Unknown callers get it, and no holder ties it to a destroy in sight.
-    Life->Escapes |= Left.has(Sighting::Kept) && Q.isRoot(Left.In) &&
+    Life->Escapes |= Left.has(Issue::Kept) && Q.isRoot(Left.In) &&
                      Q.E.Program[Left.In]->Is != Role::Main &&
                      (Life->Ends.empty() || Life->Holders.empty());
   }
   for (auto [Life, Start] : zip(Q.Lives, Q.Starts)) {
-    SmallVector<ir::FunctionId> Around{Q.Events[Start].In};
+    SmallVector<ir::FunctionId> Around{Q.Chains[Start].In};
     for (size_t I = 0; I < Around.size(); ++I)
       for (Summary::Caller C : Q.E.summary(Around[I]).Callers)
         addUnique(Around, C.In);
@@ -237,17 +237,17 @@ void LifeTracer::trace() {
     return Q.E.Program[F]->Is == Role::Main;
   });
   for (bool IsMadeUp : {false, true})
-    for (const Sighting &End : Q.seen(Sighting::End))
+    for (const Issue &End : Q.seen(Issue::End))
       if ((Q.E.scenario(End.In) != nullptr) == IsMadeUp)
         traceEnd(End);
-  for (ContextLife &Life : Q.Lives)
-    for (ContextLife::End &End : Life.Ends)
+  for (ContextLifetime &Life : Q.Lives)
+    for (ContextLifetime::End &End : Life.Ends)
       End.TakesOthers = OpenEnds.contains(End.Call.Op);
   findLibraries();
   findEscapes();
   findExits();
 }
 
-void traceLives(Inquiry &Q) { LifeTracer(Q).trace(); }
+void traceLives(CheckContext &Q) { LifeTracer(Q).trace(); }
 
 } // namespace cudactx::rules

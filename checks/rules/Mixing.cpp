@@ -1,6 +1,6 @@
 // runtime-mixing and requires-primary: the runtime meets a created context.
 
-#include "rules/Inquiry.h"
+#include "rules/CheckContext.h"
 
 using namespace llvm;
 using namespace cudactx::engine;
@@ -13,57 +13,57 @@ namespace {
 /// What is known of one create whose context the runtime gets to see.
 struct Mixture {
   /// Runtime calls under the context, or after it has been left current.
-  std::vector<Sighting> Work;
+  std::vector<Issue> Work;
   /// The exit at which unknown callers get it as their current context.
-  const Sighting *LeftCurrent = nullptr;
+  const Issue *LeftCurrent = nullptr;
 };
 
 class MixingRule {
 public:
-  explicit MixingRule(Inquiry &Q)
+  explicit MixingRule(CheckContext &Q)
       : Q(Q), Terms(Q.Terms), Mixtures(Q.Lives.size()) {}
   void check();
 
 private:
-  Mixture *mixture(EventId Create);
-  bool isSecondStart(const Sighting &Work) const;
+  Mixture *mixture(ChainId Create);
+  bool isSecondStart(const Issue &Work) const;
   void gatherWork();
   void gatherLeftCurrent();
-  Draft &warn(EventId Create, const Twine &Rest);
-  std::string library(EventId Work) const {
-    return api::libraryName(Q.Events[Work].Api->Library).str();
+  DiagnosticBuilder &warn(ChainId Create, const Twine &Rest);
+  std::string library(ChainId Work) const {
+    return api::libraryName(Q.Chains[Work].Api->Library).str();
   }
-  Draft &noteWork(Draft &D, const Sighting &Work);
-  bool reportLostState(EventId Create, const Mixture &M);
-  bool reportOutliving(EventId Create, const Mixture &M);
-  void report(EventId Create, const Mixture &M);
-  void checkPrimaryOnly(const Sighting &Work);
+  DiagnosticBuilder &noteWork(DiagnosticBuilder &D, const Issue &Work);
+  bool reportLostState(ChainId Create, const Mixture &M);
+  bool reportOutliving(ChainId Create, const Mixture &M);
+  void report(ChainId Create, const Mixture &M);
+  void checkPrimaryOnly(const Issue &Work);
 
-  Inquiry &Q;
+  CheckContext &Q;
   const TermTable &Terms;
   std::vector<Mixture> Mixtures;
 };
 } // namespace
 
-Mixture *MixingRule::mixture(EventId Create) {
+Mixture *MixingRule::mixture(ChainId Create) {
   std::optional<size_t> Life = Create ? Q.lifeOf(Create) : std::nullopt;
   return Life && !Q.Lives[*Life].IsPrimary ? &Mixtures[*Life] : nullptr;
 }
 
 /// A method that selects a device and then creates a context meets its own only
 /// if it is called again, and replacing that is what it sets out to do.
-bool MixingRule::isSecondStart(const Sighting &Work) const {
+bool MixingRule::isSecondStart(const Issue &Work) const {
   const Scenario *Plan = Q.E.scenario(Work.In);
   return Plan && Plan->Is == Scenario::Repeat &&
-         Q.Events.does(Work.At, Effect::SetDevice);
+         Q.Chains.does(Work.At, Effect::SetDevice);
 }
 
 void MixingRule::gatherWork() {
-  for (const Sighting &Work : Q.seen(Sighting::RuntimeWork))
+  for (const Issue &Work : Q.seen(Issue::RuntimeWork))
     if (Mixture *M = mixture(Work.Cause); M && !isSecondStart(Work))
       M->Work.push_back(Work);
   // The function makes current what a field holds.
-  for (const Sighting &Work : Q.seen(Sighting::RuntimeWorkElsewhere)) {
+  for (const Issue &Work : Q.seen(Issue::RuntimeWorkElsewhere)) {
     ir::Symbol Holder = Terms.holderOfValue(Work.Subject);
     if (!Holder || !Q.isRoot(Work.In))
       continue;
@@ -74,9 +74,9 @@ void MixingRule::gatherWork() {
 }
 
 void MixingRule::gatherLeftCurrent() {
-  for (const Sighting &Left : Q.seen(Sighting::LeftHeld)) {
+  for (const Issue &Left : Q.seen(Issue::LeftHeld)) {
     Mixture *M = mixture(Left.At);
-    if (!M || !Left.has(Sighting::WasCurrent) || Left.Route.Failure ||
+    if (!M || !Left.has(Issue::WasCurrent) || Left.Trace.Failure ||
         !Q.isRoot(Left.In) || Q.E.scenario(Left.In) ||
         (Q.E.Program[Left.In]->IsInternal &&
          Q.E.Graph.isCalledDirectly(Left.In)) ||
@@ -89,30 +89,32 @@ void MixingRule::gatherLeftCurrent() {
       continue;
     // The callers will go on to the library's other entry points.
     SmallVector<ir::FunctionId> Kin = Q.kin(Left.In);
-    for (const Sighting &Work : Q.seen(Sighting::RuntimeWorkElsewhere))
+    for (const Issue &Work : Q.seen(Issue::RuntimeWorkElsewhere))
       if ((Terms[Work.Subject].Is == Term::Bound ||
            Terms[Work.Subject].Is == Term::EntryStack) &&
-          !Q.Events.does(Work.At, Effect::SetDevice) &&
+          !Q.Chains.does(Work.At, Effect::SetDevice) &&
           is_contained(Kin, Work.In) && Q.isRoot(Work.In))
         M->Work.push_back(Work);
   }
 }
 
-Draft &MixingRule::warn(EventId Create, const Twine &Rest) {
-  Draft &D = Q.warn(Check::RuntimeMixing, Create,
-                    Q.named("context", Create) + " created here " + Rest);
+DiagnosticBuilder &MixingRule::warn(ChainId Create, const Twine &Rest) {
+  DiagnosticBuilder &D =
+      Q.warn(Check::RuntimeMixing, Create,
+             Q.named("context", Create) + " created here " + Rest);
   Q.offerRetain(D, Create);
   return D;
 }
 
-Draft &MixingRule::noteWork(Draft &D, const Sighting &Work) {
-  return D.dependsOn(Work.Route.Failure)
+DiagnosticBuilder &MixingRule::noteWork(DiagnosticBuilder &D,
+                                        const Issue &Work) {
+  return D.dependsOn(Work.Trace.Failure)
       .noteCall(Work.At, Q.callName(Work.At) + " runs in the created context");
 }
 
-bool MixingRule::reportLostState(EventId Create, const Mixture &M) {
-  for (const Sighting &Work : M.Work)
-    if (Work.Is == Sighting::RuntimeWork && Work.Other) {
+bool MixingRule::reportLostState(ChainId Create, const Mixture &M) {
+  for (const Issue &Work : M.Work)
+    if (Work.Is == Issue::RuntimeWork && Work.Other) {
       noteWork(warn(Create, "has its own copy of every __device__ variable, so "
                             "the runtime loses the values from before it")
                    .noteCall(Work.Other, Q.callName(Work.Other) +
@@ -120,8 +122,8 @@ bool MixingRule::reportLostState(EventId Create, const Mixture &M) {
                Work);
       return true;
     }
-  for (const Sighting &Wrong : Q.seen(Sighting::WrongContext))
-    if (Q.Events.does(Wrong.At, Effect::Execute) &&
+  for (const Issue &Wrong : Q.seen(Issue::WrongContext))
+    if (Q.Chains.does(Wrong.At, Effect::Execute) &&
         mixture(Terms[Wrong.Second].Origin) == &M) {
       noteWork(warn(Create, "is current when " + Q.resourceName(Wrong.Subject) +
                                 " from another context runs, which fails")
@@ -129,11 +131,11 @@ bool MixingRule::reportLostState(EventId Create, const Mixture &M) {
                Wrong);
       return true;
     }
-  for (const Sighting &Work : M.Work)
-    if (Q.Events.does(Work.At, Effect::SetDevice)) {
+  for (const Issue &Work : M.Work)
+    if (Q.Chains.does(Work.At, Effect::SetDevice)) {
       warn(Create, "stops being current when the runtime selects a device, and "
                    "kernels loaded in it then fail to launch")
-          .dependsOn(Work.Route.Failure)
+          .dependsOn(Work.Trace.Failure)
           .noteCall(Work.At, Q.callName(Work.At) +
                                  " replaces it with the primary context");
       return true;
@@ -141,9 +143,9 @@ bool MixingRule::reportLostState(EventId Create, const Mixture &M) {
   return false;
 }
 
-bool MixingRule::reportOutliving(EventId Create, const Mixture &M) {
-  const Sighting &Work = M.Work.front();
-  if (EventId Destroy = Q.DiesWithObject.lookup(Q.Events.site(Create))) {
+bool MixingRule::reportOutliving(ChainId Create, const Mixture &M) {
+  const Issue &Work = M.Work.front();
+  if (ChainId Destroy = Q.DiesWithObject.lookup(Q.Chains.site(Create))) {
     noteWork(warn(Create, "is used by " + library(Work.At) +
                               " and dies with an object, taking along whatever "
                               "else the runtime has allocated in it"),
@@ -151,17 +153,17 @@ bool MixingRule::reportOutliving(EventId Create, const Mixture &M) {
         .note(Q.written(Destroy), "it is destroyed here");
     return true;
   }
-  for (const Sighting &Late : Q.seen(Sighting::UseAfterEnd)) {
+  for (const Issue &Late : Q.seen(Issue::UseAfterEnd)) {
     const Term &Victim = Terms[Late.Subject];
     if (Victim.Is != Term::Resource ||
-        !Q.Events[Victim.Origin].Api->isRuntimeWork() ||
+        !Q.Chains[Victim.Origin].Api->isRuntimeWork() ||
         mixture(Terms[Victim.Left].Origin) != &M)
       continue;
     warn(Create,
          "takes " + Q.resourceName(Late.Subject) + " of " +
              library(Victim.Origin) +
              " with it when it is destroyed, while that is still in use")
-        .dependsOn(Late.Route.Failure)
+        .dependsOn(Late.Trace.Failure)
         .noteCall(Victim.Origin, "it is made here, in the created context")
         .noteCall(Late.Cause, "the context is destroyed here")
         .noteCall(Late.At, "it is used here");
@@ -176,7 +178,7 @@ bool MixingRule::reportOutliving(EventId Create, const Mixture &M) {
   return true;
 }
 
-void MixingRule::report(EventId Create, const Mixture &M) {
+void MixingRule::report(ChainId Create, const Mixture &M) {
   if (M.Work.empty()) {
     if (Q.Opts.FlagEveryCreate)
       warn(Create, "is not the primary context, which callers that use the "
@@ -192,11 +194,11 @@ void MixingRule::report(EventId Create, const Mixture &M) {
            M.Work.front());
 }
 
-void MixingRule::checkPrimaryOnly(const Sighting &Work) {
-  bool Swaps = Q.Events.does(Work.At, Effect::SetDevice);
-  if (Swaps ? isSecondStart(Work) : !Q.Events.does(Work.At, Effect::PeerAccess))
+void MixingRule::checkPrimaryOnly(const Issue &Work) {
+  bool Swaps = Q.Chains.does(Work.At, Effect::SetDevice);
+  if (Swaps ? isSecondStart(Work) : !Q.Chains.does(Work.At, Effect::PeerAccess))
     return;
-  EventId Call = Q.written(Work.At);
+  ChainId Call = Q.written(Work.At);
   std::string Context = Q.named("created context", Work.Cause);
   Q.warn(Check::RequiresPrimary, Call,
          Q.callName(Call) +
@@ -206,7 +208,7 @@ void MixingRule::checkPrimaryOnly(const Sighting &Work) {
                     : " needs the primary context, and fails while " + Context +
                           " is current"))
       .noteCall(Work.Cause, "the context is created here")
-      .dependsOn(Work.Route.Failure)
+      .dependsOn(Work.Trace.Failure)
       .noteCallers(Work.At, Call);
 }
 
@@ -215,22 +217,22 @@ void MixingRule::check() {
   gatherLeftCurrent();
   for (auto [Start, Life, M] : zip(Q.Starts, Q.Lives, Mixtures)) {
     // The clearest witness needs no failure, and is real work in real code.
-    auto Rank = [&](const Sighting &Work) {
-      return std::tuple(Work.Route.Failure != NoEvent,
+    auto Rank = [&](const Issue &Work) {
+      return std::tuple(Work.Trace.Failure != NoChain,
                         Q.E.scenario(Work.In) != nullptr,
-                        Q.Events.does(Work.At, Effect::Free), Work.At, Work.In,
+                        Q.Chains.does(Work.At, Effect::Free), Work.At, Work.In,
                         !Work.Other, Work.Is);
     };
-    llvm::sort(M.Work, [&](const Sighting &A, const Sighting &B) {
+    llvm::sort(M.Work, [&](const Issue &A, const Issue &B) {
       return Rank(A) < Rank(B);
     });
     if (!Life.IsPrimary)
       report(Start, M);
   }
-  for (const Sighting &Work : Q.seen(Sighting::RuntimeWork))
+  for (const Issue &Work : Q.seen(Issue::RuntimeWork))
     checkPrimaryOnly(Work);
 }
 
-void checkMixing(Inquiry &Q) { MixingRule(Q).check(); }
+void checkMixing(CheckContext &Q) { MixingRule(Q).check(); }
 
 } // namespace cudactx::rules

@@ -1,7 +1,7 @@
 // How functions, types and fields of a program relate to one another.
 
 #include "rules/Relations.h"
-#include "engine/Run.h"
+#include "engine/FunctionAnalysis.h"
 
 using namespace llvm;
 using namespace cudactx::engine;
@@ -17,10 +17,11 @@ bool leavesPush(const Summary &S) {
   });
 }
 
-bool leavesHolding(const Summary &S, Term::Kind Kind, const TermTable &Terms) {
+bool leavesRef(const Summary &S, Term::Kind Kind, const TermTable &Terms) {
   return any_of(S.Outcomes, [&](const State &O) {
-    return any_of(O.Owned.Held,
-                  [&](const Holding &H) { return Terms[H.Handle].Is == Kind; });
+    return any_of(O.Owned.Held, [&](const OwnedRef &H) {
+      return Terms[H.Handle].Is == Kind;
+    });
   });
 }
 
@@ -166,12 +167,12 @@ bool Relations::isSpokenFor(FunctionId F) const {
   if (isRoot(F) || Body.HasThis)
     return false;
   auto IsPaired = [&](const auto &Half) {
-    return !Half.Call || E.Seen.PairedByCaller.contains(E.Events[Half.Call].Op);
+    return !Half.Call || E.Seen.PairedByCaller.contains(E.Chains[Half.Call].Op);
   };
   return all_of(E.summary(F).Outcomes, [&](const State &O) {
     return all_of(O.Owned.Held, IsPaired) &&
-           all_of(O.Owned.Outer, [&](const OuterEffect &Effect) {
-             return Effect.Is == OuterEffect::Set || IsPaired(Effect);
+           all_of(O.Owned.CallerEffects, [&](const CallerEffect &Effect) {
+             return Effect.Is == CallerEffect::Set || IsPaired(Effect);
            });
   });
 }

@@ -70,8 +70,8 @@ private:
 
 /// Whether some exit of the function leaves a push, or a holding of the kind.
 bool leavesPush(const engine::Summary &S);
-bool leavesHolding(const engine::Summary &S, engine::Term::Kind Kind,
-                   const engine::TermTable &Terms);
+bool leavesRef(const engine::Summary &S, engine::Term::Kind Kind,
+               const engine::TermTable &Terms);
 
 } // namespace cudactx::rules
 

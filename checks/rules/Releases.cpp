@@ -1,6 +1,6 @@
 // retain-release: releases of what was never retained.
 
-#include "rules/Inquiry.h"
+#include "rules/CheckContext.h"
 
 using namespace llvm;
 using namespace cudactx::engine;
@@ -9,20 +9,20 @@ namespace cudactx::rules {
 
 using Role = ir::Function::Role;
 
-static bool retains(const Inquiry &Q, const Summary &S) {
-  return leavesHolding(S, Term::Retained, Q.Terms);
+static bool retains(const CheckContext &Q, const Summary &S) {
+  return leavesRef(S, Term::Retained, Q.Terms);
 }
 
-static Draft &warnRelease(Inquiry &Q, const Sighting &Release,
-                          const Twine &Why) {
-  EventId Chain = Release.Other ? Release.Other : Release.At;
-  EventId Call = Q.wrapped(Chain);
+static DiagnosticBuilder &warnRelease(CheckContext &Q, const Issue &Release,
+                                      const Twine &Why) {
+  ChainId Chain = Release.Other ? Release.Other : Release.At;
+  ChainId Call = Q.wrapped(Chain);
   std::string Device = Q.deviceName(Chain);
-  Draft &D = Q.warn(
+  DiagnosticBuilder &D = Q.warn(
       Check::RetainRelease, Call,
       "the primary context" + (Device.empty() ? "" : " of device " + Device) +
           " is released here " + Why +
-          (Release.has(Sighting::RuntimeHolds)
+          (Release.has(Issue::RuntimeHolds)
                ? "; that takes the runtime's reference and frees its memory"
                : "; that fails, or takes another holder's reference"));
   D.YieldsToCallee = true;
@@ -37,18 +37,18 @@ static Draft &warnRelease(Inquiry &Q, const Sighting &Release,
   }
   if (Release.Cause)
     D.note(Q.written(Release.Cause),
-           Release.Is == Sighting::WrongDevice
+           Release.Is == Issue::WrongDevice
                ? "the retain is here"
                : "on other paths it is retained here");
   return D.notePath(Release).noteCallers(Chain, Call);
 }
 
-static void checkObjectRelease(Inquiry &Q, const Sighting &Release,
+static void checkObjectRelease(CheckContext &Q, const Issue &Release,
                                const Scenario &Plan) {
-  if (Q.Events[Q.Events[Release.At].Inner].In != Plan.Destructor)
+  if (Q.Chains[Q.Chains[Release.At].Inner].In != Plan.Destructor)
     return;
   SmallVector<ir::FunctionId> Members = Q.members(Plan.Record);
-  if (Release.has(Sighting::AfterOwn)) {
+  if (Release.has(Issue::AfterOwn)) {
     // Methods that count references by hand are to be called in pairs.
     if (Plan.Is != Scenario::Method || none_of(Members, [&](ir::FunctionId F) {
           return Q.E.Program[F]->Is == Role::Method && Q.isRoot(F) &&
@@ -67,7 +67,7 @@ static void checkObjectRelease(Inquiry &Q, const Sighting &Release,
       Q.Terms[Release.Subject].Is == Term::Initial &&
       Q.Terms[Q.Terms.root(Q.Terms[Release.Subject].Left)].Is == Term::Local;
   if (Plan.Is != Scenario::Lifetime || (Adopts && !LacksDevice) ||
-      Release.has(Sighting::Excused))
+      Release.has(Issue::Excused))
     return;
   bool TypeRetains =
       Q.anyOf(Members, [&](const Summary &S) { return retains(Q, S); });
@@ -83,38 +83,38 @@ static void checkObjectRelease(Inquiry &Q, const Sighting &Release,
     warnRelease(Q, Release, "though the object may never have retained it");
 }
 
-static void checkOuterRelease(Inquiry &Q, const Sighting &Release) {
+static void checkOuterRelease(CheckContext &Q, const Issue &Release) {
   if (const Scenario *Plan = Q.E.scenario(Release.In))
     return checkObjectRelease(Q, Release, *Plan);
   if (Q.isPairedByCaller(Release.At) ||
       Q.E.Program[Release.In]->Is == Role::Destructor ||
       Q.hasTwin(Release.In, [&](const Summary &S) { return retains(Q, S); }))
     return;
-  if (Release.has(Sighting::AfterOwn))
+  if (Release.has(Issue::AfterOwn))
     warnRelease(Q, Release, "more often than it is retained");
   // Teardown is given its device by a holder; a routine that sets up its own
   // work should have retained too.
-  else if (Q.isRoot(Release.In) && !Release.has(Sighting::Excused) &&
+  else if (Q.isRoot(Release.In) && !Release.has(Issue::Excused) &&
            Q.E.summary(Release.In).IsProductive &&
            !retains(Q, Q.E.summary(Release.In)) &&
            !Q.Terms.holderOfValue(Release.Subject))
     warnRelease(Q, Release, "without a retain");
 }
 
-void checkReleases(Inquiry &Q) {
-  for (const Sighting &Release : Q.seen(Sighting::WrongDevice))
+void checkReleases(CheckContext &Q) {
+  for (const Issue &Release : Q.seen(Issue::WrongDevice))
     warnRelease(Q, Release,
                 "but device " + Twine(Q.Terms[Release.Second].Number) +
                     " was retained");
-  for (const Sighting &Release : Q.seen(Sighting::UnmatchedRelease))
+  for (const Issue &Release : Q.seen(Issue::UnmatchedRelease))
     if (const Scenario *Plan = Q.E.scenario(Release.In);
         !Plan || Plan->Is != Scenario::Repeat)
       warnRelease(Q, Release,
-                  Release.has(Sighting::AfterOwn)
+                  Release.has(Issue::AfterOwn)
                       ? "more often than it is retained"
                   : Release.Cause ? "on a path that has not retained it"
                                   : "without a retain");
-  for (const Sighting &Release : Q.seen(Sighting::OuterRelease))
+  for (const Issue &Release : Q.seen(Issue::OuterRelease))
     checkOuterRelease(Q, Release);
 }
 

@@ -35,7 +35,7 @@ struct Site {
 };
 
 /// The story of the contexts that one call in the source creates or retains.
-struct ContextLife {
+struct ContextLifetime {
   /// A call that destroys or releases it.
   struct End {
     Site Call;
@@ -81,7 +81,7 @@ struct ContextLife {
 };
 
 /// The kind of change that would cure a finding.
-struct Remedy {
+struct FixPlan {
   enum Kind : uint8_t {
     None,
     CreateToRetain,     ///< For Report::Contexts[Life].
@@ -101,9 +101,9 @@ struct Remedy {
   std::vector<ir::Location> Exits;
 };
 
-struct Fault {
+struct Diagnostic {
   Finding Shown;
-  Remedy Cure;
+  FixPlan Plan;
 };
 
 struct Statistics {
@@ -122,8 +122,8 @@ struct Statistics {
 
 struct Report {
   /// In the order of their places.
-  std::vector<Fault> Faults;
-  std::vector<ContextLife> Contexts;
+  std::vector<Diagnostic> Diagnostics;
+  std::vector<ContextLifetime> Contexts;
   Statistics Stats;
 };
 

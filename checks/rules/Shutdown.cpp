@@ -4,7 +4,7 @@
 // Exit handlers run in reverse, and the driver registers its own at cuInit. So
 // what was constructed or registered before then is too late.
 
-#include "rules/Inquiry.h"
+#include "rules/CheckContext.h"
 
 using namespace llvm;
 using namespace cudactx::engine;
@@ -13,21 +13,22 @@ namespace cudactx::rules {
 
 using ir::FunctionId;
 
-static void checkFinalizer(Inquiry &Q, FunctionId F, const Place &Registered,
-                           const Twine &Why) {
+static void checkFinalizer(CheckContext &Q, FunctionId F,
+                           const Place &Registered, const Twine &Why) {
   if (!Q.E.hasSummary(F))
     return;
   for (const State &Outcome : Q.E.summary(F).Outcomes) {
     if (!Outcome.Fatal || Outcome.Leaves == Exit::Return)
       continue;
-    EventId Call = Q.written(Outcome.Fatal);
-    EventId End = Q.Events[Outcome.Route.Thrown].Leaf;
-    bool Throws = Q.Events[End].Op->Is == ir::Op::Throw;
-    Draft &D = Q.warn(Check::StaticDestructor, Call,
-                      Q.callName(Call) +
-                          " can run after the driver has shut down, and its "
-                          "failure then " +
-                          (Throws ? "throws" : "ends the process"));
+    ChainId Call = Q.written(Outcome.Fatal);
+    ChainId End = Q.Chains[Outcome.Trace.Thrown].Leaf;
+    bool Throws = Q.Chains[End].Op->Is == ir::Op::Throw;
+    DiagnosticBuilder &D =
+        Q.warn(Check::StaticDestructor, Call,
+               Q.callName(Call) +
+                   " can run after the driver has shut down, and its "
+                   "failure then " +
+                   (Throws ? "throws" : "ends the process"));
     D.Root = Q.E.Program[F].Item;
     D.Result.Shown.Notes.push_back({Registered, Why.str()});
     D.noteCallers(Outcome.Fatal, Call)
@@ -37,7 +38,8 @@ static void checkFinalizer(Inquiry &Q, FunctionId F, const Place &Registered,
 }
 
 /// Whether the function's first CUDA call, in source order, is after the place.
-static bool initializesLater(const Inquiry &Q, FunctionId F, uint32_t Offset) {
+static bool initializesLater(const CheckContext &Q, FunctionId F,
+                             uint32_t Offset) {
   ir::Defined<ir::Function> Body = Q.E.Program[F];
   bool Later = false;
   for (const ir::Block &B : Body->Blocks)
@@ -52,18 +54,19 @@ static bool initializesLater(const Inquiry &Q, FunctionId F, uint32_t Offset) {
 }
 
 /// Whether one of the functions, or a function that it calls, calls cuInit.
-static bool callsInit(const Inquiry &Q, ArrayRef<FunctionId> Functions) {
+static bool callsInit(const CheckContext &Q, ArrayRef<FunctionId> Functions) {
   SmallVector<FunctionId> Near(Functions);
   for (FunctionId F : Functions)
     append_range(Near, Q.E.Graph.callees(F));
-  for (EventId Id = 1; Id < Q.Events.size(); ++Id)
-    if (Q.Events.does(Id, api::Effect::Init) &&
-        is_contained(Near, Q.Events[Id].In))
+  for (ChainId Id = 1; Id < Q.Chains.size(); ++Id)
+    if (Q.Chains.does(Id, api::Effect::Init) &&
+        is_contained(Near, Q.Chains[Id].In))
       return true;
   return false;
 }
 
-static bool isBuiltBeforeInit(const Inquiry &Q, ir::Defined<ir::Global> G) {
+static bool isBuiltBeforeInit(const CheckContext &Q,
+                              ir::Defined<ir::Global> G) {
   FunctionId Initializer = Q.E.Program.findFunction(G.In, G->Initializer);
   if (Initializer != ir::NoFunction && Q.E.Graph.reachesCuda(Initializer))
     return false;
@@ -85,7 +88,7 @@ static bool isBuiltBeforeInit(const Inquiry &Q, ir::Defined<ir::Global> G) {
   return callsInit(Q, Starters);
 }
 
-static void checkHandlers(Inquiry &Q, FunctionId F) {
+static void checkHandlers(CheckContext &Q, FunctionId F) {
   ir::Defined<ir::Function> Body = Q.E.Program[F];
   for (const ir::Block &B : Body->Blocks)
     for (const ir::Op &Op : B.Ops)
@@ -97,7 +100,7 @@ static void checkHandlers(Inquiry &Q, FunctionId F) {
                        "it runs after the driver's own");
 }
 
-void checkShutdown(Inquiry &Q) {
+void checkShutdown(CheckContext &Q) {
   DenseSet<FunctionId> OfGlobals;
   for (const auto &[Key, Global] : Q.E.Program.globals()) {
     FunctionId F = Q.E.Program.findFunction(Global.In, Global->Finalizer);

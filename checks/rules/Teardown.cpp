@@ -1,6 +1,6 @@
 // destroy-in-destructor: an object that takes a shared context down with it.
 
-#include "rules/Inquiry.h"
+#include "rules/CheckContext.h"
 
 using namespace llvm;
 using namespace cudactx::engine;
@@ -14,20 +14,21 @@ namespace {
 /// A destructor, a deleter or the free function of a C struct.
 class Teardown {
 public:
-  Teardown(Inquiry &Q, ir::FunctionId F, bool IsDeleter);
+  Teardown(CheckContext &Q, ir::FunctionId F, bool IsDeleter);
   void check();
   /// Judges a destroy that only a whole life of the object shows, as it comes
   /// through a deleter that the constructor has stored.
-  void checkStoredDeleter(const Sighting &End);
+  void checkStoredDeleter(const Issue &End);
 
 private:
   bool isTeardown() const;
   const ir::Field *findField(function_ref<bool(Resource)> Wanted) const;
-  EventId findRuntimeWork(const OuterEffect &Effect, const Sources &From) const;
-  void check(const OuterEffect &Effect);
-  Draft &warn(const OuterEffect &Effect, const Sources &From);
+  ChainId findRuntimeWork(const CallerEffect &Effect,
+                          const Sources &From) const;
+  void check(const CallerEffect &Effect);
+  DiagnosticBuilder &warn(const CallerEffect &Effect, const Sources &From);
 
-  Inquiry &Q;
+  CheckContext &Q;
   const ir::FunctionId F;
   const ir::Function &Body;
   const Summary &Does;
@@ -40,7 +41,7 @@ static bool isLibraryObject(Resource Kind) {
   return Kind == Resource::Plan || Kind == Resource::LibraryHandle;
 }
 
-Teardown::Teardown(Inquiry &Q, ir::FunctionId F, bool IsDeleter)
+Teardown::Teardown(CheckContext &Q, ir::FunctionId F, bool IsDeleter)
     : Q(Q), F(F), Body(*Q.E.Program[F]), Does(Q.E.summary(F)),
       IsDeleter(IsDeleter) {
   if (Body.Is == Role::Destructor)
@@ -70,37 +71,38 @@ Teardown::findField(function_ref<bool(Resource)> Wanted) const {
 }
 
 /// Runtime work by the type's own functions, in the context that is ended.
-EventId Teardown::findRuntimeWork(const OuterEffect &Effect,
+ChainId Teardown::findRuntimeWork(const CallerEffect &Effect,
                                   const Sources &From) const {
   SmallVector<ir::FunctionId> Members = Q.members(Record);
-  auto IsOwnWork = [&](const Sighting &Work) {
-    ir::FunctionId Worker = Q.Events[Q.outermost(Work.At)].In;
+  auto IsOwnWork = [&](const Issue &Work) {
+    ir::FunctionId Worker = Q.Chains[Q.outermost(Work.At)].In;
     const Scenario *Life = Q.E.scenario(Work.In);
     return Worker != F && is_contained(Members, Worker) &&
            (!Life || Life->Record == Record) &&
            (Q.E.Program[Worker]->Owner || Body.Is != Role::Destructor) &&
-           !Q.Events.does(Work.At, api::Effect::SetDevice);
+           !Q.Chains.does(Work.At, api::Effect::SetDevice);
   };
-  bool IsReset = Effect.Is == OuterEffect::Reset;
-  for (const Sighting &Work : Q.seen(Sighting::RuntimeWork))
+  bool IsReset = Effect.Is == CallerEffect::Reset;
+  for (const Issue &Work : Q.seen(Issue::RuntimeWork))
     if (IsOwnWork(Work) && any_of(From.Handles, [&](TermId Handle) {
           return Q.Terms[Handle].Origin &&
-                 Q.Events.site(Q.Terms[Handle].Origin) ==
-                     Q.Events.site(Work.Cause);
+                 Q.Chains.site(Q.Terms[Handle].Origin) ==
+                     Q.Chains.site(Work.Cause);
         }))
       return Work.At;
   ir::Symbol Holder = Q.Terms.holderOfValue(Effect.Subject);
-  for (const Sighting &Work : Q.seen(Sighting::RuntimeWorkElsewhere))
+  for (const Issue &Work : Q.seen(Issue::RuntimeWorkElsewhere))
     if (IsOwnWork(Work) &&
         (IsReset || (Holder && Q.Terms.holderOfValue(Work.Subject) == Holder)))
       return Work.At;
-  return NoEvent;
+  return NoChain;
 }
 
-Draft &Teardown::warn(const OuterEffect &Effect, const Sources &From) {
-  EventId Call = Q.written(Effect.Call);
+DiagnosticBuilder &Teardown::warn(const CallerEffect &Effect,
+                                  const Sources &From) {
+  ChainId Call = Q.written(Effect.Call);
   std::string Who = Q.functionName(F);
-  bool IsReset = Effect.Is == OuterEffect::Reset;
+  bool IsReset = Effect.Is == CallerEffect::Reset;
   auto IsPrimary = [&](TermId Handle) {
     return Q.Terms[Q.Terms.context(Handle)].Is == Term::Primary;
   };
@@ -114,13 +116,13 @@ Draft &Teardown::warn(const OuterEffect &Effect, const Sources &From) {
                 "the reference is never released"
           : " destroys " + Q.named("context", Call) +
                 ", and with it everything that other code has allocated there";
-  Draft &D = Q.warn(Check::DestroyInDestructor, Call, Who + What);
+  DiagnosticBuilder &D = Q.warn(Check::DestroyInDestructor, Call, Who + What);
 
   for (TermId Handle : From.Handles) {
     const Term &Made = Q.Terms[Handle];
     if (Made.Is == Term::Created) {
       D.note(Q.written(Made.Origin), "the context is created here");
-      Q.DiesWithObject[Q.Events.site(Made.Origin)] = Effect.Call;
+      Q.DiesWithObject[Q.Chains.site(Made.Origin)] = Effect.Call;
       Q.offerRetain(D, Made.Origin);
       break;
     }
@@ -130,21 +132,21 @@ Draft &Teardown::warn(const OuterEffect &Effect, const Sources &From) {
                                          : "the context is only borrowed here");
   }
   if (IsReset)
-    D.cure(Remedy::RemoveCall, Call);
+    D.fixWith(FixPlan::RemoveCall, Call);
   else if (!From.Unknown && !From.Handles.empty() &&
            all_of(From.Handles, [&](TermId Handle) {
              return Q.Terms[Handle].Is == Term::Borrowed &&
                     !Q.Terms[Q.Terms.context(Handle)].Origin;
            }))
-    D.cure(Remedy::RemoveCall, Call);
+    D.fixWith(FixPlan::RemoveCall, Call);
   else if (!From.Unknown && IsRefused &&
            Q.Terms[From.Handles.front()].Is == Term::Retained)
-    D.cure(Remedy::DestroyToRelease, Call,
-           Q.written(Q.Terms[From.Handles.front()].Origin));
+    D.fixWith(FixPlan::DestroyToRelease, Call,
+              Q.written(Q.Terms[From.Handles.front()].Origin));
   return D.noteCallers(Effect.Call, Call);
 }
 
-void Teardown::check(const OuterEffect &Effect) {
+void Teardown::check(const CallerEffect &Effect) {
   Sources From;
   if (ir::Symbol Holder = Q.Terms.holderOfValue(Effect.Subject))
     From = Q.sourcesOf(Holder);
@@ -152,7 +154,7 @@ void Teardown::check(const OuterEffect &Effect) {
            Q.Terms[Effect.Subject].Is == Term::Created)
     From.Handles.push_back(Effect.Subject);
   const auto *Type = Q.E.Program.findRecord(Record);
-  auto NoteField = [&](Draft &D, const ir::Field &Field) {
+  auto NoteField = [&](DiagnosticBuilder &D, const ir::Field &Field) {
     D.Result.Shown.Notes.push_back(
         {Site{Type->In}.placeOf((*Type)->Loc),
          "'" + (*Type)->Name + "' holds '" + Field.Name +
@@ -163,10 +165,10 @@ void Teardown::check(const OuterEffect &Effect) {
   bool IsCreatedHere = any_of(From.Handles, [&](TermId Handle) {
     return Q.Terms[Handle].Is == Term::Created &&
            is_contained(Q.members(Record),
-                        Q.Events[Q.written(Q.Terms[Handle].Origin)].In);
+                        Q.Chains[Q.written(Q.Terms[Handle].Origin)].In);
   });
   bool IsBehindFlag = all_of(Does.Outcomes, [&](const State &Other) {
-    return !is_contained(Other.Owned.Outer, Effect) ||
+    return !is_contained(Other.Owned.CallerEffects, Effect) ||
            any_of(Other.Known.List, [&](const Fact &Test) {
              ir::Symbol Flag = Q.Terms.holderOfValue(Test.Subject);
              return Flag && Q.hasField(Record, [&](const ir::Field &Field) {
@@ -180,11 +182,11 @@ void Teardown::check(const OuterEffect &Effect) {
     return NoteField(warn(Effect, From), *Plan);
   if (Does.frees(Resource::Plan) || Does.frees(Resource::LibraryHandle))
     return (void)warn(Effect, From);
-  if (EventId Work = findRuntimeWork(Effect, From))
+  if (ChainId Work = findRuntimeWork(Effect, From))
     return (void)warn(Effect, From)
         .note(Q.written(Work), "the type's own call to " + Q.callName(Work) +
                                    " runs in that context");
-  bool IsShared = Effect.Is == OuterEffect::Reset ||
+  bool IsShared = Effect.Is == CallerEffect::Reset ||
                   (From.Given && (!IsCreatedHere || From.GivenFromOutside) &&
                    !IsBehindFlag);
   if (!IsShared)
@@ -199,21 +201,21 @@ void Teardown::check(const OuterEffect &Effect) {
 void Teardown::check() {
   if (!isTeardown())
     return;
-  DenseSet<EventId> Checked;
+  DenseSet<ChainId> Checked;
   for (const State &Outcome : Does.Outcomes)
-    for (const OuterEffect &Effect : Outcome.Owned.Outer)
-      if ((Effect.Is == OuterEffect::Reset ||
-           Q.Events.does(Effect.Call, api::Effect::Destroy)) &&
+    for (const CallerEffect &Effect : Outcome.Owned.CallerEffects)
+      if ((Effect.Is == CallerEffect::Reset ||
+           Q.Chains.does(Effect.Call, api::Effect::Destroy)) &&
           Checked.insert(Effect.Call).second)
         check(Effect);
 }
 
-void Teardown::checkStoredDeleter(const Sighting &End) {
-  if (!Does.hasOuter(OuterEffect::Destroy) && !Does.Callbacks.empty())
-    check({OuterEffect::Destroy, End.Subject, End.At});
+void Teardown::checkStoredDeleter(const Issue &End) {
+  if (!Does.hasEffect(CallerEffect::Destroy) && !Does.Callbacks.empty())
+    check({CallerEffect::Destroy, End.Subject, End.At});
 }
 
-void checkTeardown(Inquiry &Q) {
+void checkTeardown(CheckContext &Q) {
   DenseSet<ir::FunctionId> Deleters;
   for (const ir::Unit *U : Q.E.Program.units())
     for (ir::Symbol Deleter : U->Deleters)
@@ -223,12 +225,12 @@ void checkTeardown(Inquiry &Q) {
   for (ir::FunctionId F : Q.E.Graph.order())
     if (Q.E.Graph.reachesCuda(F))
       Teardown(Q, F, Deleters.contains(F)).check();
-  for (const Sighting &End : Q.seen(Sighting::End)) {
+  for (const Issue &End : Q.seen(Issue::End)) {
     const Scenario *Life = Q.E.scenario(End.In);
     if (Life && Life->Is == Scenario::Lifetime &&
-        Q.Events.does(End.At, api::Effect::Destroy) &&
+        Q.Chains.does(End.At, api::Effect::Destroy) &&
         Q.Terms[End.Subject].Is == Term::Created &&
-        Q.Events[Q.Events[End.At].Inner].In == Life->Destructor)
+        Q.Chains[Q.Chains[End.At].Inner].In == Life->Destructor)
       Teardown(Q, Life->Destructor, /*IsDeleter=*/false)
           .checkStoredDeleter(End);
   }

@@ -5,23 +5,22 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-TOP = ""
 # A layer may include itself and those of a lower rank.
-RANKS = {"support": 0, "api": 1, "ir": 2, "lower": 3, "engine": 3, "rules": 4, "fix": 4, TOP: 5}
+RANKS = {"support": 0, "api": 1, "ir": 2, "lower": 3, "engine": 3, "rules": 4, "fix": 4, "tidy": 5}
 EXCEPTIONS = {("fix", "rules/Report.h")}
 INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 VERSION_TEST = re.compile(r"^\s*#\s*(el)?if.*(LLVM|CLANG)_VERSION", re.MULTILINE)
 
 
 def may_include(layer: str, header: str) -> bool:
-    folder = header.partition("/")[0] if "/" in header else TOP
+    folder = header.partition("/")[0]
     if folder in ("llvm", layer) or (layer, header) in EXCEPTIONS:
         return True
     if folder == "clang-tidy":
-        return layer == TOP
+        return layer == "tidy"
     if folder == "clang":
         # Compat.h may need any header, and the lexer knows nothing of the AST.
-        return layer in ("lower", "support", TOP) or (
+        return layer in ("lower", "support", "tidy") or (
             layer == "fix" and header.startswith(("clang/Lex", "clang/Basic"))
         )
     return folder in RANKS and RANKS[folder] < RANKS[layer]
@@ -34,7 +33,7 @@ def breaches(root: Path) -> Iterator[str]:
         name = path.relative_to(root)
         text = path.read_text()
         if name.parts[0] == "checks":
-            layer = name.parts[1] if len(name.parts) > 2 else TOP
+            layer = name.parts[1]
             yield from (
                 f"{name} includes {header}" for header in INCLUDE.findall(text) if not may_include(layer, header)
             )

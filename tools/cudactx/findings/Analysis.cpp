@@ -19,7 +19,7 @@ static Call describeCall(const rules::Site &Site) {
   return {Site.place(), Site.Op->Name, Site.Function->Name};
 }
 
-static ContextStory tellStory(const rules::ContextLife &Life) {
+static ContextStory tellStory(const rules::ContextLifetime &Life) {
   ContextStory Story{describeCall(Life.Start),
                      Life.IsPrimary,
                      "",
@@ -34,7 +34,7 @@ static ContextStory tellStory(const rules::ContextLife &Life) {
     if (Position < Op.Args.size())
       Story.Variable = Op.Args[Position].Text;
   }
-  for (const rules::ContextLife::End &End : Life.Ends)
+  for (const rules::ContextLifetime::End &End : Life.Ends)
     Story.Ends.push_back(describeCall(End.Call));
   sort(Story.Ends, [](const Call &A, const Call &B) { return A.At < B.At; });
   return Story;
@@ -77,8 +77,8 @@ static Outcome applyRules(const Program &P) {
   for (const auto &Group : make_second_range(Groups)) {
     rules::Report Report = rules::analyze(All, *Group.first);
     fix::attachFixes(Report, All);
-    for (rules::Fault &Fault : Report.Faults)
-      Group.second.offer(std::move(Fault.Shown), O.Results);
+    for (rules::Diagnostic &Diagnostic : Report.Diagnostics)
+      Group.second.offer(std::move(Diagnostic.Shown), O.Results);
     // These do not depend on the options.
     O.Stats = std::move(Report.Stats);
     O.Contexts.clear();

@@ -3,9 +3,9 @@
 #ifndef CUDACTX_RUNNER_PROJECT_TIDYCONFIG_H
 #define CUDACTX_RUNNER_PROJECT_TIDYCONFIG_H
 
-#include "Configuration.h"
 #include "base/Console.h"
 #include "database/Arguments.h"
+#include "tidy/Configuration.h"
 #include "llvm/ADT/StringMap.h"
 #include <memory>
 

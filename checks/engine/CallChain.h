@@ -1,0 +1,64 @@
+// Executions of operations, each with the calls that lead to it.
+
+#ifndef CUDACTX_ENGINE_CALLCHAIN_H
+#define CUDACTX_ENGINE_CALLCHAIN_H
+
+#include "ir/Program.h"
+
+namespace cudactx::engine {
+
+using ChainId = uint32_t;
+constexpr ChainId NoChain = 0;
+
+/// A chain of calls from the outside in. A callee's events are the tails of its
+/// callers' events, so a deep chain costs one link for each level.
+struct CallChain {
+  const ir::Op *Op = nullptr;
+  ir::FunctionId In = ir::NoFunction;
+  /// Tells the rounds of the enclosing loops apart.
+  uint32_t Round = 0;
+  /// What happened inside the callee of Op.
+  ChainId Inner = NoChain;
+  /// The innermost link.
+  ChainId Leaf = NoChain;
+  /// The outermost link that the user wrote as a CUDA call, which is not the
+  /// innermost if it goes through a loader's trampoline.
+  ChainId Written = NoChain;
+  /// What the innermost link does, if it is a CUDA call.
+  const api::Semantics *Api = nullptr;
+};
+
+class CallChainTable {
+public:
+  CallChainTable() : Chains(1) {}
+
+  const CallChain &operator[](ChainId E) const { return Chains[E]; }
+
+  size_t size() const { return Chains.size(); }
+
+  ChainId get(const ir::Op &Op, ir::FunctionId In, uint32_t Round,
+              const api::Semantics *Api = nullptr);
+  /// \p Inner, reached through the innermost call of \p Outer.
+  ChainId nest(ChainId CallerEffects, ChainId Inner);
+
+  /// The call in the source, whoever its callers are.
+  const ir::Op *site(ChainId E) const { return Chains[Chains[E].Written].Op; }
+  /// The innermost operation.
+  const ir::Op &leaf(ChainId E) const { return *Chains[Chains[E].Leaf].Op; }
+  bool does(ChainId E, api::Effect Effect) const {
+    return Chains[E].Api && Chains[E].Api->Does == Effect;
+  }
+
+private:
+  ChainId intern(CallChain Link);
+
+  std::deque<CallChain> Chains;
+  llvm::DenseMap<
+      std::tuple<const ir::Op *, const api::Semantics *, uint32_t, ChainId>,
+      ChainId>
+      Index;
+};
+
+} // namespace cudactx::engine
+
+#endif // CUDACTX_ENGINE_CALLCHAIN_H

@@ -1,0 +1,32 @@
+// Notes where the compiler reports errors, which the AST does not always show.
+
+#ifndef CUDACTX_TIDY_COMPILEERRORS_H
+#define CUDACTX_TIDY_COMPILEERRORS_H
+
+#include "clang/Basic/Diagnostic.h"
+
+namespace cudactx {
+
+/// Stands in front of the engine's consumer for as long as it lives.
+class CompileErrors : public clang::ForwardingDiagnosticConsumer {
+public:
+  explicit CompileErrors(clang::DiagnosticsEngine &Engine);
+  ~CompileErrors() override;
+
+  /// In the form that lower::Scope takes.
+  llvm::ArrayRef<clang::SourceLocation> places() const { return Places; }
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override;
+
+private:
+  llvm::IntrusiveRefCntPtr<clang::DiagnosticsEngine> Engine;
+  clang::DiagnosticConsumer *Original;
+  /// Null unless the engine owned Original.
+  std::unique_ptr<clang::DiagnosticConsumer> Owner;
+  std::vector<clang::SourceLocation> Places;
+};
+
+} // namespace cudactx
+
+#endif // CUDACTX_TIDY_COMPILEERRORS_H

@@ -1,0 +1,110 @@
+// Compares two units field by field, through the IR's schema.
+
+#include "tidy/LocationRemap.h"
+#include "ir/Schema.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cudactx {
+namespace {
+
+constexpr uint32_t MainFile = 0;
+
+class LocationRemap {
+public:
+  /// Whether the two are the same but for their places in the main file, which
+  /// \p Old takes from \p New.
+  template <typename T> bool follow(T &Old, const T &New) {
+    if constexpr (std::is_scalar_v<T> || std::is_same_v<T, std::string>) {
+      return Old == New;
+    } else {
+      return std::apply(
+          [&](auto... Field) {
+            return (follow(Old.*Field, New.*Field) && ...);
+          },
+          fieldsOf(ir::Of<T>()));
+    }
+  }
+  template <typename T>
+  bool follow(std::vector<T> &Old, const std::vector<T> &New) {
+    return std::equal(Old.begin(), Old.end(), New.begin(), New.end(),
+                      [&](T &A, const T &B) { return follow(A, B); });
+  }
+  template <typename K, typename V>
+  bool follow(std::map<K, V> &Old, const std::map<K, V> &New) {
+    return Old == New;
+  }
+  template <typename T>
+  bool follow(std::optional<T> &Old, const std::optional<T> &New) {
+    return Old && New ? follow(*Old, *New) : !Old && !New;
+  }
+  /// The analysis does not read it, and it is captured afresh for a fix.
+  bool follow(ir::Syntax &, const ir::Syntax &) { return true; }
+
+  bool follow(ir::Location &Old, const ir::Location &New) {
+    if (Old.File != New.File || Old.isValid() != New.isValid())
+      return false;
+    if (Old.File == MainFile && Old.isValid())
+      Steps.push_back({Old, New});
+    return std::exchange(Old, New).Offset == New.Offset || New.File == MainFile;
+  }
+
+  /// The rules ask which of two places comes first, and whether they share a
+  /// line. This tells whether they would get the same answers, and readies
+  /// move().
+  bool keepsOrder() {
+    llvm::sort(Steps, [](const Step &A, const Step &B) {
+      return A.From.Offset < B.From.Offset;
+    });
+    auto Relation = [](const ir::Location &A, const ir::Location &B) {
+      return std::tuple(A.Offset < B.Offset, A.Offset == B.Offset,
+                        A.Line == B.Line);
+    };
+    auto Differs = [&](const Step &A, const Step &B) {
+      return Relation(A.From, B.From) != Relation(A.To, B.To);
+    };
+    return std::adjacent_find(Steps.begin(), Steps.end(), Differs) ==
+           Steps.end();
+  }
+
+  /// Takes a Place or a Location in the main file.
+  template <typename Position> void move(Position &At) const {
+    auto Found = llvm::partition_point(
+        Steps, [&](const Step &S) { return S.From.Offset < At.Offset; });
+    if (Found == Steps.end() || Found->From.Offset != At.Offset)
+      return;
+    At.Offset = Found->To.Offset;
+    At.Line = Found->To.Line;
+    At.Column = Found->To.Column;
+  }
+
+private:
+  struct Step {
+    ir::Location From, To;
+  };
+  std::vector<Step> Steps;
+};
+
+} // namespace
+
+bool remapLocations(ir::Unit &Own, rules::Report &Report,
+                    const ir::Unit &Edited) {
+  LocationRemap Edit;
+  if (!Edit.follow(Own, Edited) || !Edit.keepsOrder())
+    return false;
+  auto Move = [&](Place &At) {
+    if (At.File == Own.Files[MainFile].Path)
+      Edit.move(At);
+  };
+  // A Site points into its unit, and so has moved already.
+  for (auto &[Shown, Plan] : Report.Diagnostics) {
+    Move(Shown.At);
+    for (Note &N : Shown.Notes)
+      Move(N.At);
+    for (ir::Location &Exit : Plan.Exits)
+      if (Plan.At.Unit == &Own && Exit.File == MainFile)
+        Edit.move(Exit);
+  }
+  return true;
+}
+
+} // namespace cudactx
