@@ -14,7 +14,7 @@ struct DeclaredWrapper {
   /// The end of a qualified name, or with `::` in front the whole of it.
   std::string Name;
   /// Its SucceedsOn is Unknown if the entry leaves that to the result's type.
-  Semantics Means;
+  Semantics Api;
 };
 
 /// Parses `gpu::enter: push(handle=1, success=true); gpu::leave: pop`.

@@ -109,9 +109,9 @@ bool Recognizer::isLibraryNamespace(StringRef Name) const {
 
 std::optional<Semantics> Recognizer::recognizeDeclared(const Callee &C) const {
   for (const DeclaredWrapper &W : Wrappers) {
-    if (!isNamed(C, W.Name) || !hasArgumentsFor(C, W.Means))
+    if (!isNamed(C, W.Name) || !hasArgumentsFor(C, W.Api))
       continue;
-    Semantics S = W.Means;
+    Semantics S = W.Api;
     if (S.SucceedsOn == Success::Unknown)
       S.SucceedsOn = S.Handle == InResult ? Success::NonZero : successOf(C);
     return S;

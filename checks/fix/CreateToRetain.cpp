@@ -12,8 +12,8 @@ namespace cudactx::fix {
 
 using rules::ContextLifetime;
 
-static bool endsAt(const ContextLifetime &Life, const Place &At) {
-  return llvm::any_of(Life.Ends, [&](const ContextLifetime::End &End) {
+static bool endsAt(const ContextLifetime &Lifetime, const Place &At) {
+  return llvm::any_of(Lifetime.Ends, [&](const ContextLifetime::End &End) {
     return End.Call.place() == At;
   });
 }
@@ -26,8 +26,9 @@ static bool shareSite(const ContextLifetime &One,
          });
 }
 
-std::vector<size_t> convertedWith(const rules::Report &Report, size_t Life) {
-  std::vector<size_t> Group = {Life};
+std::vector<size_t> convertedWith(const rules::Report &Report,
+                                  size_t Lifetime) {
+  std::vector<size_t> Group = {Lifetime};
   for (size_t Next = 0; Next < Group.size(); ++Next)
     for (size_t Other = 0; Other < Report.Contexts.size(); ++Other)
       if (!llvm::is_contained(Group, Other) &&
@@ -40,19 +41,22 @@ namespace {
 
 class Converter {
 public:
-  Converter(const Job &J, llvm::ArrayRef<size_t> Group) : J(J), Edits(J.Edits) {
-    for (size_t Life : Group)
-      Lives.push_back(&J.Report.Contexts[Life]);
+  Converter(const FixContext &Ctx, llvm::ArrayRef<size_t> Group)
+      : Ctx(Ctx), Edits(Ctx.Edits) {
+    for (size_t Lifetime : Group)
+      Lifetimes.push_back(&Ctx.Report.Contexts[Lifetime]);
   }
 
   bool convertCreates() {
-    return llvm::all_of(Lives, [&](auto *L) { return canBePrimary(J, *L); }) &&
+    return llvm::all_of(Lifetimes,
+                        [&](auto *L) { return canBePrimary(Ctx, *L); }) &&
            findSites() &&
-           llvm::all_of(
-               Sites.Starts,
-               [&](const Written &Start) { return isPlainCreate(Start); }) &&
+           llvm::all_of(Sites.Starts,
+                        [&](const EditableCall &Start) {
+                          return isPlainCreate(Start);
+                        }) &&
            areAllEndsKnown() && planEnds() && rewriteStarts() &&
-           rewriteEnds() && explain();
+           rewriteEnds() && addNotes();
   }
 
   /// For a context that is the primary one already.
@@ -62,23 +66,23 @@ public:
   }
 
 private:
-  bool addSite(std::vector<Written> &To, const Site &At) {
+  bool addSite(std::vector<EditableCall> &To, const Site &At) {
     if (llvm::any_of(To,
                      [&](auto &Old) { return Old.At.place() == At.place(); }))
       return true;
-    std::optional<Written> Call = Edits.find(At);
+    std::optional<EditableCall> Call = Edits.find(At);
     if (Call)
       To.push_back(*Call);
     return Call.has_value();
   }
 
   bool findSites() {
-    for (const ContextLifetime *Life : Lives)
-      if (!addSite(Sites.Starts, Life->Start))
+    for (const ContextLifetime *Lifetime : Lifetimes)
+      if (!addSite(Sites.Starts, Lifetime->Start))
         return false;
-    for (const ContextLifetime *Life : Lives)
-      for (const ContextLifetime::End &End : Life->Ends) {
-        if (!canBeRelease(J, End) || !addSite(Sites.Ends, End.Call))
+    for (const ContextLifetime *Lifetime : Lifetimes)
+      for (const ContextLifetime::End &End : Lifetime->Ends) {
+        if (!canBeRelease(Ctx, End) || !addSite(Sites.Ends, End.Call))
           return false;
         if (End.TakesOthers && !adopt(End.Call))
           return Edits.refuse(End.Call, "this destroy may also be given a "
@@ -87,10 +91,10 @@ private:
     return true;
   }
 
-  bool isPlainCreate(const Written &Start) {
+  bool isPlainCreate(const EditableCall &Start) {
     const api::Semantics &Api = *Start.At.Op->Api;
     if (Api.Handle != 0 || Api.Device < 0 ||
-        StringRef(Start->Api.Written).contains("GLCtx"))
+        StringRef(Start->Api.CalleeName).contains("GLCtx"))
       return Edits.refuse(Start.At, "'" + Start.At.Op->Name +
                                         "' does more than create a context");
     for (int At = Api.Parameters; At >= 0 && At < int(Start->Args.size()); ++At)
@@ -103,21 +107,22 @@ private:
   }
 
   bool isSite(const Place &At) const {
-    return llvm::any_of(Lives, [&](auto *Life) { return endsAt(*Life, At); });
+    return llvm::any_of(Lifetimes,
+                        [&](auto *Lifetime) { return endsAt(*Lifetime, At); });
   }
 
   bool touches(const ir::Unit *Unit) const {
-    auto IsIn = [&](const Written &Call) { return Call.At.Unit == Unit; };
+    auto IsIn = [&](const EditableCall &Call) { return Call.At.Unit == Unit; };
     return llvm::any_of(Sites.Starts, IsIn) || llvm::any_of(Sites.Ends, IsIn);
   }
 
   /// Whether the contexts are beyond the reach of every other function.
   bool staysLocal() const {
-    return llvm::all_of(Lives, [](const ContextLifetime *Life) {
-      return Life->Holders.empty() && !Life->LeftCurrent &&
-             !Life->Ends.empty() &&
-             llvm::all_of(Life->Ends, [&](const ContextLifetime::End &End) {
-               return End.Call.Function == Life->Start.Function;
+    return llvm::all_of(Lifetimes, [](const ContextLifetime *Lifetime) {
+      return Lifetime->Holders.empty() && !Lifetime->LeftCurrent &&
+             !Lifetime->Ends.empty() &&
+             llvm::all_of(Lifetime->Ends, [&](const ContextLifetime::End &End) {
+               return End.Call.Function == Lifetime->Start.Function;
              });
     });
   }
@@ -125,7 +130,7 @@ private:
   /// Takes in a destroy whose local holds either a context of the starts or
   /// none at all, as after a failed create.
   bool adopt(const Site &Destroy) {
-    std::optional<Written> Call = writtenAt(Destroy);
+    std::optional<EditableCall> Call = editableCallAt(Destroy);
     const Variable *Handle =
         Call ? localFilledBy(Sites.Starts, *Call) : nullptr;
     if (!Handle)
@@ -138,8 +143,8 @@ private:
     return addSite(Sites.Ends, Destroy);
   }
 
-  bool isNeverGivenAway(const Written &Call) {
-    const Access *Use = findHandOver(J.Whole, Call);
+  bool isNeverTransferred(const EditableCall &Call) {
+    const Access *Use = findOwnershipTransfer(Ctx.Prog, Call);
     return !Use || Edits.refuse(Call.At.placeOf(Use->At),
                                 "the context is given away here, and may be "
                                 "destroyed by code out of sight");
@@ -147,24 +152,26 @@ private:
 
   /// Whether the destroy names a local that only other creates fill.
   bool isUnrelated(const Site &Destroy) const {
-    std::vector<Written> Others;
-    for (const Site &Create : J.Whole.callsThat(Effect::Create))
-      if (std::optional<Written> Call = writtenAt(Create);
-          Call && llvm::none_of(Sites.Starts, [&](const Written &Start) {
+    std::vector<EditableCall> Others;
+    for (const Site &Create : Ctx.Prog.callsThat(Effect::Create))
+      if (std::optional<EditableCall> Call = editableCallAt(Create);
+          Call && llvm::none_of(Sites.Starts, [&](const EditableCall &Start) {
             return Start.At.place() == Create.place();
           }))
         Others.push_back(*Call);
-    std::optional<Written> Call = writtenAt(Destroy);
+    std::optional<EditableCall> Call = editableCallAt(Destroy);
     return Call && localFilledBy(Others, *Call);
   }
 
   bool hasNoStrayDestroy() {
-    for (const Site &Destroy : J.Whole.callsThat(Effect::Destroy)) {
+    for (const Site &Destroy : Ctx.Prog.callsThat(Effect::Destroy)) {
       Place At = Destroy.place();
-      bool IsClaimed = llvm::any_of(
-          J.Report.Contexts, [&](auto &Life) { return endsAt(Life, At); });
-      bool IsNear = staysLocal() ? Destroy.Function == Lives[0]->Start.Function
-                                 : touches(Destroy.Unit) || Sites.Ends.empty();
+      bool IsClaimed = llvm::any_of(Ctx.Report.Contexts, [&](auto &Lifetime) {
+        return endsAt(Lifetime, At);
+      });
+      bool IsNear = staysLocal()
+                        ? Destroy.Function == Lifetimes[0]->Start.Function
+                        : touches(Destroy.Unit) || Sites.Ends.empty();
       if (!IsClaimed && IsNear && !isUnrelated(Destroy) && !adopt(Destroy))
         return Edits.refuse(Destroy, "this destroy may be given the same "
                                      "context, by a way that is out of sight");
@@ -172,11 +179,11 @@ private:
     return true;
   }
 
-  bool hasNoUnseenSite(const Written &Near) {
-    for (const Unseen &Other : Near.syntax().Unseen) {
+  bool hasNoUnanalyzedSite(const EditableCall &Near) {
+    for (const UncompiledCall &Other : Near.syntax().UncompiledCalls) {
       bool IsInBody = Other.Loc.File == Near->Loc.File &&
                       Near.body().Range.contains(Other.Loc.Offset);
-      if (!Other.TwinOf && (IsInBody || !staysLocal()))
+      if (!Other.AlternativeOf && (IsInBody || !staysLocal()))
         return Edits.refuse(Near.At.placeOf(Other.Loc),
                             llvm::Twine("this ") +
                                 (Other.IsCreate ? "create" : "destroy") +
@@ -184,7 +191,7 @@ private:
                                 "same context");
     }
     const Variable *Handle = Near.variable(Near.handle());
-    if (Handle && Handle->HasUnseenMethods && J.Whole.units().size() == 1)
+    if (Handle && Handle->HasExternalMethods && Ctx.Prog.units().size() == 1)
       return Edits.refuse(Near.At, "'" + Handle->Name +
                                        "' may be destroyed by a method that is "
                                        "defined in another file");
@@ -192,51 +199,53 @@ private:
   }
 
   bool areAllEndsKnown() {
-    auto IsClear = [&](const Written &Call) {
-      return hasNoUnseenSite(Call) && isNeverGivenAway(Call);
+    auto IsClear = [&](const EditableCall &Call) {
+      return hasNoUnanalyzedSite(Call) && isNeverTransferred(Call);
     };
     return hasNoStrayDestroy() && llvm::all_of(Sites.Starts, IsClear) &&
            llvm::all_of(Sites.Ends, IsClear);
   }
 
-  std::optional<bool> pops(const Written &Call) const {
+  std::optional<bool> pops(const EditableCall &Call) const {
     std::optional<bool> Result;
-    for (const ContextLifetime *Life : Lives)
-      for (const ContextLifetime::End &End : Life->Ends) {
-        if (!(End.Call.place() == Call.At.place()) || isEcho(End.Call))
+    for (const ContextLifetime *Lifetime : Lifetimes)
+      for (const ContextLifetime::End &End : Lifetime->Ends) {
+        if (!(End.Call.place() == Call.At.place()) ||
+            isMacroDuplicate(End.Call))
           continue;
-        std::optional<bool> Current = isCurrentAt(J.Whole, *Life, End);
+        std::optional<bool> Current = isCurrentAt(Ctx.Prog, *Lifetime, End);
         if (!Current || (Result && Result != Current))
           return std::nullopt;
         Result = Current;
       }
     // The destroy of a primary context pops nothing, so the user may.
-    if (Lives[0]->IsPrimary &&
-        J.Whole.reaches(Call.At, {Call->Range.End, ~0U}, changesStack))
+    if (Lifetimes[0]->IsPrimary &&
+        Ctx.Prog.reaches(Call.At, {Call->Range.End, ~0U}, changesStack))
       return false;
     return Result;
   }
 
-  std::optional<std::string> deviceAt(const Written &End) {
-    if (std::optional<std::string> Device = deviceInReach(J.Whole, Sites, End))
+  std::optional<std::string> deviceAt(const EditableCall &End) {
+    if (std::optional<std::string> Device =
+            findDeviceExpression(Ctx.Prog, Sites, End))
       return Device;
     const Variable *Handle =
-        MayKeepDevice ? handleToAccompany(J.Whole, Sites, End) : nullptr;
+        MayKeepDevice ? handleForDeviceVariable(Ctx.Prog, Sites, End) : nullptr;
     if (!Handle)
       return std::nullopt;
-    if (!Accompanied)
+    if (!HandleWithDevice)
       Edits.declare(Sites.Starts.front().At.placeOf(Handle->Loc).File,
-                    *Handle->Beside, Handle->DeviceName);
-    Accompanied = Handle;
+                    *Handle->DeviceInsertion, Handle->DeviceName);
+    HandleWithDevice = Handle;
     return End.handle().Object + Handle->DeviceName;
   }
 
   bool planEnds() {
     // A helper has to be defined before the first call that shares it.
-    llvm::sort(Sites.Ends, [](const Written &A, const Written &B) {
+    llvm::sort(Sites.Ends, [](const EditableCall &A, const EditableCall &B) {
       return A.At.place() < B.At.place();
     });
-    for (const Written &End : Sites.Ends) {
+    for (const EditableCall &End : Sites.Ends) {
       bool IsAdopted = Adopted.count(End.At.place());
       // One that never gets a context has nothing to pop.
       std::optional<bool> Pops = isSite(End.At.place()) ? pops(End) : false;
@@ -245,125 +254,127 @@ private:
                             "the context may or may not be current at "
                             "this destroy, which pops it only if it is");
       Plans.push_back(
-          {*Pops, IsAdopted || mayBeNull(J.Whole, Sites, End), deviceAt(End)});
+          {*Pops, IsAdopted || mayBeNull(Ctx.Prog, Sites, End), deviceAt(End)});
     }
     return true;
   }
 
   bool rewriteEnds() {
     return llvm::all_of(llvm::zip(Sites.Ends, Plans), [&](auto Next) {
-      return rewriteEnd(J.Whole, Edits, std::get<0>(Next), std::get<1>(Next));
+      return rewriteAsRelease(Ctx.Prog, Edits, std::get<0>(Next),
+                              std::get<1>(Next));
     });
   }
 
   /// The pop that is the next statement after \p Start, if it can be dropped.
-  std::optional<Written> popAtOnce(const Written &Start) const {
+  std::optional<EditableCall> immediatePop(const EditableCall &Start) const {
     if (!Start.isStatement() || !Start->Next)
       return std::nullopt;
-    for (const Site &At : J.Whole.callsThat(Effect::Pop)) {
-      std::optional<Written> Pop =
-          At.Function == Start.At.Function ? writtenAt(At) : std::nullopt;
+    for (const Site &At : Ctx.Prog.callsThat(Effect::Pop)) {
+      std::optional<EditableCall> Pop =
+          At.Function == Start.At.Function ? editableCallAt(At) : std::nullopt;
       if (!Pop || !Pop->isStatement() ||
-          (*Pop)->Whole.Range.Begin != *Start->Next)
+          (*Pop)->FullStmt.Range.Begin != *Start->Next)
         continue;
       const Operand &Out = Pop->handle();
       bool IsSimple = Out.Value == 0 || StringRef(Out.Text).starts_with("&");
       if (IsSimple && Out.IsPure && Start.handle().IsPure &&
-          isRepeatable(J.Whole, *Pop))
+          isRepeatable(Ctx.Prog, *Pop))
         return Pop;
     }
     return std::nullopt;
   }
 
   /// Keeps what the pop writes, unless nothing reads that.
-  void dropPop(const Written &Pop, const Written &Start) {
+  void dropPop(const EditableCall &Pop, const EditableCall &Start) {
     const Operand &Out = Pop->Args[0];
     const Variable *Target = Pop.variable(Out);
     bool IsDummy = Target && isOnlyUsedBy(*Target, Pop);
     if (IsDummy)
       Edits.replace(Pop.file(), Target->Declaration, "");
     if (IsDummy || Out.Value == 0 || Out.Target == Start.handle().Target)
-      Edits.removeStatement(Pop, Pop->Whole);
+      Edits.removeStatement(Pop, Pop->FullStmt);
     else
       Edits.replaceStatement(
           Pop, Code().line(Out.Target + " = " + Start.handle().Target + ";"));
   }
 
   bool rewriteStarts() {
-    return llvm::all_of(Sites.Starts, [&](const Written &Start) {
-      Acquisition How;
-      if (Accompanied)
-        How.KeptDevice = Start.handle().Object + Accompanied->DeviceName;
-      if (std::optional<Written> Pop = popAtOnce(Start)) {
+    return llvm::all_of(Sites.Starts, [&](const EditableCall &Start) {
+      RetainOptions Opts;
+      if (HandleWithDevice)
+        Opts.KeptDevice = Start.handle().Object + HandleWithDevice->DeviceName;
+      if (std::optional<EditableCall> Pop = immediatePop(Start)) {
         dropPop(*Pop, Start);
-        How.Pushes = false;
+        Opts.Pushes = false;
       }
-      return rewriteStart(J.Whole, Edits, Start, How);
+      return rewriteAsRetain(Ctx.Prog, Edits, Start, Opts);
     });
   }
 
-  bool explain() {
-    for (const Written &Start : Sites.Starts) {
+  bool addNotes() {
+    for (const EditableCall &Start : Sites.Starts) {
       const Variable *Handle = Start.variable(Start.handle());
       if (Handle && Handle->Is == Variable::Field) {
         StringRef Class =
-            StringRef(Handle->Home)
-                .drop_back(std::min<size_t>(2, Handle->Home.size()));
-        J.Notes.push_back(
+            StringRef(Handle->Qualifier)
+                .drop_back(std::min<size_t>(2, Handle->Qualifier.size()));
+        Ctx.Notes.push_back(
             {Start.At.place(),
              "after the fix, all objects of " +
                  (Class.empty() ? "this type" : "'" + Class.str() + "'") +
                  " on a device will share one context"});
       }
       if (flagsOf(Start))
-        J.Notes.push_back({Start.At.place(),
-                           "after the fix, these flags apply to every holder "
-                           "of the primary context"});
+        Ctx.Notes.push_back({Start.At.place(),
+                             "after the fix, these flags apply to every holder "
+                             "of the primary context"});
     }
-    for (const ContextLifetime *Life : Lives)
-      if (Life->EndFreesResources && !Life->Ends.empty()) {
-        J.Notes.push_back({Life->Ends.front().Call.place(),
-                           "this destroy frees what is still allocated in the "
-                           "context, and a release may not; free it first"});
+    for (const ContextLifetime *Lifetime : Lifetimes)
+      if (Lifetime->EndFreesResources && !Lifetime->Ends.empty()) {
+        Ctx.Notes.push_back(
+            {Lifetime->Ends.front().Call.place(),
+             "this destroy frees what is still allocated in the "
+             "context, and a release may not; free it first"});
         break;
       }
     return true;
   }
 
-  const Job &J;
+  const FixContext &Ctx;
   Editor &Edits;
-  std::vector<const ContextLifetime *> Lives;
-  Lifetime Sites;
+  std::vector<const ContextLifetime *> Lifetimes;
+  LifetimeSites Sites;
   /// What to do at each of the ends.
-  std::vector<Relinquishment> Plans;
+  std::vector<ReleaseOptions> Plans;
   std::set<Place> Adopted;
   /// The handles that have been given an initialiser.
   std::set<const Variable *> Cleared;
   bool MayKeepDevice = true;
   /// The handle beside which the device is now kept.
-  const Variable *Accompanied = nullptr;
+  const Variable *HandleWithDevice = nullptr;
 };
 
 } // namespace
 
-bool createToRetain(const Job &J, llvm::ArrayRef<size_t> Lives) {
-  return Converter(J, Lives).convertCreates();
+bool createToRetain(const FixContext &Ctx, llvm::ArrayRef<size_t> Lifetimes) {
+  return Converter(Ctx, Lifetimes).convertCreates();
 }
 
-bool destroyToRelease(const Job &J, const rules::FixPlan &Plan) {
-  for (auto [Number, Life] : llvm::enumerate(J.Report.Contexts)) {
-    if (!Plan.Cause || !(Life.Start.place() == Plan.Cause.place()) ||
-        !endsAt(Life, Plan.At.place()))
+bool destroyToRelease(const FixContext &Ctx, const rules::FixPlan &Plan) {
+  for (auto [Number, Lifetime] : llvm::enumerate(Ctx.Report.Contexts)) {
+    if (!Plan.Cause || !(Lifetime.Start.place() == Plan.Cause.place()) ||
+        !endsAt(Lifetime, Plan.At.place()))
       continue;
-    std::vector<size_t> Group = convertedWith(J.Report, Number);
+    std::vector<size_t> Group = convertedWith(Ctx.Report, Number);
     for (size_t Other : Group)
-      if (!J.Report.Contexts[Other].IsPrimary)
-        return J.Edits.refuse(J.Report.Contexts[Other].Start,
-                              "the context that is created here goes to the "
-                              "same destroy");
-    return Converter(J, Group).convertDestroys();
+      if (!Ctx.Report.Contexts[Other].IsPrimary)
+        return Ctx.Edits.refuse(Ctx.Report.Contexts[Other].Start,
+                                "the context that is created here goes to the "
+                                "same destroy");
+    return Converter(Ctx, Group).convertDestroys();
   }
-  return J.Edits.refuse(Plan.At, "the reference may be released elsewhere");
+  return Ctx.Edits.refuse(Plan.At, "the reference may be released elsewhere");
 }
 
 } // namespace cudactx::fix

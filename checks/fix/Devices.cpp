@@ -12,21 +12,23 @@ namespace cudactx::fix {
 
 using Role = ir::Function::Role;
 
-bool isVisible(const Variable &V, const Written &Near, uint32_t Offset) {
+bool isVisible(const Variable &V, const EditableCall &Near, uint32_t Offset) {
   const Body &In = Near.body();
-  auto Namesakes = llvm::count(In.Locals, V.Name);
+  auto SameNameCount = llvm::count(In.Locals, V.Name);
   if (V.Is == Variable::Field)
-    return Namesakes == 0;
+    return SameNameCount == 0;
   if (V.Loc.File != Near->Loc.File || V.Loc.Offset > Offset)
     return false;
   if (V.Scope.empty())
-    return Namesakes == 0 && StringRef(In.Home).starts_with(V.Home) &&
-           (In.Home == V.Home || !llvm::is_contained(In.Members, V.Name));
-  return Namesakes == 1 && V.Scope.contains(Offset);
+    return SameNameCount == 0 &&
+           StringRef(In.Qualifier).starts_with(V.Qualifier) &&
+           (In.Qualifier == V.Qualifier ||
+            !llvm::is_contained(In.Members, V.Name));
+  return SameNameCount == 1 && V.Scope.contains(Offset);
 }
 
-static bool startsNull(const Variable &V) {
-  return !V.Accesses.empty() && V.Accesses.front().Is == Access::StartsNull;
+static bool isNullInitialized(const Variable &V) {
+  return !V.Accesses.empty() && V.Accesses.front().Is == Access::NullInit;
 }
 
 static bool isThis(StringRef Object) {
@@ -39,7 +41,7 @@ static bool isSameObject(const Operand &One, const Operand &Other) {
 }
 
 /// The field or global that an argument of \p Call is, or points to.
-static ir::Symbol symbolOf(const Written &Call, int Position) {
+static ir::Symbol symbolOf(const EditableCall &Call, int Position) {
   const ir::Op &Op = *Call.At.Op;
   const std::vector<ir::Expr> &Exprs = Call.At.Function->Exprs;
   const ir::Expr *E = &Exprs[Op.Args[Position + Op.has(ir::Op::HasThis)].Expr];
@@ -65,14 +67,15 @@ static bool writes(const ir::Function &Function, ir::Symbol Variable) {
 }
 
 /// Whether no code outside the unit of \p Start changes one of its arguments.
-static bool isSealed(const Program &Whole, const Written &Start, int Position) {
+static bool isOnlyWrittenInUnit(const Program &Prog, const EditableCall &Start,
+                                int Position) {
   const Variable *V = Start.variable(Start->Args[Position]);
-  if (!V || V->IsSealed)
+  if (!V || V->HasAllWrites)
     return V;
   ir::Symbol Id = symbolOf(Start, Position);
   bool IsHandle = Position == Start.At.Op->Api->Handle;
-  return Id && V->IsFullyListed && Whole.units().size() > 1 &&
-         llvm::none_of(Whole.units(), [&](const ir::Unit *Other) {
+  return Id && V->HasAllAccesses && Prog.units().size() > 1 &&
+         llvm::none_of(Prog.units(), [&](const ir::Unit *Other) {
            if (Other == Start.At.Unit || !Other->Names.count(Id))
              return false;
            // A function that only sets a device may have been left out.
@@ -84,15 +87,17 @@ static bool isSealed(const Program &Whole, const Written &Start, int Position) {
 
 /// The variable that \p End reads and that every start writes, as the unit of
 /// the starts has it.
-static const Variable *commonHandle(const Program &Whole, const Lifetime &Life,
-                                    const Written &End) {
-  const Written &First = Life.Starts.front();
+static const Variable *commonHandle(const Program &Prog,
+                                    const LifetimeSites &Sites,
+                                    const EditableCall &End) {
+  const EditableCall &First = Sites.Starts.front();
   const Variable *Handle = First.variable(First.handle());
   const Variable *Ended = End.variable(End.handle());
-  bool IsCommon = llvm::all_of(Life.Starts, [&](const Written &Start) {
+  bool IsCommon = llvm::all_of(Sites.Starts, [&](const EditableCall &Start) {
     return Start.variable(Start.handle()) == Handle;
   });
-  if (!IsCommon || !Ended || !isSealed(Whole, First, First.At.Op->Api->Handle))
+  if (!IsCommon || !Ended ||
+      !isOnlyWrittenInUnit(Prog, First, First.At.Op->Api->Handle))
     return nullptr;
   bool IsSame = End.At.Unit == First.At.Unit
                     ? Ended == Handle
@@ -101,10 +106,10 @@ static const Variable *commonHandle(const Program &Whole, const Lifetime &Life,
   return IsSame ? Handle : nullptr;
 }
 
-bool isOnlyUsedBy(const Variable &V, const Written &Call) {
+bool isOnlyUsedBy(const Variable &V, const EditableCall &Call) {
   return V.Is == Variable::Local && !V.Declaration.empty() &&
          llvm::all_of(V.Accesses, [&](const Access &Use) {
-           return Use.Is == Access::StartsNull || Use.Is == Access::Starts ||
+           return Use.Is == Access::NullInit || Use.Is == Access::Init ||
                   Call.spans(Use);
          });
 }
@@ -118,43 +123,44 @@ bool isInDriverCall(const Access &Use, const ir::Syntax &Spelling) {
 /// Whether the handle gets a context only from the driver, or where \p Allowed.
 /// The engine has shown that only those of the starts go on to the ends.
 static bool
-isOnlyStarted(const Variable &Handle, const Lifetime &Life,
-              llvm::function_ref<bool(const Access &)> Allowed = nullptr) {
+isOnlySetByDriver(const Variable &Handle, const LifetimeSites &Sites,
+                  llvm::function_ref<bool(const Access &)> Allowed = nullptr) {
   return llvm::all_of(Handle.Accesses, [&](const Access &Use) {
-    return Use.Is == Access::Read || Use.Is == Access::StartsNull ||
+    return Use.Is == Access::Read || Use.Is == Access::NullInit ||
            Use.Is == Access::Null ||
-           isInDriverCall(Use, Life.Starts.front().syntax()) ||
+           isInDriverCall(Use, Sites.Starts.front().syntax()) ||
            (Allowed && Allowed(Use));
   });
 }
 
 /// Whether every path to \p End has just passed \p Start.
-static bool dominates(const Written &Start, const Written &End) {
+static bool dominates(const EditableCall &Start, const EditableCall &End) {
   Span Between = {Start->Range.End, End->Range.Begin};
   return Start.sharesBody(End) && Start.isStatement() &&
          Between.Begin <= Between.End &&
-         Start->Whole.Block.contains(Between.End) &&
+         Start->FullStmt.Block.contains(Between.End) &&
          llvm::none_of(Start.body().Labels,
                        [&](uint32_t At) { return Between.contains(At); });
 }
 
 /// Whether a variable has at \p End the value that it had at \p Start, both
 /// being in one function.
-static bool isUnchangedLocally(const Variable &Device, const Written &Start,
-                               const Written &End) {
+static bool isUnchangedLocally(const Variable &Device,
+                               const EditableCall &Start,
+                               const EditableCall &End) {
   if (!Start.sharesBody(End) || End->Range.Begin < Start->Range.Begin)
     return false;
-  bool MayComeRound = !dominates(Start, End);
+  bool MayLoopBack = !dominates(Start, End);
   return llvm::none_of(Device.Accesses, [&](const Access &Use) {
     uint32_t At = Use.At.Offset;
     if (Use.Is == Access::Read)
       return false;
-    if (Use.Is == Access::Escape || !Start.holds(Use))
+    if (Use.Is == Access::Escape || !Start.isInSameBody(Use))
       return changes(Use);
     return Span{Start->Range.Begin, End->Range.End}.contains(At) ||
            (End->Loop.contains(At) &&
             !End->Loop.contains(Start->Range.Begin)) ||
-           (MayComeRound && Start->Loop.contains(At));
+           (MayLoopBack && Start->Loop.contains(At));
   });
 }
 
@@ -166,7 +172,7 @@ static bool readsState(const ir::Function &Function, ir::ExprId Id) {
 }
 
 /// As in `device = wanted; if (is_open) return; create(&context, device);`.
-static bool testsState(const Written &Start, Span Part) {
+static bool testsState(const EditableCall &Start, Span Part) {
   const ir::Function &Function = *Start.At.Function;
   return llvm::any_of(Function.Blocks, [&](const ir::Block &Block) {
     return Block.End.Is == ir::Terminator::Branch &&
@@ -176,32 +182,33 @@ static bool testsState(const Written &Start, Span Part) {
 }
 
 /// Whether a write only sets the device for the start that follows it.
-static bool prepares(const Program &Whole, const Access &Use,
-                     const Variable &Handle, const Written &Start) {
+static bool setsDeviceForStart(const Program &Prog, const Access &Use,
+                               const Variable &Handle,
+                               const EditableCall &Start) {
   Span Between = {Use.At.Offset, Start->Range.Begin};
-  if (!Start.holds(Use) || Between.Begin > Between.End ||
+  if (!Start.isInSameBody(Use) || Between.Begin > Between.End ||
       Start->Loop.contains(Use.At.Offset))
     return false;
   if (Start.At.Function->isConstructor())
     return true;
   // As in `device = wanted; if (!context) create(&context, device);`.
   bool LooksAtHandle = llvm::any_of(Handle.Accesses, [&](const Access &Other) {
-    return Start.holds(Other) && Other.Is == Access::Read &&
+    return Start.isInSameBody(Other) && Other.Is == Access::Read &&
            Between.contains(Other.At.Offset);
   });
   return !LooksAtHandle && !testsState(Start, Between) && Start.isStatement() &&
-         Start->Whole.Block.contains(Use.At.Offset) &&
-         !Whole.reaches(Start.At, Between, [](const ir::Op &Op) {
+         Start->FullStmt.Block.contains(Use.At.Offset) &&
+         !Prog.reaches(Start.At, Between, [](const ir::Op &Op) {
            return does(Op, Effect::Destroy);
          });
 }
 
 /// Whether a write only clears the device after its context has gone.
-static bool followsEnd(const Access &Use, const Written &Start,
-                       const Written &End) {
-  return End.At.Unit == Start.At.Unit && End.holds(Use) && End.isStatement() &&
-         End->Loop.empty() &&
-         Span{End->Range.End, End->Whole.Block.End}.contains(Use.At.Offset);
+static bool followsEnd(const Access &Use, const EditableCall &Start,
+                       const EditableCall &End) {
+  return End.At.Unit == Start.At.Unit && End.isInSameBody(Use) &&
+         End.isStatement() && End->Loop.empty() &&
+         Span{End->Range.End, End->FullStmt.Block.End}.contains(Use.At.Offset);
 }
 
 static bool copiesIn(const Variable &V, const Access &Other) {
@@ -212,12 +219,12 @@ static bool copiesIn(const Variable &V, const Access &Other) {
 }
 
 /// Whether \p Part of the body of \p Use may destroy a context.
-static bool destroys(const Program &Whole, const Written &Near,
+static bool destroys(const Program &Prog, const EditableCall &Near,
                      const Access &Use, Span Part) {
   ir::Op Anchor;
   Anchor.Loc = Use.At;
   return llvm::any_of(Near.At.Unit->Functions, [&](const ir::Function &F) {
-    return Whole.reaches(
+    return Prog.reaches(
         {Near.At.Unit, &F, &Anchor}, Part,
         [](const ir::Op &Op) { return does(Op, Effect::Destroy); });
   });
@@ -225,13 +232,14 @@ static bool destroys(const Program &Whole, const Written &Near,
 
 /// Whether the device and the handle are copied together, with no context
 /// ended while only one of them has been.
-static bool movesWith(const Program &Whole, const Access &Use,
-                      const Variable &Handle, const Written &Near) {
+static bool movesWith(const Program &Prog, const Access &Use,
+                      const Variable &Handle, const EditableCall &Near) {
   return Use.Is == Access::Copy && copiesIn(Handle, Use) &&
-         !destroys(Whole, Near, Use, {Use.At.Offset, Use.BodyEnd});
+         !destroys(Prog, Near, Use, {Use.At.Offset, Use.BodyEnd});
 }
 
-const Access *findHandOver(const Program &Whole, const Written &Call) {
+const Access *findOwnershipTransfer(const Program &Prog,
+                                    const EditableCall &Call) {
   const Variable *Handle = Call.variable(Call.handle());
   if (!Handle || Handle->Is == Variable::Local)
     return nullptr;
@@ -242,45 +250,46 @@ const Access *findHandOver(const Program &Whole, const Written &Call) {
       return Other.At.File == Use.At.File && Other.BodyEnd == Use.BodyEnd;
     });
     Span Body = {Use.BodyBegin, Use.BodyEnd};
-    if (First.Is == Access::Read && !destroys(Whole, Call, Use, Body))
+    if (First.Is == Access::Read && !destroys(Prog, Call, Use, Body))
       return &Use;
   }
   return nullptr;
 }
 
 /// Whether two fields of one object, or two globals, always belong together.
-static bool staysPaired(const Program &Whole, const Variable &Device,
-                        const Variable &Handle, const Lifetime &Life) {
+static bool staysPaired(const Program &Prog, const Variable &Device,
+                        const Variable &Handle, const LifetimeSites &Sites) {
   bool DeviceFollows = llvm::all_of(Device.Accesses, [&](const Access &Use) {
     if (Use.Is == Access::Escape)
       return false;
     return !changes(Use) ||
-           llvm::any_of(Life.Starts,
-                        [&](const Written &Start) {
-                          return prepares(Whole, Use, Handle, Start);
+           llvm::any_of(Sites.Starts,
+                        [&](const EditableCall &Start) {
+                          return setsDeviceForStart(Prog, Use, Handle, Start);
                         }) ||
-           llvm::any_of(Life.Ends,
-                        [&](const Written &End) {
-                          return followsEnd(Use, Life.Starts.front(), End);
+           llvm::any_of(Sites.Ends,
+                        [&](const EditableCall &End) {
+                          return followsEnd(Use, Sites.Starts.front(), End);
                         }) ||
-           movesWith(Whole, Use, Handle, Life.Starts.front());
+           movesWith(Prog, Use, Handle, Sites.Starts.front());
   });
-  return DeviceFollows && isOnlyStarted(Handle, Life, [&](const Access &Use) {
+  return DeviceFollows &&
+         isOnlySetByDriver(Handle, Sites, [&](const Access &Use) {
            return Use.Is == Access::Copy && copiesIn(Device, Use);
          });
 }
 
-static std::optional<std::string> constantDevice(const Lifetime &Life,
-                                                 const Written &End) {
-  const Operand &Device = Life.Starts.front().device();
-  bool IsConstant = llvm::all_of(Life.Starts, [&](const Written &Start) {
+static std::optional<std::string> constantDevice(const LifetimeSites &Sites,
+                                                 const EditableCall &End) {
+  const Operand &Device = Sites.Starts.front().device();
+  bool IsConstant = llvm::all_of(Sites.Starts, [&](const EditableCall &Start) {
     if (!Device.Value || Start.device().Text != Device.Text)
       return false;
     // A macro or an enumerator has to be known at the end, too.
     return Device.IsLiteral ||
            (Device.IsFreeOfVariables && Start.file() == End.file() &&
             Start->Range.Begin < End->Range.Begin &&
-            Start.body().Home == End.body().Home &&
+            Start.body().Qualifier == End.body().Qualifier &&
             (Start.sharesBody(End) ||
              Device.Text == StringRef(Device.Text).upper()));
   });
@@ -289,27 +298,28 @@ static std::optional<std::string> constantDevice(const Lifetime &Life,
 
 static std::optional<std::string> siblingField(const Variable &Device,
                                                const Variable &Handle,
-                                               const Lifetime &Life,
-                                               const Written &End) {
+                                               const LifetimeSites &Sites,
+                                               const EditableCall &End) {
   const std::string &Object = End.handle().Object;
-  bool AreSiblings = llvm::all_of(Life.Starts, [](const Written &Start) {
+  bool AreSiblings = llvm::all_of(Sites.Starts, [](const EditableCall &Start) {
     return isSameObject(Start.handle(), Start.device());
   });
-  if (!AreSiblings || Device.Home != Handle.Home ||
-      Device.Privacy > Handle.Privacy)
+  if (!AreSiblings || Device.Qualifier != Handle.Qualifier ||
+      Device.AccessLevel > Handle.AccessLevel)
     return std::nullopt;
   bool IsHidden = Object.empty() && !isVisible(Device, End, End->Range.Begin);
   return (IsHidden ? "this->" : Object) + Device.Name;
 }
 
-std::optional<std::string>
-deviceInReach(const Program &Whole, const Lifetime &Life, const Written &End) {
-  if (std::optional<std::string> Constant = constantDevice(Life, End))
+std::optional<std::string> findDeviceExpression(const Program &Prog,
+                                                const LifetimeSites &Sites,
+                                                const EditableCall &End) {
+  if (std::optional<std::string> Constant = constantDevice(Sites, End))
     return Constant;
-  const Written &First = Life.Starts.front();
+  const EditableCall &First = Sites.Starts.front();
   const Variable *Device = First.variable(First.device());
-  if (!isSealed(Whole, First, First.At.Op->Api->Device) ||
-      llvm::any_of(Life.Starts, [&](const Written &Start) {
+  if (!isOnlyWrittenInUnit(Prog, First, First.At.Op->Api->Device) ||
+      llvm::any_of(Sites.Starts, [&](const EditableCall &Start) {
         return Start.variable(Start.device()) != Device;
       }))
     return std::nullopt;
@@ -320,76 +330,78 @@ deviceInReach(const Program &Whole, const Lifetime &Life, const Written &End) {
       llvm::none_of(Device->Accesses, changes))
     return Device->Name;
 
-  const Variable *Handle = commonHandle(Whole, Life, End);
+  const Variable *Handle = commonHandle(Prog, Sites, End);
   if (!Handle)
     return std::nullopt;
   if (Device->Is == Variable::Field) {
     if (Handle->Is != Variable::Field ||
-        !staysPaired(Whole, *Device, *Handle, Life))
+        !staysPaired(Prog, *Device, *Handle, Sites))
       return std::nullopt;
-    return siblingField(*Device, *Handle, Life, End);
+    return siblingField(*Device, *Handle, Sites, End);
   }
   bool IsSure =
       Handle->Is == Variable::Local
-          ? isOnlyStarted(*Handle, Life) &&
-                llvm::all_of(Life.Starts,
-                             [&](const Written &Start) {
+          ? isOnlySetByDriver(*Handle, Sites) &&
+                llvm::all_of(Sites.Starts,
+                             [&](const EditableCall &Start) {
                                return isUnchangedLocally(*Device, Start, End);
                              })
           : Handle->Is == Variable::Global && Device->Is == Variable::Global &&
-                staysPaired(Whole, *Device, *Handle, Life);
+                staysPaired(Prog, *Device, *Handle, Sites);
   return IsNamed && IsSure ? std::optional(Device->Name) : std::nullopt;
 }
 
-const Variable *localFilledBy(llvm::ArrayRef<Written> Starts,
-                              const Written &End) {
+const Variable *localFilledBy(llvm::ArrayRef<EditableCall> Starts,
+                              const EditableCall &End) {
   const Variable *Handle = End.variable(End.handle());
   if (!Handle || Handle->Is != Variable::Local ||
-      !(Handle->InitializerAt || startsNull(*Handle)))
+      !(Handle->InitializerAt || isNullInitialized(*Handle)))
     return nullptr;
   bool IsFilled = llvm::all_of(Handle->Accesses, [&](const Access &Use) {
-    return Use.Is <= Access::StartsNull || Use.Is == Access::Null ||
-           llvm::any_of(Starts, [&](const Written &Start) {
+    return Use.Is <= Access::NullInit || Use.Is == Access::Null ||
+           llvm::any_of(Starts, [&](const EditableCall &Start) {
              return Start.At.Unit == End.At.Unit && Start.spans(Use);
            });
   });
   return IsFilled ? Handle : nullptr;
 }
 
-const Variable *handleToAccompany(const Program &Whole, const Lifetime &Life,
-                                  const Written &End) {
-  const Variable *Handle = commonHandle(Whole, Life, End);
+const Variable *handleForDeviceVariable(const Program &Prog,
+                                        const LifetimeSites &Sites,
+                                        const EditableCall &End) {
+  const Variable *Handle = commonHandle(Prog, Sites, End);
   // Another unit may build the record by position.
-  if (!Handle || !Handle->Beside || !isOnlyStarted(*Handle, Life) ||
-      (!Handle->IsSealed && Handle->Privacy == 0))
+  if (!Handle || !Handle->DeviceInsertion ||
+      !isOnlySetByDriver(*Handle, Sites) ||
+      (!Handle->HasAllWrites && Handle->AccessLevel == 0))
     return nullptr;
-  auto SeesNewVariable = [&](const Written &Call) {
+  auto SeesNewVariable = [&](const EditableCall &Call) {
     if (Handle->Is == Variable::Field)
       return true;
     // A lambda would have to capture it.
     bool IsCaptured = Handle->Is == Variable::Local &&
                       !Call.body().Range.contains(Handle->Loc.Offset);
     return !IsCaptured && Call->Loc.File == Handle->Loc.File &&
-           Call->Range.Begin > Handle->Beside->Offset;
+           Call->Range.Begin > Handle->DeviceInsertion->Offset;
   };
-  return SeesNewVariable(End) && llvm::all_of(Life.Starts, SeesNewVariable)
+  return SeesNewVariable(End) && llvm::all_of(Sites.Starts, SeesNewVariable)
              ? Handle
              : nullptr;
 }
 
 /// Whether nothing after \p Start in its block runs if it fails, and how.
-static Exit exitOnFailure(const Program &Whole, const Written &Start) {
+static Exit exitOnFailure(const Program &Prog, const EditableCall &Start) {
   if (Start->Is != Call::Form::Alone)
     return Start->OnFailure;
-  Handling H = Whole.handlingOf(Start);
+  FailureHandling H = Prog.failureHandlingOf(Start);
   if (H.Jumps || !H.stops())
     return Exit::Unknown;
   return H.Returns ? Exit::Returns : Exit::Unwinds;
 }
 
 /// Whether the destructor \p End only runs on objects for which \p Start did.
-static bool alwaysConstructs(const Variable &Handle, const Written &Start,
-                             const Written &End) {
+static bool alwaysConstructs(const Variable &Handle, const EditableCall &Start,
+                             const EditableCall &End) {
   const ir::Function &Constructor = *Start.At.Function;
   bool ReturnsEarly = llvm::any_of(Constructor.Blocks, [&](const ir::Block &B) {
     return B.End.Is == ir::Terminator::Return &&
@@ -400,31 +412,32 @@ static bool alwaysConstructs(const Variable &Handle, const Written &Start,
          End.At.Function->Owner == Constructor.Owner && !ReturnsEarly &&
          isThis(Start.handle().Object) && isThis(End.handle().Object) &&
          Start.isStatement() && Start.body().Labels.empty() &&
-         Start->Whole.Block.End == Start.body().Range.End;
+         Start->FullStmt.Block.End == Start.body().Range.End;
 }
 
-bool mayBeNull(const Program &Whole, const Lifetime &Life, const Written &End) {
+bool mayBeNull(const Program &Prog, const LifetimeSites &Sites,
+               const EditableCall &End) {
   if (End->IsGuarded)
     return false;
-  const Variable *Handle = commonHandle(Whole, Life, End);
-  if (!Handle || !Handle->IsSealed || !isOnlyStarted(*Handle, Life))
+  const Variable *Handle = commonHandle(Prog, Sites, End);
+  if (!Handle || !Handle->HasAllWrites || !isOnlySetByDriver(*Handle, Sites))
     return true;
   auto Has = [&](Access::Kind Is) {
     return llvm::any_of(Handle->Accesses,
                         [&](const Access &Use) { return Use.Is == Is; });
   };
   return Has(Access::Null) ||
-         llvm::none_of(Life.Starts, [&](const Written &Start) {
-           Exit OnFailure = exitOnFailure(Whole, Start);
+         llvm::none_of(Sites.Starts, [&](const EditableCall &Start) {
+           Exit OnFailure = exitOnFailure(Prog, Start);
            if (Handle->Is == Variable::Field && !Start.sharesBody(End))
              return OnFailure == Exit::Unwinds &&
                     alwaysConstructs(*Handle, Start, End);
            bool HasNoValueYet =
-               Handle->Is == Variable::Local && !Has(Access::StartsNull);
+               Handle->Is == Variable::Local && !Has(Access::NullInit);
            return dominates(Start, End) &&
                   (HasNoValueYet ||
                    (OnFailure != Exit::Unknown &&
-                    !Start->Whole.Range.contains(End->Range.Begin)));
+                    !Start->FullStmt.Range.contains(End->Range.Begin)));
          });
 }
 

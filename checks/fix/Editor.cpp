@@ -40,7 +40,7 @@ std::string Code::onLines(const Body &Style, StringRef Indent) const {
   for (const Line &Next : Lines) {
     std::string Deeper;
     for (unsigned Level = 0; Level < Next.Depth; ++Level)
-      Deeper += Style.Tab;
+      Deeper += Style.IndentUnit;
     if (&Next != &Lines.front())
       Result += Style.Newline + Indent.str() + Deeper;
     // A line break may be part of a string, where nothing can be added.
@@ -62,13 +62,13 @@ std::string Code::onOneLine() const {
       " ");
 }
 
-std::string callAt(const Written &Near, StringRef Name,
+std::string callAt(const EditableCall &Near, StringRef Name,
                    const Twine &Arguments) {
   return (Near->Api.Prefix + Name + Near->Api.Suffix + "(" + Arguments + ")")
       .str();
 }
 
-std::string callInHelper(const Written &Near, StringRef Name,
+std::string callInHelper(const EditableCall &Near, StringRef Name,
                          const Twine &Arguments) {
   if (Near->Api.IsGlobal)
     return callAt(Near, Name, Arguments);
@@ -81,13 +81,14 @@ bool Editor::refuse(Place At, const Twine &Why) {
   return false;
 }
 
-std::optional<Written> Editor::find(const Site &At) {
+std::optional<EditableCall> Editor::find(const Site &At) {
   if (const char *Why = whyNotEditable(At))
     refuse(At, "this call of '" + At.Op->Name + "' " + Why);
-  return writtenAt(At);
+  return editableCallAt(At);
 }
 
-bool Editor::require(const Written &Near, StringRef Name, StringRef Wanted) {
+bool Editor::require(const EditableCall &Near, StringRef Name,
+                     StringRef Wanted) {
   return !Name.empty() ||
          refuse(Near.At,
                 "'" + Wanted +
@@ -100,13 +101,13 @@ void Editor::replace(const std::string &File, Span Range, std::string Text) {
       {File, Range.Begin, Range.End - Range.Begin, std::move(Text)});
 }
 
-void Editor::replaceCall(const Written &Call, const std::string &Text) {
+void Editor::replaceCall(const EditableCall &Call, const std::string &Text) {
   replace(Call.file(), Call->Range, Text);
-  for (const Unseen *Twin : Call.twins())
-    replace(Call.file(), Twin->Range, Text);
+  for (const UncompiledCall *Alternative : Call.alternatives())
+    replace(Call.file(), Alternative->Range, Text);
 }
 
-std::string Editor::enclose(const Written &Near, const Statement &Old,
+std::string Editor::enclose(const EditableCall &Near, const Statement &Old,
                             const Code &New) {
   const Body &Style = Near.body();
   bool NeedsBraces = Old.IsBody && New.size() > 1;
@@ -122,49 +123,51 @@ std::string Editor::enclose(const Written &Near, const Statement &Old,
   return New.onLines(Style, Old.Indent);
 }
 
-void Editor::replaceStatement(const Written &Call, const Code &New) {
-  std::string Text = enclose(Call, Call->Whole, New);
-  replace(Call.file(), Call->Whole.Range, Text);
-  for (const Unseen *Twin : Call.twins()) {
-    replace(Call.file(),
-            {Twin->Range.Begin - static_cast<uint32_t>(Call->Before.size()),
-             Twin->Range.End + static_cast<uint32_t>(Call->After.size())},
-            Text);
+void Editor::replaceStatement(const EditableCall &Call, const Code &New) {
+  std::string Text = enclose(Call, Call->FullStmt, New);
+  replace(Call.file(), Call->FullStmt.Range, Text);
+  for (const UncompiledCall *Alternative : Call.alternatives()) {
+    replace(
+        Call.file(),
+        {Alternative->Range.Begin - static_cast<uint32_t>(Call->Before.size()),
+         Alternative->Range.End + static_cast<uint32_t>(Call->After.size())},
+        Text);
   }
 }
 
-void Editor::insertBefore(const Written &Near, const Statement &Old,
+void Editor::insertBefore(const EditableCall &Near, const Statement &Old,
                           const Code &New) {
   // The empty line is the start of the statement itself.
   std::string Text = enclose(Near, Old, Code(New).line(""));
   replace(Near.file(), {Old.Range.Begin, Old.Range.Begin}, Text);
 }
 
-void Editor::removeStatement(const Written &Call, const Statement &Old) {
+void Editor::removeStatement(const EditableCall &Call, const Statement &Old) {
   if (Old.IsBody || Old.IsLabelled)
     replace(Call.file(), Old.Range, "{}");
   else
     replace(Call.file(), Old.Lines, "");
 }
 
-void Editor::declare(const std::string &File, const Opening &At,
+void Editor::declare(const std::string &File, const InsertionPoint &At,
                      StringRef Text) {
   replace(File, {At.Offset, At.Offset}, At.Before + Text.str() + At.After);
 }
 
 /// Whether a helper that was defined for \p First can serve \p Second.
-static bool isInReach(const Written &First, const Written &Second) {
+static bool canShareHelper(const EditableCall &First,
+                           const EditableCall &Second) {
   const Body &One = First.body(), &Other = Second.body();
   return First.file() == Second.file() &&
-         One.Helpers->Offset <= Other.Helpers->Offset &&
+         One.HelperInsertion->Offset <= Other.HelperInsertion->Offset &&
          One.HelperBranch == Other.HelperBranch &&
-         StringRef(Other.HelperHome).starts_with(One.HelperHome) &&
+         StringRef(Other.HelperQualifier).starts_with(One.HelperQualifier) &&
          First->Api.IsGlobal == Second->Api.IsGlobal &&
          First->Api.TableType == Second->Api.TableType;
 }
 
-std::string Editor::define(const Written &From, const Helper &New) {
-  if (!From.body().Helpers ||
+std::string Editor::define(const EditableCall &From, const Helper &New) {
+  if (!From.body().HelperInsertion ||
       (!From->Api.IsGlobal && From->Api.TableType.empty())) {
     refuse(From.At, "this call of '" + From.At.Op->Name +
                         "' has to become a function of several calls, and "
@@ -173,7 +176,7 @@ std::string Editor::define(const Written &From, const Helper &New) {
     return "";
   }
   for (const Defined &Old : Helpers)
-    if (New.IsShared && Old.Stem == New.Stem && isInReach(Old.For, From))
+    if (New.IsShared && Old.Stem == New.Stem && canShareHelper(Old.For, From))
       return Old.Name;
 
   const Body &Style = From.body();
@@ -192,20 +195,20 @@ std::string Editor::define(const Written &From, const Helper &New) {
       Style.HasLineComments ? "// " + New.Comment : "/* " + New.Comment + " */";
   Text += Style.Newline + Style.HelperSpecifiers + " " + New.Result + " " +
           Name + "(" + llvm::join(Parameters, ", ") + ") {" + Style.Newline +
-          Style.Tab + New.Statements.onLines(Style, Style.Tab) + Style.Newline +
-          "}";
-  declare(From.file(), *Style.Helpers, Text);
+          Style.IndentUnit + New.Statements.onLines(Style, Style.IndentUnit) +
+          Style.Newline + "}";
+  declare(From.file(), *Style.HelperInsertion, Text);
   return Name;
 }
 
-std::string Editor::call(const Written &From, const Helper &New,
+std::string Editor::call(const EditableCall &From, const Helper &New,
                          std::vector<std::string> Arguments) {
   if (!From->Api.IsGlobal)
     Arguments.insert(Arguments.begin(), From->Api.Table);
   return define(From, New) + "(" + llvm::join(Arguments, ", ") + ")";
 }
 
-std::string Editor::callFromHelper(const Written &From, const Helper &New,
+std::string Editor::callFromHelper(const EditableCall &From, const Helper &New,
                                    StringRef Argument) {
   std::string Table = From->Api.IsGlobal ? "" : TableParameter.str() + ", ";
   return define(From, New) + "(" + Table + Argument.str() + ")";

@@ -59,24 +59,25 @@ public:
   const std::optional<Note> &refusal() const { return Refusal; }
 
   /// Refuses if the call cannot be edited.
-  std::optional<Written> find(const Site &At);
+  std::optional<EditableCall> find(const Site &At);
   /// Refuses if \p Name, the spelling of the function \p Wanted, is empty.
-  bool require(const Written &Near, llvm::StringRef Name,
+  bool require(const EditableCall &Near, llvm::StringRef Name,
                llvm::StringRef Wanted);
 
   void replace(const std::string &File, Span Range, std::string Text);
-  void replaceCall(const Written &Call, const std::string &Text);
+  void replaceCall(const EditableCall &Call, const std::string &Text);
   /// Adds braces where the statement is a body that has none.
-  void replaceStatement(const Written &Call, const Code &New);
-  void insertBefore(const Written &Near, const Statement &Old, const Code &New);
-  void removeStatement(const Written &Call, const Statement &Old);
-  void declare(const std::string &File, const Opening &At,
+  void replaceStatement(const EditableCall &Call, const Code &New);
+  void insertBefore(const EditableCall &Near, const Statement &Old,
+                    const Code &New);
+  void removeStatement(const EditableCall &Call, const Statement &Old);
+  void declare(const std::string &File, const InsertionPoint &At,
                llvm::StringRef Text);
   /// Defines the helper, and returns a call of it.
-  std::string call(const Written &From, const Helper &New,
+  std::string call(const EditableCall &From, const Helper &New,
                    std::vector<std::string> Arguments);
   /// The same, for a call in another helper for \p From.
-  std::string callFromHelper(const Written &From, const Helper &New,
+  std::string callFromHelper(const EditableCall &From, const Helper &New,
                              llvm::StringRef Argument);
 
   /// The edits in order, with those that touch joined. Refuses if two overlap.
@@ -84,15 +85,15 @@ public:
 
 private:
   struct Defined {
-    Written For;
+    EditableCall For;
     llvm::StringRef Stem;
     std::string Name;
   };
 
   /// Returns its name.
-  std::string define(const Written &From, const Helper &New);
+  std::string define(const EditableCall &From, const Helper &New);
   /// Puts braces around \p Old, and returns what goes between them.
-  std::string enclose(const Written &Near, const Statement &Old,
+  std::string enclose(const EditableCall &Near, const Statement &Old,
                       const Code &New);
 
   HelperNames &Names;
@@ -102,10 +103,10 @@ private:
 };
 
 /// A call of the driver's function \p Name, spelled as it is at \p Near.
-std::string callAt(const Written &Near, llvm::StringRef Name,
+std::string callAt(const EditableCall &Near, llvm::StringRef Name,
                    const llvm::Twine &Arguments);
 /// The same, in a helper for \p Near.
-std::string callInHelper(const Written &Near, llvm::StringRef Name,
+std::string callInHelper(const EditableCall &Near, llvm::StringRef Name,
                          const llvm::Twine &Arguments);
 
 /// Sorts \p Edits and joins those that touch. Returns false if two overlap.

@@ -12,32 +12,32 @@ namespace cudactx::fix {
 namespace {
 
 /// A pop or release, with the call that it undoes.
-struct Pair {
-  Written Opens;
-  Written Closes;
+struct CallPair {
+  EditableCall Opens;
+  EditableCall Closes;
 
   bool isPop() const { return does(*Closes.At.Op, Effect::Pop); }
 };
 
 /// Whether \p Part frees something after which the closing call never runs.
-bool mayFreeOnWayOut(const Program &Whole, const Pair &P, Span Part) {
+bool mayFreeOnEarlyExit(const Program &Prog, const CallPair &P, Span Part) {
   const std::vector<ir::Block> &Blocks = P.Closes.At.Function->Blocks;
-  std::vector<bool> LeadsOn(Blocks.size());
+  std::vector<bool> ReachesClose(Blocks.size());
   auto Frees = [&](const ir::Op &Op) {
     return Op.Is == ir::Op::Free ||
-           (Whole.isOpaque(Op) && !Op.has(ir::Op::Logs));
+           (Prog.isOpaque(Op) && !Op.has(ir::Op::Logs));
   };
   for (size_t I = Blocks.size(); I-- > 0;) {
     const ir::Block &Block = Blocks[I];
-    LeadsOn[I] = llvm::any_of(
+    ReachesClose[I] = llvm::any_of(
         Block.Ops, [&](const ir::Op &Op) { return &Op == P.Closes.At.Op; });
     // A loop is taken to lead on, as the edge that leaves it has not been seen.
     for (ir::BlockId Next : {Block.End.Next, Block.End.Other})
-      if (Next != ir::NoBlock && (Next <= I || LeadsOn[Next]))
-        LeadsOn[I] = true;
-    if (!LeadsOn[I] && llvm::any_of(Block.Ops, [&](const ir::Op &Op) {
+      if (Next != ir::NoBlock && (Next <= I || ReachesClose[Next]))
+        ReachesClose[I] = true;
+    if (!ReachesClose[I] && llvm::any_of(Block.Ops, [&](const ir::Op &Op) {
           return Part.contains(Op.Loc.Offset) &&
-                 (Frees(Op) || Whole.calleeReaches(Op, Frees));
+                 (Frees(Op) || Prog.calleeReaches(Op, Frees));
         }))
       return true;
   }
@@ -45,8 +45,8 @@ bool mayFreeOnWayOut(const Program &Whole, const Pair &P, Span Part) {
 }
 
 /// Whether \p Text, which is an expression at both calls, is one at \p Offset.
-bool holdsBetween(const Program &Whole, const Pair &P, StringRef Text,
-                  uint32_t Offset) {
+bool isValidAt(const Program &Prog, const CallPair &P, StringRef Text,
+               uint32_t Offset) {
   Span Between = {P.Opens->Range.End, Offset};
   StringRef Root = Text.drop_until(llvm::isAlpha).take_while([](char C) {
     return llvm::isAlnum(C) || C == '_';
@@ -54,80 +54,81 @@ bool holdsBetween(const Program &Whole, const Pair &P, StringRef Text,
   const Variable *Named = P.Closes.variable(P.Closes->Args[0]);
   bool IsInScope =
       Offset < P.Closes->Range.Begin ||
-      (P.Opens.isStatement() && P.Opens->Whole.Block.contains(Offset)) ||
+      (P.Opens.isStatement() && P.Opens->FullStmt.Block.contains(Offset)) ||
       (Named && Named->Name == Text && Named->Scope.contains(Offset));
-  bool MayBeFreed = Text.contains("->") && mayFreeOnWayOut(Whole, P, Between);
+  bool MayBeFreed = Text.contains("->") && mayFreeOnEarlyExit(Prog, P, Between);
   return Between.Begin <= Offset && IsInScope &&
          llvm::count(P.Opens.body().Locals, Root) <= 1 && !MayBeFreed;
 }
 
-bool isDeviceAtHand(const Program &Whole, const Pair &P, uint32_t Offset) {
+bool isDeviceAvailable(const Program &Prog, const CallPair &P,
+                       uint32_t Offset) {
   const Operand &Device = P.Closes.device();
   if (Device.IsLiteral)
     return true;
   if (!Device.IsPure || Device.Text != P.Opens.device().Text ||
-      !holdsBetween(Whole, P, Device.Text, Offset))
+      !isValidAt(Prog, P, Device.Text, Offset))
     return false;
   const Variable *Named = P.Closes.variable(Device);
   if (!Named)
     return Device.Value.has_value();
   return llvm::none_of(Named->Accesses, [&](const Access &Use) {
-    return changes(Use) && P.Opens.holds(Use) &&
+    return changes(Use) && P.Opens.isInSameBody(Use) &&
            (Use.At.Offset > P.Opens->Range.Begin || Use.Is == Access::Escape);
   });
 }
 
-bool canUndoAt(const Job &J, const Pair &P, const Return &Exit) {
+bool canUndoAt(const FixContext &Ctx, const CallPair &P, const Return &Exit) {
   Place At = P.Opens.At.placeOf(Exit.Loc);
-  uint32_t Offset = Exit.Whole.Range.Begin;
-  const Driver &Api = P.Closes->Api;
-  if (J.Whole.reaches(P.Opens.At, Exit.Whole.Range, [&](const ir::Op &Op) {
-        return J.Whole.mayUseContext(Op);
+  uint32_t Offset = Exit.FullStmt.Range.Begin;
+  const DriverSpelling &Api = P.Closes->Api;
+  if (Ctx.Prog.reaches(P.Opens.At, Exit.FullStmt.Range, [&](const ir::Op &Op) {
+        return Ctx.Prog.mayUseContext(Op);
       }))
-    return J.Edits.refuse(At,
-                          "this exit makes a call that may need the context");
-  if (P.isPop() && J.Whole.reaches(P.Opens.At, {P.Opens->Range.End, Offset},
-                                   [](const ir::Op &Op) {
-                                     return does(Op, Effect::SetCurrent);
-                                   }))
-    return J.Edits.refuse(At,
-                          "the pop may have to come before a context is set");
+    return Ctx.Edits.refuse(At,
+                            "this exit makes a call that may need the context");
+  if (P.isPop() && Ctx.Prog.reaches(P.Opens.At, {P.Opens->Range.End, Offset},
+                                    [](const ir::Op &Op) {
+                                      return does(Op, Effect::SetCurrent);
+                                    }))
+    return Ctx.Edits.refuse(At,
+                            "the pop may have to come before a context is set");
   if (!Exit.ObjectScope.empty() &&
       !Exit.ObjectScope.contains(P.Closes->Range.Begin))
-    return J.Edits.refuse(At, "this exit destroys an object that may need "
-                              "the context");
-  if (Api.Written.empty() ||
+    return Ctx.Edits.refuse(At, "this exit destroys an object that may need "
+                                "the context");
+  if (Api.CalleeName.empty() ||
       (!Api.IsGlobal && (Api.Prefix != P.Opens->Api.Prefix ||
-                         !holdsBetween(J.Whole, P, Api.Prefix, Offset))))
-    return J.Edits.refuse(At, "'" + P.Closes.At.Op->Name +
-                                  "' may not be in reach at this exit");
-  return P.isPop() || isDeviceAtHand(J.Whole, P, Offset) ||
-         J.Edits.refuse(At, "the device may not be in reach at this exit");
+                         !isValidAt(Ctx.Prog, P, Api.Prefix, Offset))))
+    return Ctx.Edits.refuse(At, "'" + P.Closes.At.Op->Name +
+                                    "' may not be in reach at this exit");
+  return P.isPop() || isDeviceAvailable(Ctx.Prog, P, Offset) ||
+         Ctx.Edits.refuse(At, "the device may not be in reach at this exit");
 }
 
 /// The user's own statement, unless that could change what the exit returns.
-std::string undoing(const Program &Whole, const Pair &P) {
-  const Written &Call = P.Closes;
+std::string cleanupStatement(const Program &Prog, const CallPair &P) {
+  const EditableCall &Call = P.Closes;
   const std::string &Argument =
       P.isPop() ? Call.body().Null : Call.device().Text;
   if (Call->Is == Call::Form::Alone && !Call->Assigns && !Call->UsesLocals &&
-      isRepeatable(Whole, Call) && !Whole.handlingOf(Call).leaves())
-    return repeat(Call, Call->Api.Written, Argument);
-  return callAt(Call, Call->Api.Written, Argument) + ";";
+      isRepeatable(Prog, Call) && !Prog.failureHandlingOf(Call).leaves())
+    return repeat(Call, Call->Api.CalleeName, Argument);
+  return callAt(Call, Call->Api.CalleeName, Argument) + ";";
 }
 
 /// A call between the two whose exception would skip the closing one. The
 /// engine merges such an exit with that of a throw statement.
-const ir::Op *findThrowingCall(const Program &Whole, const Pair &P) {
-  Span Between = {P.Opens.isStatement() ? P.Opens->Whole.Range.End
+const ir::Op *findThrowingCall(const Program &Prog, const CallPair &P) {
+  Span Between = {P.Opens.isStatement() ? P.Opens->FullStmt.Range.End
                                         : P.Opens->Range.End,
-                  P.Closes.isStatement() ? P.Closes->Whole.Range.Begin
+                  P.Closes.isStatement() ? P.Closes->FullStmt.Range.Begin
                                          : P.Closes->Range.Begin};
   auto Throws = [](const ir::Op &Op) { return Op.Is == ir::Op::Throw; };
   const ir::Op *Found = nullptr;
   anyOp(*P.Opens.At.Function, [&](const ir::Op &Op) {
     if (Between.contains(Op.Loc.Offset) && Op.Unwind == ir::NoBlock &&
-        Whole.calleeReaches(Op, Throws))
+        Prog.calleeReaches(Op, Throws))
       Found = &Op;
     return Found != nullptr;
   });
@@ -143,34 +144,35 @@ const Return *findReturn(const Site &In, const ir::Location &Loc) {
 
 } // namespace
 
-bool undoBeforeExits(const Job &J,
+bool undoBeforeExits(const FixContext &Ctx,
                      llvm::ArrayRef<const rules::FixPlan *> Plans) {
   // At each exit, what was acquired last is undone first.
-  std::map<const Return *, std::map<uint32_t, Pair, std::greater<>>> Missing;
+  std::map<const Return *, std::map<uint32_t, CallPair, std::greater<>>>
+      Missing;
   for (const rules::FixPlan *Plan : Plans) {
     if (!Plan->Cause || Plan->Exits.empty() ||
         Plan->Cause.Function != Plan->At.Function)
-      return J.Edits.refuse(Plan->At,
-                            "no statement of this function undoes it");
-    std::optional<Written> Opens = J.Edits.find(Plan->At);
-    std::optional<Written> Closes = J.Edits.find(Plan->Cause);
+      return Ctx.Edits.refuse(Plan->At,
+                              "no statement of this function undoes it");
+    std::optional<EditableCall> Opens = Ctx.Edits.find(Plan->At);
+    std::optional<EditableCall> Closes = Ctx.Edits.find(Plan->Cause);
     if (!Opens || !Closes)
       return false;
-    Pair P = {*Opens, *Closes};
+    CallPair P = {*Opens, *Closes};
     if ((*Closes)->Args.size() != 1 ||
         !(P.isPop() || does(*Closes->At.Op, Effect::Release)))
-      return J.Edits.refuse(Plan->Cause, "this call does more than undo it");
+      return Ctx.Edits.refuse(Plan->Cause, "this call does more than undo it");
     for (const ir::Location &Loc : Plan->Exits) {
       const Return *Exit = findReturn(Plan->At, Loc);
       if (!Exit)
-        return J.Edits.refuse(
+        return Ctx.Edits.refuse(
             Plan->At.placeOf(Loc),
             "this exit is not a statement that is written out");
       if (const ir::Op *Other =
-              Exit->IsThrow ? findThrowingCall(J.Whole, P) : nullptr)
-        return J.Edits.refuse(Plan->At.placeOf(Other->Loc),
-                              "this call may throw, too");
-      if (!canUndoAt(J, P, *Exit))
+              Exit->IsThrow ? findThrowingCall(Ctx.Prog, P) : nullptr)
+        return Ctx.Edits.refuse(Plan->At.placeOf(Other->Loc),
+                                "this call may throw, too");
+      if (!canUndoAt(Ctx, P, *Exit))
         return false;
       Missing[Exit].emplace((*Opens)->Range.Begin, P);
     }
@@ -178,8 +180,8 @@ bool undoBeforeExits(const Job &J,
   for (const auto &[Exit, Pairs] : Missing) {
     Code New;
     for (const auto &Entry : Pairs)
-      New.line(undoing(J.Whole, Entry.second));
-    J.Edits.insertBefore(Pairs.begin()->second.Closes, Exit->Whole, New);
+      New.line(cleanupStatement(Ctx.Prog, Entry.second));
+    Ctx.Edits.insertBefore(Pairs.begin()->second.Closes, Exit->FullStmt, New);
   }
   return true;
 }

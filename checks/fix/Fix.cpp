@@ -10,12 +10,12 @@ namespace {
 using rules::Diagnostic;
 using rules::FixPlan;
 
-struct Wording {
+struct FixDescription {
   const char *Title;
   const char *ByHand;
 };
 
-Wording wordingOf(FixPlan::Kind Is) {
+FixDescription describeFix(FixPlan::Kind Is) {
   switch (Is) {
   case FixPlan::CreateToRetain:
     return {"retain the primary context instead of creating one",
@@ -56,10 +56,10 @@ bool touch(const Edit &A, const Edit &B) {
          B.Offset <= A.Offset + A.Length;
 }
 
-class Attacher {
+class FixGenerator {
 public:
-  Attacher(rules::Report &Report, llvm::ArrayRef<const ir::Unit *> Units)
-      : Report(Report), Whole(Units), IsDone(Report.Diagnostics.size()),
+  FixGenerator(rules::Report &Report, llvm::ArrayRef<const ir::Unit *> Units)
+      : Report(Report), Prog(Units), IsDone(Report.Diagnostics.size()),
         Carriers(llvm::to_vector(llvm::seq(Report.Diagnostics.size()))) {
     for (const ir::Unit *Unit : Units)
       for (const std::string &Name : Unit->Spelling.TakenNames)
@@ -84,9 +84,8 @@ private:
     if (F.Plan.Is != FixPlan::CreateToRetain &&
         F.Plan.Is != FixPlan::DestroyToRelease)
       return;
-    for (const Site &Destroy : Whole.callsThat(Effect::Destroy))
-      if (Destroy.place() == F.Shown.At &&
-          isSuperfluous(Whole, Report, Destroy))
+    for (const Site &Destroy : Prog.callsThat(Effect::Destroy))
+      if (Destroy.place() == F.Shown.At && isSuperfluous(Prog, Report, Destroy))
         F.Plan = {FixPlan::RemoveCall, 0, Destroy};
   }
 
@@ -103,7 +102,7 @@ private:
     return Plans;
   }
 
-  void makeEdits(const Job &J, const FixPlan &Plan, std::string &Title) {
+  void makeEdits(const FixContext &J, const FixPlan &Plan, std::string &Title) {
     if (Plan.Is == FixPlan::CreateToRetain) {
       std::vector<size_t> Lives = convertedWith(Report, Plan.Life);
       claim([&](const FixPlan &Other) {
@@ -166,11 +165,11 @@ private:
     Current = Number;
     Diagnostic &Target = Report.Diagnostics[Number];
     Finding &Shown = Target.Shown;
-    Wording Words = wordingOf(Target.Plan.Is);
+    FixDescription Words = describeFix(Target.Plan.Is);
     std::string Title = Words.Title;
     Editor Edits(Names);
     std::vector<Note> Notes;
-    makeEdits({Whole, Report, Edits, Notes}, Target.Plan, Title);
+    makeEdits({Prog, Report, Edits, Notes}, Target.Plan, Title);
     if (std::optional<std::vector<Edit>> Made = Edits.finish()) {
       if (store({Title, std::move(*Made)}))
         return llvm::append_range(Shown.Notes, Notes);
@@ -183,7 +182,7 @@ private:
   }
 
   rules::Report &Report;
-  Program Whole;
+  Program Prog;
   HelperNames Names;
   std::vector<bool> IsDone;
   llvm::SmallVector<size_t> Carriers;
@@ -203,7 +202,7 @@ llvm::SmallVector<size_t> attachFixes(rules::Report &Report,
                                       llvm::ArrayRef<const ir::Unit *> Units) {
   if (!hasFixPlans(Report))
     return llvm::to_vector(llvm::seq(Report.Diagnostics.size()));
-  return Attacher(Report, Units).run();
+  return FixGenerator(Report, Units).run();
 }
 
 } // namespace cudactx::fix

@@ -7,8 +7,8 @@
 
 namespace cudactx::fix {
 
-struct Job {
-  const Program &Whole;
+struct FixContext {
+  const Program &Prog;
   const rules::Report &Report;
   Editor &Edits;
   /// What the user should know about the fix, if it is made.
@@ -17,25 +17,25 @@ struct Job {
 
 // CreateToRetain.cpp
 
-/// The contexts that share a destroy with \p Life, in turn, and itself.
-std::vector<size_t> convertedWith(const rules::Report &Report, size_t Life);
-bool createToRetain(const Job &J, llvm::ArrayRef<size_t> Lives);
-bool destroyToRelease(const Job &J, const rules::FixPlan &Plan);
+/// The contexts that share a destroy with \p Lifetime, in turn, and itself.
+std::vector<size_t> convertedWith(const rules::Report &Report, size_t Lifetime);
+bool createToRetain(const FixContext &Ctx, llvm::ArrayRef<size_t> Lifetimes);
+bool destroyToRelease(const FixContext &Ctx, const rules::FixPlan &Plan);
 
 // Exits.cpp
 
 /// \p Cures are all those for the exits of one function.
-bool undoBeforeExits(const Job &J,
+bool undoBeforeExits(const FixContext &Ctx,
                      llvm::ArrayRef<const rules::FixPlan *> Plans);
 
 // Statements.cpp
 
-bool pushAfterRetain(const Job &J, const rules::FixPlan &Plan);
-bool nameGuard(const Job &J, const rules::FixPlan &Plan);
+bool pushAfterRetain(const FixContext &Ctx, const rules::FixPlan &Plan);
+bool nameGuard(const FixContext &Ctx, const rules::FixPlan &Plan);
 /// Whether whoever acquired the context ends it, whatever \p Destroy does.
-bool isSuperfluous(const Program &Whole, const rules::Report &Report,
+bool isSuperfluous(const Program &Prog, const rules::Report &Report,
                    const Site &Destroy);
-bool removeCall(const Job &J, const rules::FixPlan &Plan);
+bool removeCall(const FixContext &Ctx, const rules::FixPlan &Plan);
 
 } // namespace cudactx::fix
 

@@ -13,8 +13,10 @@ const rules::Diagnostic *findUnfixed(const rules::Report &Report, Check Kind,
                                      const Site &Near);
 
 /// Each of these has the editor refuse if it returns false.
-bool canBePrimary(const Job &J, const rules::ContextLifetime &Life);
-bool canBeRelease(const Job &J, const rules::ContextLifetime::End &End);
+bool canBePrimary(const FixContext &Ctx,
+                  const rules::ContextLifetime &Lifetime);
+bool canBeRelease(const FixContext &Ctx,
+                  const rules::ContextLifetime::End &End);
 
 } // namespace cudactx::fix
 

@@ -10,18 +10,20 @@ bool does(const ir::Op &Op, Effect Does) {
   return Op.Api && Op.Api->Does == Does;
 }
 
-std::vector<const Unseen *> Written::twins() const {
-  std::vector<const Unseen *> Twins;
-  for (const Unseen &Other : syntax().Unseen)
-    if (Other.Loc.File == Text->Loc.File && Other.TwinOf == Text->Range.Begin)
-      Twins.push_back(&Other);
-  return Twins;
+std::vector<const UncompiledCall *> EditableCall::alternatives() const {
+  std::vector<const UncompiledCall *> Alternatives;
+  for (const UncompiledCall &Other : syntax().UncompiledCalls)
+    if (Other.Loc.File == Text->Loc.File &&
+        Other.AlternativeOf == Text->Range.Begin)
+      Alternatives.push_back(&Other);
+  return Alternatives;
 }
 
-bool Written::isStatement() const {
+bool EditableCall::isStatement() const {
   return Text->Is > Call::Form::Expression &&
-         llvm::all_of(twins(),
-                      [](auto *Twin) { return Twin->HasSameStatement; });
+         llvm::all_of(alternatives(), [](auto *Alternative) {
+           return Alternative->HasSameStatement;
+         });
 }
 
 static const Call *spellingOf(const Site &At) {
@@ -50,10 +52,10 @@ const char *whyNotEditable(const Site &At) {
   return nullptr;
 }
 
-std::optional<Written> writtenAt(const Site &At) {
+std::optional<EditableCall> editableCallAt(const Site &At) {
   if (whyNotEditable(At))
     return std::nullopt;
-  return Written{At, spellingOf(At)};
+  return EditableCall{At, spellingOf(At)};
 }
 
 bool anyOp(const ir::Function &Function, Program::Test Wanted) {
@@ -62,7 +64,7 @@ bool anyOp(const ir::Function &Function, Program::Test Wanted) {
   });
 }
 
-bool isEcho(const Site &Call) {
+bool isMacroDuplicate(const Site &Call) {
   const ir::Op *First = nullptr;
   anyOp(*Call.Function, [&](const ir::Op &Op) {
     First = &Op;
@@ -167,9 +169,9 @@ bool Program::mayUseContext(const ir::Op &Op) const {
   return isOpaque(Op) && !Op.has(ir::Op::Logs);
 }
 
-Handling Program::handlingOf(const Written &Call) const {
-  Span Part = Call->Whole.Range;
-  Handling H;
+FailureHandling Program::failureHandlingOf(const EditableCall &Call) const {
+  Span Part = Call->FullStmt.Range;
+  FailureHandling H;
   reaches(Call.At, Part, [&](const ir::Op &Op) {
     // A function of the user's that never returns may be one that throws.
     bool IsFinal = Op.has(ir::Op::NoReturn);

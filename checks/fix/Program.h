@@ -14,7 +14,7 @@ using api::Effect;
 using rules::Site;
 
 /// A call of the driver that is written out where it can be edited.
-struct Written {
+struct EditableCall {
   Site At;
   const Call *Text = nullptr;
 
@@ -27,17 +27,19 @@ struct Written {
   const Operand &handle() const { return Text->Args[At.Op->Api->Handle]; }
   const Operand &device() const { return Text->Args[At.Op->Api->Device]; }
   const Variable *variable(const Operand &Arg) const {
-    return Arg.Names == NoIndex ? nullptr : &syntax().Variables[Arg.Names];
+    return Arg.VariableIndex == NoIndex
+               ? nullptr
+               : &syntax().Variables[Arg.VariableIndex];
   }
   /// The same call in the other branches of an `#if`.
-  std::vector<const Unseen *> twins() const;
+  std::vector<const UncompiledCall *> alternatives() const;
   /// The call is a statement, and so is each of its twins.
   bool isStatement() const;
-  bool sharesBody(const Written &Other) const {
+  bool sharesBody(const EditableCall &Other) const {
     return At.Unit == Other.At.Unit && Text->Body == Other->Body;
   }
   /// Whether \p Use is in the same function, and not in a lambda of it.
-  bool holds(const Access &Use) const {
+  bool isInSameBody(const Access &Use) const {
     return Use.At.File == Text->Loc.File && Use.BodyEnd == body().Range.End;
   }
   bool spans(const Access &Use) const {
@@ -47,10 +49,10 @@ struct Written {
 
 /// Completes "this call ...", or returns null if the call can be edited.
 const char *whyNotEditable(const Site &At);
-std::optional<Written> writtenAt(const Site &At);
+std::optional<EditableCall> editableCallAt(const Site &At);
 
 /// What the statement around a call may do when the call fails.
-struct Handling {
+struct FailureHandling {
   bool Ends = false;
   bool Throws = false;
   bool Returns = false;
@@ -67,7 +69,7 @@ bool anyOp(const ir::Function &Function,
            llvm::function_ref<bool(const ir::Op &)> Wanted);
 /// Whether \p Call is only there because a macro uses its argument again, as in
 /// `if (call) report(call);`.
-bool isEcho(const Site &Call);
+bool isMacroDuplicate(const Site &Call);
 
 class Program {
 public:
@@ -95,7 +97,7 @@ public:
   /// A call of the user's code with no body in sight.
   bool isOpaque(const ir::Op &Op) const;
   bool mayUseContext(const ir::Op &Op) const;
-  Handling handlingOf(const Written &Call) const;
+  FailureHandling failureHandlingOf(const EditableCall &Call) const;
 
 private:
   std::vector<Site> findAll(Test Wanted) const;

@@ -13,39 +13,39 @@ using Form = Call::Form;
 /// Longer error handling is not worth having twice.
 static constexpr size_t MostLinesRepeated = 5;
 
-std::optional<std::string> flagsOf(const Written &Start) {
+std::optional<std::string> flagsOf(const EditableCall &Start) {
   if (Start.At.Op->Api->Flags < 0)
     return std::nullopt;
   const Operand &Flags = Start->Args[Start.At.Op->Api->Flags];
   const Variable *Named = Start.variable(Flags);
   // A local that nothing used any more would get a compiler's warning.
-  bool MayVanish =
+  bool CanDrop =
       !Named || Named->Is != Variable::Local || isOnlyUsedBy(*Named, Start) ||
       llvm::any_of(Named->Accesses, [&](const Access &Use) {
         return Use.Is == Access::Read && !isInDriverCall(Use, Start.syntax());
       });
-  if (Flags.Value && (*Flags.Value & ~MapHostFlag) == 0 && MayVanish)
+  if (Flags.Value && (*Flags.Value & ~MapHostFlag) == 0 && CanDrop)
     return std::nullopt;
   if (Flags.Value && !(*Flags.Value & MapHostFlag))
     return Flags.Text;
-  if (Flags.WithoutMapHost && MayVanish)
+  if (Flags.WithoutMapHost && CanDrop)
     return Flags.WithoutMapHost;
   return (Flags.NeedsParentheses ? "(" + Flags.Text + ")" : Flags.Text) +
          " & ~" + Start.body().MapHost;
 }
 
-bool isRepeatable(const Program &Whole, const Written &Call) {
+bool isRepeatable(const Program &Prog, const EditableCall &Call) {
   if (!Call.isStatement() || Call->Is == Form::Assigned)
     return false;
   bool HandlesContexts =
-      Whole.reaches(Call.At, Call->Whole.Range, [&](const ir::Op &Op) {
+      Prog.reaches(Call.At, Call->FullStmt.Range, [&](const ir::Op &Op) {
         return Op.Api && Op.Api->Does != Effect::None &&
                Op.Loc.Offset != Call->Loc.Offset;
       });
   if (HandlesContexts)
     return false;
   if (Call->Is == Form::Alone)
-    return !Call->Assigns || Whole.handlingOf(Call).stops();
+    return !Call->Assigns || Prog.failureHandlingOf(Call).stops();
   return Call->OnFailure != Exit::Unknown &&
          StringRef(Call->After).count('\n') < MostLinesRepeated;
 }
@@ -62,9 +62,9 @@ static std::string renamed(StringRef Text, StringRef Old, StringRef New) {
   return Result + Text.str();
 }
 
-std::string repeat(const Written &Call, StringRef Name,
+std::string repeat(const EditableCall &Call, StringRef Name,
                    const Twine &Arguments) {
-  StringRef Old = Call->Api.Written;
+  StringRef Old = Call->Api.CalleeName;
   return renamed(Call->Before, Old, Name) + callAt(Call, Name, Arguments) +
          renamed(Call->After, Old, Name);
 }
@@ -79,7 +79,7 @@ struct Step {
 
 /// Each call is made if those before it succeeded. \p First stores the result
 /// of the first in \p Status.
-Code chain(const Written &Near, llvm::ArrayRef<std::string> Calls,
+Code chain(const EditableCall &Near, llvm::ArrayRef<std::string> Calls,
            const std::string &First, StringRef Status) {
   Code Result;
   Result.line(First + Calls.front() + ";");
@@ -89,27 +89,27 @@ Code chain(const Written &Near, llvm::ArrayRef<std::string> Calls,
   return Result;
 }
 
-class StartRewriter {
+class RetainRewriter {
 public:
-  StartRewriter(const Program &Whole, Editor &Edits, const Written &Start,
-                const Acquisition &How)
-      : Whole(Whole), Edits(Edits), Start(Start), How(How), Api(Start->Api),
+  RetainRewriter(const Program &Prog, Editor &Edits, const EditableCall &Start,
+                 const RetainOptions &Opts)
+      : Prog(Prog), Edits(Edits), Start(Start), Opts(Opts), Api(Start->Api),
         Flags(flagsOf(Start)) {}
 
   bool run() {
     if (!Edits.require(Start, Api.Retain, "cuDevicePrimaryCtxRetain") ||
         (Flags &&
          !Edits.require(Start, Api.SetFlags, "cuDevicePrimaryCtxSetFlags")) ||
-        (How.Pushes && !Edits.require(Start, Api.Push, "cuCtxPushCurrent")))
+        (Opts.Pushes && !Edits.require(Start, Api.Push, "cuCtxPushCurrent")))
       return false;
     bool IsPure = Start.handle().IsPure && Start.device().IsPure;
-    if (IsPure && isRepeatable(Whole, Start) && !failedPushWouldLeak())
+    if (IsPure && isRepeatable(Prog, Start) && !failedPushWouldLeak())
       repeatStatement();
-    else if (How.Pushes &&
+    else if (Opts.Pushes &&
              !Edits.require(Start, Api.Release, "cuDevicePrimaryCtxRelease"))
       return false;
     else if (IsPure && Start->Is == Form::Assigned && Start.isStatement() &&
-             Start->Whole.StartsLine)
+             Start->FullStmt.StartsLine)
       chainThroughStatus();
     else
       replaceCall();
@@ -128,10 +128,10 @@ private:
   }
 
   bool failedPushWouldLeak() const {
-    Handling H = Whole.handlingOf(Start);
+    FailureHandling H = Prog.failureHandlingOf(Start);
     if (Start.At.Function->Is == ir::Function::Role::Main)
       H.Returns = false;
-    return How.Pushes && (H.leaves() || H.IsOpaque);
+    return Opts.Pushes && (H.leaves() || H.IsOpaque);
   }
 
   /// All but the push.
@@ -149,16 +149,16 @@ private:
   }
 
   Code keepDevice() const {
-    if (How.KeptDevice.empty())
+    if (Opts.KeptDevice.empty())
       return {};
-    return Code().line(How.KeptDevice + " = " + Start.device().Text + ";");
+    return Code().line(Opts.KeptDevice + " = " + Start.device().Text + ";");
   }
 
   void repeatStatement() {
     Code New = keepDevice();
     for (const Step &Next : stepsInPlace())
       New.line(repeat(Start, Next.Name, Next.Arguments));
-    if (How.Pushes)
+    if (Opts.Pushes)
       New.line(repeat(Start, Api.Push, Start.handle().Target));
     Edits.replaceStatement(Start, New);
   }
@@ -181,7 +181,7 @@ private:
       Calls.push_back(callAt(Start, Next.Name, Next.Arguments));
     Code New = chain(Start, Calls, Start->Before, Start->Status);
     const std::string &Handle = Start.handle().Target;
-    if (How.Pushes)
+    if (Opts.Pushes)
       New.append(pushOrUndo(Start->Status, callAt(Start, Api.Push, Handle),
                             callAt(Start, Api.Release, Start.device().Text),
                             Handle));
@@ -190,7 +190,7 @@ private:
 
   Helper helper() const {
     Helper H{RetainHelper, "Retains the device's primary context", "CUresult"};
-    H.Comment += How.Pushes ? " and makes it current." : ".";
+    H.Comment += Opts.Pushes ? " and makes it current." : ".";
     H.Parameters = {"CUcontext *context", "CUdevice device"};
     if (Flags)
       H.Parameters.insert(H.Parameters.begin() + 1, "unsigned int flags");
@@ -198,7 +198,7 @@ private:
     for (const Step &Next : steps("context", "device", "flags"))
       Calls.push_back(callInHelper(Start, Next.Name, Next.Arguments));
     H.Statements = chain(Start, Calls, "CUresult status = ", "status");
-    if (How.Pushes)
+    if (Opts.Pushes)
       H.Statements.append(
           pushOrUndo("status", callInHelper(Start, Api.Push, "*context"),
                      callInHelper(Start, Api.Release, "device"), "*context"));
@@ -209,51 +209,53 @@ private:
   void replaceCall() {
     const std::string &Pointer = Start.handle().Text;
     std::string Device = Start.device().Text;
-    bool KeepsApart = !How.KeptDevice.empty() && Start.isStatement() &&
-                      Start->Is != Form::Assigned && Start.device().IsPure &&
-                      Start.twins().empty();
-    if (KeepsApart)
-      Edits.insertBefore(Start, Start->Whole, keepDevice());
-    else if (!How.KeptDevice.empty())
-      Device = How.KeptDevice + " = " + Device;
+    bool AssignsSeparately = !Opts.KeptDevice.empty() && Start.isStatement() &&
+                             Start->Is != Form::Assigned &&
+                             Start.device().IsPure &&
+                             Start.alternatives().empty();
+    if (AssignsSeparately)
+      Edits.insertBefore(Start, Start->FullStmt, keepDevice());
+    else if (!Opts.KeptDevice.empty())
+      Device = Opts.KeptDevice + " = " + Device;
     std::vector<std::string> Arguments = {Pointer, Device};
     if (Flags)
       Arguments.insert(Arguments.begin() + 1, *Flags);
     Edits.replaceCall(Start,
-                      Flags || How.Pushes
+                      Flags || Opts.Pushes
                           ? Edits.call(Start, helper(), Arguments)
                           : callAt(Start, Api.Retain, Pointer + ", " + Device));
   }
 
-  const Program &Whole;
+  const Program &Prog;
   Editor &Edits;
-  const Written &Start;
-  const Acquisition &How;
-  const Driver &Api;
+  const EditableCall &Start;
+  const RetainOptions &Opts;
+  const DriverSpelling &Api;
   std::optional<std::string> Flags;
 };
 
-class EndRewriter {
+class ReleaseRewriter {
 public:
-  EndRewriter(const Program &Whole, Editor &Edits, const Written &End,
-              const Relinquishment &How)
-      : Whole(Whole), Edits(Edits), End(End), How(How), Api(End->Api),
+  ReleaseRewriter(const Program &Prog, Editor &Edits, const EditableCall &End,
+                  const ReleaseOptions &Opts)
+      : Prog(Prog), Edits(Edits), End(End), Opts(Opts), Api(End->Api),
         Style(End.body()), Handle(End.handle()) {}
 
   bool run() {
     if (!Edits.require(End, Api.Release, "cuDevicePrimaryCtxRelease") ||
-        ((How.Pops || !How.Device) &&
+        ((Opts.Pops || !Opts.Device) &&
          !Edits.require(End, Api.Pop, "cuCtxPopCurrent")) ||
-        (!How.Device && !(Edits.require(End, Api.Push, "cuCtxPushCurrent") &&
-                          Edits.require(End, Api.GetDevice, "cuCtxGetDevice"))))
+        (!Opts.Device &&
+         !(Edits.require(End, Api.Push, "cuCtxPushCurrent") &&
+           Edits.require(End, Api.GetDevice, "cuCtxGetDevice"))))
       return false;
     if (!Handle.IsPure)
       callHelper();
-    else if (isRepeatable(Whole, End))
+    else if (isRepeatable(Prog, End))
       repeatStatement();
-    else if (!How.Pops && !How.MayBeNull)
+    else if (!Opts.Pops && !Opts.MayBeNull)
       Edits.replaceCall(End, callAt(End, Api.Release, device()));
-    else if (End->Is == Form::Assigned && !How.MayBeNull)
+    else if (End->Is == Form::Assigned && !Opts.MayBeNull)
       chainThroughStatus();
     else
       callHelper();
@@ -277,17 +279,17 @@ private:
   }
 
   std::string device() {
-    return How.Device ? *How.Device
-                      : Edits.call(End, deviceHelper(), {Handle.Text});
+    return Opts.Device ? *Opts.Device
+                       : Edits.call(End, deviceHelper(), {Handle.Text});
   }
 
   void repeatStatement() {
     Code New;
-    if (How.Pops)
+    if (Opts.Pops)
       New.line(repeat(End, Api.Pop, Style.Null));
     New.line(repeat(End, Api.Release, device()));
-    Edits.replaceStatement(End,
-                           How.MayBeNull ? Code().when(Handle.Text, New) : New);
+    Edits.replaceStatement(End, Opts.MayBeNull ? Code().when(Handle.Text, New)
+                                               : New);
   }
 
   void chainThroughStatus() {
@@ -298,29 +300,29 @@ private:
   }
 
   void callHelper() {
-    Helper H{ReleaseHelper, How.Pops ? "Pops and releases" : "Releases",
+    Helper H{ReleaseHelper, Opts.Pops ? "Pops and releases" : "Releases",
              "CUresult"};
     H.Comment += " the device's primary context.";
     std::vector<std::string> Arguments;
-    bool TestsHandle = How.MayBeNull || !Handle.IsPure;
-    if (TestsHandle || !How.Device) {
+    bool TestsHandle = Opts.MayBeNull || !Handle.IsPure;
+    if (TestsHandle || !Opts.Device) {
       H.Parameters.push_back("CUcontext context");
       Arguments.push_back(Handle.Text);
     }
     std::string Device = "device";
-    if (How.Device) {
+    if (Opts.Device) {
       H.Parameters.push_back("CUdevice device");
-      Arguments.push_back(*How.Device);
+      Arguments.push_back(*Opts.Device);
     } else {
       Device = Edits.callFromHelper(End, deviceHelper(), "context");
     }
 
     std::string Release = callInHelper(End, Api.Release, Device);
-    if (How.Pops)
+    if (Opts.Pops)
       H.Statements.line("CUresult status;");
     if (TestsHandle)
       H.Statements.when("!context", "return " + Style.InvalidValue + ";");
-    if (How.Pops)
+    if (Opts.Pops)
       H.Statements
           .line("status = " + callInHelper(End, Api.Pop, Style.Null) + ";")
           .when("status != " + Style.Success, "return status;");
@@ -328,25 +330,25 @@ private:
     Edits.replaceCall(End, Edits.call(End, H, Arguments));
   }
 
-  const Program &Whole;
+  const Program &Prog;
   Editor &Edits;
-  const Written &End;
-  const Relinquishment &How;
-  const Driver &Api;
+  const EditableCall &End;
+  const ReleaseOptions &Opts;
+  const DriverSpelling &Api;
   const Body &Style;
   const Operand &Handle;
 };
 
 } // namespace
 
-bool rewriteStart(const Program &Whole, Editor &Edits, const Written &Start,
-                  const Acquisition &How) {
-  return StartRewriter(Whole, Edits, Start, How).run();
+bool rewriteAsRetain(const Program &Prog, Editor &Edits,
+                     const EditableCall &Start, const RetainOptions &Opts) {
+  return RetainRewriter(Prog, Edits, Start, Opts).run();
 }
 
-bool rewriteEnd(const Program &Whole, Editor &Edits, const Written &End,
-                const Relinquishment &How) {
-  return EndRewriter(Whole, Edits, End, How).run();
+bool rewriteAsRelease(const Program &Prog, Editor &Edits,
+                      const EditableCall &End, const ReleaseOptions &Opts) {
+  return ReleaseRewriter(Prog, Edits, End, Opts).run();
 }
 
 } // namespace cudactx::fix

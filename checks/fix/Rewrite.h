@@ -11,13 +11,13 @@
 
 namespace cudactx::fix {
 
-struct Acquisition {
+struct RetainOptions {
   bool Pushes = true;
   /// The variable in which to keep the device, if any.
   std::string KeptDevice;
 };
 
-struct Relinquishment {
+struct ReleaseOptions {
   bool Pops = false;
   /// A destroy of null does nothing, but a release would take a reference.
   bool MayBeNull = false;
@@ -26,20 +26,20 @@ struct Relinquishment {
 };
 
 /// The flags of a create that the primary context needs to be given, if any.
-std::optional<std::string> flagsOf(const Written &Start);
+std::optional<std::string> flagsOf(const EditableCall &Start);
 
 /// Whether copies of the statement, each with another call, would stop at the
 /// first failure if the statement does.
-bool isRepeatable(const Program &Whole, const Written &Call);
+bool isRepeatable(const Program &Prog, const EditableCall &Call);
 /// The statement of \p Call, with a call of \p Name in its place.
-std::string repeat(const Written &Call, llvm::StringRef Name,
+std::string repeat(const EditableCall &Call, llvm::StringRef Name,
                    const llvm::Twine &Arguments);
 
 /// \p Start is a create, or a retain that lacks its push.
-bool rewriteStart(const Program &Whole, Editor &Edits, const Written &Start,
-                  const Acquisition &How);
-bool rewriteEnd(const Program &Whole, Editor &Edits, const Written &End,
-                const Relinquishment &How);
+bool rewriteAsRetain(const Program &Prog, Editor &Edits,
+                     const EditableCall &Start, const RetainOptions &Opts);
+bool rewriteAsRelease(const Program &Prog, Editor &Edits,
+                      const EditableCall &End, const ReleaseOptions &Opts);
 
 } // namespace cudactx::fix
 

@@ -12,12 +12,12 @@ bool changesStack(const ir::Op &Op) {
          does(Op, Effect::SetCurrent);
 }
 
-static bool calls(const Program &Whole, const ir::Function &Function,
+static bool calls(const Program &Prog, const ir::Function &Function,
                   Effect Does) {
   auto Wanted = [&](const ir::Op &Op) { return does(Op, Does); };
   return llvm::any_of(Function.Blocks, [&](const ir::Block &Block) {
     return llvm::any_of(Block.Ops, [&](const ir::Op &Op) {
-      return Wanted(Op) || Whole.calleeReaches(Op, Wanted);
+      return Wanted(Op) || Prog.calleeReaches(Op, Wanted);
     });
   });
 }
@@ -31,22 +31,22 @@ static bool clearsTop(const Site &Call) {
 
 /// Whether a caller that we do not see could have the context popped (if it is
 /// \p Current) or pushed (if not) between its start and its end.
-static bool mayBeSwitched(const Program &Whole,
-                          const rules::ContextLifetime &Life, const Site &End,
-                          bool Current, bool IsLinked) {
+static bool mayBeSwitched(const Program &Prog,
+                          const rules::ContextLifetime &Lifetime,
+                          const Site &End, bool Current, bool IsLinked) {
   std::vector<Site> Switches =
-      Whole.callsThat(Current ? Effect::Pop : Effect::Push);
-  for (const Site &Call : Whole.callsThat(Effect::SetCurrent))
+      Prog.callsThat(Current ? Effect::Pop : Effect::Push);
+  for (const Site &Call : Prog.callsThat(Effect::SetCurrent))
     if (clearsTop(Call) == Current)
       Switches.push_back(Call);
   return llvm::any_of(Switches, [&](const Site &Call) {
     const ir::Function &In = *Call.Function;
     bool IsGuard = In.isConstructor() || In.Is == Role::Destructor;
-    if (IsGuard || In.Id == Life.Start.Function->Id ||
+    if (IsGuard || In.Id == Lifetime.Start.Function->Id ||
         In.Id == End.Function->Id)
       return false;
-    return !calls(Whole, In, Current ? Effect::Push : Effect::Pop) &&
-           (!IsLinked || Whole.callersOf(In).empty());
+    return !calls(Prog, In, Current ? Effect::Push : Effect::Pop) &&
+           (!IsLinked || Prog.callersOf(In).empty());
   });
 }
 
@@ -87,7 +87,7 @@ static bool followsFailedPush(const Site &End) {
 }
 
 /// The pushes less the pops between the entry of its function and \p End.
-static std::optional<int> depthAt(const Program &Whole, const Site &End) {
+static std::optional<int> depthAt(const Program &Prog, const Site &End) {
   const std::vector<ir::Block> &Blocks = End.Function->Blocks;
   constexpr int Unreached = INT_MIN, Varies = INT_MAX;
   std::vector<int> Depths(Blocks.size(), Unreached);
@@ -100,7 +100,7 @@ static std::optional<int> depthAt(const Program &Whole, const Site &End) {
     for (const ir::Op &Op : Blocks[Number].Ops) {
       if (&Op == End.Op)
         return Depth == Varies ? std::nullopt : std::optional(Depth);
-      if (does(Op, Effect::SetCurrent) || Whole.calleeReaches(Op, changesStack))
+      if (does(Op, Effect::SetCurrent) || Prog.calleeReaches(Op, changesStack))
         Depth = Varies;
       if (Depth != Varies)
         Depth += does(Op, Effect::Push) - does(Op, Effect::Pop);
@@ -113,33 +113,33 @@ static std::optional<int> depthAt(const Program &Whole, const Site &End) {
   return std::nullopt;
 }
 
-std::optional<bool> isCurrentAt(const Program &Whole,
-                                const rules::ContextLifetime &Life,
+std::optional<bool> isCurrentAt(const Program &Prog,
+                                const rules::ContextLifetime &Lifetime,
                                 const rules::ContextLifetime::End &End) {
   if (End.SeenCurrent && End.SeenNotCurrent)
     return std::nullopt;
   bool IsLinked = End.SeenCurrent || End.SeenNotCurrent;
   bool Current = End.SeenCurrent;
   if (!IsLinked) {
-    std::optional<int> Depth = depthAt(Whole, End.Call);
+    std::optional<int> Depth = depthAt(Prog, End.Call);
     if (!Depth || *Depth < -1 || *Depth > 1 || followsFailedPush(End.Call))
       return std::nullopt;
     // What the start left current is on the stack of another thread.
-    if (*Depth == 0 && Life.LeftCurrent &&
-        !(Whole.threadsOf(End.Call).empty() &&
-          Whole.threadsOf(Life.Start).empty()))
+    if (*Depth == 0 && Lifetime.LeftCurrent &&
+        !(Prog.threadsOf(End.Call).empty() &&
+          Prog.threadsOf(Lifetime.Start).empty()))
       return std::nullopt;
-    Current = *Depth == 0 ? Life.LeftCurrent : *Depth > 0;
+    Current = *Depth == 0 ? Lifetime.LeftCurrent : *Depth > 0;
   }
-  bool SawAllCallers = Life.Start.Function->Id == End.Call.Function->Id
-                           ? IsLinked || Life.Holders.empty()
-                           : IsLinked && Whole.hasMain();
+  bool SawAllCallers = Lifetime.Start.Function->Id == End.Call.Function->Id
+                           ? IsLinked || Lifetime.Holders.empty()
+                           : IsLinked && Prog.hasMain();
   // What the function of the end does to the stack comes last, and so decides.
   bool EndDecides =
-      Whole.reaches(End.Call, {0, End.Call.Op->Loc.Offset}, changesStack) &&
-      depthAt(Whole, End.Call) != 0;
+      Prog.reaches(End.Call, {0, End.Call.Op->Loc.Offset}, changesStack) &&
+      depthAt(Prog, End.Call) != 0;
   if (!SawAllCallers && !EndDecides &&
-      mayBeSwitched(Whole, Life, End.Call, Current, IsLinked))
+      mayBeSwitched(Prog, Lifetime, End.Call, Current, IsLinked))
     return std::nullopt;
   return Current;
 }

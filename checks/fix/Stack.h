@@ -8,8 +8,8 @@
 namespace cudactx::fix {
 
 /// Whether the context is current at \p End, if that is the same on all paths.
-std::optional<bool> isCurrentAt(const Program &Whole,
-                                const rules::ContextLifetime &Life,
+std::optional<bool> isCurrentAt(const Program &Prog,
+                                const rules::ContextLifetime &Lifetime,
                                 const rules::ContextLifetime::End &End);
 
 bool changesStack(const ir::Op &Op);

@@ -25,8 +25,8 @@ void Writer::writeSigned(int64_t Value) {
 }
 
 void Reader::fail(const char *Why) {
-  if (!Fault)
-    Fault = Why;
+  if (!FirstError)
+    FirstError = Why;
   Rest = "";
 }
 
@@ -75,7 +75,7 @@ void Reader::read(std::string &Text) {
 Error Reader::finish() {
   if (!Rest.empty())
     fail("it has bytes after its end");
-  return Fault ? createStringError(Fault) : Error::success();
+  return FirstError ? createStringError(FirstError) : Error::success();
 }
 
 std::string FileFormat::seal(StringRef Payload) const {

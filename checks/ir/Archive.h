@@ -157,11 +157,11 @@ public:
   }
   void read(std::string &Text);
   template <typename T> void read(std::vector<T> &Elements) {
-    for (size_t Left = readCount(); Left && !Fault; --Left)
+    for (size_t Left = readCount(); Left && !FirstError; --Left)
       read(Elements.emplace_back());
   }
   template <typename K, typename V> void read(std::map<K, V> &Map) {
-    for (size_t Left = readCount(); Left && !Fault; --Left) {
+    for (size_t Left = readCount(); Left && !FirstError; --Left) {
       K Key{};
       read(Key);
       read(Map[Key]);
@@ -193,7 +193,7 @@ private:
   void fail(const char *Why);
 
   llvm::StringRef Rest;
-  const char *Fault = nullptr;
+  const char *FirstError = nullptr;
 };
 
 template <typename T> std::string pack(const T &Value) {
@@ -206,8 +206,8 @@ template <typename T> llvm::Expected<T> unpack(llvm::StringRef Bytes) {
   Reader In(Bytes);
   T Value{};
   In.read(Value);
-  if (llvm::Error Fault = In.finish())
-    return Fault;
+  if (llvm::Error Err = In.finish())
+    return Err;
   return Value;
 }
 

@@ -21,7 +21,7 @@ public:
     visit(U);
   }
 
-  const char *fault() const { return Fault; }
+  const char *firstError() const { return FirstError; }
 
 private:
   template <typename T> void visit(const T &Value) {
@@ -69,8 +69,8 @@ private:
   void checkSpelling(const syntax::Call &C) {
     require(C.Body < U.Spelling.Bodies.size(), "a call is in no function");
     for (const syntax::Operand &Arg : C.Args)
-      require(Arg.Names == syntax::NoIndex ||
-                  Arg.Names < U.Spelling.Variables.size(),
+      require(Arg.VariableIndex == syntax::NoIndex ||
+                  Arg.VariableIndex < U.Spelling.Variables.size(),
               "a variable is missing");
   }
 
@@ -110,19 +110,19 @@ private:
   }
 
   void require(bool Holds, const char *Otherwise) {
-    if (!Holds && !Fault)
-      Fault = Otherwise;
+    if (!Holds && !FirstError)
+      FirstError = Otherwise;
   }
 
   const Unit &U;
-  const char *Fault = nullptr;
+  const char *FirstError = nullptr;
 };
 
 } // namespace
 
 Error verify(const Unit &U) {
-  const char *Fault = Verifier(U).fault();
-  return Fault ? createStringError(Fault) : Error::success();
+  const char *FirstError = Verifier(U).firstError();
+  return FirstError ? createStringError(FirstError) : Error::success();
 }
 
 std::string serialize(const Unit &U) { return pack(U); }
@@ -131,8 +131,8 @@ Expected<Unit> deserialize(StringRef Bytes) {
   Expected<Unit> U = unpack<Unit>(Bytes);
   if (!U)
     return U;
-  if (Error Fault = verify(*U))
-    return Fault;
+  if (Error Err = verify(*U))
+    return Err;
   return U;
 }
 

@@ -35,7 +35,7 @@ constexpr const char *DeviceHelper = "device_of_context";
 constexpr int64_t MapHostFlag = 0x08;
 
 /// Where a declaration can be added: its text goes between Before and After.
-struct Opening {
+struct InsertionPoint {
   uint32_t Offset = 0;
   std::string Before;
   std::string After;
@@ -65,10 +65,10 @@ struct Statement {
 struct Access {
   enum Kind : uint8_t {
     Read,
-    StartsNull, ///< It is initialised with zero.
-    Starts,     ///< It is initialised with something else.
-    Null,       ///< It is set to zero.
-    Copy,       ///< It gets the value of the same field of another object.
+    NullInit, ///< It is initialised with zero.
+    Init,     ///< It is initialised with something else.
+    Null,     ///< It is set to zero.
+    Copy,     ///< It gets the value of the same field of another object.
     Write,
     Escape, ///< Its address goes where we do not follow.
   };
@@ -88,15 +88,15 @@ struct Variable {
   /// Of a local.
   Span Scope;
   /// The namespace of a global, or the class of a field, followed by "::".
-  std::string Home;
+  std::string Qualifier;
   /// 0 for public, 1 for protected, 2 for private.
-  uint8_t Privacy = 0;
+  uint8_t AccessLevel = 0;
   /// Accesses has all that this unit does to it.
-  bool IsFullyListed = true;
+  bool HasAllAccesses = true;
   /// That, and no code outside the unit can change it.
-  bool IsSealed = false;
+  bool HasAllWrites = false;
   /// Its class, which has methods with no body here, may destroy it elsewhere.
-  bool HasUnseenMethods = false;
+  bool HasExternalMethods = false;
   bool HasOneConstructor = false;
   std::vector<Access> Accesses;
   /// The lines that declare this local and nothing else.
@@ -104,7 +104,7 @@ struct Variable {
   /// Where a local with no initialiser can get one that no jump passes.
   std::optional<uint32_t> InitializerAt;
   /// Where a variable for its device can be declared, and an unused name.
-  std::optional<Opening> Beside;
+  std::optional<InsertionPoint> DeviceInsertion;
   std::string DeviceName;
 };
 
@@ -124,18 +124,18 @@ struct Operand {
   /// For a pointer to a handle, the handle: "s->ctx" for `&s->ctx`. Else Text.
   std::string Target;
   /// The variable that Target is, and for a field the text before its name.
-  Index Names = NoIndex;
+  Index VariableIndex = NoIndex;
   std::string Object;
 };
 
 /// The driver's functions as they can be called from one place. A name is
 /// empty if the function is not declared there, or is never loaded.
-struct Driver {
+struct DriverSpelling {
   /// The text around the name: "table->" and "", or "(*" and ")".
   std::string Prefix;
   std::string Suffix;
   /// The name of the function that is called.
-  std::string Written;
+  std::string CalleeName;
   std::string Retain;
   std::string Release;
   std::string SetFlags;
@@ -172,7 +172,7 @@ struct Call {
   Form Is = Form::InMacro;
   Index Body = NoIndex;
   Span Range;
-  Driver Api;
+  DriverSpelling Api;
   std::vector<Operand> Args;
   /// The outermost loop around it.
   Span Loop;
@@ -180,7 +180,7 @@ struct Call {
   bool IsGuarded = false;
 
   /// The rest is for Alone, Tested and Assigned.
-  Statement Whole;
+  Statement FullStmt;
   /// The text of the statement on either side of the call.
   std::string Before;
   std::string After;
@@ -199,12 +199,12 @@ struct Call {
 
 /// A create or destroy in the text, of which the IR knows nothing: it is in an
 /// inactive `#if` branch, or in a template that is never instantiated.
-struct Unseen {
+struct UncompiledCall {
   Location Loc;
   bool IsCreate = false;
   /// The start of the call that it stands in for, with the same handle, flags
   /// and device, in another branch of the same `#if`.
-  std::optional<uint32_t> TwinOf;
+  std::optional<uint32_t> AlternativeOf;
   Span Range;
   /// The text around it is the Before and After of that call.
   bool HasSameStatement = false;
@@ -213,7 +213,7 @@ struct Unseen {
 /// A return or throw statement.
 struct Return {
   Location Loc;
-  Statement Whole;
+  Statement FullStmt;
   /// The scope of the innermost object that the return destroys.
   Span ObjectScope;
   bool IsThrow = false;
@@ -233,23 +233,23 @@ struct Temporary {
 struct Body {
   Span Range;
   /// Its namespaces and classes, each followed by "::".
-  std::string Home;
+  std::string Qualifier;
   /// Its parameters and local variables, once for each declaration.
   std::vector<std::string> Locals;
   std::vector<std::string> Members;
   /// The labels that a goto can reach.
   std::vector<uint32_t> Labels;
   /// Where functions can be defined that it can call, and their specifiers.
-  std::optional<Opening> Helpers;
+  std::optional<InsertionPoint> HelperInsertion;
   std::string HelperSpecifiers;
   /// The namespace and the start of the `#if` branch that Helpers is in.
-  std::string HelperHome;
+  std::string HelperQualifier;
   uint32_t HelperBranch = 0;
   /// What sets the names of a header's helpers apart from another header's.
   std::string HelperSuffix;
   std::string Newline;
   /// One level of indentation.
-  std::string Tab;
+  std::string IndentUnit;
   std::string Null;
   std::string Success;
   std::string InvalidValue;
@@ -268,7 +268,7 @@ struct Syntax {
   std::vector<syntax::Variable> Variables;
   std::vector<syntax::Return> Returns;
   std::vector<syntax::Temporary> Temporaries;
-  std::vector<syntax::Unseen> Unseen;
+  std::vector<syntax::UncompiledCall> UncompiledCalls;
   /// The unit's identifiers that start like the name of a helper.
   std::vector<std::string> TakenNames;
 };

@@ -24,8 +24,8 @@ constexpr auto fieldsOf(Of<syntax::Span>) {
   return std::tuple(&T::Begin, &T::End);
 }
 
-constexpr auto fieldsOf(Of<syntax::Opening>) {
-  using T = syntax::Opening;
+constexpr auto fieldsOf(Of<syntax::InsertionPoint>) {
+  using T = syntax::InsertionPoint;
   return std::tuple(&T::Offset, &T::Before, &T::After);
 }
 
@@ -43,22 +43,23 @@ constexpr auto fieldsOf(Of<syntax::Access>) {
 
 constexpr auto fieldsOf(Of<syntax::Variable>) {
   using T = syntax::Variable;
-  return std::tuple(&T::Is, &T::Name, &T::Loc, &T::Scope, &T::Home, &T::Privacy,
-                    &T::IsFullyListed, &T::IsSealed, &T::HasUnseenMethods,
-                    &T::HasOneConstructor, &T::Accesses, &T::Declaration,
-                    &T::InitializerAt, &T::Beside, &T::DeviceName);
+  return std::tuple(&T::Is, &T::Name, &T::Loc, &T::Scope, &T::Qualifier,
+                    &T::AccessLevel, &T::HasAllAccesses, &T::HasAllWrites,
+                    &T::HasExternalMethods, &T::HasOneConstructor, &T::Accesses,
+                    &T::Declaration, &T::InitializerAt, &T::DeviceInsertion,
+                    &T::DeviceName);
 }
 
 constexpr auto fieldsOf(Of<syntax::Operand>) {
   using T = syntax::Operand;
   return std::tuple(&T::Text, &T::IsPure, &T::NeedsParentheses, &T::Value,
                     &T::IsLiteral, &T::IsFreeOfVariables, &T::WithoutMapHost,
-                    &T::Target, &T::Names, &T::Object);
+                    &T::Target, &T::VariableIndex, &T::Object);
 }
 
-constexpr auto fieldsOf(Of<syntax::Driver>) {
-  using T = syntax::Driver;
-  return std::tuple(&T::Prefix, &T::Suffix, &T::Written, &T::Retain,
+constexpr auto fieldsOf(Of<syntax::DriverSpelling>) {
+  using T = syntax::DriverSpelling;
+  return std::tuple(&T::Prefix, &T::Suffix, &T::CalleeName, &T::Retain,
                     &T::Release, &T::SetFlags, &T::Push, &T::Pop, &T::GetDevice,
                     &T::IsGlobal, &T::TableType, &T::Table);
 }
@@ -66,20 +67,20 @@ constexpr auto fieldsOf(Of<syntax::Driver>) {
 constexpr auto fieldsOf(Of<syntax::Call>) {
   using T = syntax::Call;
   return std::tuple(&T::Loc, &T::Is, &T::Body, &T::Range, &T::Api, &T::Args,
-                    &T::Loop, &T::IsGuarded, &T::Whole, &T::Before, &T::After,
-                    &T::Status, &T::Assigns, &T::UsesLocals, &T::OnFailure,
-                    &T::Next, &T::Wrapper);
+                    &T::Loop, &T::IsGuarded, &T::FullStmt, &T::Before,
+                    &T::After, &T::Status, &T::Assigns, &T::UsesLocals,
+                    &T::OnFailure, &T::Next, &T::Wrapper);
 }
 
-constexpr auto fieldsOf(Of<syntax::Unseen>) {
-  using T = syntax::Unseen;
-  return std::tuple(&T::Loc, &T::IsCreate, &T::TwinOf, &T::Range,
+constexpr auto fieldsOf(Of<syntax::UncompiledCall>) {
+  using T = syntax::UncompiledCall;
+  return std::tuple(&T::Loc, &T::IsCreate, &T::AlternativeOf, &T::Range,
                     &T::HasSameStatement);
 }
 
 constexpr auto fieldsOf(Of<syntax::Return>) {
   using T = syntax::Return;
-  return std::tuple(&T::Loc, &T::Whole, &T::ObjectScope, &T::IsThrow);
+  return std::tuple(&T::Loc, &T::FullStmt, &T::ObjectScope, &T::IsThrow);
 }
 
 constexpr auto fieldsOf(Of<syntax::Temporary>) {
@@ -89,17 +90,18 @@ constexpr auto fieldsOf(Of<syntax::Temporary>) {
 
 constexpr auto fieldsOf(Of<syntax::Body>) {
   using T = syntax::Body;
-  return std::tuple(&T::Range, &T::Home, &T::Locals, &T::Members, &T::Labels,
-                    &T::Helpers, &T::HelperSpecifiers, &T::HelperHome,
-                    &T::HelperBranch, &T::HelperSuffix, &T::Newline, &T::Tab,
-                    &T::Null, &T::Success, &T::InvalidValue, &T::MapHost,
-                    &T::HasExceptions, &T::HasLineComments);
+  return std::tuple(&T::Range, &T::Qualifier, &T::Locals, &T::Members,
+                    &T::Labels, &T::HelperInsertion, &T::HelperSpecifiers,
+                    &T::HelperQualifier, &T::HelperBranch, &T::HelperSuffix,
+                    &T::Newline, &T::IndentUnit, &T::Null, &T::Success,
+                    &T::InvalidValue, &T::MapHost, &T::HasExceptions,
+                    &T::HasLineComments);
 }
 
 constexpr auto fieldsOf(Of<Syntax>) {
   using T = Syntax;
   return std::tuple(&T::Bodies, &T::Calls, &T::Variables, &T::Returns,
-                    &T::Temporaries, &T::Unseen, &T::TakenNames);
+                    &T::Temporaries, &T::UncompiledCalls, &T::TakenNames);
 }
 
 } // namespace cudactx::ir

@@ -16,13 +16,13 @@ LibraryModels::Result LibraryModels::expandC(CallSite &Site) {
   if (Result Done = fillMemory(Site, Name))
     return Done;
   if (Name == "pthread_create" && Count == 4)
-    return handOver(Site, Op::Spawn, 2, 3);
+    return emitCallback(Site, Op::Spawn, 2, 3);
   if (Name == "thrd_create" && Count == 3)
-    return handOver(Site, Op::Spawn, 1, 2);
+    return emitCallback(Site, Op::Spawn, 1, 2);
   if (isOneOf(Name, {"CreateThread", "_beginthreadex"}) && Count == 6)
-    return handOver(Site, Op::Spawn, 2, 3);
+    return emitCallback(Site, Op::Spawn, 2, 3);
   if (Name == "atexit" && Count == 1)
-    return handOver(Site, Op::AtExit, 0, std::nullopt);
+    return emitCallback(Site, Op::AtExit, 0, std::nullopt);
   if (isOneOf(Name, {"pthread_once", "call_once"}) && Count == 2 &&
       Site.Args[0].Type->isPointerType()) {
     L.once(Site.Args[0].Id, [&] { invoke({}, Site.Args[1], {}); });
@@ -35,8 +35,8 @@ LibraryModels::Result LibraryModels::expandC(CallSite &Site) {
 }
 
 LibraryModels::Result
-LibraryModels::handOver(CallSite &Site, Op::Kind Kind, unsigned Function,
-                        std::optional<unsigned> Argument) {
+LibraryModels::emitCallback(CallSite &Site, Op::Kind Kind, unsigned Function,
+                            std::optional<unsigned> Argument) {
   CallSite Start;
   Start.Op.Is = Kind;
   invoke(std::move(Start), Site.Args[Function],

@@ -49,9 +49,9 @@ static std::string qualifiedNameOf(const NamedDecl *D) {
   return Name;
 }
 
-Callees::Meaning Callees::recognize(api::Callee Callee,
-                                    const NamedDecl *Declared,
-                                    const FunctionType *Type) {
+Callees::MaybeSemantics Callees::recognize(api::Callee Callee,
+                                           const NamedDecl *Declared,
+                                           const FunctionType *Type) {
   SmallVector<api::Shape, 8> Parameters;
   SmallVector<std::string, 8> ParameterTypes;
   if (const auto *Prototype = dyn_cast<FunctionProtoType>(Type))
@@ -74,7 +74,7 @@ Callees::Meaning Callees::recognize(api::Callee Callee,
   return Api.recognize(Callee);
 }
 
-Callees::Meaning Callees::ofFunction(const FunctionDecl *F) {
+Callees::MaybeSemantics Callees::ofFunction(const FunctionDecl *F) {
   if (!Origin.isInRuntimeLibrary(F) &&
       (nameOf(F).empty() || !Api.mayRecognize(nameOf(F))))
     return std::nullopt;
@@ -99,8 +99,10 @@ Callees::Meaning Callees::ofFunction(const FunctionDecl *F) {
   return Entry->second = recognize(Callee, F, Type);
 }
 
-Callees::Meaning Callees::ofName(StringRef Name, const NamedDecl *Declared,
-                                 QualType Written, const FunctionType *Type) {
+Callees::MaybeSemantics Callees::ofName(StringRef Name,
+                                        const NamedDecl *Declared,
+                                        QualType Written,
+                                        const FunctionType *Type) {
   api::Callee Callee;
   Callee.Name = Name;
   Callee.IsIndirect = true;
@@ -111,8 +113,9 @@ Callees::Meaning Callees::ofName(StringRef Name, const NamedDecl *Declared,
   return recognize(Callee, Declared, Type);
 }
 
-Callees::Meaning Callees::ofSource(const SlotSource &Source,
-                                   const FunctionType *Type, unsigned Depth) {
+Callees::MaybeSemantics Callees::ofSource(const SlotSource &Source,
+                                          const FunctionType *Type,
+                                          unsigned Depth) {
   if (!Source.Value)
     return api::isEntryPoint(Source.Name)
                ? ofName(Source.Name, nullptr, {}, Type)
@@ -124,23 +127,25 @@ Callees::Meaning Callees::ofSource(const SlotSource &Source,
   return ofSlot(Source.Value, Source.Value->getType(), Type, Depth + 1);
 }
 
-static bool agree(const Callees::Meaning &A, const Callees::Meaning &B) {
+static bool agree(const Callees::MaybeSemantics &A,
+                  const Callees::MaybeSemantics &B) {
   return A && B && A->Does == B->Does && A->Needs == B->Needs &&
          A->Kind == B->Kind;
 }
 
 // A string settles the matter. Otherwise the functions that are stored do, if
 // they all do the same, and the name comes last.
-Callees::Meaning Callees::ofSlot(const ValueDecl *Slot, QualType Written,
-                                 const FunctionType *Type, unsigned Depth) {
+Callees::MaybeSemantics Callees::ofSlot(const ValueDecl *Slot, QualType Written,
+                                        const FunctionType *Type,
+                                        unsigned Depth) {
   ArrayRef<SlotSource> Sources = Bound.sourcesOf(Slot);
   bool HasString = llvm::any_of(
       Sources, [](const SlotSource &Source) { return !Source.Value; });
   bool IsForeign = HasString;
   bool Agree = true;
-  Meaning Found;
+  MaybeSemantics Found;
   for (const SlotSource &Source : Sources) {
-    Meaning Next = ofSource(Source, Type, Depth);
+    MaybeSemantics Next = ofSource(Source, Type, Depth);
     IsForeign &= !Next && !api::isEntryPoint(Source.Name);
     if (!Next && HasString)
       continue;
@@ -161,7 +166,7 @@ const Expr *indirectCalleeOf(const CallExpr *Call) {
   return Call->getDirectCallee() ? nullptr : Call->getCallee();
 }
 
-Callees::Meaning Callees::ofIndirectCall(const CallExpr *Call) {
+Callees::MaybeSemantics Callees::ofIndirectCall(const CallExpr *Call) {
   const Expr *Callee = indirectCalleeOf(Call);
   const FunctionType *Type = functionTypeOf(Call->getCallee()->getType());
   if (!Callee || !Type)

@@ -10,33 +10,33 @@ namespace cudactx::lower {
 
 class Callees {
 public:
-  using Meaning = std::optional<api::Semantics>;
+  using MaybeSemantics = std::optional<api::Semantics>;
 
   Callees(const ASTContext &AST, const api::Recognizer &Api, Origins &Origin,
           const Slots &Bound)
       : AST(AST), Api(Api), Origin(Origin), Bound(Bound) {}
 
-  Meaning ofFunction(const FunctionDecl *F);
+  MaybeSemantics ofFunction(const FunctionDecl *F);
   /// For a call through a pointer, or of a function object, once all slots are
   /// bound.
-  Meaning ofIndirectCall(const CallExpr *Call);
+  MaybeSemantics ofIndirectCall(const CallExpr *Call);
   /// What a call of type \p Type through a slot does if it holds \p Source.
-  Meaning ofSource(const SlotSource &Source, const FunctionType *Type,
-                   unsigned Depth = 0);
+  MaybeSemantics ofSource(const SlotSource &Source, const FunctionType *Type,
+                          unsigned Depth = 0);
 
 private:
-  Meaning ofSlot(const ValueDecl *Slot, QualType Written,
-                 const FunctionType *Type, unsigned Depth);
-  Meaning ofName(StringRef Name, const NamedDecl *Declared, QualType Written,
-                 const FunctionType *Type);
-  Meaning recognize(api::Callee Callee, const NamedDecl *Declared,
-                    const FunctionType *Type);
+  MaybeSemantics ofSlot(const ValueDecl *Slot, QualType Written,
+                        const FunctionType *Type, unsigned Depth);
+  MaybeSemantics ofName(StringRef Name, const NamedDecl *Declared,
+                        QualType Written, const FunctionType *Type);
+  MaybeSemantics recognize(api::Callee Callee, const NamedDecl *Declared,
+                           const FunctionType *Type);
 
   const ASTContext &AST;
   const api::Recognizer &Api;
   Origins &Origin;
   const Slots &Bound;
-  llvm::DenseMap<const FunctionDecl *, Meaning> Functions;
+  llvm::DenseMap<const FunctionDecl *, MaybeSemantics> Functions;
 };
 
 /// The pointer or function object that is called; null for a plain call.

@@ -193,7 +193,7 @@ void FunctionLowering::describeCallee(CallSite &Site) {
   if (isQuery(F))
     Call.Flags |= Op::Repeatable;
   if (F->hasAttr<ReturnsTwiceAttr>() || nameOf(F).ends_with("setjmp"))
-    giveUp();
+    markBroken();
 }
 
 void FunctionLowering::addUnwinding(CallSite &Site) {
@@ -280,7 +280,7 @@ void FunctionLowering::pass(CallSite &Site, ArrayRef<Operand> Args) {
   for (auto [Index, Arg] : llvm::enumerate(Args))
     Site.Args.push_back(
         Index < Count ? convert(Arg, Prototype->getParamType(Index)) : Arg);
-  llvm::SaveAndRestore Pinned(IsPlacePinned, true);
+  llvm::SaveAndRestore Pinned(IsLocationPinned, true);
   for (unsigned Index = Args.size(); Site.Callee && Index < Count; ++Index) {
     const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
     const Expr *Default = Parameter->hasUnparsedDefaultArg() ||

@@ -54,12 +54,12 @@ void FunctionLowering::popCleanups(size_t Depth) {
 }
 
 // Each is off the stack while it runs, so that it does not unwind into itself.
-void FunctionLowering::runCleanups(size_t Depth, const VarDecl *Spared) {
+void FunctionLowering::runCleanups(size_t Depth, const VarDecl *Skipped) {
   SmallVector<Cleanup, 4> Done;
   while (Cleanups.size() > Depth) {
     const Cleanup &C = Done.emplace_back(Cleanups.back());
     Cleanups.pop_back();
-    if (!C.OnlyOnUnwind && (!Spared || C.Variable != Spared))
+    if (!C.OnlyOnUnwind && (!Skipped || C.Variable != Skipped))
       run(C);
   }
   llvm::append_range(Cleanups, llvm::reverse(Done));

@@ -79,7 +79,7 @@ void FunctionLowering::branchOn(const Expr *E, BlockId IfTrue,
                                 BlockId IfFalse) {
   Nesting Level(*this);
   if (!Level || E->containsErrors()) {
-    giveUp();
+    markBroken();
     return;
   }
   SourceLocation Loc = E->getBeginLoc();

@@ -14,7 +14,7 @@ ExprId LibraryModels::sizeOf(const Operand &Container) {
 }
 
 /// Loses track of the elements, and sets the size.
-void LibraryModels::refill(ExprId Container, ExprId Size) {
+void LibraryModels::resetContents(ExprId Container, ExprId Size) {
   Size = B.snapshot(Size);
   B.escape(Container);
   B.forget(Container);
@@ -25,7 +25,7 @@ void LibraryModels::refill(ExprId Container, ExprId Size) {
 void LibraryModels::copyContainer(const Operand &Dest, const Operand &Source) {
   ExprId Size = B.snapshot(sizeOf(Source));
   if (Source.isMoved())
-    refill(Source.Id, B.constant(0));
+    resetContents(Source.Id, B.constant(0));
   else
     B.escape(Source.Id);
   B.forget(Dest.Id);
@@ -73,7 +73,7 @@ LibraryModels::Result LibraryModels::append(CallSite &Site) {
   ExprId Size = B.snapshot(sizeOf(Self));
   ExprId Longer = B.binary(Operator::Add, Size, B.constant(1));
   if (nameOf(Site.Callee).ends_with("_front")) {
-    refill(Self.Id, Longer);
+    resetContents(Self.Id, Longer);
     return B.element(Self.Id, B.constant(0));
   }
   if (Scalar)
@@ -115,11 +115,12 @@ LibraryModels::Result LibraryModels::containerMethod(CallSite &Site) {
     return Unknown;
   }
   if (Name == "clear")
-    refill(Self.Id, B.constant(0));
+    resetContents(Self.Id, B.constant(0));
   else if (Name == "resize" && TakesSize)
-    refill(Self.Id, Site.Args[0].Id);
+    resetContents(Self.Id, Site.Args[0].Id);
   else if (isOneOf(Name, {"pop_back", "pop_front"}))
-    refill(Self.Id, B.binary(Operator::Subtract, sizeOf(Self), B.constant(1)));
+    resetContents(Self.Id,
+                  B.binary(Operator::Subtract, sizeOf(Self), B.constant(1)));
   else
     return std::nullopt;
   return Unknown;

@@ -111,7 +111,7 @@ void LibraryModels::emplace(ExprId Dest, QualType T,
   for (auto [Parameter, Arg] :
        llvm::zip(Within->parameters().take_back(Args.size()), Args))
     L.Variables[Parameter] = Arg.Id;
-  llvm::SaveAndRestore Pinned(L.IsPlacePinned, true);
+  llvm::SaveAndRestore Pinned(L.IsLocationPinned, true);
   L.initialize(Dest, Init);
 }
 

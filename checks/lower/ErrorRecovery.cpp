@@ -10,9 +10,9 @@
 namespace cudactx::lower {
 namespace {
 
-class DamageFinder {
+class ErrorFinder {
 public:
-  DamageFinder(const ASTContext &AST, ArrayRef<SourceLocation> Errors)
+  ErrorFinder(const ASTContext &AST, ArrayRef<SourceLocation> Errors)
       : AST(AST), Sources(AST.getSourceManager()), Errors(Errors) {}
 
   size_t countErrors(SourceRange Range) const;
@@ -35,7 +35,7 @@ private:
 
 } // namespace
 
-size_t DamageFinder::countErrors(SourceRange Range) const {
+size_t ErrorFinder::countErrors(SourceRange Range) const {
   if (Errors.empty() || Range.isInvalid())
     return 0;
   CharSourceRange Text = Sources.getExpansionRange(Range);
@@ -44,7 +44,7 @@ size_t DamageFinder::countErrors(SourceRange Range) const {
 }
 
 /// An error between the methods may have cost the class a member.
-bool DamageFinder::hasErrors(const CXXRecordDecl *Class) const {
+bool ErrorFinder::hasErrors(const CXXRecordDecl *Class) const {
   Class = Class ? Class->getDefinition() : nullptr;
   if (!Class || Class->isLambda())
     return false;
@@ -61,13 +61,13 @@ bool DamageFinder::hasErrors(const CXXRecordDecl *Class) const {
   return InClass > InBodies;
 }
 
-bool DamageFinder::hasErrors(QualType T) const {
+bool ErrorFinder::hasErrors(QualType T) const {
   return !T.isNull() &&
          hasErrors(T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
 }
 
-bool DamageFinder::hasCodeBetween(SourceLocation After,
-                                  SourceLocation Before) const {
+bool ErrorFinder::hasCodeBetween(SourceLocation After,
+                                 SourceLocation Before) const {
   if (After.isInvalid() || Before.isInvalid())
     return true;
   // Within one macro argument, the text is where the argument is written.
@@ -99,7 +99,7 @@ bool DamageFinder::hasCodeBetween(SourceLocation After,
 }
 
 /// Clang makes one up after a call that is typed only as far as its name.
-bool DamageFinder::lacksSemicolon(const Stmt *S) const {
+bool ErrorFinder::lacksSemicolon(const Stmt *S) const {
   if (!isa<Expr>(S))
     return false;
   std::optional<Token> Next =
@@ -107,7 +107,7 @@ bool DamageFinder::lacksSemicolon(const Stmt *S) const {
   return Next && Next->isNot(tok::semi);
 }
 
-bool DamageFinder::hasGap(const CompoundStmt *Block) const {
+bool ErrorFinder::hasGap(const CompoundStmt *Block) const {
   SourceLocation Previous = Block->getLBracLoc();
   for (const Stmt *S : Block->body()) {
     if (hasCodeBetween(Previous, S->getBeginLoc()) || lacksSemicolon(S))
@@ -118,7 +118,7 @@ bool DamageFinder::hasGap(const CompoundStmt *Block) const {
          hasCodeBetween(Previous, Block->getRBracLoc());
 }
 
-bool DamageFinder::hasErrors(const Stmt *S) const {
+bool ErrorFinder::hasErrors(const Stmt *S) const {
   if (const auto *Block = dyn_cast<CompoundStmt>(S))
     return hasGap(Block);
   if (const auto *Empty = dyn_cast<NullStmt>(S))
@@ -145,7 +145,7 @@ bool hasErrors(const FunctionDecl *F, ArrayRef<SourceLocation> Errors) {
   // An instantiation lacks the branches of `if constexpr` that it discards.
   if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern())
     F = Pattern;
-  DamageFinder Finder(AST, Errors);
+  ErrorFinder Finder(AST, Errors);
   if (Finder.countErrors(F->getSourceRange()) ||
       (Method && Finder.hasErrors(Method->getParent())))
     return true;
@@ -165,7 +165,7 @@ bool hasErrors(const FunctionDecl *F, ArrayRef<SourceLocation> Errors) {
 }
 
 bool hasErrors(const VarDecl *Variable, ArrayRef<SourceLocation> Errors) {
-  DamageFinder Finder(Variable->getASTContext(), Errors);
+  ErrorFinder Finder(Variable->getASTContext(), Errors);
   return Variable->isInvalidDecl() ||
          Finder.countErrors(Variable->getSourceRange()) ||
          Finder.hasErrors(Variable->getType());

@@ -7,7 +7,7 @@ namespace cudactx::lower {
 ExprId FunctionLowering::evaluate(const Expr *E) {
   Nesting Level(*this);
   if (!Level || !E || E->containsErrors() || E->isTypeDependent())
-    return giveUp();
+    return markBroken();
   E = skipWrappers(E);
   if (auto Entry = Substitutes.find(E); Entry != Substitutes.end())
     return Entry->second;
@@ -88,7 +88,7 @@ ExprId FunctionLowering::evaluateOther(const Expr *E) {
   case Stmt::CoawaitExprClass:
   case Stmt::CoyieldExprClass:
   case Stmt::BlockExprClass:
-    return giveUp();
+    return markBroken();
   default:
     // Literals, sizeof, type traits and the like.
     return E->isPRValue() ? constantOrUnknown(E) : Unknown;
@@ -111,7 +111,7 @@ ExprId FunctionLowering::addressOf(const ValueDecl *D, SourceLocation Loc) {
   if (!Variable)
     return Unknown;
   if (Variable->hasLocalStorage())
-    return Function ? Unknown : giveUp();
+    return Function ? Unknown : markBroken();
   if (Type.modelOf(Variable->getType()) == Model::Inert &&
       Unit.Origin.isStandard(Variable))
     return Unknown;

@@ -79,7 +79,7 @@ private:
   ir::Function finish();
   /// Sets the place of the operations that follow.
   void at(SourceLocation Loc);
-  ExprId giveUp();
+  ExprId markBroken();
 
   // Defaults.cpp
   void constructByDefault(ExprId Dest, QualType T);
@@ -118,7 +118,7 @@ private:
   void run(const Cleanup &C);
   void popCleanups(size_t Depth);
   /// Runs them for a jump, and leaves the stack as it is.
-  void runCleanups(size_t Depth, const VarDecl *Spared = nullptr);
+  void runCleanups(size_t Depth, const VarDecl *Skipped = nullptr);
   void scope(const Stmt *S, Action Body);
   void fullExpression(Action Body);
   /// The value of a full expression, taken before its temporaries end.
@@ -245,7 +245,7 @@ private:
   /// Flags that every call gets here.
   uint16_t ExtraFlags = 0;
   /// Library code is being expanded, so the place stays that of its caller.
-  bool IsPlacePinned = false;
+  bool IsLocationPinned = false;
   unsigned Depth = 0;
 };
 

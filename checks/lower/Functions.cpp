@@ -13,16 +13,16 @@ constexpr size_t MaxOperations = 500'000;
 
 FunctionLowering::Nesting::Nesting(FunctionLowering &L) : L(L) {
   if (++L.Depth > MaxNesting || L.B.operationCount() > MaxOperations)
-    L.giveUp();
+    L.markBroken();
 }
 
-ExprId FunctionLowering::giveUp() {
+ExprId FunctionLowering::markBroken() {
   Out.IsBroken = true;
   return Unknown;
 }
 
 void FunctionLowering::at(SourceLocation Loc) {
-  if (!IsPlacePinned && Loc.isValid())
+  if (!IsLocationPinned && Loc.isValid())
     B.Here = Unit.Names.locate(Loc);
 }
 
@@ -138,7 +138,7 @@ ir::Function FunctionLowering::lowerFunction(const FunctionDecl *F) {
   describe(F);
   bindParameters(F);
   if (hasErrors(F, Unit.Wanted.Errors)) {
-    giveUp();
+    markBroken();
     return finish();
   }
   if (Out.Is == Role::Lambda)

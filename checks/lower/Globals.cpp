@@ -61,10 +61,10 @@ void UnitLowering::describeGlobal(const VarDecl *Variable) {
 ir::Function FunctionLowering::lowerStatic(const VarDecl *Variable,
                                            ir::Function::Role Role) {
   bool Initializes = Role == ir::Function::Role::StaticInitializer;
-  StringRef Job = Initializes ? "the initializer of " : "the destructor of ";
+  StringRef Prefix = Initializes ? "the initializer of " : "the destructor of ";
   at(Variable->getLocation());
-  Out.Id = deriveSymbol(Unit.Names.of(Variable), Job);
-  Out.Name = (Job + nameOf(Variable)).str();
+  Out.Id = deriveSymbol(Unit.Names.of(Variable), Prefix);
+  Out.Name = (Prefix + nameOf(Variable)).str();
   Out.Loc = B.Here;
   Out.Is = Role;
   Out.IsImplicit = true;

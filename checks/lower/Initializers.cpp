@@ -7,7 +7,7 @@ namespace cudactx::lower {
 void FunctionLowering::initialize(ExprId Dest, const Expr *E) {
   Nesting Level(*this);
   if (!Level || E->containsErrors() || E->isTypeDependent()) {
-    giveUp();
+    markBroken();
     return;
   }
   // A glvalue binds a reference, but for the literal that fills an array.

@@ -26,8 +26,8 @@ private:
   Result expandC(CallSite &Site);
   Result fillMemory(CallSite &Site, StringRef Name);
   Result manageHeap(CallSite &Site);
-  Result handOver(CallSite &Site, ir::Op::Kind Kind, unsigned Function,
-                  std::optional<unsigned> Argument);
+  Result emitCallback(CallSite &Site, ir::Op::Kind Kind, unsigned Function,
+                      std::optional<unsigned> Argument);
 
   // Utilities.cpp
   Result expandFunction(CallSite &Site);
@@ -68,7 +68,7 @@ private:
   Result containerMethod(CallSite &Site);
   Result accessElement(CallSite &Site);
   Result append(CallSite &Site);
-  void refill(ExprId Container, ExprId Size);
+  void resetContents(ExprId Container, ExprId Size);
   void copyContainer(const Operand &Dest, const Operand &Source);
   ExprId sizeOf(const Operand &Container);
 

@@ -67,7 +67,7 @@ static const Expr *elementOf(const CXXForRangeStmt *For) {
 
 void FunctionLowering::lowerRangeFor(const CXXForRangeStmt *For) {
   if (!For->getBeginStmt() || !For->getCond()) {
-    giveUp();
+    markBroken();
     return;
   }
   lower(For->getInit());

@@ -65,7 +65,7 @@ void UnitLowering::lower(const NamedDecl *D) {
 
 // A class is judged by running its constructors into its destructor.
 void UnitLowering::requireSpecialMembers(const CXXRecordDecl *Class) {
-  if (!JudgedClasses.insert(Class).second)
+  if (!ClassesWithSpecialMembers.insert(Class).second)
     return;
   for (const Decl *Member : Class->decls())
     for (const CXXMethodDecl *Method : methodsOf(Member))
@@ -117,7 +117,7 @@ ir::Symbol UnitLowering::requireRecord(QualType T) {
 
 ir::Symbol UnitLowering::requireAddress(const FunctionDecl *F,
                                         SourceLocation Loc) {
-  Callees::Meaning Api = Callee.ofFunction(F);
+  Callees::MaybeSemantics Api = Callee.ofFunction(F);
   if (!Api || (Api->IsGuess && definitionOf(F)))
     return require(F);
   ir::Location Place = Names.locate(Loc);

@@ -85,7 +85,7 @@ void FunctionLowering::lower(const Stmt *S) {
   default:
     // Computed goto and coroutines end up here.
     if (!isOpenMPDirective(S))
-      giveUp();
+      markBroken();
     // A parallel region is taken as one of its threads sees it.
     for (const Stmt *Region : S->children())
       lower(Region);
@@ -103,7 +103,7 @@ void FunctionLowering::declare(const VarDecl *Variable) {
   if (!Variable || Variable->hasExternalStorage())
     return;
   if (Variable->isInvalidDecl()) {
-    giveUp();
+    markBroken();
     return;
   }
   at(Variable->getLocation());
@@ -266,7 +266,7 @@ void FunctionLowering::lowerGoto(const GotoStmt *Goto) {
 
 void FunctionLowering::jumpTo(const JumpTarget &Target, SourceLocation Loc) {
   if (!Target.Depth) {
-    giveUp();
+    markBroken();
     return;
   }
   at(Loc);
@@ -294,7 +294,7 @@ void FunctionLowering::lowerReturn(const ReturnStmt *Return) {
 
 void FunctionLowering::lowerAsm(const GCCAsmStmt *Asm) {
   if (Asm->isAsmGoto())
-    giveUp();
+    markBroken();
   at(Asm->getAsmLoc());
   for (unsigned I = 0; I < Asm->getNumInputs(); ++I)
     lower(Asm->getInputExpr(I));

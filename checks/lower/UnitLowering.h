@@ -56,7 +56,7 @@ private:
   /// Functions, globals and records. Those not yet lowered are at the end.
   llvm::SetVector<const NamedDecl *> Required;
   llvm::DenseSet<const ValueDecl *> RequiredSlots;
-  llvm::DenseSet<const CXXRecordDecl *> JudgedClasses;
+  llvm::DenseSet<const CXXRecordDecl *> ClassesWithSpecialMembers;
   llvm::DenseSet<ir::Symbol> Thunks;
 };
 

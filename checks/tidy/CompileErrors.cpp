@@ -30,7 +30,7 @@ void CompileErrors::HandleDiagnostic(DiagnosticsEngine::Level Level,
     return;
   SourceLocation At =
       Info.getSourceManager().getExpansionLoc(Info.getLocation());
-  Places.insert(llvm::upper_bound(Places, At), At);
+  Locations.insert(llvm::upper_bound(Locations, At), At);
 }
 
 } // namespace cudactx

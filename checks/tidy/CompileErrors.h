@@ -14,7 +14,7 @@ public:
   ~CompileErrors() override;
 
   /// In the form that lower::Scope takes.
-  llvm::ArrayRef<clang::SourceLocation> places() const { return Places; }
+  llvm::ArrayRef<clang::SourceLocation> locations() const { return Locations; }
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
@@ -24,7 +24,7 @@ private:
   clang::DiagnosticConsumer *Original;
   /// Null unless the engine owned Original.
   std::unique_ptr<clang::DiagnosticConsumer> Owner;
-  std::vector<clang::SourceLocation> Places;
+  std::vector<clang::SourceLocation> Locations;
 };
 
 } // namespace cudactx

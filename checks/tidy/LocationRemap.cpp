@@ -13,34 +13,32 @@ class LocationRemap {
 public:
   /// Whether the two are the same but for their places in the main file, which
   /// \p Old takes from \p New.
-  template <typename T> bool follow(T &Old, const T &New) {
+  template <typename T> bool match(T &Old, const T &New) {
     if constexpr (std::is_scalar_v<T> || std::is_same_v<T, std::string>) {
       return Old == New;
     } else {
       return std::apply(
-          [&](auto... Field) {
-            return (follow(Old.*Field, New.*Field) && ...);
-          },
+          [&](auto... Field) { return (match(Old.*Field, New.*Field) && ...); },
           fieldsOf(ir::Of<T>()));
     }
   }
   template <typename T>
-  bool follow(std::vector<T> &Old, const std::vector<T> &New) {
+  bool match(std::vector<T> &Old, const std::vector<T> &New) {
     return std::equal(Old.begin(), Old.end(), New.begin(), New.end(),
-                      [&](T &A, const T &B) { return follow(A, B); });
+                      [&](T &A, const T &B) { return match(A, B); });
   }
   template <typename K, typename V>
-  bool follow(std::map<K, V> &Old, const std::map<K, V> &New) {
+  bool match(std::map<K, V> &Old, const std::map<K, V> &New) {
     return Old == New;
   }
   template <typename T>
-  bool follow(std::optional<T> &Old, const std::optional<T> &New) {
-    return Old && New ? follow(*Old, *New) : !Old && !New;
+  bool match(std::optional<T> &Old, const std::optional<T> &New) {
+    return Old && New ? match(*Old, *New) : !Old && !New;
   }
   /// The analysis does not read it, and it is captured afresh for a fix.
-  bool follow(ir::Syntax &, const ir::Syntax &) { return true; }
+  bool match(ir::Syntax &, const ir::Syntax &) { return true; }
 
-  bool follow(ir::Location &Old, const ir::Location &New) {
+  bool match(ir::Location &Old, const ir::Location &New) {
     if (Old.File != New.File || Old.isValid() != New.isValid())
       return false;
     if (Old.File == MainFile && Old.isValid())
@@ -89,7 +87,7 @@ private:
 bool remapLocations(ir::Unit &Own, rules::Report &Report,
                     const ir::Unit &Edited) {
   LocationRemap Edit;
-  if (!Edit.follow(Own, Edited) || !Edit.keepsOrder())
+  if (!Edit.match(Own, Edited) || !Edit.keepsOrder())
     return false;
   auto Move = [&](Place &At) {
     if (At.File == Own.Files[MainFile].Path)

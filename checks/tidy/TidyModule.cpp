@@ -31,7 +31,7 @@ class OwnershipCheck : public ClangTidyCheck {
 public:
   OwnershipCheck(StringRef Name, ClangTidyContext *Context)
       : ClangTidyCheck(Name, Context), Context(*Context),
-        Leads(Name == firstEnabled()) {
+        RunsAnalysis(Name == firstEnabled()) {
     // --verify-config learns the valid keys this way.
     if (llvm::StringSet<> *Known = Context->getOptionsCollector())
       for (const std::string &Key : optionKeys())
@@ -40,12 +40,12 @@ public:
 
   void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
                            Preprocessor *) override {
-    if (Leads)
+    if (RunsAnalysis)
       Listener.emplace(PP->getDiagnostics());
   }
 
   void registerMatchers(ast_matchers::MatchFinder *Finder) override {
-    if (Leads)
+    if (RunsAnalysis)
       Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
   }
 
@@ -56,7 +56,7 @@ public:
     static thread_local UnitAnalysis Analysis(
         /*RepeatsFixes=*/Reporter.inEditor());
     static thread_local TypingFilter Typing;
-    const std::vector<SourceLocation> Errors = Listener->places();
+    const std::vector<SourceLocation> Errors = Listener->locations();
     Listener.reset();
 
     llvm::Expected<Configuration> Config = configuration();
@@ -74,7 +74,7 @@ public:
   }
 
   void storeOptions(ClangTidyOptions::OptionMap &Stored) override {
-    if (!Leads)
+    if (!RunsAnalysis)
       return;
     // A bad value is then dumped as it was written.
     if (std::optional<Configuration> Config =
@@ -103,7 +103,7 @@ private:
   }
 
   ClangTidyContext &Context;
-  const bool Leads;
+  const bool RunsAnalysis;
   std::optional<CompileErrors> Listener;
 };
 

@@ -71,7 +71,7 @@ void fuzzBaseline(StringRef Bytes) {
 void fuzzCache(StringRef Bytes) {
   if (auto Unit = expectedToOptional(runner::decodeUnit(Bytes)))
     discard(ir::deserialize(Unit->Lowered));
-  discard(runner::decodeOutcome(Bytes));
+  discard(runner::decodeResults(Bytes));
 }
 
 /// The bytes are also sealed anew, since no mutation would pass the checksum.

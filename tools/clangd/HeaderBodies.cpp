@@ -24,10 +24,10 @@ namespace {
 constexpr unsigned HelperHeaderBytes = 64 * 1024;
 
 /// Tells which of the user's headers have to do with CUDA.
-class HeaderSurvey : public PPCallbacks {
+class CudaHeaderTracker : public PPCallbacks {
 public:
   /// The compiler has only the start of \p MainText.
-  HeaderSurvey(CompilerInstance &Compiler, StringRef MainText)
+  CudaHeaderTracker(CompilerInstance &Compiler, StringRef MainText)
       : Sources(Compiler.getSourceManager()), Language(Compiler.getLangOpts()),
         MainText(MainText) {}
 
@@ -95,8 +95,8 @@ public:
 
   void BeforeExecute(CompilerInstance &Compiler) override {
     Clangd.BeforeExecute(Compiler);
-    auto Owned = std::make_unique<HeaderSurvey>(Compiler, MainText);
-    Survey = Owned.get();
+    auto Owned = std::make_unique<CudaHeaderTracker>(Compiler, MainText);
+    Tracker = Owned.get();
     Compiler.getPreprocessor().addPPCallbacks(std::move(Owned));
   }
 
@@ -126,12 +126,12 @@ private:
     SourceLocation At = Sources.getExpansionLoc(D.getLocation());
     if (At.isInvalid() || Sources.isInSystemHeader(At))
       return false;
-    return !D.isTemplated() || Survey->isNearCuda(Sources.getFileID(At));
+    return !D.isTemplated() || Tracker->isNearCuda(Sources.getFileID(At));
   }
 
   PreambleCallbacks &Clangd;
   const StringRef MainText;
-  HeaderSurvey *Survey = nullptr;
+  CudaHeaderTracker *Tracker = nullptr;
 };
 
 } // namespace

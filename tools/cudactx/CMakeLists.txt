@@ -23,13 +23,13 @@ cudactx_library(cudactxRunner
   base/Paths.cpp
   base/Workers.cpp
   findings/Analysis.cpp
-  findings/Audience.cpp
   findings/Baseline.cpp
+  findings/DiagnosticFilter.cpp
   findings/Fixer.cpp
   findings/NoLint.cpp
-  findings/Outcome.cpp
   findings/Patch.cpp
   findings/Program.cpp
+  findings/ProgramResults.cpp
   findings/Sources.cpp
   output/Diff.cpp
   output/GitHub.cpp
@@ -38,10 +38,10 @@ cudactx_library(cudactxRunner
   output/Sarif.cpp
   output/Statistics.cpp
   output/Text.cpp
-  parse/Advice.cpp
   parse/Cache.cpp
   parse/EditedFileSystem.cpp
   parse/ErrorLog.cpp
+  parse/FailureHints.cpp
   parse/Frontend.cpp
   parse/Inputs.cpp
   parse/NvccDialect.cpp

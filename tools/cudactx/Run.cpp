@@ -48,7 +48,7 @@ private:
   /// Those that this run parses and analyses.
   std::vector<Unit *> Units;
   std::vector<UnitFailure> Failures;
-  Outcome Found;
+  ProgramResults Found;
   FindingCounts Counts;
 };
 
@@ -163,7 +163,7 @@ Error Run::writeBaseline() {
         countOf(Failures.size(), "unit"));
   Baseline Accepted;
   for (const Result &R : Found.Results)
-    Accepted.push_back(Identity::of(R.Shown, Code.folder(), Files));
+    Accepted.push_back(BaselineEntry::of(R.Shown, Code.folder(), Files));
   if (Error Failure =
           writeFile(Options.WriteBaseline, formatBaseline(Accepted)))
     return Failure;
@@ -200,28 +200,28 @@ void Run::printFindings(raw_ostream &OS) {
   bool WantsColor = OS.has_colors() && allowsColor();
   OS.enable_colors(Options.Colors == Color::Always ||
                    (Options.Colors == Color::Auto && WantsColor));
-  Listing L{Found.Results, Failures, Files,
-            repositoryOf(Units.front()->Path).value_or(Code.folder()),
-            Code.folder()};
+  OutputData Data{Found.Results, Failures, Files,
+                  repositoryOf(Units.front()->Path).value_or(Code.folder()),
+                  Code.folder()};
   switch (Options.Output) {
   case Format::Text:
-    printText(L, OS);
+    printText(Data, OS);
     break;
   case Format::Json:
-    printJson(L, OS);
+    printJson(Data, OS);
     break;
   case Format::Sarif:
-    printSarif(L, OS);
+    printSarif(Data, OS);
     break;
   case Format::GitHub:
-    printGitHub(L, OS);
+    printGitHub(Data, OS);
     break;
   }
   OS.flush();
 }
 
 Expected<bool> run(const CommandLine &Options, Console &Log) {
-  if (hasIdleWildcard(Options.Input.Overrides.Checks))
+  if (hasIneffectiveWildcard(Options.Input.Overrides.Checks))
     Log.note("'-*' turns off no check here; write '-cudactx-*' to run only "
              "those that follow");
   Expected<Project> Code = Project::open(Options.Input, Log);

@@ -40,13 +40,13 @@ static bool isDeclared(const ASTContext &Context, StringRef Name,
       });
 }
 
-std::string homeOf(const DeclContext &Scope) {
-  std::string Home;
+std::string qualifierOf(const DeclContext &Scope) {
+  std::string Qualifier;
   for (const DeclContext *In = &Scope; In; In = In->getParent())
     if (const auto *Named = dyn_cast<NamedDecl>(In))
       if (Named->getIdentifier() && !In->isFunctionOrMethod())
-        Home.insert(0, Named->getName().str() + "::");
-  return Home;
+        Qualifier.insert(0, Named->getName().str() + "::");
+  return Qualifier;
 }
 
 static const Decl &patternOf(const Decl &D) {
@@ -114,7 +114,7 @@ static void addNames(const Decl &Owner, Body &B) {
   }
 }
 
-static void addLabels(const Spot &At, Body &B) {
+static void addLabels(const Cursor &At, Body &B) {
   anyWithin(At.Here.front(), [&](const Stmt &S) {
     if (isa<LabelStmt>(S))
       B.Labels.push_back(At.File.offset(S.getBeginLoc()).value_or(0));
@@ -123,7 +123,7 @@ static void addLabels(const Spot &At, Body &B) {
 }
 
 /// A header may be C to its other users, whatever it is to this unit.
-static bool mayBeC(const Spot &At) {
+static bool mayBeC(const Cursor &At) {
   if (!At.Context.getLangOpts().CPlusPlus)
     return true;
   const auto *Function = dyn_cast<FunctionDecl>(&outermost(At.Owner));
@@ -131,7 +131,7 @@ static bool mayBeC(const Spot &At) {
          Function->getDeclContext()->getRedeclContext()->isTranslationUnit();
 }
 
-static StringRef nullOf(const Spot &At) {
+static StringRef nullOf(const Cursor &At) {
   if (At.Context.getLangOpts().CPlusPlus11 &&
       (At.File.mentions("nullptr") ||
        !(mayBeC(At) || At.File.mentions("NULL"))))
@@ -139,7 +139,7 @@ static StringRef nullOf(const Spot &At) {
   return isMacro(At.Context, "NULL") ? "NULL" : "0";
 }
 
-static StringRef helperSpecifiers(const Spot &At) {
+static StringRef helperSpecifiers(const Cursor &At) {
   if (At.File.isMainFile())
     return "static";
   const LangOptions &Language = At.Context.getLangOpts();
@@ -148,7 +148,7 @@ static StringRef helperSpecifiers(const Spot &At) {
   return Language.CPlusPlus || Language.C99 ? "static inline" : "static";
 }
 
-static std::string helperSuffix(const Spot &At, SourceLocation Begin) {
+static std::string helperSuffix(const Cursor &At, SourceLocation Begin) {
   if (At.File.isMainFile())
     return "";
   std::string Suffix = "_in_";
@@ -158,10 +158,10 @@ static std::string helperSuffix(const Spot &At, SourceLocation Begin) {
   return Suffix;
 }
 
-Body describeBody(const Spot &At, Span Range) {
+Body describeBody(const Cursor &At, Span Range) {
   Body B;
   B.Range = Range;
-  B.Home = homeOf(*At.Owner.getDeclContext());
+  B.Qualifier = qualifierOf(*At.Owner.getDeclContext());
   addNames(At.Owner, B);
   addLabels(At, B);
 
@@ -171,13 +171,13 @@ Body describeBody(const Spot &At, Span Range) {
   };
   std::optional<uint32_t> Offset = At.File.offset(Begin);
   if (Offset && Has("CUcontext") && Has("CUdevice") && Has("CUresult"))
-    B.Helpers = At.File.openingBefore(*Offset);
-  B.HelperHome = homeOf(*outermost(At.Owner).getLexicalDeclContext());
+    B.HelperInsertion = At.File.insertionPointBefore(*Offset);
+  B.HelperQualifier = qualifierOf(*outermost(At.Owner).getLexicalDeclContext());
   B.HelperBranch = At.File.branchAt(Offset.value_or(0));
   B.HelperSpecifiers = helperSpecifiers(At);
   B.HelperSuffix = helperSuffix(At, Begin);
   B.Newline = At.File.newline();
-  B.Tab = At.File.tab(Range);
+  B.IndentUnit = At.File.indentUnit(Range);
   B.Null = nullOf(At);
   B.Success = Has("CUDA_SUCCESS") ? "CUDA_SUCCESS" : "0";
   B.InvalidValue = Has("CUDA_ERROR_INVALID_VALUE") ? "CUDA_ERROR_INVALID_VALUE"

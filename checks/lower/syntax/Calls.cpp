@@ -56,7 +56,7 @@ static bool isInstantiated(const Decl &Owner) {
          isa<ClassTemplateSpecializationDecl>(Owner.getDeclContext());
 }
 
-static std::optional<int64_t> valueOf(const Spot &At, const Expr &E) {
+static std::optional<int64_t> valueOf(const Cursor &At, const Expr &E) {
   // `Traits::Flags` may be something else in the next instantiation.
   bool MayDiffer = anyWithin(&E, [](const Stmt &S) {
     const auto *Name = dyn_cast<DeclRefExpr>(&S);
@@ -88,7 +88,7 @@ static void splitFlags(const Expr &E, SmallVectorImpl<const Expr *> &Terms) {
 }
 
 /// The flags without the term for CU_CTX_MAP_HOST, if no other term has it.
-static std::optional<std::string> withoutMapHost(const Spot &At,
+static std::optional<std::string> withoutMapHost(const Cursor &At,
                                                  const Expr &Flags) {
   SmallVector<const Expr *> Terms;
   splitFlags(Flags, Terms);
@@ -105,7 +105,7 @@ static std::optional<std::string> withoutMapHost(const Spot &At,
 }
 
 /// Notes which variable \p E is, if its own name is what is written.
-static void nameVariable(const Spot &At, const Expr &E, Operand &Arg,
+static void nameVariable(const Cursor &At, const Expr &E, Operand &Arg,
                          VariableTable &Variables) {
   const ValueDecl *Named = namedBy(E);
   std::optional<Span> Range =
@@ -116,11 +116,11 @@ static void nameVariable(const Spot &At, const Expr &E, Operand &Arg,
   StringRef Object = At.File.text(*Range);
   if (!Object.consume_back(Named->getName()))
     return;
-  Arg.Names = Variables.add(*Named);
+  Arg.VariableIndex = Variables.add(*Named);
   Arg.Object = Object;
 }
 
-static void describeTarget(const Spot &At, const Expr &Pointer, Operand &Arg,
+static void describeTarget(const Cursor &At, const Expr &Pointer, Operand &Arg,
                            VariableTable &Variables) {
   const auto *Address = dyn_cast<UnaryOperator>(Pointer.IgnoreParenImpCasts());
   if (Address && Address->getOpcode() == UO_AddrOf) {
@@ -133,7 +133,7 @@ static void describeTarget(const Spot &At, const Expr &Pointer, Operand &Arg,
   Arg.Target = Arg.NeedsParentheses ? "*(" + Arg.Text + ")" : "*" + Arg.Text;
 }
 
-static Operand describeOperand(const Spot &At, const Expr &E, Span Range) {
+static Operand describeOperand(const Cursor &At, const Expr &E, Span Range) {
   Operand Arg;
   Arg.Text = Arg.Target = At.File.text(Range);
   Arg.IsPure = isPure(E, At.Context);
@@ -152,7 +152,7 @@ static bool writesHandle(api::Effect Does) {
 }
 
 /// The spans of the call and then of its arguments, if all are written out.
-static std::optional<SmallVector<Span>> spansOf(const Spot &At,
+static std::optional<SmallVector<Span>> spansOf(const Cursor &At,
                                                 const CallExpr &Called) {
   std::optional<Span> Whole = At.File.exactSpan(Called.getSourceRange());
   std::optional<Span> Last =
@@ -171,7 +171,8 @@ static std::optional<SmallVector<Span>> spansOf(const Spot &At,
   return Last->End < Whole->End ? std::optional(Spans) : std::nullopt;
 }
 
-Call describeCall(const Spot &At, const ir::Op &Op, VariableTable &Variables) {
+Call describeCall(const Cursor &At, const ir::Op &Op,
+                  VariableTable &Variables) {
   const auto &Called = cast<CallExpr>(*At.Here.back());
   Call C;
   std::optional<SmallVector<Span>> Spans = spansOf(At, Called);

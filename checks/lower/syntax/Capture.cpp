@@ -99,14 +99,14 @@ public:
   ir::Syntax run() {
     walk(Context);
     if (HasLifetimeCalls) {
-      addUnseen();
+      addUncompiledCalls();
       addTakenNames();
       Result.Variables = Variables.finish();
     } else {
       // No fix for a push or a pop needs the walk that finds accesses.
       for (Call &C : Result.Calls)
         for (auto &Arg : C.Args)
-          Arg.Names = NoIndex;
+          Arg.VariableIndex = NoIndex;
     }
     return std::move(Result);
   }
@@ -129,7 +129,7 @@ private:
     const SourceText *File = Files.of(S->getBeginLoc());
     if (!File)
       return;
-    Spot At{Context, *File, Blocks, Owner, Here};
+    Cursor At{Context, *File, Blocks, Owner, Here};
     if (const auto *Called = dyn_cast<CallExpr>(S)) {
       addCall(At, *Called);
     } else if (isa<ReturnStmt, CXXThrowExpr>(S)) {
@@ -154,13 +154,13 @@ private:
     return Last;
   }
 
-  static Position positionAt(const Spot &At, SourceLocation Loc) {
+  static Position positionAt(const Cursor &At, SourceLocation Loc) {
     return {At.File.location(0).File, At.File.offset(Loc).value_or(~0U)};
   }
 
   /// Each place is described once, though a template has it many times.
   static std::optional<ir::Location>
-  take(std::map<Position, ir::Location> &From, const Spot &At,
+  take(std::map<Position, ir::Location> &From, const Cursor &At,
        SourceLocation Loc) {
     auto Node = From.extract(positionAt(At, Loc));
     return Node ? std::optional(Node.mapped()) : std::nullopt;
@@ -175,7 +175,7 @@ private:
     }
   }
 
-  void addCall(const Spot &At, const CallExpr &Called) {
+  void addCall(const Cursor &At, const CallExpr &Called) {
     Position Where = positionAt(At, calleeLocation(&Called));
     // All the calls in a macro's body are at the place where it is used.
     auto [First, Last] = Wanted.Calls.equal_range(Where);
@@ -193,7 +193,7 @@ private:
     Visited.insert(&At.File);
   }
 
-  Index bodyOf(const Spot &At) {
+  Index bodyOf(const Cursor &At) {
     auto [Entry, IsNew] = Bodies.try_emplace(&At.Owner, Result.Bodies.size());
     if (IsNew)
       Result.Bodies.push_back(
@@ -201,7 +201,7 @@ private:
     return Entry->second;
   }
 
-  void addUnseen() {
+  void addUncompiledCalls() {
     const SourceManager &Sources = Context.getSourceManager();
     if (const SourceText *Main =
             Files.of(Sources.getLocForStartOfFile(Sources.getMainFileID())))
@@ -211,7 +211,8 @@ private:
       for (const Call &C : Result.Calls)
         if (C.Loc.File == File->location(0).File)
           Seen.push_back(&C);
-      llvm::append_range(Result.Unseen, findUnseen(*File, Seen));
+      llvm::append_range(Result.UncompiledCalls,
+                         findUncompiledCalls(*File, Seen));
     }
   }
 
@@ -226,7 +227,7 @@ private:
   const ASTContext &Context;
   Targets Wanted;
   SourceFiles Files;
-  Outline Blocks;
+  BodyCache Blocks;
   VariableTable Variables;
   llvm::DenseMap<const Decl *, Index> Bodies;
   llvm::SetVector<const SourceText *> Visited;

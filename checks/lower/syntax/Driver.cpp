@@ -46,7 +46,7 @@ std::optional<unsigned> parameterCount(const ValueDecl &D) {
 /// Finds the functions that are declared like one that is called.
 class Siblings {
 public:
-  Siblings(const Spot &At, const ValueDecl &Called, NamePattern Pattern)
+  Siblings(const Cursor &At, const ValueDecl &Called, NamePattern Pattern)
       : At(At), Called(Called), Pattern(Pattern),
         Limit(outermostBegin(At.Owner)) {}
 
@@ -88,14 +88,14 @@ private:
                D.getCanonicalDecl()->getLocation(), Limit);
   }
 
-  const Spot &At;
+  const Cursor &At;
   const ValueDecl &Called;
   NamePattern Pattern;
   SourceLocation Limit;
 };
 
 /// Whether a callee means the same before the function as inside it.
-bool isGlobal(const Spot &At, const Expr &Callee) {
+bool isGlobal(const Cursor &At, const Expr &Callee) {
   const SourceManager &Sources = At.Context.getSourceManager();
   SourceLocation Limit = outermostBegin(At.Owner);
   return !anyWithin(&Callee, [&](const Stmt &S) {
@@ -114,7 +114,8 @@ bool isGlobal(const Spot &At, const Expr &Callee) {
 }
 
 /// Lets a helper be given the table that \p Slot is in.
-void describeTable(const Spot &At, const MemberExpr &Slot, Driver &Api) {
+void describeTable(const Cursor &At, const MemberExpr &Slot,
+                   DriverSpelling &Api) {
   const Expr *Table = Slot.getBase()->IgnoreImpCasts();
   std::optional<Span> Range = At.File.exactSpan(Table->getSourceRange());
   const auto *Field = dyn_cast<FieldDecl>(Slot.getMemberDecl());
@@ -132,7 +133,8 @@ void describeTable(const Spot &At, const MemberExpr &Slot, Driver &Api) {
           Record->getEndLoc(), outermostBegin(At.Owner)))
     return;
   Api.TableType = (Name == Record ? Record->getKindName().str() + " " : "") +
-                  homeOf(*Record->getDeclContext()) + Name->getName().str();
+                  qualifierOf(*Record->getDeclContext()) +
+                  Name->getName().str();
   Api.Table = (Slot.isArrow() ? "" : "&") + At.File.text(*Range).str();
 }
 
@@ -151,7 +153,7 @@ bool isRepeatable(const Expr &Callee) {
 
 } // namespace
 
-Driver describeDriver(const Spot &At) {
+DriverSpelling describeDriver(const Cursor &At) {
   const auto &Called = cast<CallExpr>(*At.Here.back());
   const Expr &Callee = bareCallee(Called);
   const auto *Slot = dyn_cast<MemberExpr>(&Callee);
@@ -173,9 +175,9 @@ Driver describeDriver(const Spot &At) {
   });
   if (Written == Tokens.end())
     return {};
-  Driver Api;
+  DriverSpelling Api;
   Api.Prefix = At.File.text({Range->Begin, Written->Range.Begin});
-  Api.Written = At.File.text(Written->Range);
+  Api.CalleeName = At.File.text(Written->Range);
   Api.Suffix = At.File.text({Written->Range.End, Range->End});
   Api.IsGlobal = isGlobal(At, Callee);
   // A push or a pop is only ever copied or removed.

@@ -31,7 +31,7 @@ static size_t withLabels(Path Here, size_t Depth) {
   return Depth;
 }
 
-Path followers(const Spot &At, size_t Depth) {
+Path statementsAfter(const Cursor &At, size_t Depth) {
   Depth = withLabels(At.Here, Depth);
   const auto *Block =
       Depth ? dyn_cast<CompoundStmt>(At.Here[Depth - 1]) : nullptr;
@@ -43,7 +43,7 @@ Path followers(const Spot &At, size_t Depth) {
 }
 
 /// Whether the macro that gives Here[Depth] gives other statements too.
-static bool sharesMacro(const Spot &At, size_t Depth, Span Range) {
+static bool sharesMacro(const Cursor &At, size_t Depth, Span Range) {
   const auto *Block = dyn_cast<CompoundStmt>(At.Here[Depth - 1]);
   if (!Block || !At.Here[Depth]->getBeginLoc().isMacroID())
     return false;
@@ -58,7 +58,7 @@ static bool sharesMacro(const Spot &At, size_t Depth, Span Range) {
          NearestIsIn(At.Blocks.after(*Block, At.Here[Depth]));
 }
 
-static void placeBody(const Spot &At, const Stmt &Head, Statement &S) {
+static void placeBody(const Cursor &At, const Stmt &Head, Statement &S) {
   const RawToken *Last = At.File.tokenBefore(S.Range.Begin);
   std::optional<uint32_t> Begin = At.File.offset(Head.getBeginLoc());
   if (!S.StartsLine || !Last || !Begin || Last->InDirective)
@@ -67,7 +67,7 @@ static void placeBody(const Spot &At, const Stmt &Head, Statement &S) {
   S.HeadIndent = At.File.indent(*Begin);
 }
 
-std::optional<Statement> layOut(const Spot &At, size_t Depth) {
+std::optional<Statement> layOut(const Cursor &At, size_t Depth) {
   size_t Top = withLabels(At.Here, Depth);
   if (Top == 0)
     return std::nullopt;
@@ -99,13 +99,14 @@ std::optional<Statement> layOut(const Spot &At, size_t Depth) {
   S.Block = S.IsBody ? S.Range : *Around;
   S.Indent = At.File.indent(S.Range.Begin);
   S.StartsLine = At.File.startsLine(S.Range.Begin);
-  S.CommentEnd = At.File.endOfQuietLine(S.Range.End).value_or(S.Range.End);
+  S.CommentEnd =
+      At.File.endOfTrailingComments(S.Range.End).value_or(S.Range.End);
   if (S.IsBody && !S.IsLabelled)
     placeBody(At, Parent, S);
   return S;
 }
 
-Span loopAround(const Spot &At) {
+Span loopAround(const Cursor &At) {
   const SourceText &File = At.File;
   bool JumpsBack = At.Blocks.jumpsBack(*At.Here.front());
   for (const Stmt *S : At.Here)

@@ -4,7 +4,7 @@
 #define CUDACTX_LOWER_SYNTAX_PARTS_H
 
 #include "ir/Unit.h"
-#include "lower/syntax/Outline.h"
+#include "lower/syntax/BodyCache.h"
 #include "lower/syntax/Text.h"
 #include "llvm/ADT/DenseMap.h"
 #include <memory>
@@ -27,10 +27,10 @@ private:
 };
 
 /// A statement or expression, with what surrounds it.
-struct Spot {
+struct Cursor {
   const ASTContext &Context;
   const SourceText &File;
-  Outline &Blocks;
+  BodyCache &Blocks;
   const Decl &Owner;
   Path Here;
 };
@@ -53,46 +53,46 @@ private:
 
 // Bodies.cpp
 
-Body describeBody(const Spot &At, Span Range);
+Body describeBody(const Cursor &At, Span Range);
 /// The start of the namespace-scope declaration that holds \p Owner.
 SourceLocation outermostBegin(const Decl &Owner);
 /// The names of the scopes from the outermost to \p Scope, each with "::".
-std::string homeOf(const DeclContext &Scope);
+std::string qualifierOf(const DeclContext &Scope);
 /// Whether the unit has the identifier \p Name, in any role.
 bool isTaken(const ASTContext &Context, StringRef Name);
 
 // Calls.cpp
 
-Call describeCall(const Spot &At, const ir::Op &Op, VariableTable &Variables);
+Call describeCall(const Cursor &At, const ir::Op &Op, VariableTable &Variables);
 bool isPure(const Expr &E, const ASTContext &Context);
 
 // Driver.cpp
 
-Driver describeDriver(const Spot &At);
+DriverSpelling describeDriver(const Cursor &At);
 
 // Statements.cpp
 
 /// Fills in the form of \p C, and all that goes with it.
-void describeUse(const Spot &At, Call &C);
+void describeUse(const Cursor &At, Call &C);
 
 // Scopes.cpp
 
-std::optional<Return> describeReturn(const Spot &At);
-std::optional<Temporary> describeTemporary(const Spot &At);
+std::optional<Return> describeReturn(const Cursor &At);
+std::optional<Temporary> describeTemporary(const Cursor &At);
 
 // Layout.cpp
 
 /// The layout of Here[Depth], if that is a statement written out in the file.
-std::optional<Statement> layOut(const Spot &At, size_t Depth);
+std::optional<Statement> layOut(const Cursor &At, size_t Depth);
 /// The statements after Here[Depth] in its braces.
-Path followers(const Spot &At, size_t Depth);
-Span loopAround(const Spot &At);
+Path statementsAfter(const Cursor &At, size_t Depth);
+Span loopAround(const Cursor &At);
 
-// Unseen.cpp
+// UncompiledCalls.cpp
 
 /// \p Seen are the calls that were captured in the file.
-std::vector<Unseen> findUnseen(const SourceText &File,
-                               ArrayRef<const Call *> Seen);
+std::vector<UncompiledCall> findUncompiledCalls(const SourceText &File,
+                                                ArrayRef<const Call *> Seen);
 
 } // namespace cudactx::lower::syntax
 

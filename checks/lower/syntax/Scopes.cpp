@@ -5,33 +5,33 @@
 
 namespace cudactx::lower::syntax {
 
-std::optional<Return> describeReturn(const Spot &At) {
+std::optional<Return> describeReturn(const Cursor &At) {
   size_t Depth = At.Here.size() - 1;
   if (Depth > 0 && isa<FullExpr>(At.Here[Depth - 1]))
     --Depth;
-  std::optional<Statement> Whole = layOut(At, Depth);
-  if (!Whole || At.Here.back()->getBeginLoc().isMacroID())
+  std::optional<Statement> FullStmt = layOut(At, Depth);
+  if (!FullStmt || At.Here.back()->getBeginLoc().isMacroID())
     return std::nullopt;
   Return R;
-  R.Whole = *Whole;
+  R.FullStmt = *FullStmt;
   R.IsThrow = isa<CXXThrowExpr>(At.Here.back());
   for (size_t I = 1; I < At.Here.size(); ++I)
     if (At.Blocks.hasObjectBefore(*At.Here[I - 1], At.Here[I]))
       R.ObjectScope = At.File.outerSpan(At.Here[I - 1]->getSourceRange())
-                          .value_or(Whole->Range);
+                          .value_or(FullStmt->Range);
   return R;
 }
 
-std::optional<Temporary> describeTemporary(const Spot &At) {
+std::optional<Temporary> describeTemporary(const Cursor &At) {
   size_t Depth = At.Here.size() - 1;
   while (Depth > 0 && isa<Expr>(At.Here[Depth - 1]))
     --Depth;
-  std::optional<Statement> Whole = layOut(At, Depth);
-  if (!Whole || Whole->IsBody || Whole->IsLabelled ||
+  std::optional<Statement> FullStmt = layOut(At, Depth);
+  if (!FullStmt || FullStmt->IsBody || FullStmt->IsLabelled ||
       !isa<Expr>(At.Here[Depth]) || At.Here[Depth]->getBeginLoc().isMacroID())
     return std::nullopt;
   // A jump may not pass the initialisation of a variable.
-  for (const Stmt *Later : followers(At, Depth))
+  for (const Stmt *Later : statementsAfter(At, Depth))
     if (isa<SwitchCase>(Later) ||
         anyWithin(Later, [](const Stmt &S) { return isa<LabelStmt>(S); }))
       return std::nullopt;
@@ -54,7 +54,7 @@ std::optional<Temporary> describeTemporary(const Spot &At) {
   for (unsigned Number = 2; At.File.mentions(Name); ++Number)
     Name = "guard" + std::to_string(Number);
   // Two guards of one block must differ, whichever of them is named first.
-  Path Later = followers(At, Depth);
+  Path Later = statementsAfter(At, Depth);
   if (llvm::any_of(Later, [](const Stmt *S) {
         const auto *E = dyn_cast<Expr>(S);
         return E && isa<CXXTemporaryObjectExpr, CXXFunctionalCastExpr>(
@@ -66,7 +66,7 @@ std::optional<Temporary> describeTemporary(const Spot &At) {
   ArrayRef<RawToken> Tokens = At.File.tokensFrom(*Offset);
   Temporary T{
       {}, {At.File.tokenBefore(*Offset)->Range.End, *Offset}, " " + Name};
-  T.Rest = {Whole->Range.End, Whole->Block.End};
+  T.Rest = {FullStmt->Range.End, FullStmt->Block.End};
   if (Tokens[0].Kind != tok::l_paren)
     return T;
   if (Tokens[1].Kind == tok::r_paren) {

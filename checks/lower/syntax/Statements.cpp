@@ -7,40 +7,40 @@ namespace cudactx::lower::syntax {
 namespace {
 
 using Form = Call::Form;
-using Subject = llvm::function_ref<bool(const Expr &)>;
+using SubjectTest = llvm::function_ref<bool(const Expr &)>;
 
 /// How far back in a block to look for a test of the handle.
 constexpr size_t MostStatementsBack = 32;
 
-/// Whether \p Condition being \p Outcome shows that the subject is not zero.
-bool showsNonZero(const Expr &Condition, bool Outcome, Subject IsSubject,
+/// Whether \p Condition being \p Truth shows that the subject is not zero.
+bool showsNonZero(const Expr &Condition, bool Truth, SubjectTest IsSubject,
                   const ASTContext &Context) {
   const Expr *E = Condition.IgnoreParenCasts();
   auto Shows = [&](const Expr *Part, bool Value) {
     return showsNonZero(*Part, Value, IsSubject, Context);
   };
   if (IsSubject(*E))
-    return Outcome;
+    return Truth;
   if (const auto *Not = dyn_cast<UnaryOperator>(E))
-    return Not->getOpcode() == UO_LNot && Shows(Not->getSubExpr(), !Outcome);
+    return Not->getOpcode() == UO_LNot && Shows(Not->getSubExpr(), !Truth);
   const auto *Binary = dyn_cast<BinaryOperator>(E);
   if (!Binary)
     return false;
   const Expr *Left = Binary->getLHS(), *Right = Binary->getRHS();
-  if (Binary->getOpcode() == (Outcome ? BO_LAnd : BO_LOr))
-    return Shows(Left, Outcome) || Shows(Right, Outcome);
+  if (Binary->getOpcode() == (Truth ? BO_LAnd : BO_LOr))
+    return Shows(Left, Truth) || Shows(Right, Truth);
   if (Binary->getOpcode() == BO_Assign)
-    return Shows(Right, Outcome);
+    return Shows(Right, Truth);
   if (!Binary->isEqualityOp())
     return false;
   if (isZero(*Left, Context))
     std::swap(Left, Right);
   return isZero(*Right, Context) &&
-         Shows(Left, Outcome == (Binary->getOpcode() == BO_NE));
+         Shows(Left, Truth == (Binary->getOpcode() == BO_NE));
 }
 
 /// \p S as an `if` that is entered exactly when the subject is a failure.
-const IfStmt *asFailureTest(const Stmt &S, Subject IsSubject,
+const IfStmt *asFailureTest(const Stmt &S, SubjectTest IsSubject,
                             const ASTContext &Context) {
   const auto *If = dyn_cast<IfStmt>(&S);
   if (!If || If->getElse() || If->getInit() || If->getConditionVariable() ||
@@ -120,23 +120,24 @@ bool runsOnce(const Stmt &Parent, const Stmt *Child,
 
 class UseFinder {
 public:
-  UseFinder(const Spot &At, Call &C)
+  UseFinder(const Cursor &At, Call &C)
       : At(At), C(C), Called(cast<CallExpr>(*At.Here.back())) {}
 
   void run() {
     C.Is = Form::Expression;
     C.IsGuarded = isGuarded();
-    std::optional<Statement> Whole;
-    for (Depth = At.Here.size(); !Whole && Depth > 0;)
-      Whole = layOut(At, --Depth);
-    if (!Whole || !Whole->Range.contains(C.Range.Begin) || !isReachedOnce())
+    std::optional<Statement> FullStmt;
+    for (Depth = At.Here.size(); !FullStmt && Depth > 0;)
+      FullStmt = layOut(At, --Depth);
+    if (!FullStmt || !FullStmt->Range.contains(C.Range.Begin) ||
+        !isReachedOnce())
       return;
-    C.Is = classify(*Whole);
+    C.Is = classify(*FullStmt);
     if (C.Is == Form::Expression)
       return;
-    C.Whole = *Whole;
-    C.Before = At.File.text({Whole->Range.Begin, C.Range.Begin});
-    C.After = At.File.text({C.Range.End, Whole->Range.End});
+    C.FullStmt = *FullStmt;
+    C.Before = At.File.text({FullStmt->Range.Begin, C.Range.Begin});
+    C.After = At.File.text({C.Range.End, FullStmt->Range.End});
     describeEffects();
     describeNext();
     describeWrapper();
@@ -152,8 +153,8 @@ private:
     return true;
   }
 
-  Form classify(const Statement &Whole) {
-    if (findStatus(Whole))
+  Form classify(const Statement &FullStmt) {
+    if (findStatus(FullStmt))
       return Form::Assigned;
     if (isa<DeclStmt>(statement()))
       return Form::Expression;
@@ -190,7 +191,7 @@ private:
 
   /// In C89 no statement may stand between two declarations.
   bool isAmongDeclarations() const {
-    Path Rest = followers(At, Depth);
+    Path Rest = statementsAfter(At, Depth);
     return !At.Context.getLangOpts().CPlusPlus && !Rest.empty() &&
            isa<DeclStmt>(Rest.front());
   }
@@ -201,9 +202,9 @@ private:
             At.Context.hasSameType(Type, At.Context.IntTy));
   }
 
-  bool findStatus(const Statement &Whole) {
+  bool findStatus(const Statement &FullStmt) {
     if (statement().getBeginLoc().isMacroID() ||
-        At.File.text({C.Range.End, Whole.Range.End}).trim() != ";")
+        At.File.text({C.Range.End, FullStmt.Range.End}).trim() != ";")
       return false;
     if (const auto *Declaration = dyn_cast<DeclStmt>(&statement())) {
       const auto *Var = Declaration->isSingleDecl()
@@ -212,7 +213,7 @@ private:
       if (!Var || !Var->hasLocalStorage() || !isStatusType(Var->getType()) ||
           !Var->getInit() ||
           Var->getInit()->IgnoreUnlessSpelledInSource() != &Called ||
-          Whole.IsBody || isAmongDeclarations())
+          FullStmt.IsBody || isAmongDeclarations())
         return false;
       C.Status = Var->getName();
       return true;
@@ -240,7 +241,7 @@ private:
       std::optional<uint32_t> Offset =
           D ? At.File.offset(Sources.getExpansionLoc(D->getLocation()))
             : std::nullopt;
-      return !Offset || !C.Whole.Range.contains(*Offset);
+      return !Offset || !C.FullStmt.Range.contains(*Offset);
     };
     anyWithin(&statement(), [&](const Stmt &S) {
       if (const Expr *Target = assignedBy(S))
@@ -266,7 +267,7 @@ private:
   }
 
   void describeNext() {
-    Path Rest = followers(At, Depth);
+    Path Rest = statementsAfter(At, Depth);
     if (C.Is == Form::Assigned && !Rest.empty())
       if (const IfStmt *Test = asFailureTest(
               *Rest.front(),
@@ -280,7 +281,7 @@ private:
       return;
     std::optional<Span> Next =
         At.File.outerSpan(Rest.front()->getSourceRange());
-    if (Next && !At.File.hasDirective({C.Whole.Range.End, Next->Begin}))
+    if (Next && !At.File.hasDirective({C.FullStmt.Range.End, Next->Begin}))
       C.Next = Next->Begin;
   }
 
@@ -300,10 +301,10 @@ private:
     if (Called.getNumArgs() == 0)
       return false;
     StringRef Handle = textOf(*Called.getArg(0)->IgnoreParenCasts());
-    auto Shows = [&](const Expr *Condition, bool Outcome) {
+    auto Shows = [&](const Expr *Condition, bool Truth) {
       return Condition && !Handle.empty() &&
              showsNonZero(
-                 *Condition, Outcome,
+                 *Condition, Truth,
                  [&](const Expr &E) { return textOf(E) == Handle; },
                  At.Context);
     };
@@ -336,7 +337,7 @@ private:
     return false;
   }
 
-  const Spot &At;
+  const Cursor &At;
   Call &C;
   const CallExpr &Called;
   /// That of the statement in At.Here.
@@ -345,6 +346,6 @@ private:
 
 } // namespace
 
-void describeUse(const Spot &At, Call &C) { UseFinder(At, C).run(); }
+void describeUse(const Cursor &At, Call &C) { UseFinder(At, C).run(); }
 
 } // namespace cudactx::lower::syntax

@@ -115,7 +115,7 @@ uint32_t SourceText::branchAt(uint32_t Offset) const {
   return std::prev(Branches.upper_bound(Offset))->second;
 }
 
-std::string SourceText::squeezed(Span S) const {
+std::string SourceText::withoutSpaces(Span S) const {
   std::string Result;
   for (const RawToken &T : tokensIn(S))
     Result += text(T.Range);
@@ -148,12 +148,12 @@ StringRef SourceText::firstStepIn(ArrayRef<RawToken> Some) const {
   return "";
 }
 
-StringRef SourceText::tab(Span Sample) const {
+StringRef SourceText::indentUnit(Span Sample) const {
   if (StringRef Own = firstStepIn(tokensIn(Sample)); !Own.empty())
     return Own;
-  if (!UsualTab)
-    UsualTab = firstStepIn(tokens());
-  return UsualTab->empty() ? "  " : *UsualTab;
+  if (!FileIndentUnit)
+    FileIndentUnit = firstStepIn(tokens());
+  return FileIndentUnit->empty() ? "  " : *FileIndentUnit;
 }
 
 uint32_t SourceText::lineStart(uint32_t Offset) const {
@@ -186,7 +186,8 @@ Span SourceText::linesOf(Span S) const {
   return {static_cast<uint32_t>(Front.size()), Next};
 }
 
-std::optional<uint32_t> SourceText::endOfQuietLine(uint32_t Offset) const {
+std::optional<uint32_t>
+SourceText::endOfTrailingComments(uint32_t Offset) const {
   StringRef Rest = Text.substr(Offset).ltrim(Blanks);
   while (Rest.consume_front("/*"))
     Rest = Rest.split("*/").second.ltrim(Blanks);
@@ -197,8 +198,8 @@ std::optional<uint32_t> SourceText::endOfQuietLine(uint32_t Offset) const {
   return Text.size() - Rest.size() + Line.size();
 }
 
-Opening SourceText::openingAfter(Span Declaration) const {
-  std::optional<uint32_t> End = endOfQuietLine(Declaration.End);
+InsertionPoint SourceText::insertionPointAfter(Span Declaration) const {
+  std::optional<uint32_t> End = endOfTrailingComments(Declaration.End);
   if (!End)
     return {Declaration.End, " ", ""};
   return {*End, (newline() + indent(Declaration.Begin)).str(), ""};
@@ -214,7 +215,7 @@ bool SourceText::endsDeclaration(const RawToken &Token,
   return Gap.contains("\n\n") || Gap.contains("\n\r\n");
 }
 
-Opening SourceText::openingBefore(uint32_t Offset) const {
+InsertionPoint SourceText::insertionPointBefore(uint32_t Offset) const {
   const RawToken *Last = tokenBefore(Offset);
   while (Last && !endsDeclaration(*Last, Offset)) {
     Offset = Last->Range.Begin;
@@ -222,7 +223,7 @@ Opening SourceText::openingBefore(uint32_t Offset) const {
   }
   std::string Break = newline().str();
   std::optional<uint32_t> End =
-      Last ? endOfQuietLine(Last->Range.End) : std::nullopt;
+      Last ? endOfTrailingComments(Last->Range.End) : std::nullopt;
   if (!End)
     return {Offset, Break, Break + Break};
   StringRef Gap = text({*End, Offset});

@@ -44,26 +44,26 @@ public:
   /// The start of the innermost `#if` branch around \p Offset, or 0.
   uint32_t branchAt(uint32_t Offset) const;
   /// The tokens with nothing between them, to compare two spellings.
-  std::string squeezed(Span S) const;
+  std::string withoutSpaces(Span S) const;
   /// Extends \p S over the semicolon that follows it, if one does.
   Span withSemicolon(Span S) const;
 
   StringRef newline() const;
   /// One level of indentation, going by the lines of \p Sample.
-  StringRef tab(Span Sample) const;
+  StringRef indentUnit(Span Sample) const;
   uint32_t lineStart(uint32_t Offset) const;
   StringRef indent(uint32_t Offset) const;
   bool startsLine(uint32_t Offset) const;
   /// The end of the line, if only comments stand between \p Offset and it.
-  std::optional<uint32_t> endOfQuietLine(uint32_t Offset) const;
+  std::optional<uint32_t> endOfTrailingComments(uint32_t Offset) const;
   /// What to delete to remove \p S: whole lines, if it has them to itself.
   Span linesOf(Span S) const;
 
   /// Where to add a declaration after \p Declaration, and in line with it.
-  Opening openingAfter(Span Declaration) const;
+  InsertionPoint insertionPointAfter(Span Declaration) const;
   /// Where to define a function before the declaration that starts at \p Offset
   /// and before the comments and attributes that go with it.
-  Opening openingBefore(uint32_t Offset) const;
+  InsertionPoint insertionPointBefore(uint32_t Offset) const;
 
 private:
   StringRef firstStepIn(ArrayRef<RawToken> Some) const;
@@ -78,7 +78,7 @@ private:
   mutable llvm::DenseSet<StringRef> Identifiers;
   /// The value of branchAt() from each directive on.
   mutable std::map<uint32_t, uint32_t> Branches;
-  mutable std::optional<StringRef> UsualTab;
+  mutable std::optional<StringRef> FileIndentUnit;
 };
 
 } // namespace cudactx::lower::syntax

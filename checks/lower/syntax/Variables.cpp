@@ -21,7 +21,7 @@ bool isStandard(const CallExpr &Called, StringRef Name) {
 /// What it is to give \p Target the value \p Value.
 Access::Kind storeOf(const ValueDecl &Target, const Expr &Value, bool IsFirst) {
   if (isZero(Value, Target.getASTContext()))
-    return IsFirst ? Access::StartsNull : Access::Null;
+    return IsFirst ? Access::NullInit : Access::Null;
   const Expr *Source = Value.IgnoreParenCasts();
   if (const auto *List = dyn_cast<InitListExpr>(Source))
     Source = List->getNumInits() == 1 ? List->getInit(0)->IgnoreParenCasts()
@@ -33,7 +33,7 @@ Access::Kind storeOf(const ValueDecl &Target, const Expr &Value, bool IsFirst) {
   if (isa_and_nonnull<FieldDecl>(From) &&
       identityOf(*From) == identityOf(Target))
     return Access::Copy;
-  return IsFirst ? Access::Starts : Access::Write;
+  return IsFirst ? Access::Init : Access::Write;
 }
 
 Access::Kind passedTo(const CallExpr &Called, const ValueDecl &D,
@@ -93,7 +93,7 @@ std::string deviceNameFor(const ASTContext &Context, StringRef Handle) {
   return Name;
 }
 
-bool hasUnseenBody(const CXXMethodDecl &Method) {
+bool lacksDefinition(const CXXMethodDecl &Method) {
   if (Method.isImplicit() || Method.isDeleted() || Method.isPureVirtual() ||
       Method.isDefaulted())
     return false;
@@ -116,8 +116,8 @@ public:
   std::vector<Variable> run() {
     walk(Context);
     for (Variable &V : Variables) {
-      V.IsFullyListed &= V.Is == Variable::Local || !HasSkippedBodies;
-      V.IsSealed &= V.IsFullyListed;
+      V.HasAllAccesses &= V.Is == Variable::Local || !HasSkippedBodies;
+      V.HasAllWrites &= V.HasAllAccesses;
     }
     return std::move(Variables);
   }
@@ -129,7 +129,7 @@ private:
 
   void describe(const ValueDecl &D, Variable &V) {
     V.Name = D.getName();
-    V.Home = homeOf(*D.getDeclContext());
+    V.Qualifier = qualifierOf(*D.getDeclContext());
     V.DeviceName = deviceNameFor(Context, V.Name);
     if (const SourceText *File = Files.of(D.getLocation()))
       V.Loc = File->location(File->offset(D.getLocation()).value_or(0));
@@ -137,7 +137,7 @@ private:
       return describeField(*Field, V);
     const auto &Var = cast<VarDecl>(D);
     V.Is = Var.hasLocalStorage() ? Variable::Local : Variable::Global;
-    V.IsSealed =
+    V.HasAllWrites =
         !Var.isExternallyVisible() || Var.isStaticLocal() ||
         Var.getType().isConstQualified() ||
         (llvm::all_of(Var.redecls(),
@@ -148,25 +148,25 @@ private:
     if (Var.isFileVarDecl() && !Var.isStaticDataMember() &&
         Var.getTLSKind() == VarDecl::TLS_None && isInMainFile(&Var) &&
         Var.isThisDeclarationADefinition())
-      V.Beside = beside(Var, "static CUdevice", "");
+      V.DeviceInsertion = insertionPointFor(Var, "static CUdevice", "");
   }
 
   void describeField(const FieldDecl &Field, Variable &V) {
     const RecordDecl &Record = *Field.getParent();
     V.Is = Variable::Field;
-    V.Privacy = Field.getAccess() == AS_none ? 0 : Field.getAccess();
-    V.IsSealed = isInMainFile(&Record);
+    V.AccessLevel = Field.getAccess() == AS_none ? 0 : Field.getAccess();
+    V.HasAllWrites = isInMainFile(&Record);
     const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
     if (Class) {
-      bool IsShared = !V.IsSealed;
-      V.HasUnseenMethods =
+      bool IsShared = !V.HasAllWrites;
+      V.HasExternalMethods =
           llvm::any_of(Class->methods(), [&](const CXXMethodDecl *Method) {
-            return hasUnseenBody(*Method) &&
+            return lacksDefinition(*Method) &&
                    (IsShared || isa<CXXDestructorDecl>(Method));
           });
-      V.IsSealed |= Field.getAccess() == AS_private && !Class->hasFriends() &&
-                    !V.HasUnseenMethods &&
-                    !Class->getTemplateInstantiationPattern();
+      V.HasAllWrites |= Field.getAccess() == AS_private &&
+                        !Class->hasFriends() && !V.HasExternalMethods &&
+                        !Class->getTemplateInstantiationPattern();
       V.HasOneConstructor =
           llvm::count_if(Class->decls(), [](const Decl *D) {
             const auto *C =
@@ -175,19 +175,19 @@ private:
           }) == 1;
     }
     // The methods in an editor's preamble are not walked.
-    V.IsFullyListed = !Record.isUnion() && !Record.isFromASTFile();
+    V.HasAllAccesses = !Record.isUnion() && !Record.isFromASTFile();
     bool TakesInitializer =
         Class && Context.getLangOpts().CPlusPlus11 &&
         (!Class->isAggregate() || Field.hasInClassInitializer());
     if (!Record.isUnion() && !Record.isAnonymousStructOrUnion())
-      V.Beside =
-          beside(Field, Field.isMutable() ? "mutable CUdevice" : "CUdevice",
-                 TakesInitializer ? " = 0" : "");
+      V.DeviceInsertion = insertionPointFor(
+          Field, Field.isMutable() ? "mutable CUdevice" : "CUdevice",
+          TakesInitializer ? " = 0" : "");
   }
 
   /// An opening after the declaration of \p D, for one more variable.
-  std::optional<Opening> beside(const Decl &D, StringRef Type,
-                                StringRef Initializer) {
+  std::optional<InsertionPoint> insertionPointFor(const Decl &D, StringRef Type,
+                                                  StringRef Initializer) {
     const SourceText *File = Files.of(D.getLocation());
     std::optional<Span> Range =
         File ? File->exactSpan(D.getSourceRange()) : std::nullopt;
@@ -201,7 +201,8 @@ private:
         break;
       if (T.Kind != tok::semi || Depth > 0)
         continue;
-      Opening Result = File->openingAfter({Range->Begin, T.Range.End});
+      InsertionPoint Result =
+          File->insertionPointAfter({Range->Begin, T.Range.End});
       Result.Before += Type.str() + " ";
       if (!isTaken(Context, "CUdevice"))
         Result.Before.replace(Result.Before.rfind("CUdevice"), 8, "int");
@@ -220,7 +221,7 @@ private:
             const Decl &Owner) {
     const SourceText *File = Files.of(Loc);
     if (!File) {
-      V.IsFullyListed &= Is <= Access::StartsNull;
+      V.HasAllAccesses &= Is <= Access::NullInit;
       return;
     }
     V.Accesses.push_back({Is, File->location(File->offset(Loc).value_or(0)),
@@ -228,7 +229,7 @@ private:
                           File->offset(Owner.getEndLoc()).value_or(0) + 1});
   }
 
-  void noteStart(const ValueDecl *D, const Expr *Value, const Decl &Owner) {
+  void noteInit(const ValueDecl *D, const Expr *Value, const Decl &Owner) {
     if (Variable *V = tracked(D); V && Value)
       note(*V, storeOf(*D, *Value, true),
            Value->getBeginLoc().isValid() ? Value->getBeginLoc()
@@ -244,11 +245,11 @@ private:
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Owner))
       for (const CXXCtorInitializer *Init : Constructor->inits())
         if (Init->isWritten())
-          noteStart(Init->getAnyMember(), Init->getInit(), Owner);
+          noteInit(Init->getAnyMember(), Init->getInit(), Owner);
     if (const auto *Var = dyn_cast<VarDecl>(&Owner))
-      noteStart(Var, Var->getInit(), Owner);
+      noteInit(Var, Var->getInit(), Owner);
     if (const auto *Field = dyn_cast<FieldDecl>(&Owner))
-      noteStart(Field, Field->getInClassInitializer(), Owner);
+      noteInit(Field, Field->getInClassInitializer(), Owner);
     return true;
   }
 
@@ -273,12 +274,12 @@ private:
   }
 
   /// Nothing may be added to a record whose fields are taken by position.
-  void fixLayout(QualType Type) {
+  void freezeLayout(QualType Type) {
     if (const RecordDecl *Record =
             Type.getNonReferenceType()->getAsRecordDecl())
       for (const FieldDecl *Field : Record->fields())
         if (Variable *V = tracked(Field))
-          V->Beside.reset();
+          V->DeviceInsertion.reset();
   }
 
   void visitList(const InitListExpr &List, const Decl &Owner) {
@@ -291,16 +292,16 @@ private:
       if (!Field->isUnnamedBitField() && Position < List.getNumInits())
         if (const Expr *Value = List.getInit(Position++);
             !isa_and_nonnull<CXXDefaultInitExpr>(Value))
-          noteStart(Field, Value, Owner);
+          noteInit(Field, Value, Owner);
     const InitListExpr *Written = List.getSyntacticForm();
     Written = Written ? Written : &List;
     if (!isZero(List, Context) &&
         !llvm::all_of(Written->inits(), llvm::IsaPred<DesignatedInitExpr>))
-      fixLayout(List.getType());
+      freezeLayout(List.getType());
   }
 
   /// Whether a jump may lead past the declaration at the end of \p Here.
-  bool mayBePassed(const VarDecl &Var, Path Here) const {
+  bool mayBeJumpedOver(const VarDecl &Var, Path Here) const {
     return (Here.size() > 2 && isa<SwitchStmt>(Here.end()[-3])) ||
            anyWithin(Here.front(), [&](const Stmt &S) {
              return isa<GotoStmt, IndirectGotoStmt>(S) &&
@@ -311,35 +312,36 @@ private:
 
   void visitLocal(const VarDecl &Var, const Decl &Owner, Path Here) {
     if (isa<DecompositionDecl>(Var))
-      fixLayout(Var.getType());
+      freezeLayout(Var.getType());
     Variable *V = tracked(&Var);
     const SourceText *File = V ? Files.of(Var.getLocation()) : nullptr;
     if (!File || Here.size() < 2)
       return;
-    noteStart(&Var, Var.getInit(), Owner);
+    noteInit(&Var, Var.getInit(), Owner);
     if (auto Scope = File->outerSpan(Here.end()[-2]->getSourceRange()))
       V->Scope = {V->Loc.Offset, Scope->End};
-    std::optional<Statement> Whole =
+    std::optional<Statement> FullStmt =
         layOut({Context, *File, Blocks, Owner, Here}, Here.size() - 1);
-    if (!Whole || Whole->IsBody || Whole->IsLabelled ||
+    if (!FullStmt || FullStmt->IsBody || FullStmt->IsLabelled ||
         Var.getTLSKind() != VarDecl::TLS_None)
       return;
-    if (!Var.hasInit() && Var.getEndLoc().isFileID() && !mayBePassed(Var, Here))
+    if (!Var.hasInit() && Var.getEndLoc().isFileID() &&
+        !mayBeJumpedOver(Var, Here))
       if (auto Range = File->exactSpan(Var.getSourceRange()))
         V->InitializerAt = Range->End;
     // A goto that passes the handle's declaration must be able to pass this.
-    V->Beside =
-        beside(Var, Var.isStaticLocal() ? "static CUdevice" : "CUdevice",
-               Var.hasInit() ? " = 0" : "");
+    V->DeviceInsertion = insertionPointFor(
+        Var, Var.isStaticLocal() ? "static CUdevice" : "CUdevice",
+        Var.hasInit() ? " = 0" : "");
     if (cast<DeclStmt>(Here.back())->isSingleDecl() &&
         (!Var.hasInit() || !Var.getInit()->HasSideEffects(Context)))
-      V->Declaration = Whole->Lines;
+      V->Declaration = FullStmt->Lines;
   }
 
   const ASTContext &Context;
   const SourceManager &Sources;
   SourceFiles &Files;
-  Outline Blocks;
+  BodyCache Blocks;
   std::vector<Variable> Variables;
   llvm::DenseMap<SourceLocation, Index> Numbers;
   bool HasSkippedBodies = false;

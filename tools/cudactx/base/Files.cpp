@@ -152,8 +152,8 @@ static Error runUninterrupted(function_ref<Error()> Task) {
         ::setsid();
         return toString(Task());
       },
-      [&](size_t, Expected<std::string> Said) {
-        Failure = Said ? *Said : toString(Said.takeError());
+      [&](size_t, Expected<std::string> Reply) {
+        Failure = Reply ? *Reply : toString(Reply.takeError());
       });
   ::sigprocmask(SIG_SETMASK, &Before, nullptr);
   return Failure.empty() ? Error::success() : createStringError(Failure);

@@ -3,15 +3,15 @@
 #ifndef CUDACTX_RUNNER_FINDINGS_ANALYSIS_H
 #define CUDACTX_RUNNER_FINDINGS_ANALYSIS_H
 
-#include "findings/Outcome.h"
+#include "findings/ProgramResults.h"
 #include "project/Loader.h"
 
 namespace cudactx::runner {
 
 /// Analyses all of \p Units together, and keeps the findings that the selected
 /// ones' configurations ask for. If nothing changed, the cache has the answer.
-llvm::Expected<Outcome> analyze(llvm::ArrayRef<Unit *> Units,
-                                const Loader &Keys, const Cache &Store);
+llvm::Expected<ProgramResults> analyze(llvm::ArrayRef<Unit *> Units,
+                                       const Loader &Keys, const Cache &Store);
 
 /// The contents of a summaries file.
 llvm::Expected<std::string> summarize(llvm::ArrayRef<Unit *> Units);

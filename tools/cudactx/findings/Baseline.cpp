@@ -15,7 +15,8 @@ namespace cudactx::runner {
 constexpr StringLiteral FormatName = "cudactx-baseline";
 constexpr int64_t FormatVersion = 1;
 
-Identity Identity::of(const Finding &F, StringRef Folder, Sources &Files) {
+BaselineEntry BaselineEntry::of(const Finding &F, StringRef Folder,
+                                Sources &Files) {
   std::string Code =
       Files[F.At.File].lineAt(F.At.Offset).split("//").first.str();
   erase_if(Code, isSpace);
@@ -27,7 +28,7 @@ Identity Identity::of(const Finding &F, StringRef Folder, Sources &Files) {
 std::string formatBaseline(Baseline Accepted) {
   sort(Accepted);
   json::Array Findings;
-  for (const Identity &I : Accepted)
+  for (const BaselineEntry &I : Accepted)
     Findings.push_back(json::Object{{"check", I.Check},
                                     {"file", I.File},
                                     {"function", I.Function},
@@ -37,7 +38,8 @@ std::string formatBaseline(Baseline Accepted) {
                                  {"findings", std::move(Findings)}});
 }
 
-static bool fromJSON(const json::Value &Value, Identity &I, json::Path Where) {
+static bool fromJSON(const json::Value &Value, BaselineEntry &I,
+                     json::Path Where) {
   json::ObjectMapper Fields(Value, Where);
   return Fields && Fields.map("check", I.Check) && Fields.map("file", I.File) &&
          Fields.map("function", I.Function) && Fields.map("code", I.Code);
@@ -75,7 +77,7 @@ Expected<Baseline> readBaseline(StringRef Path) {
                            "; write one with --write-baseline");
 }
 
-static Identity withoutFolder(Identity I) {
+static BaselineEntry withoutFolder(BaselineEntry I) {
   I.File = sys::path::filename(I.File).str();
   return I;
 }
@@ -84,20 +86,22 @@ void dropAccepted(std::vector<Result> &Results, const Baseline &Accepted,
                   StringRef Folder, Sources &Files) {
   // An entry whose file is gone matches by the file's name alone: the file has
   // moved, or the project's folder has changed with its set of units.
-  std::multiset<Identity> InPlace(Accepted.begin(), Accepted.end());
-  auto Take = [](std::multiset<Identity> &Entries, const Identity &I) {
+  std::multiset<BaselineEntry> InPlace(Accepted.begin(), Accepted.end());
+  auto Take = [](std::multiset<BaselineEntry> &Entries,
+                 const BaselineEntry &I) {
     return !Entries.extract(I).empty();
   };
   erase_if(Results, [&](const Result &R) {
-    return Take(InPlace, Identity::of(R.Shown, Folder, Files));
+    return Take(InPlace, BaselineEntry::of(R.Shown, Folder, Files));
   });
 
-  std::multiset<Identity> Moved;
-  for (const Identity &I : InPlace)
+  std::multiset<BaselineEntry> Moved;
+  for (const BaselineEntry &I : InPlace)
     if (!sys::fs::exists(Folder + "/" + I.File))
       Moved.insert(withoutFolder(I));
   erase_if(Results, [&](const Result &R) {
-    return Take(Moved, withoutFolder(Identity::of(R.Shown, Folder, Files)));
+    return Take(Moved,
+                withoutFolder(BaselineEntry::of(R.Shown, Folder, Files)));
   });
 }
 

@@ -3,14 +3,14 @@
 #ifndef CUDACTX_RUNNER_FINDINGS_BASELINE_H
 #define CUDACTX_RUNNER_FINDINGS_BASELINE_H
 
-#include "findings/Outcome.h"
+#include "findings/ProgramResults.h"
 #include "findings/Sources.h"
 
 namespace cudactx::runner {
 
 /// It has no line number, no message and no absolute path, so it outlasts edits
 /// elsewhere, new wording and a moved checkout.
-struct Identity {
+struct BaselineEntry {
   std::string Check;
   /// From the project's folder.
   std::string File;
@@ -18,13 +18,16 @@ struct Identity {
   /// The reported line without its white space and trailing comment.
   std::string Code;
 
-  static Identity of(const Finding &F, llvm::StringRef Folder, Sources &Files);
+  static BaselineEntry of(const Finding &F, llvm::StringRef Folder,
+                          Sources &Files);
   auto tied() const { return std::tie(File, Function, Check, Code); }
-  bool operator<(const Identity &Other) const { return tied() < Other.tied(); }
+  bool operator<(const BaselineEntry &Other) const {
+    return tied() < Other.tied();
+  }
 };
 
 /// A finding that is there twice is listed twice.
-using Baseline = std::vector<Identity>;
+using Baseline = std::vector<BaselineEntry>;
 
 std::string formatBaseline(Baseline Accepted);
 llvm::Expected<Baseline> parseBaseline(llvm::StringRef Bytes);

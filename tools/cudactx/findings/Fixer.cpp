@@ -24,7 +24,7 @@ bool Fixer::isAsParsed(StringRef Path, StringRef Text) const {
 
 /// A unit that did not parse cannot vouch for an edit, and may hide one of the
 /// sites that have to change together.
-const Unit *Fixer::findBlindSpot(StringRef EditedFile) {
+const Unit *Fixer::findRelatedFailedUnit(StringRef EditedFile) {
   auto EndsContexts = [&](StringRef Path) {
     return Files[Path].text().contains("CtxDestroy");
   };
@@ -46,7 +46,7 @@ bool Fixer::canTrust(const Finding &F) {
       withhold(F, "'" + Path + "' is a system header");
       return false;
     }
-    if (const Unit *Failed = findBlindSpot(Path)) {
+    if (const Unit *Failed = findRelatedFailedUnit(Path)) {
       withhold(F, "it may concern '" + Failed->Path + "', which did not parse");
       return false;
     }

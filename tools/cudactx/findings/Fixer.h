@@ -3,8 +3,8 @@
 #ifndef CUDACTX_RUNNER_FINDINGS_FIXER_H
 #define CUDACTX_RUNNER_FINDINGS_FIXER_H
 
-#include "findings/Outcome.h"
 #include "findings/Patch.h"
+#include "findings/ProgramResults.h"
 #include "findings/Sources.h"
 #include "parse/Parser.h"
 #include "project/Project.h"
@@ -25,7 +25,7 @@ public:
 
 private:
   bool canTrust(const Finding &F);
-  const Unit *findBlindSpot(llvm::StringRef EditedFile);
+  const Unit *findRelatedFailedUnit(llvm::StringRef EditedFile);
   bool isAsParsed(llvm::StringRef Path, llvm::StringRef Text) const;
   std::string findNewError(const Patch &Changes);
   void withhold(const Finding &F, const llvm::Twine &Why);

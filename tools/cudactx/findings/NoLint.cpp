@@ -45,10 +45,10 @@ void dropSuppressed(std::vector<Result> &Results, Sources &Files,
   llvm::erase_if(Results, [&](const Result &R) {
     SourceFile &File = Files[R.Shown.At.File];
     bool IsSuppressed = Probe.isSuppressed(File, R.Shown);
-    for (const tooling::Diagnostic &Fault : std::exchange(Probe.Unmatched, {}))
+    for (const tooling::Diagnostic &Diag : std::exchange(Probe.Unmatched, {}))
       Log.warning(R.Shown.At.File + ":" +
-                  Twine(File.positionOf(Fault.Message.FileOffset).Line) + ": " +
-                  Fault.Message.Message);
+                  Twine(File.positionOf(Diag.Message.FileOffset).Line) + ": " +
+                  Diag.Message.Message);
     return IsSuppressed;
   });
 }

@@ -4,7 +4,7 @@
 #define CUDACTX_RUNNER_FINDINGS_NOLINT_H
 
 #include "base/Console.h"
-#include "findings/Outcome.h"
+#include "findings/ProgramResults.h"
 #include "findings/Sources.h"
 
 namespace cudactx::runner {

@@ -21,23 +21,23 @@ static std::string escape(StringRef Text, StringRef Separators = "") {
   return Escaped;
 }
 
-void printGitHub(const Listing &L, raw_ostream &OS) {
+void printGitHub(const OutputData &Data, raw_ostream &OS) {
   auto FileProperty = [&](StringRef Path) {
-    return "file=" + escape(shownPath(Path, L.Root), ":,");
+    return "file=" + escape(shownPath(Path, Data.Root), ":,");
   };
-  for (const Result &R : L.Results) {
+  for (const Result &R : Data.Results) {
     const Finding &F = R.Shown;
     std::string Message = F.Message + " [" + checkName(F.Kind).str() + "]";
     for (const Note &N : F.Notes)
-      Message += ("\n" + shownPath(N.At.File, L.Root) + ":" + Twine(N.At.Line) +
-                  ": note: " + N.Message)
+      Message += ("\n" + shownPath(N.At.File, Data.Root) + ":" +
+                  Twine(N.At.Line) + ": note: " + N.Message)
                      .str();
     OS << "::" << R.severity() << ' ' << FileProperty(F.At.File)
        << ",line=" << F.At.Line
-       << ",col=" << L.Files[F.At.File].positionOf(F.At.Offset).Column
+       << ",col=" << Data.Files[F.At.File].positionOf(F.At.Offset).Column
        << ",title=" << checkName(F.Kind) << "::" << escape(Message) << '\n';
   }
-  for (const UnitFailure &F : L.Failures)
+  for (const UnitFailure &F : Data.Failures)
     OS << "::error " << FileProperty(F.File)
        << ",title=cudactx::" << escape(F.Message) << '\n';
 }

@@ -44,12 +44,12 @@ static json::Object describe(const Result &R) {
   return Fields;
 }
 
-void printJson(const Listing &L, raw_ostream &OS) {
+void printJson(const OutputData &Data, raw_ostream &OS) {
   json::Array Findings;
-  for (const Result &R : L.Results)
+  for (const Result &R : Data.Results)
     Findings.push_back(describe(R));
   json::Array Failures;
-  for (const UnitFailure &F : L.Failures)
+  for (const UnitFailure &F : Data.Failures)
     Failures.push_back(
         json::Object{{"file", asUtf8(F.File)}, {"message", asUtf8(F.Message)}});
   OS << formatJson(json::Object{{"version", FormatVersion},

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace cudactx::runner {
 
-static std::string title(const ContextStory &C) {
+static std::string title(const MapEntry &C) {
   return (C.IsPrimary ? "primary context" : "created context") +
          (C.Variable.empty() ? "" : " '" + C.Variable + "'");
 }
@@ -25,15 +25,15 @@ static std::string what(const Call &C) {
   return C.Callee + " in '" + C.Caller + "'";
 }
 
-static StringRef startVerb(const ContextStory &C) {
+static StringRef startVerb(const MapEntry &C) {
   return C.IsPrimary ? "retained" : "created";
 }
-static StringRef endVerb(const ContextStory &C) {
+static StringRef endVerb(const MapEntry &C) {
   return C.IsPrimary ? "released" : "destroyed";
 }
 
 /// What there is to say beyond the ends that were found, if anything.
-static StringRef otherEnd(const ContextStory &C) {
+static StringRef otherEnd(const MapEntry &C) {
   if (C.IsIncomplete)
     return "perhaps in code that was given up on";
   if (C.Escapes)
@@ -41,7 +41,7 @@ static StringRef otherEnd(const ContextStory &C) {
   return C.Ends.empty() ? "never" : "";
 }
 
-void printMapText(ArrayRef<ContextStory> Contexts, StringRef Folder,
+void printMapText(ArrayRef<MapEntry> Contexts, StringRef Folder,
                   raw_ostream &OS) {
   if (Contexts.empty())
     OS << "no context is created or retained in these units\n";
@@ -50,7 +50,7 @@ void printMapText(ArrayRef<ContextStory> Contexts, StringRef Folder,
       OS << "  " << left_justify(Label, 11) << plainText(Text) << '\n';
   };
   ListSeparator BlankLine("\n");
-  for (const ContextStory &C : Contexts) {
+  for (const MapEntry &C : Contexts) {
     OS << BlankLine << plainText(title(C)) << '\n';
     Row(startVerb(C), where(C.Start, Folder) + ": " + what(C.Start));
     Row("held by", join(C.Holders, ", "));
@@ -101,7 +101,7 @@ private:
 
 } // namespace
 
-void printMapDot(ArrayRef<ContextStory> Contexts, StringRef Folder,
+void printMapDot(ArrayRef<MapEntry> Contexts, StringRef Folder,
                  raw_ostream &OS) {
   OS << "digraph contexts {\n"
         "  rankdir=LR;\n"
@@ -109,7 +109,7 @@ void printMapDot(ArrayRef<ContextStory> Contexts, StringRef Folder,
         "fontsize=11, margin=\"0.15,0.08\"];\n"
         "  edge [fontname=Helvetica, fontsize=10, color=gray40];\n";
   Graph G(OS);
-  for (const ContextStory &C : Contexts) {
+  for (const MapEntry &C : Contexts) {
     std::string Context =
         G.node({title(C), what(C.Start), where(C.Start, Folder)},
                C.IsPrimary ? "fillcolor=\"#d5ecd4\", penwidth=2"

@@ -3,8 +3,8 @@
 #ifndef CUDACTX_RUNNER_OUTPUT_OUTPUT_H
 #define CUDACTX_RUNNER_OUTPUT_OUTPUT_H
 
-#include "findings/Outcome.h"
 #include "findings/Patch.h"
+#include "findings/ProgramResults.h"
 #include "findings/Sources.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -17,7 +17,7 @@ struct UnitFailure {
 };
 
 /// What the printers have to show.
-struct Listing {
+struct OutputData {
   llvm::ArrayRef<Result> Results;
   llvm::ArrayRef<UnitFailure> Failures;
   Sources &Files;
@@ -28,15 +28,15 @@ struct Listing {
 };
 
 /// In colour if the stream has colours enabled.
-void printText(const Listing &L, llvm::raw_ostream &OS);
-void printJson(const Listing &L, llvm::raw_ostream &OS);
-void printSarif(const Listing &L, llvm::raw_ostream &OS);
-void printGitHub(const Listing &L, llvm::raw_ostream &OS);
+void printText(const OutputData &Data, llvm::raw_ostream &OS);
+void printJson(const OutputData &Data, llvm::raw_ostream &OS);
+void printSarif(const OutputData &Data, llvm::raw_ostream &OS);
+void printGitHub(const OutputData &Data, llvm::raw_ostream &OS);
 
 /// Paths inside \p Folder are shown from there.
-void printMapText(llvm::ArrayRef<ContextStory> Contexts, llvm::StringRef Folder,
+void printMapText(llvm::ArrayRef<MapEntry> Contexts, llvm::StringRef Folder,
                   llvm::raw_ostream &OS);
-void printMapDot(llvm::ArrayRef<ContextStory> Contexts, llvm::StringRef Folder,
+void printMapDot(llvm::ArrayRef<MapEntry> Contexts, llvm::StringRef Folder,
                  llvm::raw_ostream &OS);
 
 /// A unified diff, for `patch -p1` or `git apply` in \p Folder.

@@ -50,13 +50,13 @@ namespace {
 
 class SarifBuilder {
 public:
-  explicit SarifBuilder(const Listing &L) : L(L) {}
+  explicit SarifBuilder(const OutputData &Data) : Data(Data) {}
 
   Object run() {
     Array Results;
-    for (const Result &R : L.Results)
+    for (const Result &R : Data.Results)
       Results.push_back(result(R));
-    std::string Root = encodeUri(StringRef(L.Root).rtrim('/').str() + "/");
+    std::string Root = encodeUri(StringRef(Data.Root).rtrim('/').str() + "/");
     return Object{
         {"tool", Object{{"driver", driver()}}},
         {"originalUriBaseIds", Object{{RootId, Object{{"uri", Root}}}}},
@@ -78,19 +78,19 @@ private:
 
   Object invocation() {
     Array Notifications;
-    for (const UnitFailure &F : L.Failures) {
+    for (const UnitFailure &F : Data.Failures) {
       Object Where{
           {"physicalLocation", Object{{"artifactLocation", artifact(F.File)}}}};
       Notifications.push_back(Object{{"level", "error"},
                                      {"message", message(F.Message)},
                                      {"locations", Array{std::move(Where)}}});
     }
-    return Object{{"executionSuccessful", L.Failures.empty()},
+    return Object{{"executionSuccessful", Data.Failures.empty()},
                   {"toolExecutionNotifications", std::move(Notifications)}};
   }
 
   Object artifact(StringRef File) {
-    std::string Path = shownPath(File, L.Root);
+    std::string Path = shownPath(File, Data.Root);
     Object Artifact{{"uri", encodeUri(Path)}};
     if (!StringRef(Path).starts_with("/"))
       Artifact["uriBaseId"] = RootId;
@@ -98,8 +98,8 @@ private:
   }
 
   Object region(StringRef File, unsigned Offset, unsigned Length) {
-    SourceFile::Position Start = L.Files[File].positionOf(Offset);
-    SourceFile::Position End = L.Files[File].positionOf(Offset + Length);
+    SourceFile::Position Start = Data.Files[File].positionOf(Offset);
+    SourceFile::Position End = Data.Files[File].positionOf(Offset + Length);
     return Object{{"startLine", Start.Line},
                   {"startColumn", Start.Column},
                   {"endLine", End.Line},
@@ -108,7 +108,7 @@ private:
 
   /// Covers the word at the place, or else one character.
   Object location(const Place &At) {
-    StringRef Word = L.Files[At.File].text().substr(At.Offset).take_while(
+    StringRef Word = Data.Files[At.File].text().substr(At.Offset).take_while(
         [](char C) { return isAlnum(C) || C == '_'; });
     return Object{
         {"physicalLocation",
@@ -151,7 +151,7 @@ private:
   }
 
   std::string fingerprint(const Finding &F) {
-    Identity I = Identity::of(F, L.ProjectFolder, L.Files);
+    BaselineEntry I = BaselineEntry::of(F, Data.ProjectFolder, Data.Files);
     uint64_t Hash =
         ir::hashContents(join_items('\n', I.Check, I.File, I.Function, I.Code));
     return utohexstr(Hash, /*LowerCase=*/true) + ":" + utostr(++Occurrences[I]);
@@ -176,16 +176,16 @@ private:
     return Fields;
   }
 
-  const Listing &L;
-  std::map<Identity, unsigned> Occurrences;
+  const OutputData &Data;
+  std::map<BaselineEntry, unsigned> Occurrences;
 };
 
 } // namespace
 
-void printSarif(const Listing &L, raw_ostream &OS) {
+void printSarif(const OutputData &Data, raw_ostream &OS) {
   OS << formatJson(Object{{"$schema", Schema},
                           {"version", "2.1.0"},
-                          {"runs", Array{SarifBuilder(L).run()}}});
+                          {"runs", Array{SarifBuilder(Data).run()}}});
 }
 
 } // namespace cudactx::runner

@@ -3,7 +3,7 @@
 #ifndef CUDACTX_RUNNER_OUTPUT_STATISTICS_H
 #define CUDACTX_RUNNER_OUTPUT_STATISTICS_H
 
-#include "findings/Outcome.h"
+#include "findings/ProgramResults.h"
 #include "project/Project.h"
 
 namespace cudactx::runner {

@@ -26,12 +26,12 @@ static void emit(const Place &At, DiagnosticsEngine::Level Level,
       .emitDiagnostic(Loc, Level, plainText(Message), {}, {});
 }
 
-void printText(const Listing &L, raw_ostream &OS) {
-  for (const auto &[F, IsError] : L.Results) {
+void printText(const OutputData &Data, raw_ostream &OS) {
+  for (const auto &[F, IsError] : Data.Results) {
     emit(F.At, IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning,
-         F.Message + " [" + checkName(F.Kind).str() + "]", L.Files, OS);
+         F.Message + " [" + checkName(F.Kind).str() + "]", Data.Files, OS);
     for (const Note &N : F.Notes)
-      emit(N.At, DiagnosticsEngine::Note, N.Message, L.Files, OS);
+      emit(N.At, DiagnosticsEngine::Note, N.Message, Data.Files, OS);
   }
 }
 

@@ -41,7 +41,7 @@ bool ErrorLog::keep(const Diagnostic &Info) {
   if (Info.getLocation().isValid()) {
     SourceLocation At =
         Info.getSourceManager().getExpansionLoc(Info.getLocation());
-    Places.insert(llvm::upper_bound(Places, At), At);
+    Locations.insert(llvm::upper_bound(Locations, At), At);
   }
   return true;
 }

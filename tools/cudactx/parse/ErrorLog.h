@@ -27,7 +27,7 @@ public:
   /// The message of every error.
   std::vector<std::string> Messages;
   /// Where they are, in the form that lower::Scope takes.
-  std::vector<clang::SourceLocation> Places;
+  std::vector<clang::SourceLocation> Locations;
   /// The first few in full, with their notes.
   std::string Text;
   /// Such as a missing header.

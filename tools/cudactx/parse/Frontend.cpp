@@ -38,7 +38,7 @@ private:
   UnitHandler Handle;
 };
 
-struct Job {
+struct ActionArgs {
   const ParseOptions &Options;
   const api::Recognizer &Api;
   UnitHandler Handle;
@@ -46,7 +46,7 @@ struct Job {
 
 class Action : public ASTFrontendAction {
 public:
-  explicit Action(const Job &Wanted) : Wanted(Wanted) {}
+  explicit Action(const ActionArgs &Wanted) : Wanted(Wanted) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
@@ -64,19 +64,19 @@ private:
                                       Wanted.Handle);
   }
 
-  const Job &Wanted;
+  const ActionArgs &Wanted;
 };
 
 class ActionFactory : public tooling::FrontendActionFactory {
 public:
-  explicit ActionFactory(const Job &Wanted) : Wanted(Wanted) {}
+  explicit ActionFactory(const ActionArgs &Wanted) : Wanted(Wanted) {}
 
 private:
   std::unique_ptr<FrontendAction> create() override {
     return std::make_unique<Action>(Wanted);
   }
 
-  Job Wanted;
+  ActionArgs Wanted;
 };
 
 } // namespace

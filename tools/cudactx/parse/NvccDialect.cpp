@@ -38,8 +38,8 @@ class UserCodeWatcher : public PPCallbacks {
 public:
   using Listener = llvm::unique_function<void(bool IsInUserCode)>;
 
-  UserCodeWatcher(const SourceManager &Sources, Listener Tell)
-      : Sources(Sources), Tell(std::move(Tell)) {}
+  UserCodeWatcher(const SourceManager &Sources, Listener Notify)
+      : Sources(Sources), Notify(std::move(Notify)) {}
 
   void FileChanged(SourceLocation Loc, FileChangeReason,
                    SrcMgr::CharacteristicKind Kind, FileID) override {
@@ -49,21 +49,21 @@ public:
     // the predefined macros.
     if (std::exchange(HasBegun, true) &&
         std::exchange(IsInUserCode, IsUser) != IsUser)
-      Tell(IsUser);
+      Notify(IsUser);
   }
 
 private:
   const SourceManager &Sources;
-  Listener Tell;
+  Listener Notify;
   bool HasBegun = false;
   bool IsInUserCode = false;
 };
 
 } // namespace
 
-static void watchUserCode(Preprocessor &PP, UserCodeWatcher::Listener Tell) {
+static void watchUserCode(Preprocessor &PP, UserCodeWatcher::Listener Notify) {
   PP.addPPCallbacks(std::make_unique<UserCodeWatcher>(PP.getSourceManager(),
-                                                      std::move(Tell)));
+                                                      std::move(Notify)));
 }
 
 void declareNvccLibrary(CompilerInstance &Compiler) {

@@ -5,7 +5,7 @@
 #include "ir/Serialize.h"
 #include "lower/Lower.h"
 #include "lower/syntax/Capture.h"
-#include "parse/Advice.h"
+#include "parse/FailureHints.h"
 #include "parse/Frontend.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -45,7 +45,7 @@ parseAndLower(const database::Command &Compile, const ParseOptions &Options,
   runFrontend(Compile, Options, Api, Files, Log, [&](ASTContext &Context) {
     lower::Scope Wanted;
     Wanted.Everything = true;
-    Wanted.Errors = Log.Places;
+    Wanted.Errors = Log.Locations;
     ir::Unit Lowered = lower::lowerUnit(Context, Api, Wanted);
     Lowered.Spelling = lower::captureSyntax(Context, Lowered);
     Unit.Lowered = ir::serialize(Lowered);
@@ -85,7 +85,7 @@ ParsedUnit Parser::lower(const database::Command &Compile,
   }
   Best.Inputs = Files->inputs();
   if (Best.Lowered.empty() || FewestErrors)
-    Best.Failure = explain({Compile, Best.Errors, Best.Inputs});
+    Best.Failure = explainParseFailure({Compile, Best.Errors, Best.Inputs});
   return Best;
 }
 

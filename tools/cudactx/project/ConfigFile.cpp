@@ -45,23 +45,22 @@ Expected<ClangTidyOptions> parseConfigFile(MemoryBufferRef File, Console &Log) {
   if (!json::isUTF8(Text))
     Text = database::fromLatin1(Text);
   while (true) {
-    std::optional<SMDiagnostic> Fault;
+    std::optional<SMDiagnostic> Diag;
     ErrorOr<ClangTidyOptions> Options = parseConfigurationWithDiags(
         MemoryBufferRef(Text, Name), [&](const SMDiagnostic &Next) {
-          if (!Fault)
-            Fault = Next;
+          if (!Diag)
+            Diag = Next;
         });
     if (Options)
       return std::move(*Options);
 
     std::string Why =
-        Fault
-            ? ("line " + Twine(Fault->getLineNo()) + ": " + Fault->getMessage())
-                  .str()
-            : Options.getError().message();
+        Diag ? ("line " + Twine(Diag->getLineNo()) + ": " + Diag->getMessage())
+                   .str()
+             : Options.getError().message();
     StringRef Entry;
-    if (Fault && Fault->getMessage().starts_with("unknown key"))
-      Entry = entryAt(Text, Fault->getLoc().getPointer());
+    if (Diag && Diag->getMessage().starts_with("unknown key"))
+      Entry = entryAt(Text, Diag->getLoc().getPointer());
     if (Entry.empty())
       return createStringError("the configuration '" + Name +
                                "' is malformed: " + Why +

@@ -30,7 +30,7 @@ static SmallVector<StringRef> splitGlobs(StringRef Globs) {
   return Items;
 }
 
-static bool namesUs(StringRef Glob) { return Glob.contains("cudactx"); }
+static bool namesCudactx(StringRef Glob) { return Glob.contains("cudactx"); }
 
 static Error requireCheck(StringRef Glob, const Twine &Where) {
   if (matching(Glob.ltrim("- ")).any())
@@ -43,7 +43,7 @@ static Error requireCheck(StringRef Glob, const Twine &Where) {
 static Expected<CheckSet> enabledChecks(StringRef Globs, StringRef Path) {
   std::string Ours = "cudactx-*";
   for (StringRef Glob : splitGlobs(Globs)) {
-    if (!namesUs(Glob))
+    if (!namesCudactx(Glob))
       continue;
     if (Error Unknown =
             requireCheck(Glob, "the configuration for '" + Path + "'"))
@@ -53,18 +53,18 @@ static Expected<CheckSet> enabledChecks(StringRef Globs, StringRef Path) {
   return matching(Ours);
 }
 
-static std::optional<std::string> findFault(const std::string &Filter) {
+static std::optional<std::string> findRegexError(const std::string &Filter) {
   std::string Why;
   if (Filter.empty() || Regex(Filter).isValid(Why))
     return std::nullopt;
   return "the header filter '" + Filter + "' is no regular expression: " + Why;
 }
 
-bool hasIdleWildcard(StringRef Globs) {
+bool hasIneffectiveWildcard(StringRef Globs) {
   SmallVector<StringRef> Items = splitGlobs(Globs);
   return is_contained(Items, "-*") && matching(Globs).any() &&
          !matching(Globs).all() && none_of(Items, [](StringRef Glob) {
-           return Glob.starts_with("-") && namesUs(Glob);
+           return Glob.starts_with("-") && namesCudactx(Glob);
          });
 }
 
@@ -109,11 +109,11 @@ ConfigReader::~ConfigReader() = default;
 Expected<std::unique_ptr<ConfigReader>>
 ConfigReader::create(const ConfigOverrides &Given, Console &Log) {
   for (StringRef Glob : splitGlobs(Given.Checks))
-    if (namesUs(Glob) || !Glob.starts_with("-"))
+    if (namesCudactx(Glob) || !Glob.starts_with("-"))
       if (Error Unknown = requireCheck(Glob, "--checks"))
         return Unknown;
-  if (std::optional<std::string> Fault = findFault(Given.HeaderFilter))
-    return createStringError(*Fault);
+  if (std::optional<std::string> Problem = findRegexError(Given.HeaderFilter))
+    return createStringError(*Problem);
 
   auto IfGiven = [](const std::string &Value) {
     return Value.empty() ? std::nullopt : std::optional(Value);
@@ -176,8 +176,8 @@ Expected<const UnitConfig *> ConfigReader::forFile(StringRef Path) {
   // clang-tidy does not object to one, so projects do not know that it is bad.
   for (std::string *Filter :
        {&Config->HeaderFilter, &Config->ExcludeHeaderFilter})
-    if (std::optional<std::string> Fault = findFault(*Filter)) {
-      Log.warning("in the configuration, " + *Fault + "; it is ignored");
+    if (std::optional<std::string> Problem = findRegexError(*Filter)) {
+      Log.warning("in the configuration, " + *Problem + "; it is ignored");
       Filter->clear();
     }
   return &(ByFolder[Folder] = std::move(*Config));

@@ -36,7 +36,7 @@ struct ConfigOverrides {
 };
 
 /// Whether \p Globs look meant to choose some checks, and yet turn off none.
-bool hasIdleWildcard(llvm::StringRef Globs);
+bool hasIneffectiveWildcard(llvm::StringRef Globs);
 
 class ConfigReader {
 public:

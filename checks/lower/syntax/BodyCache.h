@@ -1,16 +1,16 @@
 // Remembers what the capture asks again and again about a body and its blocks,
 // so that a function with thousands of calls is still read only once.
 
-#ifndef CUDACTX_LOWER_SYNTAX_OUTLINE_H
-#define CUDACTX_LOWER_SYNTAX_OUTLINE_H
+#ifndef CUDACTX_LOWER_SYNTAX_BODYCACHE_H
+#define CUDACTX_LOWER_SYNTAX_BODYCACHE_H
 
 #include "lower/syntax/Walk.h"
 
 namespace cudactx::lower::syntax {
 
-class Outline {
+class BodyCache {
 public:
-  explicit Outline(const SourceManager &Sources) : Sources(Sources) {}
+  explicit BodyCache(const SourceManager &Sources) : Sources(Sources) {}
 
   /// The statements of \p Block on either side of \p Child.
   Path before(const CompoundStmt &Block, const Stmt *Child);
@@ -22,17 +22,17 @@ public:
   bool jumpsBack(const Stmt &Body);
 
 private:
-  struct Standing {
+  struct ChildInfo {
     unsigned Position = 0;
     bool FollowsObject = false;
   };
-  Standing standingOf(const Stmt &Parent, const Stmt *Child);
+  ChildInfo infoOf(const Stmt &Parent, const Stmt *Child);
 
   const SourceManager &Sources;
-  llvm::DenseMap<std::pair<const Stmt *, const Stmt *>, Standing> Standings;
+  llvm::DenseMap<std::pair<const Stmt *, const Stmt *>, ChildInfo> Children;
   llvm::DenseMap<const Stmt *, bool> JumpsBack;
 };
 
 } // namespace cudactx::lower::syntax
 
-#endif // CUDACTX_LOWER_SYNTAX_OUTLINE_H
+#endif // CUDACTX_LOWER_SYNTAX_BODYCACHE_H

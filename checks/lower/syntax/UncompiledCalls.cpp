@@ -58,12 +58,12 @@ bool hasSameArguments(const SourceText &File, const RawCall &One,
     if (C->Args.size() < 3)
       return false;
     for (Span Parameter : ArrayRef(C->Args).drop_front().drop_back(2))
-      if (!llvm::is_contained<ArrayRef<StringRef>>({"0", "NULL", "nullptr"},
-                                                   File.squeezed(Parameter)))
+      if (!llvm::is_contained<ArrayRef<StringRef>>(
+              {"0", "NULL", "nullptr"}, File.withoutSpaces(Parameter)))
         return false;
   }
   auto Same = [&](Span A, Span B) {
-    return File.squeezed(A) == File.squeezed(B);
+    return File.withoutSpaces(A) == File.withoutSpaces(B);
   };
   return Same(One.Args.front(), Other.Args.front()) &&
          Same(One.Args.end()[-2], Other.Args.end()[-2]) &&
@@ -71,10 +71,10 @@ bool hasSameArguments(const SourceText &File, const RawCall &One,
 }
 
 /// Sees whether \p Inactive is \p Active for another version of the toolkit.
-void matchTwin(const SourceText &File, const RawCall &Inactive,
-               const Call &Active, Unseen &U) {
+void matchAlternative(const SourceText &File, const RawCall &Inactive,
+                      const Call &Active, UncompiledCall &U) {
   if (Active.Is < Call::Form::Expression || !Active.Api.Prefix.empty() ||
-      !StringRef(Active.Api.Written).contains("CtxCreate"))
+      !StringRef(Active.Api.CalleeName).contains("CtxCreate"))
     return;
   std::optional<RawCall> Original =
       readCall(File.tokensFrom(Active.Range.Begin));
@@ -83,11 +83,11 @@ void matchTwin(const SourceText &File, const RawCall &Inactive,
       !areAlternatives(File, Active.Range.Begin, Inactive.Range.Begin) ||
       Last->Kind == tok::arrow || Last->Kind == tok::period)
     return;
-  U.TwinOf = Active.Range.Begin;
+  U.AlternativeOf = Active.Range.Begin;
   U.Range = Inactive.Range;
   StringRef Front = File.all().take_front(Inactive.Range.Begin);
   U.HasSameStatement =
-      Active.Is != Call::Form::Expression && !Active.Whole.IsBody &&
+      Active.Is != Call::Form::Expression && !Active.FullStmt.IsBody &&
       Front.consume_back(Active.Before) && File.startsLine(Front.size()) &&
       File.tokenBefore(Front.size())->InDirective &&
       File.all().substr(Inactive.Range.End).starts_with(Active.After);
@@ -95,9 +95,9 @@ void matchTwin(const SourceText &File, const RawCall &Inactive,
 
 } // namespace
 
-std::vector<Unseen> findUnseen(const SourceText &File,
-                               ArrayRef<const Call *> Seen) {
-  std::vector<Unseen> Result;
+std::vector<UncompiledCall> findUncompiledCalls(const SourceText &File,
+                                                ArrayRef<const Call *> Seen) {
+  std::vector<UncompiledCall> Result;
   if (!File.all().contains("CtxCreate") && !File.all().contains("CtxDestroy"))
     return Result;
   llvm::DenseSet<uint32_t> Captured;
@@ -113,7 +113,7 @@ std::vector<Unseen> findUnseen(const SourceText &File,
         Rest[1].Kind != tok::l_paren)
       continue;
     StringRef Name = File.text(Token.Range);
-    Unseen U;
+    UncompiledCall U;
     U.IsCreate = Name.contains_insensitive("cuCtxCreate");
     if ((!U.IsCreate && !Name.contains_insensitive("cuCtxDestroy")) ||
         isDeclaration(File, Token) || Captured.contains(Token.Range.Begin))
@@ -122,7 +122,7 @@ std::vector<Unseen> findUnseen(const SourceText &File,
     if (std::optional<RawCall> Inactive = readCall(Rest);
         Inactive && U.IsCreate)
       for (const Call *Active : Seen)
-        matchTwin(File, *Inactive, *Active, U);
+        matchAlternative(File, *Inactive, *Active, U);
     Result.push_back(U);
   }
   return Result;

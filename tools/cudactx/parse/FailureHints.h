@@ -1,7 +1,7 @@
 // Names the likely cause of a failed parse, and its cure.
 
-#ifndef CUDACTX_RUNNER_PARSE_ADVICE_H
-#define CUDACTX_RUNNER_PARSE_ADVICE_H
+#ifndef CUDACTX_RUNNER_PARSE_FAILUREHINTS_H
+#define CUDACTX_RUNNER_PARSE_FAILUREHINTS_H
 
 #include "database/Translate.h"
 #include "parse/Inputs.h"
@@ -15,8 +15,8 @@ struct FailedParse {
   llvm::ArrayRef<Input> Inputs;
 };
 
-std::string explain(const FailedParse &Failure);
+std::string explainParseFailure(const FailedParse &Failure);
 
 } // namespace cudactx::runner
 
-#endif // CUDACTX_RUNNER_PARSE_ADVICE_H
+#endif // CUDACTX_RUNNER_PARSE_FAILUREHINTS_H

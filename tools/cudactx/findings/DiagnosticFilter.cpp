@@ -1,25 +1,26 @@
 // Applies the header filters and WarningsAsErrors.
 
-#include "findings/Audience.h"
+#include "findings/DiagnosticFilter.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace cudactx::runner {
 
-void Audience::add(const ir::Unit &Lowered, const UnitConfig &Config) {
+void DiagnosticFilter::add(const ir::Unit &Lowered, const UnitConfig &Config) {
   MainFiles.insert(Lowered.Files.front().Path);
   for (const ir::File &File : Lowered.Files) {
-    Readers[File.Path].insert(&Config);
+    ConfigsByFile[File.Path].insert(&Config);
     if (File.IsSystem)
       SystemFiles.insert(File.Path);
   }
 }
 
-void Audience::offer(Finding F, std::vector<Result> &Results) const {
+void DiagnosticFilter::addIfShown(Finding F,
+                                  std::vector<Result> &Results) const {
   bool IsShown = false;
   bool IsError = false;
-  for (const UnitConfig *Config : Readers.lookup(F.At.File))
+  for (const UnitConfig *Config : ConfigsByFile.lookup(F.At.File))
     if (passes(F.At, *Config) ||
         any_of(F.Notes, [&](const Note &N) { return passes(N.At, *Config); })) {
       IsShown = true;
@@ -29,7 +30,7 @@ void Audience::offer(Finding F, std::vector<Result> &Results) const {
     Results.push_back({std::move(F), IsError});
 }
 
-bool Audience::passes(const Place &At, const UnitConfig &Config) const {
+bool DiagnosticFilter::passes(const Place &At, const UnitConfig &Config) const {
   if (MainFiles.contains(At.File))
     return true;
   return (Config.SystemHeaders || !SystemFiles.contains(At.File)) &&

@@ -1,6 +1,6 @@
 // The common reasons why code that builds does not parse here.
 
-#include "parse/Advice.h"
+#include "parse/FailureHints.h"
 #include "database/Toolkit.h"
 #include "support/Compat.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -47,7 +47,7 @@ static std::optional<std::string> explainToolkit(const FailedParse &Failure) {
     return std::nullopt;
   std::string Found = formatv("the headers of CUDA {0}.{1} ({2})", Cuda.major(),
                               Cuda.minor(), CudaHeader->Path);
-  constexpr StringLiteral Cure =
+  constexpr StringLiteral Hint =
       "name that toolkit with '-- --cuda-path=DIR -isystem DIR/include', or "
       "configure the build with it";
 
@@ -55,14 +55,14 @@ static std::optional<std::string> explainToolkit(const FailedParse &Failure) {
       database::isCudaLanguage(Failure.Compile))
     return formatv("Clang {0} cannot parse .cu files against {1}; use a "
                    "cudactx built for LLVM 22, or CUDA 12: {2}",
-                   LLVM_VERSION_MAJOR, Found, Cure);
+                   LLVM_VERSION_MAJOR, Found, Hint);
   if (Cuda.Version >= Cuda13 && mentions(Failure.Errors, ChangedInCuda13))
     return formatv("it looks like code for CUDA 12, but met {0}; if so, {1}",
-                   Found, Cure);
+                   Found, Hint);
   if (Cuda.Version < Cuda13 &&
       mentions(Failure.Errors, {"cuCtxCreate_v2", "CUctxCreateParams"}))
     return formatv("it looks like code for CUDA 13, but met {0}; if so, {1}",
-                   Found, Cure);
+                   Found, Hint);
   return std::nullopt;
 }
 
@@ -95,7 +95,7 @@ static std::optional<std::string> explainMissingHeader(StringRef Errors) {
                  Name);
 }
 
-std::string explain(const FailedParse &Failure) {
+std::string explainParseFailure(const FailedParse &Failure) {
   for (const std::string &Path :
        {Failure.Compile.Filename, Failure.Compile.Directory})
     if (!sys::fs::exists(Path))
@@ -105,8 +105,8 @@ std::string explain(const FailedParse &Failure) {
   if (Failure.Errors.contains("cannot find CUDA installation"))
     return "there is no CUDA Toolkit; install one, or name it with $CUDA_PATH "
            "or '-- --cuda-path=DIR'";
-  if (std::optional<std::string> Advice = explainToolkit(Failure))
-    return *Advice;
+  if (std::optional<std::string> Hint = explainToolkit(Failure))
+    return *Hint;
   return explainMissingHeader(Failure.Errors)
       .value_or("it does not parse; correct the errors above, or if it does "
                 "build, add the flags that Clang needs after '--'");

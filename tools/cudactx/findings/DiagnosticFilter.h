@@ -1,28 +1,28 @@
 // Shows a finding if clang-tidy would for some unit that holds it.
 
-#ifndef CUDACTX_RUNNER_FINDINGS_AUDIENCE_H
-#define CUDACTX_RUNNER_FINDINGS_AUDIENCE_H
+#ifndef CUDACTX_RUNNER_FINDINGS_DIAGNOSTICFILTER_H
+#define CUDACTX_RUNNER_FINDINGS_DIAGNOSTICFILTER_H
 
-#include "findings/Outcome.h"
+#include "findings/ProgramResults.h"
 #include "project/TidyConfig.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace cudactx::runner {
 
-class Audience {
+class DiagnosticFilter {
 public:
   void add(const ir::Unit &Lowered, const UnitConfig &Config);
   /// Appends \p F to \p Results if some unit's configuration asks for it.
-  void offer(Finding F, std::vector<Result> &Results) const;
+  void addIfShown(Finding F, std::vector<Result> &Results) const;
 
 private:
   bool passes(const Place &At, const UnitConfig &Config) const;
 
   llvm::StringSet<> MainFiles;
   llvm::StringSet<> SystemFiles;
-  llvm::StringMap<llvm::SmallPtrSet<const UnitConfig *, 2>> Readers;
+  llvm::StringMap<llvm::SmallPtrSet<const UnitConfig *, 2>> ConfigsByFile;
 };
 
 } // namespace cudactx::runner
 
-#endif // CUDACTX_RUNNER_FINDINGS_AUDIENCE_H
+#endif // CUDACTX_RUNNER_FINDINGS_DIAGNOSTICFILTER_H

@@ -1,6 +1,6 @@
 // Remembers what the capture asks again and again about a body and its blocks.
 
-#include "lower/syntax/Outline.h"
+#include "lower/syntax/BodyCache.h"
 
 namespace cudactx::lower::syntax {
 
@@ -32,33 +32,33 @@ static bool isContextUser(const Decl *D) {
           Var->hasAttr<CleanupAttr>());
 }
 
-Outline::Standing Outline::standingOf(const Stmt &Parent, const Stmt *Child) {
-  if (!Standings.contains({&Parent, Child})) {
-    Standing Next;
+BodyCache::ChildInfo BodyCache::infoOf(const Stmt &Parent, const Stmt *Child) {
+  if (!Children.contains({&Parent, Child})) {
+    ChildInfo Next;
     for (const Stmt *Sibling : Parent.children()) {
-      Standings[{&Parent, Sibling}] = Next;
+      Children[{&Parent, Sibling}] = Next;
       ++Next.Position;
       if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Sibling))
         Next.FollowsObject |= llvm::any_of(Declaration->decls(), isContextUser);
     }
   }
-  return Standings.lookup({&Parent, Child});
+  return Children.lookup({&Parent, Child});
 }
 
-Path Outline::before(const CompoundStmt &Block, const Stmt *Child) {
-  return {Block.body_begin(), standingOf(Block, Child).Position};
+Path BodyCache::before(const CompoundStmt &Block, const Stmt *Child) {
+  return {Block.body_begin(), infoOf(Block, Child).Position};
 }
 
-Path Outline::after(const CompoundStmt &Block, const Stmt *Child) {
-  return {Block.body_begin() + standingOf(Block, Child).Position + 1,
+Path BodyCache::after(const CompoundStmt &Block, const Stmt *Child) {
+  return {Block.body_begin() + infoOf(Block, Child).Position + 1,
           Block.body_end()};
 }
 
-bool Outline::hasObjectBefore(const Stmt &Parent, const Stmt *Child) {
-  return standingOf(Parent, Child).FollowsObject;
+bool BodyCache::hasObjectBefore(const Stmt &Parent, const Stmt *Child) {
+  return infoOf(Parent, Child).FollowsObject;
 }
 
-bool Outline::jumpsBack(const Stmt &Body) {
+bool BodyCache::jumpsBack(const Stmt &Body) {
   auto [Entry, IsNew] = JumpsBack.try_emplace(&Body);
   if (IsNew)
     Entry->second = anyWithin(&Body, [&](const Stmt &S) {

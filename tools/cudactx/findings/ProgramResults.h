@@ -1,7 +1,7 @@
 // What the analysis concluded, as plain data that can be cached and shown.
 
-#ifndef CUDACTX_RUNNER_FINDINGS_OUTCOME_H
-#define CUDACTX_RUNNER_FINDINGS_OUTCOME_H
+#ifndef CUDACTX_RUNNER_FINDINGS_PROGRAMRESULTS_H
+#define CUDACTX_RUNNER_FINDINGS_PROGRAMRESULTS_H
 
 #include "rules/Report.h"
 #include "llvm/Support/Error.h"
@@ -25,7 +25,7 @@ struct Call {
 };
 
 /// One entry of --map. See rules::ContextLife.
-struct ContextStory {
+struct MapEntry {
   Call Start;
   bool IsPrimary = false;
   /// Where the call puts the handle, as it is written.
@@ -37,16 +37,16 @@ struct ContextStory {
   bool IsIncomplete = false;
 };
 
-struct Outcome {
+struct ProgramResults {
   /// These two are in the order of their places.
   std::vector<Result> Results;
-  std::vector<ContextStory> Contexts;
+  std::vector<MapEntry> Contexts;
   rules::Statistics Stats;
 };
 
-std::string encodeOutcome(const Outcome &O);
-llvm::Expected<Outcome> decodeOutcome(llvm::StringRef Bytes);
+std::string encodeResults(const ProgramResults &O);
+llvm::Expected<ProgramResults> decodeResults(llvm::StringRef Bytes);
 
 } // namespace cudactx::runner
 
-#endif // CUDACTX_RUNNER_FINDINGS_OUTCOME_H
+#endif // CUDACTX_RUNNER_FINDINGS_PROGRAMRESULTS_H

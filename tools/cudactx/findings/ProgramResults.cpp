@@ -1,6 +1,6 @@
 // The stored form of an outcome.
 
-#include "findings/Outcome.h"
+#include "findings/ProgramResults.h"
 #include "ir/Archive.h"
 
 namespace cudactx::ir {
@@ -46,14 +46,14 @@ static constexpr auto fieldsOf(Of<runner::Call>) {
   return std::tuple(&T::At, &T::Callee, &T::Caller);
 }
 
-static constexpr auto fieldsOf(Of<runner::ContextStory>) {
-  using T = runner::ContextStory;
+static constexpr auto fieldsOf(Of<runner::MapEntry>) {
+  using T = runner::MapEntry;
   return std::tuple(&T::Start, &T::IsPrimary, &T::Variable, &T::Holders,
                     &T::Libraries, &T::Ends, &T::Escapes, &T::IsIncomplete);
 }
 
-static constexpr auto fieldsOf(Of<runner::Outcome>) {
-  using T = runner::Outcome;
+static constexpr auto fieldsOf(Of<runner::ProgramResults>) {
+  using T = runner::ProgramResults;
   return std::tuple(&T::Results, &T::Contexts, &T::Stats);
 }
 
@@ -61,10 +61,10 @@ static constexpr auto fieldsOf(Of<runner::Outcome>) {
 
 namespace cudactx::runner {
 
-std::string encodeOutcome(const Outcome &O) { return ir::pack(O); }
+std::string encodeResults(const ProgramResults &O) { return ir::pack(O); }
 
-llvm::Expected<Outcome> decodeOutcome(llvm::StringRef Bytes) {
-  return ir::unpack<Outcome>(Bytes);
+llvm::Expected<ProgramResults> decodeResults(llvm::StringRef Bytes) {
+  return ir::unpack<ProgramResults>(Bytes);
 }
 
 } // namespace cudactx::runner
