@@ -13,16 +13,16 @@ using llvm::StringRef;
 namespace cudactx::api {
 namespace {
 
-/// Affixes of another vendor's stack, or of code that only watches a call.
+/// Affixes that mark another vendor's API, a test double or a tracing hook.
 constexpr StringLiteral ForeignWords[] = {
     "hip", "rocm", "musa",  "test",   "mock",  "fake", "stub",
     "on",  "log",  "trace", "before", "after", "pre",  "post"};
 
-/// What may stand in place of `cu`. Anything else names some other API.
+/// Prefixes that may replace `cu`. Any other prefix means a different API.
 constexpr StringLiteral PlainPrefixes[] = {
     "", "p", "m", "f", "fp", "fn", "pf", "pfn", "cu", "cuda", "drv", "driver"};
 
-/// What may follow the name with no underscore between.
+/// Suffixes that may follow the name without an underscore.
 constexpr StringLiteral JoinedSuffixes[] = {"",     "Fn", "Func", "Ptr",
                                             "Proc", "V2", "V3",   "V4"};
 
@@ -47,7 +47,8 @@ bool isVersion(StringRef Word) {
          (Word.consume_front("v") && llvm::all_of(Word, llvm::isDigit));
 }
 
-/// Versions and at most one word: `cuCtxCreate_or_retain` is something else.
+/// Allows version tags and at most one other word, so `cuCtxCreate_or_retain`
+/// does not match.
 bool isLoaderSuffix(StringRef Suffix) {
   return !isForeign(Suffix) &&
          llvm::count_if(llvm::split(Suffix, '_'), [](StringRef Word) {
@@ -55,7 +56,7 @@ bool isLoaderSuffix(StringRef Suffix) {
          }) <= 1;
 }
 
-/// Looks up \p Start followed by \p Rest, less the suffixes of \p Rest.
+/// Looks up \p Start followed by \p Rest, ignoring a loader suffix on \p Rest.
 ArrayRef<Row> findWithSuffix(StringRef Start, StringRef Rest) {
   auto [Stem, Suffix] = Rest.split('_');
   for (StringRef Joined : JoinedSuffixes) {
@@ -68,14 +69,15 @@ ArrayRef<Row> findWithSuffix(StringRef Start, StringRef Rest) {
   return {};
 }
 
-/// `p_cuCtxCreate_v2` and `CuCtxCreate`; \p At is the place of `cu`.
+/// Matches `p_cuCtxCreate_v2` and `CuCtxCreate`. \p At is the index of `cu`.
 ArrayRef<Row> findWithCu(StringRef Name, size_t At) {
   ArrayRef<Row> Forms = findWithSuffix("cu", Name.drop_front(At + 2));
   return Forms.empty() || isForeign(Name.take_front(At)) ? ArrayRef<Row>()
                                                          : Forms;
 }
 
-/// `CtxPushCurrent` and `devicePrimaryCtxRetain`; \p At is the place of `ctx`.
+/// Matches `CtxPushCurrent` and `devicePrimaryCtxRetain`. \p At is the index of
+/// `ctx`.
 ArrayRef<Row> findWithoutCu(StringRef Name, size_t At) {
   StringRef Prefix = Name.take_front(At);
   bool IsPrimary = Prefix.consume_back_insensitive("Primary");
@@ -87,7 +89,8 @@ ArrayRef<Row> findWithoutCu(StringRef Name, size_t At) {
                         Name.drop_front(At + 3));
 }
 
-/// This sees every identifier of a unit, and so makes one pass over the name.
+/// Runs on every identifier in a translation unit, so it scans the name only
+/// once.
 Spelling findSpelling(StringRef Name) {
   constexpr size_t ShortestName = StringLiteral("cuInit").size();
   const char *Text = Name.data();
@@ -109,7 +112,7 @@ bool returnsDriverStatus(const Callee &C) {
          C.ResultTypeName.starts_with("cudaError");
 }
 
-/// Any API may have a `CtxDestroy`, so such a name needs more to go on.
+/// Any API may have a `CtxDestroy`, so a name without `cu` needs more evidence.
 bool isDistinctive(const Row &R, const Callee &C) {
   if (returnsDriverStatus(C))
     return true;
@@ -139,7 +142,8 @@ Success successOf(const Callee &C) {
     return Success::NonZero;
   if (C.Result != Shape::Integer)
     return Success::Always;
-  // A pointer leads to the driver itself, whatever its result is called.
+  // A function pointer calls the driver directly, so zero means success
+  // whatever the result type is named.
   return C.IsIndirect || returnsDriverStatus(C) ? Success::Zero
                                                 : Success::Unknown;
 }

@@ -7,14 +7,15 @@
 
 namespace cudactx::api {
 
-/// Whether a name is that of a table's function with something added to it or,
-/// for a context function, with `cu` taken away.
+/// Whether \p Name is a known CUDA function's name with a prefix or suffix
+/// added or, for a context function, with `cu` removed.
 bool isLoaderSpelling(llvm::StringRef Name);
 
-/// Recognises \p C as the function that \p Name spells, if the shapes agree.
+/// Recognises \p C as the function that \p Name refers to, if the signatures
+/// match.
 std::optional<Semantics> recognizeLoader(llvm::StringRef Name, const Callee &C);
 
-/// How a function that stands in for a CUDA function reports success.
+/// Guesses from the result type how a wrapper or loader stub reports success.
 Success successOf(const Callee &C);
 
 } // namespace cudactx::api

@@ -1,4 +1,5 @@
-// Tells the device's side of Thrust, CUB and TensorRT from the host's.
+// Separates the device functions of Thrust, CUB and TensorRT from the host
+// ones.
 
 #include "api/Namespaces.h"
 #include "llvm/ADT/STLExtras.h"
@@ -22,7 +23,7 @@ constexpr StringLiteral ThrustHelpers[] = {
     "distance", "advance",  "next", "prev",
     "get",      "tie"};
 
-/// The methods of a vector that allocate or copy, beside its constructors.
+/// The vector methods, other than constructors, that allocate or copy.
 constexpr StringLiteral VectorWork[] = {"operator=", "assign",    "resize",
                                         "reserve",   "push_back", "insert"};
 
@@ -65,7 +66,7 @@ bool isThrustWork(const Callee &C) {
            Name.starts_with("operator") && Name != "operator&";
   if (Name == "device_malloc" || Name == "device_new")
     return true;
-  // An execution policy decides, whatever the iterators are.
+  // An explicit execution policy overrides the iterator types.
   if (!C.ParameterTypes.empty() &&
       StringRef(C.ParameterTypes.front()).contains("execution_policy"))
     return isDeviceType(C.ParameterTypes.front());

@@ -11,9 +11,9 @@
 namespace cudactx::api {
 
 struct DeclaredWrapper {
-  /// The end of a qualified name, or with `::` in front the whole of it.
+  /// A suffix of the qualified name, or the full name if it starts with `::`.
   std::string Name;
-  /// Its SucceedsOn is Unknown if the entry leaves that to the result's type.
+  /// SucceedsOn is Unknown if the entry omits it; the result type then decides.
   Semantics Api;
 };
 

@@ -1,5 +1,5 @@
-// Tries a callee against the user's options, the table, the libraries' rules
-// and the loaders' spellings, in that order.
+// Matches a callee against the user's options, the table, the library rules and
+// loader naming patterns, in that order.
 
 #include "api/Recognize.h"
 #include "api/Loaders.h"
@@ -41,8 +41,8 @@ Semantics runtimeWork(LibraryId Library) {
   return S;
 }
 
-/// A form that has no row, such as one of the runtime's C++ overloads. Only
-/// its first argument is sure to be where the row has it.
+/// Recognises an overload with no row of its own, such as the runtime's C++
+/// overloads. Only its first argument is known to match the row.
 std::optional<Semantics> recognizeOverload(const Row &R, const Callee &C) {
   if (R.managesContext() || C.IsUserDefined || C.IsMember ||
       !C.ResultTypeName.starts_with("cudaError"))
@@ -58,8 +58,8 @@ std::optional<Semantics> recognizeExact(const Callee &C) {
   ArrayRef<Row> Forms = findRows(withoutVersion(C.Name));
   if (Forms.empty())
     return std::nullopt;
-  // The user's method or shim of the same name may do something else. A mere
-  // declaration is the real function, however loosely it is typed.
+  // A user's method or definition with this name may do something else. A bare
+  // declaration is the real function, even if its parameter types differ.
   bool IsGuess = C.IsUserDefined || (C.IsMember && !C.IsIndirect);
   const Row *R = llvm::find_if(Forms, [&](const Row &Form) {
     return IsGuess ? Form.fits(C.Parameters)
@@ -134,7 +134,8 @@ std::optional<Semantics> Recognizer::recognize(const Callee &C) const {
     return S;
   if (std::optional<Semantics> S = recognizeFamily(C))
     return S;
-  // The name comes first: loaders reuse one typedef for functions of one shape.
+  // Try the name before the typedef: loaders share one typedef among functions
+  // with the same signature.
   if (std::optional<Semantics> S = recognizeLoader(C.Name, C))
     return S;
   return recognizeLoader(C.TypeName, C);

@@ -1,4 +1,4 @@
-// Decides whether a callee is a CUDA function, from its name and its shape.
+// Decides whether a callee is a CUDA function, from its name and signature.
 
 #ifndef CUDACTX_API_RECOGNIZE_H
 #define CUDACTX_API_RECOGNIZE_H
@@ -13,7 +13,8 @@
 
 namespace cudactx::api {
 
-/// A type, as far as it can be trusted in code that has its own typedefs.
+/// A coarse type category. Exact types are unreliable, because loaders often
+/// declare their own typedefs.
 enum class Shape : uint8_t {
   Void,
   Bool,
@@ -33,7 +34,7 @@ struct Callee {
   llvm::ArrayRef<Shape> Parameters;
   /// The canonical types of the parameters, printed with template arguments.
   llvm::ArrayRef<std::string> ParameterTypes;
-  /// Likewise, the class of a member function or constructor.
+  /// The class of a member function or constructor, printed in the same way.
   llvm::StringRef ObjectType;
   Shape Result = Shape::Void;
   /// The name of the result's typedef or enumeration, such as "CUresult".
@@ -42,11 +43,11 @@ struct Callee {
   llvm::StringRef Header;
   bool IsIndirect = false;
   bool IsMember = false;
-  /// The body is written in a file of the user's.
+  /// The function is defined in user code.
   bool IsUserDefined = false;
 };
 
-/// The table of CUDA functions, with what the user's options add to it.
+/// The table of CUDA functions, extended by the user's options.
 class Recognizer {
 public:
   Recognizer() = default;
@@ -56,9 +57,9 @@ public:
   static llvm::Expected<Recognizer> create(llvm::StringRef Wrappers,
                                            llvm::StringRef RuntimeLibraries);
 
-  /// A quick test on the plain name of a function, slot or typedef. If it
-  /// fails for both Name and TypeName, recognize() finds nothing, unless the
-  /// callee is in one of the namespaces of isLibraryNamespace().
+  /// A cheap filter on the unqualified name of a function, function pointer or
+  /// typedef. If it rejects both Name and TypeName, recognize() finds nothing,
+  /// unless the callee is in a library namespace.
   bool mayRecognize(llvm::StringRef Name) const;
 
   /// Whether a top-level namespace is that of a runtime library, such as
@@ -79,8 +80,8 @@ private:
 /// the table. To get its semantics, recognise a callee of that name.
 bool isEntryPoint(llvm::StringRef Name);
 
-/// What a variable holds, going by the name of one of its type's typedefs,
-/// structs or classes: "CUstream", "cufftHandle", "nvinfer1::ICudaEngine".
+/// The kind of resource that a typedef, struct or class name denotes:
+/// "CUstream", "cufftHandle", "nvinfer1::ICudaEngine".
 Resource resourceOfType(llvm::StringRef TypeName);
 
 /// The semantics of `kernel<<<...>>>()`.

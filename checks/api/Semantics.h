@@ -13,7 +13,7 @@ enum class Effect : uint8_t {
   None,         ///< Only uses the handles that it is given.
   Init,         ///< cuInit.
   Create,       ///< *Handle is a new context on Device, and is pushed.
-  Destroy,      ///< Ends the context Handle.
+  Destroy,      ///< Destroys the context Handle.
   Retain,       ///< *Handle is the primary context of Device.
   Release,      ///< Drops a reference to the primary context of Device.
   Reset,        ///< Resets the primary of Device, or of the current device.
@@ -24,14 +24,15 @@ enum class Effect : uint8_t {
   Attach,       ///< *Handle is the current context, with one more reference.
   Detach,       ///< Drops a reference to the created context Handle.
   GreenCreate,  ///< *Handle is a green context, which holds Device's primary.
-  GreenDestroy, ///< Ends the green context Handle.
+  GreenDestroy, ///< Destroys the green context Handle.
   FromGreen,    ///< *Handle is the context of the green context Source.
   GetDevice,    ///< *Handle is the device with the ordinal Device.
-  Configure,    ///< Changes a setting of the current context, which is no work.
+  Configure,    ///< Changes a setting of the current context.
   SetDevice,    ///< The runtime makes the primary of Device current.
   PeerAccess,   ///< A runtime call that works in a primary context only.
-  /// *Handle is a new Resource, in Source's context if any. With no Kind it is
-  /// a host object, and a call with it as its Handle is no runtime work.
+  /// *Handle is a new Resource, in Source's context if there is one. If Kind is
+  /// None it is a host object, and calls that take it as Handle are not runtime
+  /// work.
   Make,
   Free,         ///< Frees the Resource Handle.
   RecordEvent,  ///< Records the event Handle on Stream.
@@ -40,7 +41,7 @@ enum class Effect : uint8_t {
   AccessSymbol, ///< Reads, writes or finds a __device__ variable.
 };
 
-/// What a call asks of the calling thread's stack.
+/// What a call requires of the calling thread's context stack.
 enum class Need : uint8_t {
   Nothing,
   Context,      ///< Fails on an empty stack.
@@ -57,17 +58,17 @@ enum class Resource : uint8_t {
   Function,
   Plan,          ///< A cuFFT plan.
   LibraryHandle, ///< A handle of cuBLAS, cuDNN and the like.
-  Other,         ///< Arrays, textures, decoders: whatever dies with a context.
+  Other,         ///< Arrays, textures, decoders: anything a context owns.
 };
 
-/// How the result tells success from failure.
+/// Which return values mean success.
 enum class Success : uint8_t {
   Zero,
   NonZero,
   NonNegative,
-  Always, ///< The result is no status.
-  /// A wrapper's integer, which may be 0 or 1 on success: the branch that
-  /// leaves at once is the failure.
+  Always, ///< The result is not a status.
+  /// A wrapper returns an integer, and either 0 or 1 may mean success. The
+  /// branch that exits immediately is taken to be the failure.
   Unknown,
 };
 
@@ -98,7 +99,8 @@ struct Semantics {
   int8_t Parameters = NoArgument;
   /// A LibraryId.
   uint8_t Library = Driver;
-  /// The name only resembles the API's, so a body, if there is one, decides.
+  /// The match is by name only, so prefer the callee's definition if there is
+  /// one.
   bool IsGuess = false;
 
   bool isRuntimeWork() const { return Needs >= Need::Runtime; }

@@ -92,7 +92,7 @@ void placeArguments(StringRef Letters, unsigned Extra, Semantics &S) {
   S.Parameters = PositionOf("X");
 }
 
-/// Other handles than contexts may be integers, as CUdeviceptr is.
+/// Handles other than contexts may be integers, such as CUdeviceptr.
 bool letterFits(char Letter, Shape Given, bool IsContext) {
   bool IsPointer = Given == Shape::Pointer || Given == Shape::PointerToPointer;
   switch (Letter) {

@@ -7,7 +7,7 @@
 
 namespace cudactx::api {
 
-/// One form of one function.
+/// One signature of one function.
 struct Row {
   llvm::StringLiteral Name;
   /// A letter for each parameter, as Functions.def explains.
@@ -16,18 +16,18 @@ struct Row {
   Effect Does;
   Resource Kind;
 
-  /// Whether it makes, ends or switches a context.
+  /// Whether the function creates, destroys or switches a context.
   bool managesContext() const;
-  /// Whether a function with these parameters can be this one.
+  /// Whether a function with these parameters matches this row.
   bool fits(llvm::ArrayRef<Shape> Shapes) const;
-  /// The semantics of a call that has \p Extra arguments before the row's.
+  /// The semantics of a call with \p Extra additional leading arguments.
   Semantics semantics(unsigned Extra = 0) const;
 };
 
 /// Drops _v2, _ptsz and their like from the end of a name.
 llvm::StringRef withoutVersion(llvm::StringRef Name);
 
-/// The forms of the function with exactly this name.
+/// The rows for the function with exactly this name.
 llvm::ArrayRef<Row> findRows(llvm::StringRef Name);
 
 /// Whether a name has the prefix of a library whose functions need no row.

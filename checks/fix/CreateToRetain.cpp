@@ -1,4 +1,4 @@
-// Switches created contexts to the primary one, at all their sites or at none.
+// Converts created contexts to the primary context, at all call sites or none.
 
 #include "fix/Devices.h"
 #include "fix/Preconditions.h"
@@ -59,7 +59,7 @@ public:
            rewriteEnds() && addNotes();
   }
 
-  /// For a context that is the primary one already.
+  /// Converts only the destroys, for a context that is already the primary one.
   bool convertDestroys() {
     MayKeepDevice = false;
     return findSites() && planEnds() && rewriteEnds();
@@ -116,7 +116,7 @@ private:
     return llvm::any_of(Sites.Starts, IsIn) || llvm::any_of(Sites.Ends, IsIn);
   }
 
-  /// Whether the contexts are beyond the reach of every other function.
+  /// Whether no other function can access the contexts.
   bool staysLocal() const {
     return llvm::all_of(Lifetimes, [](const ContextLifetime *Lifetime) {
       return Lifetime->Holders.empty() && !Lifetime->LeftCurrent &&
@@ -127,8 +127,9 @@ private:
     });
   }
 
-  /// Takes in a destroy whose local holds either a context of the starts or
-  /// none at all, as after a failed create.
+  /// Adds a destroy that the engine did not link to any create, if its argument
+  /// is a local that holds either one of these contexts or nothing, as after a
+  /// failed create.
   bool adopt(const Site &Destroy) {
     std::optional<EditableCall> Call = editableCallAt(Destroy);
     const Variable *Handle =
@@ -150,7 +151,7 @@ private:
                                 "destroyed by code out of sight");
   }
 
-  /// Whether the destroy names a local that only other creates fill.
+  /// Whether the destroy's argument is a local that only other creates write.
   bool isUnrelated(const Site &Destroy) const {
     std::vector<EditableCall> Others;
     for (const Site &Create : Ctx.Prog.callsThat(Effect::Create))
@@ -218,7 +219,8 @@ private:
           return std::nullopt;
         Result = Current;
       }
-    // The destroy of a primary context pops nothing, so the user may.
+    // Destroying a primary context does not pop it, so the user may already pop
+    // it afterwards.
     if (Lifetimes[0]->IsPrimary &&
         Ctx.Prog.reaches(Call.At, {Call->Range.End, ~0U}, changesStack))
       return false;
@@ -247,7 +249,7 @@ private:
     });
     for (const EditableCall &End : Sites.Ends) {
       bool IsAdopted = Adopted.count(End.At.place());
-      // One that never gets a context has nothing to pop.
+      // A destroy that never receives a context has nothing to pop.
       std::optional<bool> Pops = isSite(End.At.place()) ? pops(End) : false;
       if (!Pops)
         return Edits.refuse(End.At,
@@ -266,7 +268,7 @@ private:
     });
   }
 
-  /// The pop that is the next statement after \p Start, if it can be dropped.
+  /// The pop immediately after \p Start, if it can be removed.
   std::optional<EditableCall> immediatePop(const EditableCall &Start) const {
     if (!Start.isStatement() || !Start->Next)
       return std::nullopt;
@@ -285,7 +287,8 @@ private:
     return std::nullopt;
   }
 
-  /// Keeps what the pop writes, unless nothing reads that.
+  /// Removes the pop, but keeps its store to the output argument if anything
+  /// reads that.
   void dropPop(const EditableCall &Pop, const EditableCall &Start) {
     const Operand &Out = Pop->Args[0];
     const Variable *Target = Pop.variable(Out);
@@ -345,13 +348,13 @@ private:
   Editor &Edits;
   std::vector<const ContextLifetime *> Lifetimes;
   LifetimeSites Sites;
-  /// What to do at each of the ends.
+  /// How to rewrite each of Sites.Ends.
   std::vector<ReleaseOptions> Plans;
   std::set<Place> Adopted;
   /// The handles that have been given an initialiser.
   std::set<const Variable *> Cleared;
   bool MayKeepDevice = true;
-  /// The handle beside which the device is now kept.
+  /// The handle next to which the fix declares a device variable.
   const Variable *HandleWithDevice = nullptr;
 };
 

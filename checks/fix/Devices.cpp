@@ -1,7 +1,7 @@
 // Finds the device for each release, and whether its handle can be null.
 //
-// The reasoning is by the shape of the text, and gives up early: a context can
-// always be asked for its device, and a handle can always be tested.
+// The reasoning is syntactic and gives up early. That is safe, because the fix
+// can always query the context's device and test the handle at run time.
 
 #include "fix/Devices.h"
 #include "llvm/ADT/STLExtras.h"
@@ -51,7 +51,8 @@ static ir::Symbol symbolOf(const EditableCall &Call, int Position) {
                                                                : ir::NoSymbol;
 }
 
-/// Whether \p Function stores more than null in a variable, or lends it out.
+/// Whether \p Function stores a non-constant in the variable, or lets its
+/// address escape.
 static bool writes(const ir::Function &Function, ir::Symbol Variable) {
   auto IsAddress = [&](ir::ExprId Id) {
     const ir::Expr &E = Function.Exprs[Id];
@@ -66,7 +67,8 @@ static bool writes(const ir::Function &Function, ir::Symbol Variable) {
   });
 }
 
-/// Whether no code outside the unit of \p Start changes one of its arguments.
+/// Whether only the translation unit of \p Start writes the variable passed at
+/// \p Position.
 static bool isOnlyWrittenInUnit(const Program &Prog, const EditableCall &Start,
                                 int Position) {
   const Variable *V = Start.variable(Start->Args[Position]);
@@ -78,15 +80,16 @@ static bool isOnlyWrittenInUnit(const Program &Prog, const EditableCall &Start,
          llvm::none_of(Prog.units(), [&](const ir::Unit *Other) {
            if (Other == Start.At.Unit || !Other->Names.count(Id))
              return false;
-           // A function that only sets a device may have been left out.
+           // A function that only writes the device may not have been lowered,
+           // so assume that one exists.
            return !IsHandle || llvm::any_of(Other->Functions, [&](auto &F) {
              return writes(F, Id);
            });
          });
 }
 
-/// The variable that \p End reads and that every start writes, as the unit of
-/// the starts has it.
+/// The variable that every start writes and \p End reads, as described in the
+/// translation unit of the starts.
 static const Variable *commonHandle(const Program &Prog,
                                     const LifetimeSites &Sites,
                                     const EditableCall &End) {
@@ -120,8 +123,9 @@ bool isInDriverCall(const Access &Use, const ir::Syntax &Spelling) {
   });
 }
 
-/// Whether the handle gets a context only from the driver, or where \p Allowed.
-/// The engine has shown that only those of the starts go on to the ends.
+/// Whether only driver calls and \p Allowed accesses store a context in the
+/// handle. The engine has already shown that only the contexts from Starts
+/// reach Ends.
 static bool
 isOnlySetByDriver(const Variable &Handle, const LifetimeSites &Sites,
                   llvm::function_ref<bool(const Access &)> Allowed = nullptr) {
@@ -133,7 +137,7 @@ isOnlySetByDriver(const Variable &Handle, const LifetimeSites &Sites,
   });
 }
 
-/// Whether every path to \p End has just passed \p Start.
+/// Whether every path to \p End passes through \p Start.
 static bool dominates(const EditableCall &Start, const EditableCall &End) {
   Span Between = {Start->Range.End, End->Range.Begin};
   return Start.sharesBody(End) && Start.isStatement() &&
@@ -143,8 +147,8 @@ static bool dominates(const EditableCall &Start, const EditableCall &End) {
                        [&](uint32_t At) { return Between.contains(At); });
 }
 
-/// Whether a variable has at \p End the value that it had at \p Start, both
-/// being in one function.
+/// Whether \p Start and \p End are in one function, and \p Device is not
+/// modified between them.
 static bool isUnchangedLocally(const Variable &Device,
                                const EditableCall &Start,
                                const EditableCall &End) {
@@ -171,7 +175,8 @@ static bool readsState(const ir::Function &Function, ir::ExprId Id) {
           readsState(Function, E.Left) || readsState(Function, E.Right));
 }
 
-/// As in `device = wanted; if (is_open) return; create(&context, device);`.
+/// Whether \p Part branches on a field or global, as in `device = wanted; if
+/// (is_open) return; create(&context, device);`.
 static bool testsState(const EditableCall &Start, Span Part) {
   const ir::Function &Function = *Start.At.Function;
   return llvm::any_of(Function.Blocks, [&](const ir::Block &Block) {
@@ -191,7 +196,8 @@ static bool setsDeviceForStart(const Program &Prog, const Access &Use,
     return false;
   if (Start.At.Function->isConstructor())
     return true;
-  // As in `device = wanted; if (!context) create(&context, device);`.
+  // A test of the handle may skip the create, as in `device = wanted; if
+  // (!context) create(&context, device);`.
   bool LooksAtHandle = llvm::any_of(Handle.Accesses, [&](const Access &Other) {
     return Start.isInSameBody(Other) && Other.Is == Access::Read &&
            Between.contains(Other.At.Offset);
@@ -203,7 +209,7 @@ static bool setsDeviceForStart(const Program &Prog, const Access &Use,
          });
 }
 
-/// Whether a write only clears the device after its context has gone.
+/// Whether a write to the device comes after the context is destroyed.
 static bool followsEnd(const Access &Use, const EditableCall &Start,
                        const EditableCall &End) {
   return End.At.Unit == Start.At.Unit && End.isInSameBody(Use) &&
@@ -218,7 +224,7 @@ static bool copiesIn(const Variable &V, const Access &Other) {
   });
 }
 
-/// Whether \p Part of the body of \p Use may destroy a context.
+/// Whether \p Part of the function that contains \p Use may destroy a context.
 static bool destroys(const Program &Prog, const EditableCall &Near,
                      const Access &Use, Span Part) {
   ir::Op Anchor;
@@ -230,8 +236,8 @@ static bool destroys(const Program &Prog, const EditableCall &Near,
   });
 }
 
-/// Whether the device and the handle are copied together, with no context
-/// ended while only one of them has been.
+/// Whether the device and the handle are copied together, with no destroy while
+/// only one of them has been copied.
 static bool movesWith(const Program &Prog, const Access &Use,
                       const Variable &Handle, const EditableCall &Near) {
   return Use.Is == Access::Copy && copiesIn(Handle, Use) &&
@@ -256,7 +262,8 @@ const Access *findOwnershipTransfer(const Program &Prog,
   return nullptr;
 }
 
-/// Whether two fields of one object, or two globals, always belong together.
+/// Whether \p Device always holds the device of \p Handle. They are two fields
+/// of one object, or two globals.
 static bool staysPaired(const Program &Prog, const Variable &Device,
                         const Variable &Handle, const LifetimeSites &Sites) {
   bool DeviceFollows = llvm::all_of(Device.Accesses, [&](const Access &Use) {
@@ -285,7 +292,7 @@ static std::optional<std::string> constantDevice(const LifetimeSites &Sites,
   bool IsConstant = llvm::all_of(Sites.Starts, [&](const EditableCall &Start) {
     if (!Device.Value || Start.device().Text != Device.Text)
       return false;
-    // A macro or an enumerator has to be known at the end, too.
+    // A macro or enumerator must also be visible at the destroy.
     return Device.IsLiteral ||
            (Device.IsFreeOfVariables && Start.file() == End.file() &&
             Start->Range.Begin < End->Range.Begin &&
@@ -370,7 +377,8 @@ const Variable *handleForDeviceVariable(const Program &Prog,
                                         const LifetimeSites &Sites,
                                         const EditableCall &End) {
   const Variable *Handle = commonHandle(Prog, Sites, End);
-  // Another unit may build the record by position.
+  // Another translation unit may initialise the struct positionally, which a
+  // new field would break.
   if (!Handle || !Handle->DeviceInsertion ||
       !isOnlySetByDriver(*Handle, Sites) ||
       (!Handle->HasAllWrites && Handle->AccessLevel == 0))
@@ -389,7 +397,8 @@ const Variable *handleForDeviceVariable(const Program &Prog,
              : nullptr;
 }
 
-/// Whether nothing after \p Start in its block runs if it fails, and how.
+/// How control leaves the block if \p Start fails, or Unknown if it may
+/// continue.
 static Exit exitOnFailure(const Program &Prog, const EditableCall &Start) {
   if (Start->Is != Call::Form::Alone)
     return Start->OnFailure;
@@ -399,7 +408,8 @@ static Exit exitOnFailure(const Program &Prog, const EditableCall &Start) {
   return H.Returns ? Exit::Returns : Exit::Unwinds;
 }
 
-/// Whether the destructor \p End only runs on objects for which \p Start did.
+/// Whether the destructor containing \p End only runs on objects whose
+/// constructor executed \p Start.
 static bool alwaysConstructs(const Variable &Handle, const EditableCall &Start,
                              const EditableCall &End) {
   const ir::Function &Constructor = *Start.At.Function;

@@ -7,40 +7,42 @@
 
 namespace cudactx::fix {
 
-/// The calls that start and end some contexts. Any end may get the context of
-/// any start.
+/// The calls that acquire (Starts) and destroy (Ends) a group of contexts. Any
+/// end may receive the context of any start.
 struct LifetimeSites {
   std::vector<EditableCall> Starts;
   std::vector<EditableCall> Ends;
 };
 
-/// An expression that, at \p End, is sure to be the device of its context.
+/// An expression that is known to be the context's device at \p End.
 std::optional<std::string> findDeviceExpression(const Program &Prog,
                                                 const LifetimeSites &Sites,
                                                 const EditableCall &End);
 
-/// The variable that holds the handle at every start and at \p End, if a new
-/// one beside it would be sure to hold that handle's device.
+/// The variable that holds the handle at every start and at \p End, if a device
+/// variable declared next to it would stay in sync with it.
 const Variable *handleForDeviceVariable(const Program &Prog,
                                         const LifetimeSites &Sites,
                                         const EditableCall &End);
 
-/// The local that \p End reads, if only \p Starts give it a context.
+/// The local that \p End reads, if only \p Starts store a context in it.
 const Variable *localFilledBy(llvm::ArrayRef<EditableCall> Starts,
                               const EditableCall &End);
 
-/// Where a function reads the field or global of \p Call and clears it, and
-/// neither destroys the context nor moves it to another such field.
+/// Finds a function that gives up ownership: it reads and clears the field or
+/// global that \p Call uses, without destroying the context or moving it to the
+/// same field of another object. Returns the clearing store.
 const Access *findOwnershipTransfer(const Program &Prog,
                                     const EditableCall &Call);
 
 bool mayBeNull(const Program &Prog, const LifetimeSites &Sites,
                const EditableCall &End);
 
-/// Whether the plain name of \p V means it at \p Offset in the body of \p Near.
+/// Whether the unqualified name of \p V refers to \p V at \p Offset in the
+/// function that contains \p Near.
 bool isVisible(const Variable &V, const EditableCall &Near, uint32_t Offset);
 
-/// Whether \p V is a local that could go if \p Call did not mention it.
+/// Whether \p V is a local that would be unused without \p Call.
 bool isOnlyUsedBy(const Variable &V, const EditableCall &Call);
 
 bool isInDriverCall(const Access &Use, const ir::Syntax &Spelling);

@@ -1,5 +1,5 @@
-// Gathers the edits of one fix in the layout of the code around them, or else
-// the reason why there can be none.
+// Collects the edits of one fix, formatted like the surrounding code, or the
+// reason why the fix is not possible.
 
 #include "fix/Editor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,7 +9,7 @@ using llvm::Twine;
 
 namespace cudactx::fix {
 
-/// The parameter through which a helper is given the user's table of functions.
+/// The helper parameter that receives the user's function table.
 static constexpr llvm::StringLiteral TableParameter = "driver";
 
 Code &Code::line(const Twine &Text) {
@@ -43,7 +43,8 @@ std::string Code::onLines(const Body &Style, StringRef Indent) const {
       Deeper += Style.IndentUnit;
     if (&Next != &Lines.front())
       Result += Style.Newline + Indent.str() + Deeper;
-    // A line break may be part of a string, where nothing can be added.
+    // Indenting after a line break would change a raw string or a continued
+    // line.
     bool IsVerbatim = StringRef(Next.Text).contains("R\"");
     char Last = 0;
     for (char C : Next.Text) {
@@ -137,7 +138,7 @@ void Editor::replaceStatement(const EditableCall &Call, const Code &New) {
 
 void Editor::insertBefore(const EditableCall &Near, const Statement &Old,
                           const Code &New) {
-  // The empty line is the start of the statement itself.
+  // The trailing empty line puts the original statement on a line of its own.
   std::string Text = enclose(Near, Old, Code(New).line(""));
   replace(Near.file(), {Old.Range.Begin, Old.Range.Begin}, Text);
 }
@@ -154,7 +155,7 @@ void Editor::declare(const std::string &File, const InsertionPoint &At,
   replace(File, {At.Offset, At.Offset}, At.Before + Text.str() + At.After);
 }
 
-/// Whether a helper that was defined for \p First can serve \p Second.
+/// Whether a helper defined for \p First can also be called at \p Second.
 static bool canShareHelper(const EditableCall &First,
                            const EditableCall &Second) {
   const Body &One = First.body(), &Other = Second.body();
@@ -215,7 +216,7 @@ std::string Editor::callFromHelper(const EditableCall &From, const Helper &New,
 }
 
 bool normalize(std::vector<Edit> &Edits) {
-  // Insertions at one place keep their order.
+  // Insertions at the same offset keep their order.
   std::multimap<std::tuple<StringRef, unsigned, unsigned>, const Edit *> Sorted;
   for (const Edit &Next : Edits)
     Sorted.insert({{Next.File, Next.Offset, Next.Length}, &Next});

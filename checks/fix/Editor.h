@@ -1,5 +1,5 @@
-// Gathers the edits of one fix in the layout of the code around them, or else
-// the reason why there can be none.
+// Collects the edits of one fix, formatted like the surrounding code, or the
+// reason why the fix is not possible.
 
 #ifndef CUDACTX_FIX_EDITOR_H
 #define CUDACTX_FIX_EDITOR_H
@@ -21,7 +21,7 @@ public:
   Code &when(const llvm::Twine &Condition, const llvm::Twine &Then);
 
   size_t size() const { return Lines.size(); }
-  /// The first line gets no \p Indent, and the last no line end.
+  /// The first line is not indented, and the last has no line ending.
   std::string onLines(const Body &Style, llvm::StringRef Indent) const;
   std::string onOneLine() const;
 
@@ -33,25 +33,26 @@ private:
   std::vector<Line> Lines;
 };
 
-/// A function that a fix adds, where one call has to stand for several.
+/// A function that a fix adds when one call expression must become several
+/// calls.
 struct Helper {
   llvm::StringRef Stem;
   std::string Comment;
   std::string Result;
   std::vector<std::string> Parameters;
   Code Statements;
-  /// Later calls may use it too.
+  /// Later call sites may reuse it.
   bool IsShared = false;
 };
 
-/// The names of the helpers in the whole program, old and new.
+/// The helper names in use in the whole program, existing and newly added.
 using HelperNames = llvm::StringSet<>;
 
 class Editor {
 public:
   explicit Editor(HelperNames &Names) : Names(Names) {}
 
-  /// Gives up, unless that has been done, and returns false.
+  /// Abandons the fix and returns false. Only the first reason is kept.
   bool refuse(Place At, const llvm::Twine &Why);
   bool refuse(const Site &At, const llvm::Twine &Why) {
     return refuse(At.place(), Why);
@@ -66,7 +67,7 @@ public:
 
   void replace(const std::string &File, Span Range, std::string Text);
   void replaceCall(const EditableCall &Call, const std::string &Text);
-  /// Adds braces where the statement is a body that has none.
+  /// Adds braces if the statement is the unbraced body of an `if` or loop.
   void replaceStatement(const EditableCall &Call, const Code &New);
   void insertBefore(const EditableCall &Near, const Statement &Old,
                     const Code &New);
@@ -76,11 +77,11 @@ public:
   /// Defines the helper, and returns a call of it.
   std::string call(const EditableCall &From, const Helper &New,
                    std::vector<std::string> Arguments);
-  /// The same, for a call in another helper for \p From.
+  /// Like call(), for use inside another helper generated for \p From.
   std::string callFromHelper(const EditableCall &From, const Helper &New,
                              llvm::StringRef Argument);
 
-  /// The edits in order, with those that touch joined. Refuses if two overlap.
+  /// The sorted edits, with adjacent ones merged. Refuses if two overlap.
   std::optional<std::vector<Edit>> finish();
 
 private:
@@ -90,9 +91,10 @@ private:
     std::string Name;
   };
 
-  /// Returns its name.
+  /// Defines the helper, and returns its name.
   std::string define(const EditableCall &From, const Helper &New);
-  /// Puts braces around \p Old, and returns what goes between them.
+  /// Adds braces around \p Old if \p New needs them, and returns the
+  /// replacement text.
   std::string enclose(const EditableCall &Near, const Statement &Old,
                       const Code &New);
 
@@ -105,11 +107,11 @@ private:
 /// A call of the driver's function \p Name, spelled as it is at \p Near.
 std::string callAt(const EditableCall &Near, llvm::StringRef Name,
                    const llvm::Twine &Arguments);
-/// The same, in a helper for \p Near.
+/// Like callAt(), for use inside a helper generated for \p Near.
 std::string callInHelper(const EditableCall &Near, llvm::StringRef Name,
                          const llvm::Twine &Arguments);
 
-/// Sorts \p Edits and joins those that touch. Returns false if two overlap.
+/// Sorts \p Edits and merges adjacent ones. Returns false if two overlap.
 bool normalize(std::vector<Edit> &Edits);
 
 } // namespace cudactx::fix

@@ -19,7 +19,8 @@ struct CallPair {
   bool isPop() const { return does(*Closes.At.Op, Effect::Pop); }
 };
 
-/// Whether \p Part frees something after which the closing call never runs.
+/// Whether \p Part may free memory on a path that never reaches the pop or
+/// release.
 bool mayFreeOnEarlyExit(const Program &Prog, const CallPair &P, Span Part) {
   const std::vector<ir::Block> &Blocks = P.Closes.At.Function->Blocks;
   std::vector<bool> ReachesClose(Blocks.size());
@@ -31,7 +32,8 @@ bool mayFreeOnEarlyExit(const Program &Prog, const CallPair &P, Span Part) {
     const ir::Block &Block = Blocks[I];
     ReachesClose[I] = llvm::any_of(
         Block.Ops, [&](const ir::Op &Op) { return &Op == P.Closes.At.Op; });
-    // A loop is taken to lead on, as the edge that leaves it has not been seen.
+    // Assume that a back edge reaches the call: its target has not been visited
+    // yet.
     for (ir::BlockId Next : {Block.End.Next, Block.End.Other})
       if (Next != ir::NoBlock && (Next <= I || ReachesClose[Next]))
         ReachesClose[I] = true;
@@ -44,7 +46,8 @@ bool mayFreeOnEarlyExit(const Program &Prog, const CallPair &P, Span Part) {
   return false;
 }
 
-/// Whether \p Text, which is an expression at both calls, is one at \p Offset.
+/// Whether the expression \p Text, which is valid at both calls, is also valid
+/// at \p Offset.
 bool isValidAt(const Program &Prog, const CallPair &P, StringRef Text,
                uint32_t Offset) {
   Span Between = {P.Opens->Range.End, Offset};
@@ -106,7 +109,8 @@ bool canUndoAt(const FixContext &Ctx, const CallPair &P, const Return &Exit) {
          Ctx.Edits.refuse(At, "the device may not be in reach at this exit");
 }
 
-/// The user's own statement, unless that could change what the exit returns.
+/// Copies the user's pop or release statement, or uses a bare call if the copy
+/// could change what the exit returns.
 std::string cleanupStatement(const Program &Prog, const CallPair &P) {
   const EditableCall &Call = P.Closes;
   const std::string &Argument =
@@ -117,8 +121,8 @@ std::string cleanupStatement(const Program &Prog, const CallPair &P) {
   return callAt(Call, Call->Api.CalleeName, Argument) + ";";
 }
 
-/// A call between the two whose exception would skip the closing one. The
-/// engine merges such an exit with that of a throw statement.
+/// Finds a call between the pair whose exception would skip the pop or release.
+/// The engine reports such an exit together with that of a throw statement.
 const ir::Op *findThrowingCall(const Program &Prog, const CallPair &P) {
   Span Between = {P.Opens.isStatement() ? P.Opens->FullStmt.Range.End
                                         : P.Opens->Range.End,
@@ -146,7 +150,7 @@ const Return *findReturn(const Site &In, const ir::Location &Loc) {
 
 bool undoBeforeExits(const FixContext &Ctx,
                      llvm::ArrayRef<const rules::FixPlan *> Plans) {
-  // At each exit, what was acquired last is undone first.
+  // At each exit, undo the acquisitions in reverse order.
   std::map<const Return *, std::map<uint32_t, CallPair, std::greater<>>>
       Missing;
   for (const rules::FixPlan *Plan : Plans) {

@@ -1,4 +1,4 @@
-// The fixes. Each either makes its edits or has the editor refuse.
+// Declares the fixes. Each one makes its edits or calls Editor::refuse().
 
 #ifndef CUDACTX_FIX_FIXES_H
 #define CUDACTX_FIX_FIXES_H
@@ -11,20 +11,21 @@ struct FixContext {
   const Program &Prog;
   const rules::Report &Report;
   Editor &Edits;
-  /// What the user should know about the fix, if it is made.
+  /// Notes to show the user if the fix succeeds.
   std::vector<Note> &Notes;
 };
 
 // CreateToRetain.cpp
 
-/// The contexts that share a destroy with \p Lifetime, in turn, and itself.
+/// \p Lifetime and every context that transitively shares a create or destroy
+/// with it.
 std::vector<size_t> convertedWith(const rules::Report &Report, size_t Lifetime);
 bool createToRetain(const FixContext &Ctx, llvm::ArrayRef<size_t> Lifetimes);
 bool destroyToRelease(const FixContext &Ctx, const rules::FixPlan &Plan);
 
 // Exits.cpp
 
-/// \p Cures are all those for the exits of one function.
+/// \p Plans are all the plans for the exits of one function.
 bool undoBeforeExits(const FixContext &Ctx,
                      llvm::ArrayRef<const rules::FixPlan *> Plans);
 
@@ -32,7 +33,8 @@ bool undoBeforeExits(const FixContext &Ctx,
 
 bool pushAfterRetain(const FixContext &Ctx, const rules::FixPlan &Plan);
 bool nameGuard(const FixContext &Ctx, const rules::FixPlan &Plan);
-/// Whether whoever acquired the context ends it, whatever \p Destroy does.
+/// Whether \p Destroy is redundant, because the context's owner destroys or
+/// releases it anyway.
 bool isSuperfluous(const Program &Prog, const rules::Report &Report,
                    const Site &Destroy);
 bool removeCall(const FixContext &Ctx, const rules::FixPlan &Plan);

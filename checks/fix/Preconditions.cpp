@@ -1,5 +1,5 @@
-// The reasons why a created context cannot become the primary one, however its
-// calls are written.
+// Checks the semantic preconditions for replacing a created context with the
+// primary one.
 
 #include "fix/Preconditions.h"
 
@@ -17,8 +17,9 @@ static bool isInLoop(const Site &Call) {
   });
 }
 
-/// A create that may run while the context of \p Start lives on another thread.
-/// The engine follows each thread by itself, and so never sees the two meet.
+/// Finds a create that may run while the context of \p Start is alive on
+/// another thread. The engine analyses each thread separately, so it cannot see
+/// the overlap.
 static Site findConcurrentCreate(const Program &Prog, const Site &Start) {
   if (!Prog.startsThreads())
     return {};
@@ -32,7 +33,7 @@ static Site findConcurrentCreate(const Program &Prog, const Site &Start) {
   return {};
 }
 
-/// Whether nothing is left for a reset to spoil.
+/// Whether \p Call is a reset in main() after which nothing uses a context.
 static bool isFinalReset(const Program &Prog, const Site &Call) {
   return does(*Call.Op, Effect::Reset) && Prog.hasMain() &&
          Prog.threadsOf(Call).empty() && !isInLoop(Call) &&
@@ -42,7 +43,8 @@ static bool isFinalReset(const Program &Prog, const Site &Call) {
          });
 }
 
-/// With no destroy in sight, code with no body may have one for a global.
+/// If no destroy was found, an opaque call may destroy a context that is stored
+/// in a field or global.
 static bool mayBeDestroyedExternally(const Program &Prog,
                                      const ContextLifetime &Lifetime) {
   return Lifetime.Escapes ||

@@ -1,5 +1,5 @@
-// The reasons why a created context cannot become the primary one, however its
-// calls are written.
+// Checks the semantic preconditions for replacing a created context with the
+// primary one.
 
 #ifndef CUDACTX_FIX_PRECONDITIONS_H
 #define CUDACTX_FIX_PRECONDITIONS_H
@@ -8,11 +8,11 @@
 
 namespace cudactx::fix {
 
-/// A fault in the file of \p Near that will still be there after the fixes.
+/// Finds a diagnostic of \p Kind in the file of \p Near that has no fix.
 const rules::Diagnostic *findUnfixed(const rules::Report &Report, Check Kind,
                                      const Site &Near);
 
-/// Each of these has the editor refuse if it returns false.
+/// These call Editor::refuse() when they return false.
 bool canBePrimary(const FixContext &Ctx,
                   const rules::ContextLifetime &Lifetime);
 bool canBeRelease(const FixContext &Ctx,

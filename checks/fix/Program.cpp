@@ -1,4 +1,4 @@
-// Answers the questions that fixes have about the code around a call.
+// Queries on the IR and source around a call, for use by the fixes.
 
 #include "fix/Program.h"
 #include "llvm/ADT/DenseSet.h"
@@ -110,7 +110,8 @@ std::vector<Site> Program::threadsOf(const Site &Call) const {
 
 std::vector<Site> Program::callsThat(Effect Does) const {
   return findAll([&](const ir::Op &Op) {
-    // The body of a function with a name like the API's decides.
+    // Skip a match by name if the callee has a definition, which takes
+    // precedence.
     return does(Op, Does) &&
            !(Op.Api->IsGuess && Functions.contains(Op.Callee));
   });
@@ -151,7 +152,8 @@ bool Program::calleeReaches(const ir::Op &Caller, Test Wanted) const {
 
 bool Program::reaches(const Site &In, Span Part, Test Wanted) const {
   return anyOp(*In.Function, [&](const ir::Op &Op) {
-    // A destructor runs because of where a statement leads, not as part of it.
+    // Skip implicit destructor calls: they are not part of the statement's
+    // text.
     return Op.Loc.File == In.Op->Loc.File && Part.contains(Op.Loc.Offset) &&
            !Op.has(ir::Op::Destructs) &&
            (Wanted(Op) || calleeReaches(Op, Wanted));
@@ -173,7 +175,7 @@ FailureHandling Program::failureHandlingOf(const EditableCall &Call) const {
   Span Part = Call->FullStmt.Range;
   FailureHandling H;
   reaches(Call.At, Part, [&](const ir::Op &Op) {
-    // A function of the user's that never returns may be one that throws.
+    // A user's noreturn function with no definition may throw.
     bool IsFinal = Op.has(ir::Op::NoReturn);
     H.Ends |= IsFinal;
     H.Throws |= Op.Is == ir::Op::Throw;

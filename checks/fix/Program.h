@@ -1,4 +1,4 @@
-// Answers the questions that fixes have about the code around a call.
+// Queries on the IR and source around a call, for use by the fixes.
 
 #ifndef CUDACTX_FIX_PROGRAM_H
 #define CUDACTX_FIX_PROGRAM_H
@@ -13,7 +13,7 @@ using namespace ir::syntax;
 using api::Effect;
 using rules::Site;
 
-/// A call of the driver that is written out where it can be edited.
+/// A driver call whose source text can be edited.
 struct EditableCall {
   Site At;
   const Call *Text = nullptr;
@@ -33,12 +33,12 @@ struct EditableCall {
   }
   /// The same call in the other branches of an `#if`.
   std::vector<const UncompiledCall *> alternatives() const;
-  /// The call is a statement, and so is each of its twins.
+  /// Whether the call, and each of its alternatives, is a full statement.
   bool isStatement() const;
   bool sharesBody(const EditableCall &Other) const {
     return At.Unit == Other.At.Unit && Text->Body == Other->Body;
   }
-  /// Whether \p Use is in the same function, and not in a lambda of it.
+  /// Whether \p Use is in the same function, excluding nested lambdas.
   bool isInSameBody(const Access &Use) const {
     return Use.At.File == Text->Loc.File && Use.BodyEnd == body().Range.End;
   }
@@ -47,7 +47,8 @@ struct EditableCall {
   }
 };
 
-/// Completes "this call ...", or returns null if the call can be edited.
+/// Returns the rest of the sentence "this call ...", or null if the call can be
+/// edited.
 const char *whyNotEditable(const Site &At);
 std::optional<EditableCall> editableCallAt(const Site &At);
 
@@ -57,7 +58,7 @@ struct FailureHandling {
   bool Throws = false;
   bool Returns = false;
   bool Jumps = false;
-  /// It calls something with no body, which may throw.
+  /// It calls an opaque function, which may throw.
   bool IsOpaque = false;
 
   bool leaves() const { return Throws || Returns || Jumps; }
@@ -67,8 +68,8 @@ struct FailureHandling {
 bool does(const ir::Op &Op, Effect Does);
 bool anyOp(const ir::Function &Function,
            llvm::function_ref<bool(const ir::Op &)> Wanted);
-/// Whether \p Call is only there because a macro uses its argument again, as in
-/// `if (call) report(call);`.
+/// Whether \p Call is a repeated expansion of a macro argument, as in `if
+/// (call) report(call);`.
 bool isMacroDuplicate(const Site &Call);
 
 class Program {
@@ -84,17 +85,18 @@ public:
   bool startsThreads() const;
   /// The calls that start a thread on which \p Call may run.
   std::vector<Site> threadsOf(const Site &Call) const;
-  /// Every call of CUDA that has the effect.
+  /// Every CUDA call with this effect.
   std::vector<Site> callsThat(Effect Does) const;
-  /// Whether \p Wanted holds for an operation of the function of \p In within
-  /// \p Part of its text, or for one in anything that these call.
+  /// Whether \p Wanted matches an operation in the source range \p Part of the
+  /// function of \p In, or in any transitive callee of those operations.
   bool reaches(const Site &In, Span Part, Test Wanted) const;
-  /// The same, for what \p Caller calls.
+  /// Whether \p Wanted matches an operation in any transitive callee of
+  /// \p Caller.
   bool calleeReaches(const ir::Op &Caller, Test Wanted) const;
-  /// Whether it holds for anything that may run after \p Call, in its function
-  /// or in the callers of that.
+  /// Whether \p Wanted matches an operation that may run after \p Call, in its
+  /// function or in a caller.
   bool follows(const Site &Call, Test Wanted) const;
-  /// A call of the user's code with no body in sight.
+  /// Whether \p Op calls user code whose definition is not available.
   bool isOpaque(const ir::Op &Op) const;
   bool mayUseContext(const ir::Op &Op) const;
   FailureHandling failureHandlingOf(const EditableCall &Call) const;

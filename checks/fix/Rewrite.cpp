@@ -10,7 +10,7 @@ namespace cudactx::fix {
 
 using Form = Call::Form;
 
-/// Longer error handling is not worth having twice.
+/// Longer error handling is not duplicated.
 static constexpr size_t MostLinesRepeated = 5;
 
 std::optional<std::string> flagsOf(const EditableCall &Start) {
@@ -18,7 +18,7 @@ std::optional<std::string> flagsOf(const EditableCall &Start) {
     return std::nullopt;
   const Operand &Flags = Start->Args[Start.At.Op->Api->Flags];
   const Variable *Named = Start.variable(Flags);
-  // A local that nothing used any more would get a compiler's warning.
+  // Dropping a local's last use would cause an unused-variable warning.
   bool CanDrop =
       !Named || Named->Is != Variable::Local || isOnlyUsedBy(*Named, Start) ||
       llvm::any_of(Named->Accesses, [&](const Access &Use) {
@@ -71,14 +71,14 @@ std::string repeat(const EditableCall &Call, StringRef Name,
 
 namespace {
 
-/// One of the calls that take the place of the old one.
+/// One of the calls that replace the original.
 struct Step {
   StringRef Name;
   std::string Arguments;
 };
 
-/// Each call is made if those before it succeeded. \p First stores the result
-/// of the first in \p Status.
+/// Makes each call only if the previous ones succeeded. \p First is the text
+/// that assigns the first result to \p Status.
 Code chain(const EditableCall &Near, llvm::ArrayRef<std::string> Calls,
            const std::string &First, StringRef Status) {
   Code Result;
@@ -134,7 +134,7 @@ private:
     return Opts.Pushes && (H.leaves() || H.IsOpaque);
   }
 
-  /// All but the push.
+  /// The replacement calls, except the push.
   std::vector<Step> steps(StringRef Pointer, StringRef Device,
                           StringRef NewFlags) const {
     std::vector<Step> Steps;
@@ -163,7 +163,8 @@ private:
     Edits.replaceStatement(Start, New);
   }
 
-  /// After a failed push all is as after a failed create.
+  /// If the push fails, releases and clears the handle, as after a failed
+  /// create.
   Code pushOrUndo(StringRef Status, const std::string &Push,
                   const std::string &Release, StringRef Handle) const {
     const Body &Style = Start.body();
@@ -263,7 +264,8 @@ public:
   }
 
 private:
-  /// A push only fails if the driver is down, and then so does the release.
+  /// Ignores errors: the push only fails if the driver has shut down, and then
+  /// the release fails too.
   Helper deviceHelper() const {
     Helper H{DeviceHelper,
              "Returns the device of a live context.",

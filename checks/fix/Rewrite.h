@@ -1,8 +1,8 @@
 // Rewrites one create as a retain, or one destroy as a release.
 //
-// Where the user's statement can be repeated for each new call, it is. Where
-// its result goes to a variable, the calls are chained through that. Anywhere
-// else a helper function makes the calls, and fails as the old call would.
+// In order of preference: repeat the user's statement for each new call; chain
+// the calls through the user's status variable; or add a helper function that
+// makes the calls and returns a status like the original call.
 
 #ifndef CUDACTX_FIX_REWRITE_H
 #define CUDACTX_FIX_REWRITE_H
@@ -19,19 +19,19 @@ struct RetainOptions {
 
 struct ReleaseOptions {
   bool Pops = false;
-  /// A destroy of null does nothing, but a release would take a reference.
+  /// Destroying null does nothing, but a release would drop a reference.
   bool MayBeNull = false;
-  /// If there is none, the context is asked.
+  /// If empty, the fix queries the context for its device.
   std::optional<std::string> Device;
 };
 
-/// The flags of a create that the primary context needs to be given, if any.
+/// The create's flags that must be set on the primary context, if any.
 std::optional<std::string> flagsOf(const EditableCall &Start);
 
-/// Whether copies of the statement, each with another call, would stop at the
-/// first failure if the statement does.
+/// Whether the statement can be repeated for each new call and still stop at
+/// the first failure, if the original does.
 bool isRepeatable(const Program &Prog, const EditableCall &Call);
-/// The statement of \p Call, with a call of \p Name in its place.
+/// The statement of \p Call, with the call replaced by a call to \p Name.
 std::string repeat(const EditableCall &Call, llvm::StringRef Name,
                    const llvm::Twine &Arguments);
 

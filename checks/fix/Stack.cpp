@@ -29,8 +29,8 @@ static bool clearsTop(const Site &Call) {
          ir::Expr::Constant;
 }
 
-/// Whether a caller that we do not see could have the context popped (if it is
-/// \p Current) or pushed (if not) between its start and its end.
+/// Whether an unknown caller could pop the context (if it is \p Current) or
+/// push it (if not) between the create and the destroy.
 static bool mayBeSwitched(const Program &Prog,
                           const rules::ContextLifetime &Lifetime,
                           const Site &End, bool Current, bool IsLinked) {
@@ -50,7 +50,7 @@ static bool mayBeSwitched(const Program &Prog,
   });
 }
 
-/// Where the block goes if its last call is a push, and that fails.
+/// If the block's last call is a push, the successor taken when it fails.
 static ir::BlockId afterFailedPush(const ir::Function &In,
                                    const ir::Block &Block) {
   auto Last = llvm::find_if(llvm::reverse(Block.Ops), [](const ir::Op &Op) {
@@ -86,13 +86,14 @@ static bool followsFailedPush(const Site &End) {
   return true;
 }
 
-/// The pushes less the pops between the entry of its function and \p End.
+/// The net number of pushes from the function's entry to \p End, if it is the
+/// same on all paths.
 static std::optional<int> depthAt(const Program &Prog, const Site &End) {
   const std::vector<ir::Block> &Blocks = End.Function->Blocks;
   constexpr int Unreached = INT_MIN, Varies = INT_MAX;
   std::vector<int> Depths(Blocks.size(), Unreached);
   Depths[0] = 0;
-  // Only loops lead back, and one that changed the depth would be reported.
+  // Ignore back edges: a loop that changes the depth is reported separately.
   for (size_t Number = 0; Number < Blocks.size(); ++Number) {
     int Depth = Depths[Number];
     if (Depth == Unreached)
@@ -124,7 +125,7 @@ std::optional<bool> isCurrentAt(const Program &Prog,
     std::optional<int> Depth = depthAt(Prog, End.Call);
     if (!Depth || *Depth < -1 || *Depth > 1 || followsFailedPush(End.Call))
       return std::nullopt;
-    // What the start left current is on the stack of another thread.
+    // The create may have left the context current on a different thread.
     if (*Depth == 0 && Lifetime.LeftCurrent &&
         !(Prog.threadsOf(End.Call).empty() &&
           Prog.threadsOf(Lifetime.Start).empty()))
@@ -134,7 +135,8 @@ std::optional<bool> isCurrentAt(const Program &Prog,
   bool SawAllCallers = Lifetime.Start.Function->Id == End.Call.Function->Id
                            ? IsLinked || Lifetime.Holders.empty()
                            : IsLinked && Prog.hasMain();
-  // What the function of the end does to the stack comes last, and so decides.
+  // Stack changes in the destroy's own function come last, so they override the
+  // callers'.
   bool EndDecides =
       Prog.reaches(End.Call, {0, End.Call.Op->Loc.Offset}, changesStack) &&
       depthAt(Prog, End.Call) != 0;

@@ -10,7 +10,8 @@ namespace cudactx::fix {
 using rules::ContextLifetime;
 using Role = ir::Function::Role;
 
-/// In C89 no statement may come before that.
+/// Whether the statement declares its status variable. C89 allows no statement
+/// before a declaration.
 static bool declaresStatus(const EditableCall &Call) {
   return !llvm::StringRef(Call->Before).starts_with(Call->Status);
 }
@@ -58,7 +59,8 @@ bool pushAfterRetain(const FixContext &Ctx, const rules::FixPlan &Plan) {
   if (const auto *Other = findUnfixed(Ctx.Report, Check::PushPop, Plan.At))
     return Ctx.Edits.refuse(Other->Shown.At,
                             "this may be what leaves the stack empty");
-  // A push that is never popped does no harm where the stack ends with it.
+  // An unmatched push is harmless in a thread's entry function, since the stack
+  // ends with the thread.
   const ir::Function &In = *Plan.At.Function;
   bool StartsThread =
       In.Is == Role::Main || (In.HasThreadEntryType &&
@@ -83,7 +85,7 @@ static unsigned countCalls(const Program &Prog, const Site &In, Span Part,
   return Calls;
 }
 
-/// Whether a guard that outlived \p Rest would still pop its own context.
+/// Whether a guard destroyed after \p Rest would still pop its own context.
 static bool leavesStackAlone(const FixContext &Ctx, const Site &In, Span Rest) {
   auto Direct = [&](Effect Does) {
     return llvm::count_if(Ctx.Prog.callsThat(Does), [&](const Site &Call) {
@@ -110,7 +112,8 @@ bool nameGuard(const FixContext &Ctx, const rules::FixPlan &Plan) {
   return Ctx.Edits.refuse(Plan.At, "a variable cannot simply be declared here");
 }
 
-/// Whether \p End is the owner's own, and so makes \p Extra one too many.
+/// Whether \p End is the owner's destroy or release, which makes \p Extra
+/// redundant.
 static bool supersedes(const ContextLifetime &Lifetime, const Site &End,
                        const Site &Extra) {
   if (End.Function != Lifetime.Start.Function)
@@ -150,7 +153,8 @@ bool isSuperfluous(const Program &Prog, const rules::Report &Report,
   return IsFound;
 }
 
-/// Whether removing a destroy would change more than the context's life.
+/// Whether the destroy must stay, because it is the only one or it also pops
+/// the context.
 static bool isNeeded(const FixContext &Ctx, const EditableCall &Destroy) {
   for (const ContextLifetime &Lifetime : Ctx.Report.Contexts)
     for (const ContextLifetime::End &End : Lifetime.Ends) {
@@ -168,7 +172,8 @@ static bool isNeeded(const FixContext &Ctx, const EditableCall &Destroy) {
   return false;
 }
 
-/// Whether the call is in a helper that more than the teardown may rely on.
+/// Whether the call is in a helper that callers other than the teardown may
+/// rely on.
 static bool mayHaveOtherUsers(const Program &Prog, const Site &Call) {
   const ir::Function &In = *Call.Function;
   bool IsOfOneType =

@@ -1,4 +1,4 @@
-// The encoding of numbers and strings, and the envelope of a stored file.
+// Encodes numbers and strings, and the header and checksum of a stored file.
 
 #include "ir/Archive.h"
 #include "llvm/ADT/Twine.h"

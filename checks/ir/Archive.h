@@ -1,4 +1,4 @@
-// A compact binary form for plain structs, which later releases can extend.
+// A compact binary encoding for plain structs, which later releases can extend.
 //
 // A struct is stored as a bit mask, then those of its fields that differ from
 // their defaults. One overload of fieldsOf() serves reading and writing:
@@ -69,7 +69,7 @@ bool isDefault(const std::optional<T> &Value, const std::optional<T> &) {
   return !Value;
 }
 
-/// Has a bit for each field in which two structs differ.
+/// Returns a mask with one bit set for each field that differs.
 template <typename T> uint64_t differences(const T &Value, const T &Default) {
   uint64_t Mask = 0;
   uint64_t Bit = 1;
@@ -140,7 +140,7 @@ private:
   std::string Bytes;
 };
 
-/// Reads any bytes safely. After the first fault it reads only zeros.
+/// Safe on arbitrary input. After the first error it reads only zeros.
 class Reader {
 public:
   explicit Reader(llvm::StringRef Bytes) : Rest(Bytes) {}
@@ -172,7 +172,7 @@ public:
       read(Value.emplace());
   }
 
-  /// Fails if anything was wrong, or if bytes are left.
+  /// Fails if a read failed or if input remains.
   llvm::Error finish();
 
 private:
@@ -211,7 +211,7 @@ template <typename T> llvm::Expected<T> unpack(llvm::StringRef Bytes) {
   return Value;
 }
 
-/// A kind of file. It starts with the line "cudactx NAME VERSION", and ends
+/// A file format. A file starts with the line "cudactx NAME VERSION" and ends
 /// with a checksum.
 struct FileFormat {
   llvm::StringLiteral Name;

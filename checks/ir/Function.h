@@ -1,8 +1,8 @@
 // The body of one function, reduced to what context ownership depends on.
 //
-// Every variable is memory. A scalar is loaded and assigned; an object is only
-// ever named by its address, and is copied field by field. A reference is a
-// pointer, a cast changes nothing, and a base shares its object's address.
+// Every variable lives in memory. Scalars are loaded and assigned; objects are
+// referred to by address and copied field by field. References are pointers,
+// casts are no-ops, and a base subobject has the address of the derived object.
 
 #ifndef CUDACTX_IR_FUNCTION_H
 #define CUDACTX_IR_FUNCTION_H
@@ -15,7 +15,7 @@
 
 namespace cudactx::ir {
 
-/// Fields that no source declares: the models of library types use them.
+/// Synthetic fields, used by the models of library types.
 namespace builtin {
 enum : Symbol {
   DynamicType = 1, ///< A constructor stores its record's symbol here.
@@ -25,13 +25,13 @@ enum : Symbol {
   UseCount,        ///< In a control block. An escape makes it never reach 0.
   Target,          ///< The function of a std::function or a control block.
   Self,            ///< The object on which Target is called.
-  Engaged,         ///< An optional has a value, or a once-flag is spent.
+  Engaged,         ///< An optional has a value, or a once-flag is set.
   Value,           ///< The value of an optional.
   Size,            ///< The number of elements in a container.
   First,           ///< Of a pair.
   Second,
-  Contents, ///< Kept by the engine: what the unassigned fields hold.
-  MovedOut, ///< Kept by the engine: unseen code took the object's state.
+  Contents, ///< Engine only: the value of the unassigned fields.
+  MovedOut, ///< Engine only: an opaque call moved from the object.
 };
 } // namespace builtin
 
@@ -84,14 +84,14 @@ struct Expr {
 };
 
 struct Argument {
-  /// What a callee with no body may do with it.
+  /// What an opaque callee may do with the argument.
   enum Passing : uint8_t {
-    Number,   ///< Nothing: by its type it is no handle and no address.
-    Value,    ///< Keep it: a pointer, or a handle of any type.
-    ReadOnly, ///< Keep what is there: an address of something const.
+    Number,   ///< Nothing: the type is neither a handle nor an address.
+    Value,    ///< Capture it: a pointer, or a handle of any type.
+    ReadOnly, ///< Capture the const data at this address.
     Scalar,   ///< Overwrite the scalar at this address.
-    Object,   ///< Keep or fill in the object at this address.
-    Moved,    ///< Take over the object at this address, passed as an rvalue.
+    Object,   ///< Capture or modify the object at this address.
+    Moved,    ///< Move from the object at this address.
   };
   ExprId Expr = NoExpr;
   Passing As = Number;
@@ -106,11 +106,11 @@ struct Op {
     Zero,     ///< Every field of the object at Dest becomes zero.
     Forget,   ///< Every field of the object at Dest becomes unknown.
     Allocate, ///< Stores the address of a new heap object at Dest.
-    Free,     ///< Ends the heap object at Value.
-    Escape,   ///< Value, and what it leads to, goes where we cannot follow.
-    Throw,    ///< Starts an exception that handlers of CaughtAs can catch.
-    /// Calls Callee, or the function Value if there is no Callee, or what the
-    /// Bindings give for Slot. Stores a scalar result at Dest.
+    Free,     ///< Frees the heap object at Value.
+    Escape,   ///< Value, and everything reachable from it, escapes.
+    Throw,    ///< Throws an exception that matches the types in CaughtAs.
+    /// Calls Callee if set, else the function pointer Value or the Bindings of
+    /// Slot. Stores a scalar result at Dest.
     Call,
     Spawn,  ///< Like Call, but on a new thread.
     AtExit, ///< Registers Callee to run when the process ends.
@@ -119,35 +119,35 @@ struct Op {
     /// Args[0] is `this`. An indirect call of a std::function has it too; the
     /// engine drops or adds it to suit the target.
     HasThis = 1 << 0,
-    /// The last of Args is the address at which the result is to be built.
+    /// The last argument is the address at which to construct the result.
     HasResultObject = 1 << 1,
     Constructs = 1 << 2,
     Destructs = 1 << 3,
     /// Constructs a temporary that is a whole statement: `Guard{ctx};`.
     Discarded = 1 << 4,
     NoReturn = 1 << 5,
-    /// The callee is declared in a system header or is a builtin, and so knows
-    /// nothing of contexts unless it has Api. On an indirect call: the target
-    /// is of no concern if it is unknown, like a shared_ptr's deleter.
+    /// The callee is a builtin or is declared in a system header, so it does
+    /// not affect contexts unless Api is set. On an indirect call, an unknown
+    /// target is assumed harmless, like a shared_ptr's deleter.
     System = 1 << 6,
     /// The callee prints or formats: it is variadic, a stream operator, or is
     /// given a string literal.
     Logs = 1 << 7,
-    /// With no body, the same arguments are taken to give the same result.
+    /// If the callee is opaque, assume that equal arguments give equal results.
     Repeatable = 1 << 8,
     /// The call is in a try block of this function, and its callee is neither
     /// noexcept nor extern "C", so the handlers are reachable from it.
     MayBeCaught = 1 << 9,
-    /// The allocation gives null on failure, as malloc does.
+    /// The allocation returns null on failure, like malloc.
     MayFail = 1 << 10,
-    /// The allocation starts out as zeros.
+    /// The allocation is zero-initialised.
     Zeroed = 1 << 11,
     /// The call runs at most once: it is under call_once, or in the
     /// initialiser of a local static.
     Once = 1 << 12,
     /// In a scenario: the paths on which the callee fails are not followed.
     Succeeds = 1 << 13,
-    /// An exception from the callee ends the process, as a deleter's does.
+    /// An exception from the callee terminates the process, as in a deleter.
     Terminates = 1 << 14,
   };
   Kind Is = Assign;
@@ -174,14 +174,14 @@ struct Op {
 
 struct Terminator {
   enum Kind : uint8_t {
-    /// To Next. It has a place only if the user wrote goto, break or continue.
+    /// To Next. Loc is valid only for an explicit goto, break or continue.
     Jump,
     /// To Next if Value is not zero, else to Other.
     Branch,
     /// To Next if the exception is of Type, or Type is NoSymbol, else to Other.
     Catch,
-    /// Returns the scalar Value, if any. Its place is that of the return
-    /// statement or of the closing brace.
+    /// Returns the scalar Value, if any. Loc is the return statement or the
+    /// closing brace.
     Return,
     /// The exception leaves the function.
     Resume,
@@ -207,7 +207,7 @@ struct Block {
 
 struct Parameter {
   std::string Name;
-  /// The record that it is, points to or refers to.
+  /// The record type of the parameter or its pointee.
   Symbol Record = NoSymbol;
   /// Its type is CUcontext.
   bool IsContext = false;
@@ -245,7 +245,7 @@ struct Function {
   /// The class of a member, static or not.
   Symbol Owner = NoSymbol;
   ResultKind Result = ResultKind::Void;
-  /// The record that the result is or points to.
+  /// The record type of the result or its pointee.
   Symbol ResultRecord = NoSymbol;
   /// `this` if there is one, the declared parameters, then the address of the
   /// result if that is an Object. Local N starts out holding parameter N. An
@@ -257,13 +257,13 @@ struct Function {
   bool IsPublic = true;
   /// Code in other units cannot name it.
   bool IsInternal = false;
-  /// The compiler wrote it, or it is defaulted.
+  /// It is compiler-generated or defaulted.
   bool IsImplicit = false;
   /// An exception that leaves it ends the process.
   bool IsNoexcept = false;
   /// It is `void *(void *)`, or Windows' form of that.
   bool HasThreadEntryType = false;
-  /// It has a parse error or something that cannot be lowered, and no blocks.
+  /// It has a parse error or an unsupported construct. Blocks is empty.
   bool IsBroken = false;
   std::vector<Expr> Exprs;
   std::vector<Block> Blocks;

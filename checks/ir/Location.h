@@ -1,4 +1,4 @@
-// Names and places that stay valid once the AST is gone.
+// Symbols and source locations that stay valid after the AST is freed.
 
 #ifndef CUDACTX_IR_LOCATION_H
 #define CUDACTX_IR_LOCATION_H
@@ -7,16 +7,16 @@
 
 namespace cudactx::ir {
 
-/// The identity of a function, global, field or record across units: a hash of
-/// its USR. That of an entity with internal linkage also covers its unit's
-/// path, and that of a record or field the path of the file that defines it.
-/// The top bit is clear, and hashes are never below FirstHashedSymbol.
+/// Identifies a function, global, field or record across translation units: a
+/// hash of its USR. With internal linkage the hash includes the unit's path;
+/// for a record or field it includes the path of the defining file. The top bit
+/// is clear, and hashes are never below FirstHashedSymbol.
 using Symbol = uint64_t;
 constexpr Symbol NoSymbol = 0;
 constexpr Symbol FirstHashedSymbol = 256;
 
-/// A place in a file. For code from a macro it is where the argument is
-/// written or else where the macro is used.
+/// A source location. Inside a macro it is the spelling of the macro argument,
+/// or else the expansion location.
 struct Location {
   /// An index into Unit::Files.
   uint32_t File = 0;

@@ -1,4 +1,4 @@
-// Links units: finds the definition that a symbol has for the unit using it.
+// Links translation units: resolves each use of a symbol to a definition.
 
 #include "ir/Program.h"
 #include "llvm/ADT/STLExtras.h"
@@ -8,14 +8,14 @@ using namespace llvm;
 
 namespace cudactx::ir {
 
-/// An inline entity is defined at one place, whichever unit includes it.
+/// Copies of an inline definition share a source location in all units.
 template <typename T> static bool isSameSource(Defined<T> A, Defined<T> B) {
   return A->Loc.Offset == B->Loc.Offset &&
          A.In->Files[A->Loc.File].Path == B.In->Files[B->Loc.File].Path;
 }
 
-/// How many folders the units' paths share. A unit is nearest to itself, and
-/// then to those of its own target.
+/// Ranks \p B by closeness to \p A: the same unit first, then the same build
+/// target, then by the number of shared parent folders.
 static size_t nearness(const Unit *A, const Unit *B) {
   if (A == B)
     return SIZE_MAX;
@@ -30,7 +30,7 @@ static size_t nearness(const Unit *A, const Unit *B) {
   return 1 + std::count(First.begin(), End, '/');
 }
 
-/// The index of the one candidate that is nearest to \p From.
+/// The index of the candidate nearest to \p From, unless there is a tie.
 template <typename Range, typename Getter>
 static std::optional<size_t> nearest(const Unit *From, const Range &Candidates,
                                      Getter UnitOf) {

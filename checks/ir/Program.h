@@ -1,4 +1,4 @@
-// Links units: finds the definition that a symbol has for the unit using it.
+// Links translation units: resolves each use of a symbol to a definition.
 
 #ifndef CUDACTX_IR_PROGRAM_H
 #define CUDACTX_IR_PROGRAM_H
@@ -15,7 +15,7 @@ namespace cudactx::ir {
 using FunctionId = uint32_t;
 constexpr FunctionId NoFunction = ~0U;
 
-/// Something that a unit defines, with that unit.
+/// A definition, and the unit that contains it.
 template <typename T> struct Defined {
   const Unit *In = nullptr;
   const T *Item = nullptr;
@@ -25,9 +25,9 @@ template <typename T> struct Defined {
   const T &operator*() const { return *Item; }
 };
 
-/// The units may belong to several executables, which can each define a name.
-/// A use then means the definition nearest in the build or the source tree, or
-/// none.
+/// The units may belong to several executables that each define the same name.
+/// A use resolves to the definition nearest in the build or source tree, or to
+/// none if there is a tie.
 class Program {
 public:
   explicit Program(llvm::ArrayRef<const Unit *> Units);
@@ -35,7 +35,7 @@ public:
   FunctionId size() const { return Functions.size(); }
   Defined<Function> operator[](FunctionId F) const { return Functions[F]; }
   FunctionId findFunction(const Unit *From, Symbol Id) const;
-  /// Adds a function that no source has. It has no symbol.
+  /// Adds a synthetic function, which has no symbol.
   FunctionId synthesize(const Unit *In, Function F);
 
   /// The symbol, made distinct if several executables define the variable.
@@ -44,7 +44,7 @@ public:
     return Globals;
   }
 
-  /// A record, with the methods that any unit knows of.
+  /// A record, with its methods merged from all units.
   struct LinkedRecord : Defined<Record> {
     std::vector<Symbol> Methods;
   };

@@ -9,11 +9,11 @@ using namespace llvm;
 namespace cudactx::ir {
 namespace {
 
-/// Far beyond any real function; it bounds what a stored count can allocate.
+/// Bounds what a damaged count can allocate. No real function comes close.
 constexpr uint32_t MaxLocals = 1U << 22;
 
-/// Finds every location and symbol through the schema, so that a new field is
-/// checked without being named here.
+/// Walks the schema, so that locations and symbols in new fields are checked
+/// automatically.
 class Verifier {
 public:
   explicit Verifier(const Unit &U) : U(U) {

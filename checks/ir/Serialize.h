@@ -10,7 +10,7 @@ namespace cudactx::ir {
 
 std::string serialize(const Unit &U);
 
-/// Takes any bytes: a unit that comes back has passed verify().
+/// Safe on arbitrary input. A returned unit has passed verify().
 llvm::Expected<Unit> deserialize(llvm::StringRef Bytes);
 
 /// Checks what the engine relies on: every index is in range, operands come

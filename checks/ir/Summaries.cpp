@@ -1,4 +1,4 @@
-// Reads and writes the summaries file, and tells fresh units from stale ones.
+// Reads and writes the summaries file, and filters out stale units.
 
 #include "ir/Summaries.h"
 #include "ir/Archive.h"

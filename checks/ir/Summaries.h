@@ -14,7 +14,7 @@ class FileSystem;
 
 namespace cudactx::ir {
 
-/// A file as it was when a unit was lowered.
+/// The hash of a source file at the time its unit was lowered.
 struct SourceStamp {
   std::string Path;
   /// See hashContents().
@@ -31,7 +31,7 @@ struct Summaries {
   struct Entry {
     /// Pruned to what can reach CUDA.
     Unit Lowered;
-    /// Every file that it read, but for system headers.
+    /// Every file that the unit read, except system headers.
     std::vector<SourceStamp> Sources;
   };
   std::vector<Entry> Entries;
@@ -46,8 +46,8 @@ struct Summaries {
 std::string encodeSummaries(const Summaries &S);
 llvm::Expected<Summaries> decodeSummaries(llvm::StringRef Bytes);
 
-/// A missing file gives empty summaries. The error for one that is damaged or
-/// too new names the file and the cure.
+/// A missing file gives empty summaries. For a damaged or newer file, the error
+/// names the file and says how to regenerate it.
 llvm::Expected<Summaries> readSummaries(llvm::StringRef Path);
 
 } // namespace cudactx::ir

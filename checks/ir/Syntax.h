@@ -1,5 +1,6 @@
-// How the calls that a fix may rewrite are spelled in the source. Fixes are
-// made when the AST and the text are gone, so this is all that they know.
+// A snapshot of the source around the calls that a fix may rewrite. Fixes are
+// generated after the AST and source buffers are freed, so this is all they can
+// see.
 
 #ifndef CUDACTX_IR_SYNTAX_H
 #define CUDACTX_IR_SYNTAX_H
@@ -11,7 +12,7 @@
 
 namespace cudactx::ir::syntax {
 
-/// The bytes from Begin up to End, in the file of whatever has the span.
+/// A half-open range of byte offsets. The enclosing struct determines the file.
 struct Span {
   uint32_t Begin = 0;
   uint32_t End = 0;
@@ -46,7 +47,7 @@ struct Statement {
   Span Range;
   /// What to delete to remove it: whole lines, if it has them to itself.
   Span Lines;
-  /// The braces or the branch in which it stands.
+  /// The enclosing block, or the statement itself if it is an unbraced body.
   Span Block;
   /// The white space at the start of its line.
   std::string Indent;
@@ -54,14 +55,15 @@ struct Statement {
   /// It is the body of an `if`, an `else` or a loop, and has no braces.
   bool IsBody = false;
   bool IsLabelled = false;
-  /// The end of the comments that follow it on its line, or else its own.
+  /// The end of any trailing comments on its line, or else of the statement.
   uint32_t CommentEnd = 0;
-  /// For a body that starts a line: the end and the indentation of its head.
+  /// For an unbraced body that starts a line: where the `if`, `else` or loop
+  /// header ends, and that header's indentation.
   std::optional<uint32_t> HeadEnd;
   std::string HeadIndent;
 };
 
-/// One mention of a variable or field.
+/// One reference to a variable or field.
 struct Access {
   enum Kind : uint8_t {
     Read,
@@ -70,11 +72,11 @@ struct Access {
     Null,     ///< It is set to zero.
     Copy,     ///< It gets the value of the same field of another object.
     Write,
-    Escape, ///< Its address goes where we do not follow.
+    Escape, ///< Its address escapes.
   };
   Kind Is = Read;
   Location At;
-  /// The function that it is in, not counting those around a lambda.
+  /// The range of the innermost enclosing function or lambda.
   uint32_t BodyBegin = 0;
   uint32_t BodyEnd = 0;
 };
@@ -85,51 +87,55 @@ struct Variable {
   Kind Is = Local;
   std::string Name;
   Location Loc;
-  /// Of a local.
+  /// The scope of a local.
   Span Scope;
   /// The namespace of a global, or the class of a field, followed by "::".
   std::string Qualifier;
   /// 0 for public, 1 for protected, 2 for private.
   uint8_t AccessLevel = 0;
-  /// Accesses has all that this unit does to it.
+  /// Accesses lists every access in this translation unit.
   bool HasAllAccesses = true;
-  /// That, and no code outside the unit can change it.
+  /// HasAllAccesses, and no other translation unit can write it.
   bool HasAllWrites = false;
-  /// Its class, which has methods with no body here, may destroy it elsewhere.
+  /// Its class has methods defined elsewhere, which may destroy the context.
   bool HasExternalMethods = false;
   bool HasOneConstructor = false;
   std::vector<Access> Accesses;
   /// The lines that declare this local and nothing else.
   Span Declaration;
-  /// Where a local with no initialiser can get one that no jump passes.
+  /// Where to add an initialiser to a local that has none, if no jump bypasses
+  /// the declaration.
   std::optional<uint32_t> InitializerAt;
-  /// Where a variable for its device can be declared, and an unused name.
+  /// Where to declare a variable for the handle's device, and an unused name
+  /// for it.
   std::optional<InsertionPoint> DeviceInsertion;
   std::string DeviceName;
 };
 
 struct Operand {
   std::string Text;
-  /// Evaluating it again, or not at all, changes nothing.
+  /// It has no side effects, so it can be repeated or dropped.
   bool IsPure = false;
   bool NeedsParentheses = false;
   /// Its value, if that is the same in every instantiation.
   std::optional<int64_t> Value;
-  /// It names nothing, not even a macro, so it means the same everywhere.
+  /// It contains no identifiers, so it means the same everywhere.
   bool IsLiteral = false;
   /// It is an integer constant whose only names are macros and enumerators.
   bool IsFreeOfVariables = false;
-  /// For flags: Text less the CU_CTX_MAP_HOST that it spells out, if it does.
+  /// For flags: Text without its CU_CTX_MAP_HOST term, if the terms can be
+  /// separated.
   std::optional<std::string> WithoutMapHost;
   /// For a pointer to a handle, the handle: "s->ctx" for `&s->ctx`. Else Text.
   std::string Target;
-  /// The variable that Target is, and for a field the text before its name.
+  /// The variable that Target names and, for a field, the text before the field
+  /// name.
   Index VariableIndex = NoIndex;
   std::string Object;
 };
 
-/// The driver's functions as they can be called from one place. A name is
-/// empty if the function is not declared there, or is never loaded.
+/// How to spell the driver's functions at one call site. A name is empty if the
+/// function is not declared there or is never loaded.
 struct DriverSpelling {
   /// The text around the name: "table->" and "", or "(*" and ")".
   std::string Prefix;
@@ -142,14 +148,15 @@ struct DriverSpelling {
   std::string Push;
   std::string Pop;
   std::string GetDevice;
-  /// Prefix means the same in a function at Body::Helpers.
+  /// Prefix is also valid in a helper defined at Body::HelperInsertion.
   bool IsGlobal = false;
-  /// Else, if such a function can be given the table: its type and address.
+  /// Otherwise, the type and address of the function table to pass to a helper,
+  /// if that is possible.
   std::string TableType;
   std::string Table;
 };
 
-/// How the branch that a failed call takes ends.
+/// How control leaves the branch that handles a failed call.
 enum class Exit : uint8_t {
   Unknown,
   Jumps,
@@ -157,17 +164,17 @@ enum class Exit : uint8_t {
   Unwinds, ///< It throws, or ends the process.
 };
 
-/// A call of the driver that acquires, ends, pushes, pops or gets a context.
+/// A driver call that acquires, releases, pushes, pops or gets a context.
 struct Call {
   enum class Form : uint8_t {
     InMacro,    ///< It is in a macro's body. Only Loc is set.
-    Split,      ///< A directive stands among its arguments. Only Loc is set.
-    Expression, ///< Only an expression may take its place.
+    Split,      ///< It has a directive among its arguments.
+    Expression, ///< It can only be replaced by an expression.
     Alone,      ///< `call;` or `CHECK(call);`
     Tested,     ///< `if (call != CUDA_SUCCESS) ...`, with no `else`.
     Assigned,   ///< `status = call;` or `CUresult status = call;`
   };
-  /// That of its ir::Op.
+  /// The location of its ir::Op.
   Location Loc;
   Form Is = Form::InMacro;
   Index Body = NoIndex;
@@ -179,7 +186,7 @@ struct Call {
   /// An enclosing or earlier test shows that its first argument is not null.
   bool IsGuarded = false;
 
-  /// The rest is for Alone, Tested and Assigned.
+  /// The remaining fields are set for Alone, Tested and Assigned.
   Statement FullStmt;
   /// The text of the statement on either side of the call.
   std::string Before;
@@ -190,23 +197,24 @@ struct Call {
   /// The statement, with its macros expanded, uses a local beyond Args.
   bool UsesLocals = false;
   Exit OnFailure = Exit::Unknown;
-  /// The start of the next statement, past one that only tests Status and
-  /// those that only declare.
+  /// The start of the next statement, skipping a test of Status and plain
+  /// declarations.
   std::optional<uint32_t> Next;
-  /// The `if` that has no side effect and holds nothing but the statement.
+  /// An enclosing `if` with a pure condition, whose body is only this
+  /// statement.
   std::optional<Statement> Wrapper;
 };
 
-/// A create or destroy in the text, of which the IR knows nothing: it is in an
+/// A create or destroy that is in the source but not in the IR: it is in an
 /// inactive `#if` branch, or in a template that is never instantiated.
 struct UncompiledCall {
   Location Loc;
   bool IsCreate = false;
-  /// The start of the call that it stands in for, with the same handle, flags
-  /// and device, in another branch of the same `#if`.
+  /// The offset of the equivalent compiled call (same handle, flags and device)
+  /// in another branch of the same `#if`.
   std::optional<uint32_t> AlternativeOf;
   Span Range;
-  /// The text around it is the Before and After of that call.
+  /// Its surrounding text equals that call's Before and After.
   bool HasSameStatement = false;
 };
 
@@ -219,17 +227,18 @@ struct Return {
   bool IsThrow = false;
 };
 
-/// A statement that only builds a temporary, and can declare a variable.
+/// A statement that only constructs a temporary, and could declare a variable
+/// instead.
 struct Temporary {
   Location Loc;
-  /// Putting Text there names it.
+  /// Replacing Range with Text names the object.
   Span Range;
   std::string Text;
-  /// The statements after it, for which the variable would live.
+  /// The rest of the block, which the variable would outlive.
   Span Rest;
 };
 
-/// A function, a lambda or an initialiser with one of the calls in it.
+/// A function, lambda or initialiser that contains one of the Calls.
 struct Body {
   Span Range;
   /// Its namespaces and classes, each followed by "::".
@@ -239,13 +248,14 @@ struct Body {
   std::vector<std::string> Members;
   /// The labels that a goto can reach.
   std::vector<uint32_t> Labels;
-  /// Where functions can be defined that it can call, and their specifiers.
+  /// Where to define helper functions for it, and their specifiers.
   std::optional<InsertionPoint> HelperInsertion;
   std::string HelperSpecifiers;
-  /// The namespace and the start of the `#if` branch that Helpers is in.
+  /// The namespace and the start of the `#if` branch that contain
+  /// HelperInsertion.
   std::string HelperQualifier;
   uint32_t HelperBranch = 0;
-  /// What sets the names of a header's helpers apart from another header's.
+  /// Keeps the helper names of different headers distinct.
   std::string HelperSuffix;
   std::string Newline;
   /// One level of indentation.

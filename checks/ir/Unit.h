@@ -1,5 +1,5 @@
-// All that the analysis knows of one translation unit. It points into no AST,
-// so it can be printed, stored and linked with other units.
+// The IR of one translation unit. It has no pointers into the AST, so it can be
+// printed, stored and linked with other units.
 
 #ifndef CUDACTX_IR_UNIT_H
 #define CUDACTX_IR_UNIT_H
@@ -26,7 +26,7 @@ struct Field {
   /// These three look through arrays, containers and smart pointers.
   bool IsContext = false;
   api::Resource Holds = api::Resource::None;
-  /// The record that it contains or owns; not one behind a plain pointer.
+  /// The record that it contains or owns. Raw pointers do not count.
   Symbol Record = NoSymbol;
   bool IsPublic = true;
 };
@@ -37,8 +37,9 @@ struct Record {
   Location Loc;
   std::vector<Field> Fields;
   std::vector<Symbol> Bases;
-  /// Every member function that is declared and neither deleted, pure nor
-  /// trivial, with a body here or not; of a template, those instantiated.
+  /// The declared member functions that are not deleted, pure or trivial,
+  /// whether or not they are defined here. For templates, only the instantiated
+  /// ones.
   std::vector<Symbol> Methods;
   /// NoSymbol if it is trivial.
   Symbol Destructor = NoSymbol;
@@ -50,15 +51,16 @@ struct Global {
   Symbol Id = NoSymbol;
   std::string Name;
   Location Loc;
-  /// The function of a local static, which initialises it under a once-flag.
+  /// For a local static, the enclosing function, which initialises it under a
+  /// once-flag.
   Symbol Function = NoSymbol;
-  /// What it holds before any code runs; 0 for an object of all zeros.
+  /// Its value before any code runs; 0 for a zero-initialised object.
   std::optional<int64_t> InitialValue;
   /// The StaticInitializer that runs its constructor or dynamic initialiser.
   Symbol Initializer = NoSymbol;
   /// The StaticFinalizer that destroys it.
   Symbol Finalizer = NoSymbol;
-  /// The record that it is, or owns through a smart pointer.
+  /// Its record type, or the one that it owns through a smart pointer.
   Symbol Record = NoSymbol;
 };
 
@@ -70,8 +72,8 @@ struct Binding {
   Symbol Target = NoSymbol;
   /// Instead of Target, for a slot filled by dlsym or with a CUDA function.
   std::optional<api::Semantics> Api;
-  /// What ties the slots of one table together: the concrete class, the global
-  /// that is initialised, or the function that assigns.
+  /// Groups the slots of one table: the concrete class, the initialised global,
+  /// or the assigning function.
   Symbol Table = NoSymbol;
 };
 
@@ -89,7 +91,7 @@ struct Unit {
   /// The names of the fields and globals that the functions mention.
   std::map<Symbol, std::string> Names;
   Syntax Spelling;
-  /// The executables and libraries that it is built for, where the build says.
+  /// The executables and libraries that it is built into, if known.
   std::vector<std::string> Targets;
 };
 

@@ -147,7 +147,7 @@ bool Builder::isStable(ExprId Value) const {
   if (E.Is == Expr::Load)
     return isLocal(E.Left, LocalKind::Frozen) ||
            isLocal(E.Left, LocalKind::Temporary);
-  // The test of Right ends the recursion early on long chains.
+  // Treat a non-constant Right as unstable, to avoid recursing on long chains.
   return (!E.Right || constantOf(E.Right)) && (!E.Left || isStable(E.Left));
 }
 

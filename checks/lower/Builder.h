@@ -1,4 +1,4 @@
-// Assembles the expressions and blocks of one function. It knows no AST.
+// Builds the expressions and blocks of one function, independently of the AST.
 
 #ifndef CUDACTX_LOWER_BUILDER_H
 #define CUDACTX_LOWER_BUILDER_H
@@ -18,7 +18,7 @@ class Builder {
 public:
   explicit Builder(ir::Function &F);
 
-  /// The place of the operations that follow.
+  /// The location given to subsequent operations.
   ir::Location Here;
 
   // Equal expressions have equal ids, and constants are folded.
@@ -38,7 +38,8 @@ public:
   ExprId newLocal();
   /// A local that is only assigned and loaded, and is dropped if never loaded.
   ExprId newTemporary();
-  /// The present value of an expression, whatever is stored afterwards.
+  /// Saves the current value of an expression, so that later stores do not
+  /// affect it.
   ExprId snapshot(ExprId Value);
   /// Whether no store can change its value.
   bool isStable(ExprId Value) const;
@@ -50,8 +51,8 @@ public:
   void assign(ExprId Object, ir::Symbol Id, ExprId Value) {
     assign(field(Object, Id), Value);
   }
-  /// Like assign(), for a value with no other use: a call that has just
-  /// produced it stores it directly.
+  /// Like assign(), for a value with no other use. If the last call produced
+  /// it, that call stores directly to \p Dest.
   void consume(ExprId Dest, ExprId Value);
   void zero(ExprId Dest);
   void forget(ExprId Dest);
@@ -61,7 +62,7 @@ public:
   size_t operationCount() const { return Operations; }
 
   BlockId newBlock();
-  /// Places a block next, falling into it from the open one if there is one.
+  /// Starts emitting into \p Block. An open block falls through to it.
   void enter(BlockId Block);
   void terminate(const ir::Terminator &End);
   void terminate(ir::Terminator::Kind Kind, ExprId Value = Unknown);
@@ -90,7 +91,7 @@ private:
   std::vector<LocalKind> Locals;
   std::vector<BlockId> Order;
   BlockId Open = ir::NoBlock;
-  /// The result of the last call, while nothing has held on to it.
+  /// The result of the last call, until something else uses it.
   ExprId FreshResult = Unknown;
   size_t Operations = 0;
 };

@@ -47,7 +47,7 @@ LibraryModels::emitCallback(CallSite &Site, Op::Kind Kind, unsigned Function,
   return Unknown;
 }
 
-/// What a pointer pointed to before it was cast, or the whole array.
+/// The pointee type before any casts, or the array type.
 static QualType targetOf(const Operand &Pointer) {
   if (!Pointer.Source)
     return {};
@@ -119,7 +119,9 @@ LibraryModels::Result LibraryModels::manageHeap(CallSite &Site) {
       (definitionOf(F) && L.Unit.isFollowed(F)))
     return std::nullopt;
   ExprId Freed = Frees ? B.snapshot(Site.Args[0].Id) : Unknown;
-  // Another unit may give it a body that uses CUDA. With none it keeps nothing.
+  // Still emit the call, since its definition in another unit may use CUDA.
+  // Pass the pointer as an integer, so that it does not escape if the callee is
+  // opaque.
   if (L.Unit.isFollowed(F)) {
     if (Frees)
       Site.Args = {Operand::value(Freed, L.AST.IntTy)};

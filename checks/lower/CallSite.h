@@ -1,4 +1,4 @@
-// A call whose operands have been evaluated, and that has yet to be emitted.
+// A call whose operands have been evaluated, but that has not been emitted yet.
 
 #ifndef CUDACTX_LOWER_CALLSITE_H
 #define CUDACTX_LOWER_CALLSITE_H
@@ -12,16 +12,16 @@ struct Operand {
   ExprId Id = Unknown;
   /// Never a reference.
   QualType Type;
-  /// Id is its address, as for every object, and not its value.
+  /// Id is the operand's address, not its value. Always true for objects.
   bool IsAddress = false;
   bool IsRValue = false;
-  /// Null if a model made it up.
+  /// Null if a library model synthesised it.
   const Expr *Source = nullptr;
 
   static Operand value(ExprId Id, QualType T) { return {Id, T, false, true}; }
   static Operand lvalue(ExprId Id, QualType T) { return {Id, T, true, false}; }
   static Operand xvalue(ExprId Id, QualType T) { return {Id, T, true, true}; }
-  /// A part of this object, which is moved if this one is.
+  /// A subobject, which is moved if this object is.
   Operand part(ExprId Address, QualType T) const {
     return {Address, T, true, IsRValue};
   }
@@ -29,16 +29,17 @@ struct Operand {
 };
 
 struct CallSite {
-  /// What is known of it so far: the kind, flags, pointer, slot and semantics.
+  /// The operation so far: its kind, flags, function pointer, slot and
+  /// semantics.
   ir::Op Op{ir::Op::Call};
   const FunctionDecl *Callee = nullptr;
   const FunctionType *Signature = nullptr;
-  /// The object of a method, or the one that is constructed.
+  /// The implicit object argument, or the object being constructed.
   std::optional<Operand> Object;
   SmallVector<Operand, 4> Args;
-  /// Where a result that is an object is to be built, if that is settled.
+  /// Where to construct an object result, if already chosen.
   std::optional<ExprId> Result;
-  /// Null if a model made it up.
+  /// Null if a library model synthesised it.
   const Expr *Source = nullptr;
 
   CallSite() = default;
@@ -58,7 +59,7 @@ struct CallSite {
 
 /// Where the name of the callee is written.
 SourceLocation calleeLocation(const CallExpr *Call);
-/// What a call through a pointer is known by.
+/// The name to use for the callee of an indirect call.
 StringRef indirectName(const CallExpr *Call);
 /// The name of a CUDA function before a macro gave it a suffix.
 std::string writtenName(StringRef Name, SourceLocation Loc,
@@ -69,7 +70,7 @@ ir::Argument describeArgument(const Operand &Arg, const CallSite &Site,
                               const ASTContext &AST);
 /// Whether the callee prints or formats.
 bool logs(const CallSite &Site);
-/// Whether the callee looks as if it only answers a question.
+/// Whether the callee looks like a getter or predicate with no side effects.
 bool isQuery(const FunctionDecl *F);
 
 } // namespace cudactx::lower

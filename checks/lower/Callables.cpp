@@ -1,4 +1,5 @@
-// Models of whatever calls a function that it is given.
+// Models of std::function, std::invoke, std::thread and other callers of
+// callables.
 
 #include "lower/LibraryModels.h"
 
@@ -35,7 +36,7 @@ const CXXMethodDecl *chooseOverload(ArrayRef<const CXXMethodDecl *> Candidates,
   return Best;
 }
 
-/// The function that an operand names outright.
+/// The function that an operand names directly, if any.
 static const FunctionDecl *functionOf(const Operand &Callable) {
   return Callable.Source ? dyn_cast_or_null<FunctionDecl>(
                                slotOf(Callable.Source->IgnoreImplicit()))
@@ -110,7 +111,8 @@ LibraryModels::Result LibraryModels::startThread(CallSite &Site) {
   return Unknown;
 }
 
-/// Whether a function takes its scalars as they are passed: by value or not.
+/// Whether each parameter agrees with \p Passed on passing by value or by
+/// address.
 static bool takesAsPassed(const FunctionType *Signature,
                           ArrayRef<QualType> Passed) {
   const auto *Prototype = dyn_cast_or_null<FunctionProtoType>(Signature);
@@ -144,7 +146,7 @@ ExprId LibraryModels::storeCallable(ExprId Dest, const Operand &Callable,
     if (Body && L.Unit.isFollowed(Body) &&
         takesAsPassed(functionTypeOf(Body->getType()), Parameters))
       Target = B.function(L.Unit.require(Body));
-    // Nothing destroys the copy, so what it owns is out of sight.
+    // The copy's destructor is not modelled, so whatever it owns escapes.
     if (!Target || Type.needsDestruction(T))
       B.escape(Self);
   }

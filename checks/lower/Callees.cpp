@@ -1,4 +1,4 @@
-// Describes callees to the table of CUDA functions.
+// Looks up AST callees in the table of CUDA functions.
 
 #include "lower/Callees.h"
 #include "lower/Types.h"
@@ -133,8 +133,8 @@ static bool agree(const Callees::MaybeSemantics &A,
          A->Kind == B->Kind;
 }
 
-// A string settles the matter. Otherwise the functions that are stored do, if
-// they all do the same, and the name comes last.
+// A name given to dlsym or the like takes precedence. Next come the stored
+// functions, if their semantics agree, and last the slot's own name.
 Callees::MaybeSemantics Callees::ofSlot(const ValueDecl *Slot, QualType Written,
                                         const FunctionType *Type,
                                         unsigned Depth) {

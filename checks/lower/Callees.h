@@ -1,4 +1,4 @@
-// Describes callees to the table of CUDA functions.
+// Looks up AST callees in the table of CUDA functions.
 
 #ifndef CUDACTX_LOWER_CALLEES_H
 #define CUDACTX_LOWER_CALLEES_H
@@ -17,10 +17,11 @@ public:
       : AST(AST), Api(Api), Origin(Origin), Bound(Bound) {}
 
   MaybeSemantics ofFunction(const FunctionDecl *F);
-  /// For a call through a pointer, or of a function object, once all slots are
-  /// bound.
+  /// For a call through a pointer or function object. All slots must be bound
+  /// first.
   MaybeSemantics ofIndirectCall(const CallExpr *Call);
-  /// What a call of type \p Type through a slot does if it holds \p Source.
+  /// The semantics of a call of type \p Type through a slot that holds
+  /// \p Source.
   MaybeSemantics ofSource(const SlotSource &Source, const FunctionType *Type,
                           unsigned Depth = 0);
 
@@ -39,7 +40,7 @@ private:
   llvm::DenseMap<const FunctionDecl *, MaybeSemantics> Functions;
 };
 
-/// The pointer or function object that is called; null for a plain call.
+/// The pointer or function object that is called; null for a direct call.
 const Expr *indirectCalleeOf(const CallExpr *Call);
 
 } // namespace cudactx::lower

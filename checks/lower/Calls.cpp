@@ -1,4 +1,5 @@
-// Calls: finding the callee, passing the operands, and unwinding.
+// Lowers calls: resolves the callee, passes the arguments and adds unwind
+// edges.
 
 #include "lower/FunctionLowering.h"
 #include "lower/LibraryModels.h"
@@ -63,8 +64,7 @@ ExprId FunctionLowering::lowerCall(const CallExpr *E,
   else if (Unit.Callee.ofFunction(Callee))
     Site->Op.Name = writtenName(displayName(Callee), Loc, AST);
   if (Callee && Site->Op.Api) {
-    // The object stands for the CUDA function, so its operator is of no
-    // concern.
+    // The function object wraps a CUDA function, so skip its operator().
     Site->Callee = nullptr;
     Site->Object.reset();
   }

@@ -1,7 +1,8 @@
-// The stack of cleanups, and exceptions, which run it.
+// Manages the cleanup stack, and lowers exceptions.
 //
-// The landing pad of a cleanup is placed when the cleanup is popped. That is
-// after all that can lead to it, and before the pad to which it leads.
+// A cleanup's landing pad is emitted when the cleanup is popped. That puts it
+// after all its predecessors and before the next pad, so unwind edges go
+// forward.
 
 #include "lower/FunctionLowering.h"
 
@@ -53,7 +54,7 @@ void FunctionLowering::popCleanups(size_t Depth) {
   }
 }
 
-// Each is off the stack while it runs, so that it does not unwind into itself.
+// Pop each cleanup while it runs, so that it does not unwind into itself.
 void FunctionLowering::runCleanups(size_t Depth, const VarDecl *Skipped) {
   SmallVector<Cleanup, 4> Done;
   while (Cleanups.size() > Depth) {

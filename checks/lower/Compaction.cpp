@@ -1,4 +1,4 @@
-// Puts a finished function in order, and drops what nothing reaches or reads.
+// Orders the blocks of a finished function, and removes dead blocks and stores.
 
 #include "lower/Builder.h"
 #include "llvm/ADT/STLExtras.h"
@@ -81,7 +81,8 @@ void Builder::arrangeBlocks() {
     NewId[Id] = Kept.size();
     Kept.push_back(std::move(B));
   }
-  // A block that was never placed is a label that a parse error took away.
+  // An edge to a block that was never entered targets a label lost to a parse
+  // error.
   for (Block &B : Kept)
     forEachEdge(B, [&](BlockId &Edge) {
       Edge = NewId[Edge];

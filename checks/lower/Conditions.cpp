@@ -1,11 +1,11 @@
-// Conditions, which become branches without ever being values.
+// Lowers conditions directly to branches.
 
 #include "lower/FunctionLowering.h"
 #include "clang/Basic/Builtins.h"
 
 namespace cudactx::lower {
 
-/// The constant that a statement stores in \p Flag, if it does no more.
+/// The constant that \p S assigns to \p Flag, if that is all it does.
 static std::optional<bool> storedTruth(const Stmt *S, const Decl *Flag) {
   const auto *Store = dyn_cast_or_null<BinaryOperator>(S);
   if (!Store || Store->getOpcode() != BO_Assign ||
@@ -15,8 +15,8 @@ static std::optional<bool> storedTruth(const Stmt *S, const Decl *Flag) {
   return Value ? std::optional(!Value->getValue().isZero()) : std::nullopt;
 }
 
-/// The `c` of `({ int v; if (c) v = 1; else v = 0; v; })`, with which some
-/// macros make a boolean, or of `({ c; })`.
+/// Extracts `c` from `({ c; })`, or from `({ int v; if (c) v = 1; else v = 0;
+/// v; })`, which some macros use to make a boolean.
 static const Expr *conditionOf(const StmtExpr *E) {
   const CompoundStmt *Block = E->getSubStmt();
   const auto *Result = dyn_cast_or_null<Expr>(Block->body_back());
@@ -35,7 +35,7 @@ static const Expr *conditionOf(const StmtExpr *E) {
   return IsElseFalse ? If->getCond() : nullptr;
 }
 
-/// An expression that is true just when \p E is, and is simpler, or null.
+/// A simpler expression with the same truth value as \p E, or null.
 static const Expr *unwrapCondition(const Expr *E) {
   if (const Expr *Inner = E->IgnoreParens(); Inner != E)
     return Inner;
@@ -64,7 +64,7 @@ static bool comparesCounter(const Expr *E) {
   const auto *Comparison = dyn_cast<BinaryOperator>(E);
   if (!Comparison || !Comparison->getLHS()->getType()->isIntegerType())
     return false;
-  // `status != 0` is no count, but `i != n` is.
+  // `i != n` compares a counter, but `status != 0` does not.
   return Comparison->isRelationalOp() ||
          (Comparison->getOpcode() == BO_NE &&
           isa_and_nonnull<VarDecl>(slotOf(Comparison->getLHS())) &&
@@ -113,7 +113,8 @@ void FunctionLowering::branchOn(const Expr *E, BlockId IfTrue,
            IfFalse == CountedExit && comparesCounter(E));
 }
 
-// `a && b && c` leans to the left, and can be too long to recurse on.
+// Iterates, because the left-nested `a && b && c` can be too deep for
+// recursion.
 void FunctionLowering::branchOnChain(const BinaryOperator *E, BlockId IfTrue,
                                      BlockId IfFalse) {
   SmallVector<const Expr *> Reversed;

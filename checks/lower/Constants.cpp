@@ -1,4 +1,4 @@
-// Constants as the IR holds them.
+// Converts constants to their IR representation.
 
 #include "lower/Constants.h"
 #include "llvm/ADT/bit.h"

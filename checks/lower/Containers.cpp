@@ -1,5 +1,5 @@
-// Models of the containers. What is put into one escapes, so only the size and
-// the elements that are reached by index or key are followed.
+// Models of the standard containers. Inserted values escape, so only the size
+// and the elements accessed by index or key are tracked.
 
 #include "lower/LibraryModels.h"
 
@@ -13,7 +13,7 @@ ExprId LibraryModels::sizeOf(const Operand &Container) {
   return B.load(Container.Id, builtin::Size);
 }
 
-/// Loses track of the elements, and sets the size.
+/// Forgets the elements, and sets the size.
 void LibraryModels::resetContents(ExprId Container, ExprId Size) {
   Size = B.snapshot(Size);
   B.escape(Container);

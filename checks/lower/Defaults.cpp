@@ -1,5 +1,6 @@
-// The default constructor that the compiler writes only once somebody uses it.
-// A class is judged from its constructors, whether or not it has users here.
+// Synthesises implicit default constructors that Clang has not defined. Clang
+// defines one only when it is used, but the analysis starts from a class's
+// constructors even if this unit never calls them.
 
 #include "lower/FunctionLowering.h"
 
@@ -15,7 +16,7 @@ findDefaultConstructor(const CXXRecordDecl *Class) {
 }
 
 ir::Symbol UnitLowering::addDefaultConstructor(const CXXRecordDecl *Class) {
-  // Whoever fills in an aggregate is its constructor.
+  // An aggregate is initialised by its users, not by a constructor.
   if (Class->isAggregate() || Class->isInvalidDecl() || Class->isLambda() ||
       !Class->hasNonTrivialDefaultConstructor() || !Reach.reachesCuda(Class))
     return ir::NoSymbol;

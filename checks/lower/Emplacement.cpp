@@ -1,15 +1,14 @@
-// Finds the constructor that make_unique, emplace and their like end up
-// calling.
+// Finds the constructor that make_unique, emplace and similar functions call.
 //
-// Clang has resolved it deep inside the library, with all its conversions. That
-// one expression is lowered, with the forwarded parameters bound to the
-// operands.
+// Clang has already resolved the call and its conversions inside the library.
+// Only that expression is lowered, with the forwarded parameters bound to the
+// caller's operands.
 
 #include "lower/LibraryModels.h"
 
 namespace cudactx::lower {
 
-/// How many functions of the library one search looks into.
+/// The maximum number of library functions that one search visits.
 constexpr size_t MaxForwarders = 64;
 
 namespace {
@@ -40,7 +39,7 @@ private:
 
 } // namespace
 
-// Only a variadic template whose last parameters are the operands forwards.
+// Follow only variadic templates whose trailing parameters match the operands.
 void ConstructionFinder::follow(const FunctionDecl *F) {
   F = F ? definitionOf(F) : nullptr;
   const TemplateArgumentList *List =

@@ -1,8 +1,8 @@
-// Notices the code that Clang changed when it recovered from an error.
+// Detects code that Clang altered or dropped while recovering from an error.
 //
-// Where the error's place is known, that tells. It is not known in a preamble
-// or after a fatal error, and there a dropped statement leaves no node behind,
-// only text that no statement covers.
+// Error locations are used where they are known. They are not known in a
+// preamble or after a fatal error. There, a dropped statement shows up only as
+// source text that no AST node covers.
 
 #include "lower/ErrorRecovery.h"
 #include "clang/Basic/Diagnostic.h"
@@ -43,7 +43,7 @@ size_t ErrorFinder::countErrors(SourceRange Range) const {
   return std::upper_bound(First, Errors.end(), Text.getEnd()) - First;
 }
 
-/// An error between the methods may have cost the class a member.
+/// An error outside the method bodies may have dropped a member.
 bool ErrorFinder::hasErrors(const CXXRecordDecl *Class) const {
   Class = Class ? Class->getDefinition() : nullptr;
   if (!Class || Class->isLambda())
@@ -98,7 +98,7 @@ bool ErrorFinder::hasCodeBetween(SourceLocation After,
   return false;
 }
 
-/// Clang makes one up after a call that is typed only as far as its name.
+/// Clang assumes a missing semicolon after a half-typed call such as `foo`.
 bool ErrorFinder::lacksSemicolon(const Stmt *S) const {
   if (!isa<Expr>(S))
     return false;
@@ -126,7 +126,7 @@ bool ErrorFinder::hasErrors(const Stmt *S) const {
   if (const auto *Declarations = dyn_cast<DeclStmt>(S))
     return llvm::any_of(Declarations->decls(),
                         [](const Decl *D) { return D->isInvalidDecl(); });
-  // C makes up a declaration for a misspelled function.
+  // In C, a misspelled function is implicitly declared.
   if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
     if (const auto *F = dyn_cast<FunctionDecl>(Reference->getDecl()))
       return F->isInvalidDecl() ||

@@ -1,4 +1,4 @@
-// Notices the code that Clang changed when it recovered from an error.
+// Detects code that Clang altered or dropped while recovering from an error.
 
 #ifndef CUDACTX_LOWER_ERRORRECOVERY_H
 #define CUDACTX_LOWER_ERRORRECOVERY_H
@@ -7,8 +7,8 @@
 
 namespace cudactx::lower {
 
-/// Whether an error may have left the body different from what is written.
-/// \p Errors are those of Scope, which need not be all.
+/// Whether error recovery may have made the AST differ from the source.
+/// \p Errors is Scope::Errors, which may be incomplete.
 bool hasErrors(const FunctionDecl *F, ArrayRef<SourceLocation> Errors);
 bool hasErrors(const VarDecl *Variable, ArrayRef<SourceLocation> Errors);
 

@@ -1,4 +1,4 @@
-// Expressions that are scalars or that name a place.
+// Lowers scalar expressions and lvalues.
 
 #include "lower/FunctionLowering.h"
 
@@ -139,7 +139,7 @@ ExprId FunctionLowering::evaluateMember(const MemberExpr *E) {
                ? constantOrUnknown(E)
                : addressOf(E->getMemberDecl(), E->getMemberLoc());
   ExprId Address = addressOfField(Object, Field);
-  // In C, the member of a call's result is a value.
+  // In C, a member of a call's result is an rvalue.
   bool IsLoaded = Field->getType()->isReferenceType() ||
                   (E->isPRValue() && !isObject(E->getType()));
   return IsLoaded ? B.load(Address) : Address;

@@ -1,6 +1,6 @@
 // Lowers one function straight from the AST, much as code generation does.
 //
-// The class has a file for each of its sections.
+// Each section of the class is defined in its own source file.
 
 #ifndef CUDACTX_LOWER_FUNCTIONLOWERING_H
 #define CUDACTX_LOWER_FUNCTIONLOWERING_H
@@ -17,20 +17,21 @@ struct Cleanup {
     Destroy,
     CallAttribute, ///< Calls the function of `__attribute__((cleanup))`.
     Free,
-    Try, ///< Does nothing, and its Pad is the first handler.
+    Try, ///< Does nothing; Pad dispatches to the handlers.
   };
   Kind Is = Destroy;
   ExprId Address = Unknown;
   QualType Type;
   const VarDecl *Variable = nullptr;
-  /// A member under construction is destroyed by an exception alone.
+  /// Runs only during unwinding, as for the members of a partly constructed
+  /// object.
   bool OnlyOnUnwind = false;
-  /// A temporary that a reference keeps beyond its full expression.
+  /// A temporary whose lifetime is extended by a reference.
   bool IsExtended = false;
   bool IsInTry = false;
-  /// The statement whose end runs it; null for the function.
+  /// The statement at whose end it runs; null for function scope.
   const Stmt *Scope = nullptr;
-  /// Runs it for an exception, once some operation needs that.
+  /// Its landing pad, created when first needed.
   BlockId Pad = ir::NoBlock;
 };
 
@@ -41,7 +42,7 @@ public:
   explicit FunctionLowering(UnitLowering &Unit)
       : Unit(Unit), AST(Unit.AST), Type(Unit.Type), B(Out) {}
 
-  /// An object lowers one function, by one of these.
+  /// Call exactly one of these on each instance.
   ir::Function lowerFunction(const FunctionDecl *F);
   ir::Function lowerStatic(const VarDecl *Variable, ir::Function::Role Role);
   ir::Function lowerDefaultConstructor(const CXXRecordDecl *Class);
@@ -51,7 +52,8 @@ public:
 private:
   friend class LibraryModels;
 
-  /// Counts a level of recursion, and breaks the function if it is too large.
+  /// Tracks recursion depth, and marks the function as broken if it is too deep
+  /// or too large.
   class Nesting {
   public:
     explicit Nesting(FunctionLowering &L);
@@ -64,7 +66,8 @@ private:
 
   struct JumpTarget {
     BlockId Block = ir::NoBlock;
-    /// The number of cleanups there; unset for a label that is still ahead.
+    /// The cleanup stack depth at the target; unset for a label not yet
+    /// reached.
     std::optional<size_t> Depth;
   };
 
@@ -77,7 +80,7 @@ private:
   void initializeMembers(const CXXConstructorDecl *Constructor);
   void storeDynamicType(const CXXRecordDecl *Class);
   ir::Function finish();
-  /// Sets the place of the operations that follow.
+  /// Sets the location of subsequent operations.
   void at(SourceLocation Loc);
   ExprId markBroken();
 
@@ -117,11 +120,12 @@ private:
   void pushDestroy(ExprId Address, QualType T, bool OnlyOnUnwind = false);
   void run(const Cleanup &C);
   void popCleanups(size_t Depth);
-  /// Runs them for a jump, and leaves the stack as it is.
+  /// Emits the cleanups above \p Depth for a jump, without popping them.
   void runCleanups(size_t Depth, const VarDecl *Skipped = nullptr);
   void scope(const Stmt *S, Action Body);
   void fullExpression(Action Body);
-  /// The value of a full expression, taken before its temporaries end.
+  /// The value of a full expression, saved before its temporaries are
+  /// destroyed.
   ExprId fullValue(const Expr *E);
   BlockId unwindTarget();
   void unwind();
@@ -139,7 +143,7 @@ private:
   ExprId evaluateChoice(const AbstractConditionalOperator *E);
 
   // Expressions.cpp
-  /// Gives the value of a scalar prvalue, and the address of anything else.
+  /// Returns the value of a scalar prvalue, or the address of anything else.
   ExprId evaluate(const Expr *E);
   ExprId evaluateOther(const Expr *E);
   ExprId constantOrUnknown(const Expr *E);
@@ -191,7 +195,8 @@ private:
   void destroy(ExprId Address, QualType T, bool IsVirtual = false);
   void pushMembers(ExprId Object, const CXXRecordDecl *Class);
   void deleteObject(ExprId Pointer, QualType T, bool IsArray);
-  /// Calls \p Visit with the parts of an object, and says if it got them all.
+  /// Calls \p Visit for each scalar in two objects of type \p T. Returns
+  /// whether it visited all of them.
   bool forEachScalar(ExprId First, ExprId Second, QualType T,
                      llvm::function_ref<bool(ExprId, ExprId, QualType)> Visit);
 
@@ -218,7 +223,7 @@ private:
   Builder B;
   const FunctionDecl *Function = nullptr;
 
-  /// The addresses of variables, and for a reference of what it refers to.
+  /// The address of each variable or, for a reference, of its referent.
   llvm::DenseMap<const ValueDecl *, ExprId> Variables;
   /// Expressions that have been evaluated ahead of their use.
   llvm::DenseMap<const Expr *, ExprId> Substitutes;
@@ -237,19 +242,20 @@ private:
   llvm::DenseMap<const LabelDecl *, JumpTarget> Labels;
   llvm::DenseMap<const SwitchCase *, BlockId> Cases;
   std::optional<ParentMap> Parents;
-  /// The exit of the loop whose condition is being lowered, if it counts.
+  /// The exit block of the loop whose condition is being lowered.
   BlockId CountedExit = ir::NoBlock;
 
-  /// The construction that is a whole statement.
+  /// The temporary, if any, that forms the whole current statement.
   const Expr *DiscardedTemporary = nullptr;
-  /// Flags that every call gets here.
+  /// Flags added to every call emitted while this is set.
   uint16_t ExtraFlags = 0;
-  /// Library code is being expanded, so the place stays that of its caller.
+  /// Set while expanding library code, which keeps the location of its call
+  /// site.
   bool IsLocationPinned = false;
   unsigned Depth = 0;
 };
 
-/// Skips the nodes that only stand for another expression.
+/// Skips AST nodes that only wrap another expression.
 const Expr *skipWrappers(const Expr *E);
 
 /// Arrays up to this length are built, copied and destroyed element by element.

@@ -1,4 +1,4 @@
-// The frame of a function: its signature, parameters, members and ending.
+// Lowers a function's signature, parameters, member initialisers and epilogue.
 
 #include "lower/ErrorRecovery.h"
 #include "lower/FunctionLowering.h"
@@ -95,7 +95,7 @@ void FunctionLowering::describe(const FunctionDecl *F) {
   }
 }
 
-/// Returns the address of what the parameter's name stands for.
+/// Returns the address of the parameter or, for a reference, of its referent.
 ExprId FunctionLowering::addParameter(StringRef Name, QualType T) {
   Out.Parameters.push_back(
       {Name.str(), Unit.requireRecord(pointeeOrSelf(T)), isContext(T)});
@@ -180,7 +180,7 @@ static bool isDirectBase(const CXXRecordDecl *Class, QualType T) {
   });
 }
 
-// Each class builds and ends its direct bases, be they virtual or not.
+// Each class constructs and destroys its direct bases, even virtual ones.
 void FunctionLowering::initializeMembers(
     const CXXConstructorDecl *Constructor) {
   const CXXRecordDecl *Class = Constructor->getParent();

@@ -1,11 +1,11 @@
-// Variables with static storage: how they start out, are built and are ended.
+// Lowers the initialisation and destruction of variables with static storage.
 
 #include "lower/ErrorRecovery.h"
 #include "lower/FunctionLowering.h"
 
 namespace cudactx::lower {
 
-/// Whether code has to run to give the variable its first value.
+/// Whether the variable needs dynamic initialisation or a constructor call.
 static bool isInitializedByCode(const VarDecl *Variable, Types &Type) {
   const Expr *Init = Variable->getInit();
   if (!Init || Init->isValueDependent() ||
@@ -44,14 +44,15 @@ void UnitLowering::describeGlobal(const VarDecl *Variable) {
   Result.InitialValue = initialValueOf(Variable, Type);
   auto Add = [&](ir::Function::Role Role) {
     ir::Function F = FunctionLowering(*this).lowerStatic(Variable, Role);
-    // That of a local static is broken if it reads the function's variables.
+    // A local static's initialiser cannot be lowered separately if it reads the
+    // function's locals.
     if (F.IsBroken && Result.Function)
       return ir::NoSymbol;
     return Out.Functions.emplace_back(std::move(F)).Id;
   };
   if (isInitializedByCode(Variable, Type))
     Result.Initializer = Add(ir::Function::Role::StaticInitializer);
-  // A thread's variables end before the exit handlers run.
+  // Thread-local variables are destroyed before the exit handlers run.
   if (Type.needsDestruction(Variable->getType()) &&
       !Variable->isNoDestroy(AST) && !Variable->getTLSKind())
     Result.Finalizer = Add(ir::Function::Role::StaticFinalizer);
@@ -72,7 +73,7 @@ ir::Function FunctionLowering::lowerStatic(const VarDecl *Variable,
   Out.IsNoexcept = !Variable->isStaticLocal() || !Initializes;
   ExprId Address = B.global(Unit.Names.mention(Variable));
   QualType T = Variable->getType();
-  // The elements of a container are out of sight, so one stands for all.
+  // Container elements are not tracked, so destroy one representative element.
   while (!Initializes &&
          llvm::is_contained({Model::Sequence, Model::Associative},
                             Type.modelOf(T))) {

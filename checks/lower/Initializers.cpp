@@ -1,4 +1,4 @@
-// Expressions that build an object at a given address.
+// Lowers expressions that construct an object at a given address.
 
 #include "lower/FunctionLowering.h"
 
@@ -10,7 +10,8 @@ void FunctionLowering::initialize(ExprId Dest, const Expr *E) {
     markBroken();
     return;
   }
-  // A glvalue binds a reference, but for the literal that fills an array.
+  // Here a glvalue binds a reference, except a string literal that initialises
+  // an array.
   if (isa<StringLiteral>(E->IgnoreParens()))
     return;
   if (E->isPRValue() && isObject(E->getType()))
@@ -124,7 +125,7 @@ void FunctionLowering::initializeList(ExprId Dest, const Expr *E,
     Build();
 }
 
-/// An exception from a later part destroys this one.
+/// Initialises a subobject, which is destroyed if a later initialiser throws.
 void FunctionLowering::initializePart(ExprId Dest, const Expr *E) {
   initialize(Dest, E);
   if (E->isPRValue())

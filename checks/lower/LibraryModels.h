@@ -1,7 +1,8 @@
-// Expands calls of the C and C++ libraries into what they do.
+// Expands calls to the C and C++ libraries into equivalent IR.
 //
-// A model gives the result of the call, or nothing if it does not apply and has
-// emitted nothing. The call is then opaque, which loses facts and invents none.
+// A model returns the call's result, or std::nullopt if it does not apply, in
+// which case it has emitted nothing. The call then stays opaque, which is
+// conservative.
 
 #ifndef CUDACTX_LOWER_LIBRARYMODELS_H
 #define CUDACTX_LOWER_LIBRARYMODELS_H
@@ -46,7 +47,7 @@ private:
   void constructOptional(const Operand &Dest, const Operand &Source);
   Operand partOf(const Operand &Pair, unsigned Index);
   Operand valueIn(const Operand &Optional);
-  /// What is not zero just when the object converts to true.
+  /// A value that is non-zero exactly when the object converts to true.
   Result truthOf(const Operand &Object);
 
   // SmartPointers.cpp
@@ -73,10 +74,10 @@ private:
   ExprId sizeOf(const Operand &Container);
 
   // Callables.cpp
-  /// Calls a function, pointer, member pointer or function object. \p Site says
-  /// how, and is otherwise empty.
+  /// Calls a function, function pointer, member pointer or function object.
+  /// \p Site supplies only the kind, flags and result address.
   ExprId invoke(CallSite Site, const Operand &Callable, ArrayRef<Operand> Args);
-  /// The object that a pointer, smart pointer or reference wrapper stands for.
+  /// The object that a pointer, smart pointer or reference wrapper refers to.
   ExprId objectOf(const Operand &Arg);
   Result functionMethod(CallSite &Site);
   Result startThread(CallSite &Site);
@@ -95,7 +96,8 @@ private:
   Types &Type;
 };
 
-/// Of several methods, the one that takes such arguments; null if in doubt.
+/// The overload that best matches \p Args; null if there is none or it is
+/// ambiguous.
 const CXXMethodDecl *chooseOverload(ArrayRef<const CXXMethodDecl *> Candidates,
                                     ArrayRef<QualType> Args);
 SmallVector<QualType, 4> typesOf(ArrayRef<Operand> Args);

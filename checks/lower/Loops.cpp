@@ -1,4 +1,4 @@
-// Loops.
+// Lowers loops.
 
 #include "lower/FunctionLowering.h"
 
@@ -109,7 +109,8 @@ void FunctionLowering::lowerIndexLoop(const CXXForRangeStmt *For,
   B.branch(B.binary(Operator::Less, Index, Size), Start, Exit,
            /*IsCountedLoopTest=*/true);
   B.enter(Start);
-  // A map's pairs go by position, and never meet its values, which go by key.
+  // A map is indexed by position here and by key elsewhere, so these elements
+  // do not alias its values.
   Substitutes[Element] = B.element(Container, Index);
   loopBody(Exit, Cleanups.size(), [&] { lowerRangeBody(For); });
   B.assign(Counter, B.binary(Operator::Add, Index, B.constant(1)));

@@ -1,4 +1,5 @@
-// Lowers what the gate selects, and then whatever that turns out to need.
+// Lowers the declarations that ReachabilityFilter selects, and their
+// dependencies.
 
 #include "lower/FunctionLowering.h"
 
@@ -20,8 +21,8 @@ UnitLowering::UnitLowering(ASTContext &AST, const api::Recognizer &Api,
       Callee(AST, Api, Origin, Bound), Wanted(Wanted),
       Reach(AST, Wanted, Origin, Names, Bound, Callee) {}
 
-/// Each unit that uses an inline function has its own copy, and most that a
-/// unit is handed through nested includes it never uses.
+/// Inline functions from indirectly included headers are mostly unused, and any
+/// unit that does use one has its own copy.
 static bool isLoweredOnlyIfUsed(const DeclaratorDecl *D) {
   ASTContext &AST = D->getASTContext();
   const SourceManager &Sources = AST.getSourceManager();
@@ -63,7 +64,8 @@ void UnitLowering::lower(const NamedDecl *D) {
     describeRecord(cast<RecordDecl>(D));
 }
 
-// A class is judged by running its constructors into its destructor.
+// The analysis of a class runs each of its constructors and then its
+// destructor.
 void UnitLowering::requireSpecialMembers(const CXXRecordDecl *Class) {
   if (!ClassesWithSpecialMembers.insert(Class).second)
     return;
@@ -80,7 +82,8 @@ bool UnitLowering::isFollowed(const FunctionDecl *F) {
   lower::Origin From = Origin.of(Definition ? Definition : F);
   if (From != Origin::System)
     return From == Origin::User;
-  // A guard's dismiss() reaches nothing itself, but steers its destructor.
+  // A method such as a guard's dismiss() does not reach CUDA, but affects what
+  // the destructor does.
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
   return Reach.reachesCuda(F) ||
          (Method && Reach.reachesCuda(Method->getParent()));

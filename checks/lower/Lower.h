@@ -15,9 +15,8 @@ class SourceLocation;
 namespace cudactx::lower {
 
 struct Scope {
-  /// Lower the user's functions though they do not reach CUDA, since any call
-  /// may turn out to once units are linked. Otherwise only those that reach it
-  /// are lowered. Either way, so is everything that they call.
+  /// Also lower user functions that do not reach CUDA in this unit, since they
+  /// may after linking. Callees of lowered functions are always lowered.
   bool Everything = false;
   /// Functions and slots that are known to reach CUDA in other units.
   const llvm::DenseSet<ir::Symbol> *ReachCuda = nullptr;
@@ -25,7 +24,7 @@ struct Scope {
   llvm::ArrayRef<clang::SourceLocation> Errors;
 };
 
-/// Leaves Spelling, which only fixes need, to captureSyntax().
+/// Does not fill in Spelling, which only fixes need; see captureSyntax().
 ir::Unit lowerUnit(clang::ASTContext &Context, const api::Recognizer &Api,
                    const Scope &Wanted);
 

@@ -1,11 +1,11 @@
-// Clears, copies and destroys whole objects.
+// Zeroes, copies and destroys whole objects.
 
 #include "lower/FunctionLowering.h"
 #include "lower/LibraryModels.h"
 
 namespace cudactx::lower {
 
-/// How many scalars a copy looks at, and how many of them it keeps.
+/// The maximum number of scalars that a copy visits, and that it copies.
 constexpr size_t MaxVisitedScalars = 256;
 constexpr size_t MaxCopiedScalars = 48;
 
@@ -82,7 +82,8 @@ void FunctionLowering::forget(ExprId Dest, QualType T) {
     B.forget(Dest);
 }
 
-/// Handles come first, then other pointers, flags and numbers.
+/// Which scalars to keep in a large copy: handles, then other pointers, flags
+/// and numbers.
 static unsigned copyRank(QualType T) {
   if (isContext(T) || resourceOf(T) != api::Resource::None)
     return 0;
@@ -189,7 +190,7 @@ void FunctionLowering::assignFrom(ExprId Dest, QualType T,
     return;
   if (!Type.needsDestruction(T))
     return constructFrom(Dest, T, Source);
-  // The old value may own the source, so it ends last.
+  // The old value may own the source, so destroy it last.
   ExprId Old = B.newLocal();
   constructFrom(Old, T, Operand::xvalue(Dest, T));
   constructFrom(Dest, T, Source);

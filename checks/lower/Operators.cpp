@@ -1,4 +1,4 @@
-// The built-in operators.
+// Lowers the built-in operators.
 
 #include "lower/FunctionLowering.h"
 
@@ -37,7 +37,8 @@ ExprId FunctionLowering::compute(BinaryOperatorKind Kind, const Operand &Left,
 
   std::optional<int64_t> First = B.constantOf(Left.Id);
   std::optional<int64_t> Second = B.constantOf(Right.Id);
-  // Large unsigned values are held as negative ones, which spoils their order.
+  // Large unsigned values are represented as negative, which breaks their
+  // ordering.
   if (Left.Type->isUnsignedIntegerOrEnumerationType()) {
     if (Second == 0 && (Kind == BO_GT || Kind == BO_LE))
       return Kind == BO_GT ? B.isNonZero(Left.Id) : B.isZero(Left.Id);

@@ -1,4 +1,4 @@
-// Tells the code that is worth reading from the libraries that are not.
+// Classifies declarations as user, system or library code.
 
 #include "lower/Origins.h"
 #include "llvm/Support/Path.h"
@@ -47,7 +47,7 @@ Origin Origins::of(const Decl *D) {
   if (const auto *F = dyn_cast<FunctionDecl>(D);
       F && F->getBuiltinID() && !F->hasBody())
     return Origin::Library;
-  // The place decides for std, where users specialise hash and default_delete.
+  // For std, go by location, since users specialise hash and default_delete.
   Origin Place = ofPlace(D->getLocation());
   if (Place == Origin::System && isOneOf(Namespace, {"std", "__gnu_cxx"}))
     return Origin::Library;
@@ -67,8 +67,8 @@ Origin Origins::ofPlace(SourceLocation Loc) {
   return Sources.isInSystemHeader(Loc) ? Origin::System : Origin::User;
 }
 
-// The toolkit is often found through -I, and so is no system header. Its
-// directory may be shared, as /usr/include is, so the name counts too.
+// The toolkit is often included with -I, so its headers are not system headers.
+// Its directory may be shared, like /usr/include, so check the file name too.
 bool Origins::isToolkitHeader(FileID File) {
   OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
   if (!Entry || File == Sources.getMainFileID())

@@ -1,4 +1,4 @@
-// Tells the code that is worth reading from the libraries that are not.
+// Classifies declarations as user, system or library code.
 
 #ifndef CUDACTX_LOWER_ORIGINS_H
 #define CUDACTX_LOWER_ORIGINS_H
@@ -10,7 +10,7 @@ namespace cudactx::lower {
 
 enum class Origin : uint8_t {
   User,
-  /// A system header, which is followed where it leads to CUDA.
+  /// A system header. Its functions are lowered only if they reach CUDA.
   System,
   /// The standard library, Boost, the CUDA toolkit, a runtime library or a
   /// builtin: recognised, modelled or opaque, and never lowered.
@@ -41,8 +41,8 @@ private:
 /// The name of the outermost namespace that \p D is or is in.
 StringRef topNamespaceOf(const Decl *D);
 
-/// The declaration whose body runs on the host, if there is one in this unit. A
-/// defaulted destructor counts even if Clang has not written its body.
+/// The host-side definition of \p F in this unit, if any. A defaulted
+/// destructor counts even if Clang has not generated its body.
 const FunctionDecl *definitionOf(const FunctionDecl *F);
 
 } // namespace cudactx::lower

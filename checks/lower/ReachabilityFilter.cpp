@@ -5,7 +5,8 @@
 
 namespace cudactx::lower {
 
-/// Whether a file of the user's has a string that starts like a CUDA function.
+/// Whether a user file has a string literal that starts like a CUDA function
+/// name.
 static bool hasEntryPointString(const SourceManager &Sources) {
   for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I) {
     const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
@@ -78,7 +79,8 @@ void ReachabilityFilter::collect(const Decl *D) {
            CXXRecordDecl, FunctionDecl, VarDecl, RedeclarableTemplateDecl,
            FriendDecl>(D))
     return;
-  // A system header may open a linkage block around one of the user's.
+  // Only named declarations are filtered: a system header may open a linkage
+  // block around a user header.
   if (isa<NamedDecl>(D) && !Origin.isUser(D))
     return;
   auto CollectInstances = [&](const auto *Template) {
@@ -108,7 +110,7 @@ void ReachabilityFilter::collect(const Decl *D) {
 
 void ReachabilityFilter::collectFunction(const FunctionDecl *F) {
   const FunctionDecl *Definition = definitionOf(F);
-  // What the compiler writes for a class matters only where it is used.
+  // Implicit members, except destructors, matter only where they are used.
   if (Definition && (!F->isImplicit() || isa<CXXDestructorDecl>(F)))
     Definitions.insert(Definition);
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
@@ -193,7 +195,8 @@ void ReachabilityFilter::expandRecord(NodeId Id, const CXXRecordDecl *R) {
     useType(Id, Field->getType());
   for (const CXXBaseSpecifier &Base : R->bases())
     useType(Id, Base.getType());
-  // The walk over the declarations sees neither system headers nor a preamble.
+  // collect() skips system headers and the preamble, so add their virtual
+  // methods here.
   if (R->isDynamicClass())
     for (const CXXMethodDecl *Method : R->methods())
       if (Method->isVirtual())
@@ -244,7 +247,7 @@ void ReachabilityFilter::scan(NodeId Id, const Stmt *Root) {
   }
 }
 
-/// Whoever writes a context to a field or a global bears on who owns it.
+/// Storing a context in a field or global affects who owns it.
 static bool storesContext(const BinaryOperator *E) {
   if (E->getOpcode() != BO_Assign || !E->getType()->isPointerType())
     return false;
@@ -252,7 +255,7 @@ static bool storesContext(const BinaryOperator *E) {
   return Place && isSharedSlot(Place) && isContext(E->getLHS()->getType());
 }
 
-/// Returns whether the children are worth a visit.
+/// Returns whether to visit the children.
 bool ReachabilityFilter::visit(NodeId Id, const Stmt *S) {
   switch (S->getStmtClass()) {
   case Stmt::DeclRefExprClass:

@@ -1,7 +1,7 @@
 // Finds the declarations that can reach CUDA, so that no others are lowered.
 //
-// It builds a graph of functions, slots, globals and records in one cheap pass.
-// The graph errs toward having an edge: one too many only costs time.
+// It builds a use graph of functions, slots, globals and records in one cheap
+// pass. The graph over-approximates, since an extra edge only costs time.
 
 #ifndef CUDACTX_LOWER_REACHABILITYFILTER_H
 #define CUDACTX_LOWER_REACHABILITYFILTER_H
@@ -31,7 +31,7 @@ public:
   }
   /// A record reaches CUDA if the destruction of its objects can.
   bool reachesCuda(const Decl *D) const;
-  /// The methods that directly override one.
+  /// The methods that directly override \p M.
   ArrayRef<const CXXMethodDecl *> overridersOf(const CXXMethodDecl *M) const;
 
 private:

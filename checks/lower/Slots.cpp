@@ -1,4 +1,5 @@
-// Finds out what is stored in the variables and fields that get called.
+// Finds what is stored in each slot: a variable or field that holds a function
+// pointer.
 
 #include "lower/Slots.h"
 #include "lower/Types.h"
@@ -48,8 +49,8 @@ const FunctionDecl *convertedLambda(const Expr *E) {
   return Bodies.size() == 1 ? Bodies.front() : nullptr;
 }
 
-/// Whether a string is shaped like a function of another vendor's interface,
-/// such as "hipCtxPushCurrent".
+/// Whether a string looks like a function of another vendor's API, such as
+/// "hipCtxPushCurrent".
 static bool isForeignEntryPoint(StringRef Name) {
   return isValidAsciiIdentifier(Name) && isLowercase(Name.front()) &&
          !Name.starts_with("cu") && !Name.contains("_cu") &&
@@ -128,7 +129,7 @@ void Slots::bindAddresses(ArrayRef<const Expr *> Items,
     if (Address && Address->getOpcode() == UO_AddrOf)
       Item = Address->getSubExpr();
     const ValueDecl *Named = Item->isLValue() ? slotOf(Item) : nullptr;
-    // A `void *` may as well be the handle of the library.
+    // Prefer a function pointer, since a `void *` may be the library handle.
     if (Named && !isa<FunctionDecl>(Named) &&
         mayHoldFunction(Named->getType()) &&
         (!Slot || !functionTypeOf(Slot->getType())))
@@ -166,7 +167,7 @@ void Slots::bind(const ValueDecl *Slot, const Expr *Value,
 }
 
 void Slots::add(const ValueDecl *Slot, const SlotSource &Source) {
-  // A loader may pass every function through one local, so take its latest.
+  // A loader may reuse one local for every function, so take its latest value.
   SlotSource Latest = Source;
   if (isa_and_nonnull<VarDecl>(Source.Value) && !isSharedSlot(Source.Value)) {
     ArrayRef<SlotSource> Earlier = sourcesOf(Source.Value);

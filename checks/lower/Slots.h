@@ -1,4 +1,5 @@
-// Finds out what is stored in the variables and fields that get called.
+// Finds what is stored in each slot: a variable or field that holds a function
+// pointer.
 
 #ifndef CUDACTX_LOWER_SLOTS_H
 #define CUDACTX_LOWER_SLOTS_H
@@ -8,13 +9,13 @@
 
 namespace cudactx::lower {
 
-/// Something that a slot is given.
+/// A value stored in a slot.
 struct SlotSource {
   /// A function, or another slot.
   const ValueDecl *Value = nullptr;
-  /// Or else the string by which a function is looked up.
+  /// Otherwise, the name by which the function is looked up, as with dlsym.
   StringRef Name;
-  /// The global whose initialiser does it, or the function that does.
+  /// The global whose initialiser, or the function whose body, does the store.
   const NamedDecl *Table = nullptr;
 };
 
@@ -41,13 +42,14 @@ private:
 /// The canonical variable, field or function that \p E names, through casts,
 /// `*`, `&` and subscripts.
 const ValueDecl *slotOf(const Expr *E);
-/// The expression that names it.
+/// The subexpression that slotOf() reads the name from.
 const Expr *stripToSlot(const Expr *E);
 
-/// Whether other functions can see it: it is a field or has static storage.
+/// Whether other functions can access \p D: it is a field or has static
+/// storage.
 bool isSharedSlot(const ValueDecl *D);
 
-/// The name of a function, if \p E is a call that is given one as a string.
+/// If \p E is a call with a function name as a string argument, that name.
 StringRef lookedUpName(const Expr *E);
 
 /// The function that a lambda converts to, if \p E is that conversion.

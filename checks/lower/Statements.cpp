@@ -1,4 +1,4 @@
-// Statements other than loops.
+// Lowers statements other than loops.
 
 #include "lower/FunctionLowering.h"
 
@@ -86,7 +86,7 @@ void FunctionLowering::lower(const Stmt *S) {
     // Computed goto and coroutines end up here.
     if (!isOpenMPDirective(S))
       markBroken();
-    // A parallel region is taken as one of its threads sees it.
+    // Lower an OpenMP parallel region as if one thread ran it.
     for (const Stmt *Region : S->children())
       lower(Region);
   }
@@ -132,7 +132,7 @@ void FunctionLowering::declare(const VarDecl *Variable) {
       declare(Part->getHoldingVar());
 }
 
-/// Whether the last thing that a statement does is to leave.
+/// Whether a statement ends in a jump, return, throw or noreturn call.
 static bool endsInJump(const Stmt *S) {
   while (S) {
     if (const auto *Block = dyn_cast<CompoundStmt>(S))
@@ -151,7 +151,7 @@ static bool endsInJump(const Stmt *S) {
   return isa_and_nonnull<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt>(S);
 }
 
-// A chain of `else if` is a loop here, since it can be thousands long.
+// Iterates over `else if` chains, which can be too deep for recursion.
 void FunctionLowering::lowerIf(const IfStmt *If) {
   BlockId After = B.newBlock();
   const Stmt *Else = nullptr;
@@ -242,8 +242,8 @@ FunctionLowering::targetOf(const LabelDecl *Label) {
   return Target;
 }
 
-// No jump may pass the start of a cleanup. So those that hold at a label ahead
-// are the present ones whose scope encloses it.
+// A jump cannot bypass an initialisation. So the cleanups active at a later
+// label are the current ones whose scope encloses it.
 void FunctionLowering::lowerGoto(const GotoStmt *Goto) {
   JumpTarget Target = targetOf(Goto->getLabel());
   if (!Target.Depth) {

@@ -1,4 +1,4 @@
-// Gives declarations and source locations an identity outside the AST.
+// Maps declarations and source locations to symbols and locations in the IR.
 
 #include "lower/Symbols.h"
 #include "clang/Index/USRGeneration.h"
@@ -61,7 +61,8 @@ ir::Symbol Symbols::of(const NamedDecl *D) {
   D = cast<NamedDecl>(D->getCanonicalDecl());
   if (ir::Symbol Id = Known.lookup(D))
     return Id;
-  // Two lambdas from one use of a macro have the same USR.
+  // Two lambdas from one macro expansion have the same USR, so rehash on a
+  // collision.
   ir::Symbol Id = identify(D);
   for (unsigned Attempt = Taken.size(); !Taken.insert(Id).second; ++Attempt)
     Id = deriveSymbol(Id, Twine(Attempt));

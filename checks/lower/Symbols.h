@@ -1,4 +1,4 @@
-// Gives declarations and source locations an identity outside the AST.
+// Maps declarations and source locations to symbols and locations in the IR.
 
 #ifndef CUDACTX_LOWER_SYMBOLS_H
 #define CUDACTX_LOWER_SYMBOLS_H
@@ -16,7 +16,7 @@ public:
   ir::Symbol of(const NamedDecl *D);
   /// Like of(), and lists the field or global in Unit::Names.
   ir::Symbol mention(const ValueDecl *D);
-  /// What a handler and a throw of this type agree on.
+  /// The symbol used to match a throw of type \p T with its handlers.
   ir::Symbol ofException(QualType T);
 
   ir::Location locate(SourceLocation Loc);
@@ -34,7 +34,7 @@ private:
   llvm::StringMap<uint32_t> Paths;
 };
 
-/// The symbol of something that belongs to \p Parent and has no declaration.
+/// A symbol for a synthetic entity that belongs to \p Parent.
 ir::Symbol deriveSymbol(ir::Symbol Parent, const Twine &Name);
 
 /// For messages: "upload", "Plan::~Plan", "the lambda".

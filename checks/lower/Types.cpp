@@ -1,4 +1,4 @@
-// Sorts types by how their objects are represented, copied and destroyed.
+// Classifies types by how their objects are represented, copied and destroyed.
 
 #include "lower/Types.h"
 
@@ -134,7 +134,7 @@ static Model modelOfName(StringRef Name) {
       .Default(Model::Opaque);
 }
 
-/// Whether a deleter makes its unique_ptr hold something that is no scalar.
+/// Whether a deleter declares a class as its unique_ptr's `pointer` type.
 static bool declaresPointerClass(QualType Deleter) {
   const RecordDecl *Record = recordOf(Deleter.getNonReferenceType());
   return Record && llvm::any_of(Record->decls(), [](const Decl *D) {
@@ -215,7 +215,8 @@ bool Types::needsDestruction(const RecordDecl *R) {
   const auto *Class = dyn_cast<CXXRecordDecl>(R);
   if (!Class || !Class->hasDefinition())
     return false;
-  // The entry ends the recursion for a class with a vector of its own kind.
+  // Insert first, to stop the recursion for a class that contains a vector of
+  // itself.
   if (auto [Entry, IsNew] = Destroyed.try_emplace(R, false); !IsNew)
     return Entry->second;
   auto Needs = [&](const auto &Part) { return needsDestruction(Part); };

@@ -1,4 +1,4 @@
-// Sorts types by how their objects are represented, copied and destroyed.
+// Classifies types by how their objects are represented, copied and destroyed.
 
 #ifndef CUDACTX_LOWER_TYPES_H
 #define CUDACTX_LOWER_TYPES_H
@@ -15,7 +15,7 @@ enum class Model : uint8_t {
   SharedPtr,
   Optional,
   Pair,
-  Atomic,    ///< The value lies at the object's own address.
+  Atomic,    ///< The value is stored at the object's own address.
   Function,  ///< std::function.
   Reference, ///< std::reference_wrapper.
   OnceFlag,
@@ -31,7 +31,7 @@ public:
 
   Model modelOf(QualType T);
   Model modelOf(const RecordDecl *R);
-  /// Whether the end of such an object may matter to a context.
+  /// Whether destroying such an object may affect a context.
   bool needsDestruction(QualType T);
   bool needsDestruction(const RecordDecl *R);
   /// What an array, container, optional or smart pointer holds, or else null.
@@ -57,14 +57,14 @@ const RecordDecl *recordOf(QualType T);
 
 /// The type that is template argument \p Index of a class, or else null.
 QualType templateArgument(const RecordDecl *R, unsigned Index);
-/// The same, with its typedefs if \p T is written with them.
+/// Likewise, but keeps any typedefs that \p T is written with.
 QualType templateArgument(QualType T, unsigned Index);
 
 /// Sees through references and pointers to functions and to methods.
 const FunctionType *functionTypeOf(QualType T);
 
-/// Whether a typedef of \p T, or the struct that it is or points to, has a name
-/// that passes the test.
+/// Whether \p Test accepts the name of a typedef of \p T, or of the struct that
+/// \p T is or points to.
 bool hasTypeName(QualType T, llvm::function_ref<bool(StringRef)> Test);
 api::Resource resourceOf(QualType T);
 bool isContext(QualType T);

@@ -1,4 +1,4 @@
-// What the functions of one unit share while they are lowered.
+// State shared while lowering the functions of one translation unit.
 
 #ifndef CUDACTX_LOWER_UNITLOWERING_H
 #define CUDACTX_LOWER_UNITLOWERING_H
@@ -8,23 +8,24 @@
 
 namespace cudactx::lower {
 
-/// Lowers what the gate selects, and then whatever that turns out to need.
+/// Lowers the declarations that ReachabilityFilter selects, and their
+/// dependencies.
 class UnitLowering {
 public:
   UnitLowering(ASTContext &AST, const api::Recognizer &Api, const Scope &Wanted,
                ir::Unit &Out);
   void run();
 
-  /// These return the symbol, and see to it that the unit describes it.
+  /// These return the symbol, and queue the declaration for lowering.
   ir::Symbol require(const FunctionDecl *F);
   ir::Symbol requireGlobal(const VarDecl *Variable);
   /// Takes a virtual method, or a field or global that holds functions.
   ir::Symbol requireSlot(const ValueDecl *Slot);
-  /// NoSymbol for a type that is no record, or is one of a library.
+  /// Returns NoSymbol for a non-record type or a library class.
   ir::Symbol requireRecord(QualType T);
   ir::Symbol requireRecord(const RecordDecl *R);
-  /// The function that a pointer to \p F points to. For a CUDA function it is
-  /// one that makes the call at \p Loc.
+  /// The symbol to use for the address of \p F. For a CUDA function it is a
+  /// thunk that makes the call at \p Loc.
   ir::Symbol requireAddress(const FunctionDecl *F, SourceLocation Loc);
   void addDeleter(ir::Symbol Function);
 
@@ -44,7 +45,8 @@ private:
   void lower(const NamedDecl *D);
   void requireSpecialMembers(const CXXRecordDecl *Class);
   void describeGlobal(const VarDecl *Variable);
-  /// Returns NoSymbol unless the class has one that nothing has used.
+  /// Returns NoSymbol unless the class has an implicit or defaulted default
+  /// constructor that Clang has not defined.
   ir::Symbol addDefaultConstructor(const CXXRecordDecl *Class);
   void describeRecord(const RecordDecl *R);
   ir::Field describeField(const FieldDecl *Field);
@@ -53,7 +55,7 @@ private:
   void bindOverriders(const CXXRecordDecl *Class);
 
   ReachabilityFilter Reach;
-  /// Functions, globals and records. Those not yet lowered are at the end.
+  /// The worklist of functions, globals and records.
   llvm::SetVector<const NamedDecl *> Required;
   llvm::DenseSet<const ValueDecl *> RequiredSlots;
   llvm::DenseSet<const CXXRecordDecl *> ClassesWithSpecialMembers;

@@ -25,7 +25,8 @@ LibraryModels::Result LibraryModels::expand(CallSite &Site) {
   return Unknown;
 }
 
-/// Whether a call can neither touch a handle nor answer a question.
+/// Whether a call can be dropped: it cannot access a handle or return a value
+/// worth branching on.
 bool LibraryModels::isInert(const CallSite &Site) {
   auto IsInert = [&](const Operand &Arg) {
     QualType T = Arg.Type;
@@ -87,7 +88,7 @@ LibraryModels::Result LibraryModels::expandFunction(CallSite &Site) {
     return Unknown;
   }
   if (Name.starts_with("__throw_") || Name == "rethrow_exception") {
-    // No handler names this type, so only one for all exceptions catches it.
+    // Throw a unique type, which only `catch (...)` matches.
     L.raise({deriveSymbol(ir::NoSymbol, Name)});
     return Unknown;
   }

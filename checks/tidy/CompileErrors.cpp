@@ -24,7 +24,7 @@ void CompileErrors::HandleDiagnostic(DiagnosticsEngine::Level Level,
   ForwardingDiagnosticConsumer::HandleDiagnostic(Level, Info);
   if (Level < DiagnosticsEngine::Error || Info.getLocation().isInvalid())
     return;
-  // An error that a flag could turn off leaves the AST whole.
+  // A warning promoted to an error leaves the AST intact.
   DiagnosticIDs &Kinds = *Engine->getDiagnosticIDs();
   if (!Kinds.getWarningOptionForDiag(Info.getID()).empty())
     return;

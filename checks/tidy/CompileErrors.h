@@ -1,4 +1,5 @@
-// Notes where the compiler reports errors, which the AST does not always show.
+// Records where the compiler reports errors, which the AST does not always
+// show.
 
 #ifndef CUDACTX_TIDY_COMPILEERRORS_H
 #define CUDACTX_TIDY_COMPILEERRORS_H
@@ -7,7 +8,8 @@
 
 namespace cudactx {
 
-/// Stands in front of the engine's consumer for as long as it lives.
+/// Intercepts the engine's diagnostics for its lifetime, and forwards them to
+/// the original consumer.
 class CompileErrors : public clang::ForwardingDiagnosticConsumer {
 public:
   explicit CompileErrors(clang::DiagnosticsEngine &Engine);

@@ -23,10 +23,10 @@ using OptionLookup =
 struct Configuration {
   rules::Options Rules;
   api::Recognizer Api;
-  /// What Api was made from, for keying anything that depends on it.
+  /// The option values that Api was built from, for use in cache keys.
   std::string Wrappers;
   std::string RuntimeLibraries;
-  /// As it was written, or empty. findSummaries() tells which file it means.
+  /// The path as written, or empty. findSummaries() resolves it.
   std::string Summaries;
 };
 
@@ -39,8 +39,8 @@ readConfiguration(rules::Options::CheckSet Enabled, OptionLookup Lookup);
 /// Every key that readConfiguration() may look up.
 std::vector<std::string> optionKeys();
 
-/// The keys and values that would give \p Config back. Each key is that of an
-/// enabled check, since --dump-config drops all others.
+/// Keys and values that reproduce \p Config. Each key belongs to an enabled
+/// check, since --dump-config drops all others.
 std::vector<std::pair<std::string, std::string>>
 describeOptions(const Configuration &Config);
 

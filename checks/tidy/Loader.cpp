@@ -1,7 +1,7 @@
-// libcudactx.so, which clang-tidy is given: it loads the checks, or ends the
-// run. Left to itself, clang-tidy skips a plugin that was built for another
-// LLVM and exits 0 having checked nothing. This file uses nothing of LLVM's, so
-// that every clang-tidy can load it.
+// libcudactx.so, the library that clang-tidy loads: it loads the checks, or
+// exits with an error. On its own, clang-tidy skips a plugin built for another
+// LLVM and exits 0 without checking anything. This file does not use LLVM, so
+// that any clang-tidy can load it.
 
 #include <cstdio>
 #include <cstdlib>

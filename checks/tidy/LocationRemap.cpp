@@ -11,8 +11,8 @@ constexpr uint32_t MainFile = 0;
 
 class LocationRemap {
 public:
-  /// Whether the two are the same but for their places in the main file, which
-  /// \p Old takes from \p New.
+  /// Whether the two are equal apart from main-file locations, which are copied
+  /// from \p New to \p Old.
   template <typename T> bool match(T &Old, const T &New) {
     if constexpr (std::is_scalar_v<T> || std::is_same_v<T, std::string>) {
       return Old == New;
@@ -35,7 +35,7 @@ public:
   bool match(std::optional<T> &Old, const std::optional<T> &New) {
     return Old && New ? match(*Old, *New) : !Old && !New;
   }
-  /// The analysis does not read it, and it is captured afresh for a fix.
+  /// Ignored: the analysis does not read it, and fixes capture it again.
   bool match(ir::Syntax &, const ir::Syntax &) { return true; }
 
   bool match(ir::Location &Old, const ir::Location &New) {
@@ -46,9 +46,8 @@ public:
     return std::exchange(Old, New).Offset == New.Offset || New.File == MainFile;
   }
 
-  /// The rules ask which of two places comes first, and whether they share a
-  /// line. This tells whether they would get the same answers, and readies
-  /// move().
+  /// Whether the edit kept the order of locations and which of them share a
+  /// line, since the rules depend on both. Must be called before move().
   bool keepsOrder() {
     llvm::sort(Steps, [](const Step &A, const Step &B) {
       return A.From.Offset < B.From.Offset;
@@ -93,7 +92,7 @@ bool remapLocations(ir::Unit &Own, rules::Report &Report,
     if (At.File == Own.Files[MainFile].Path)
       Edit.move(At);
   };
-  // A Site points into its unit, and so has moved already.
+  // A Site points into its unit, so it is already up to date.
   for (auto &[Shown, Plan] : Report.Diagnostics) {
     Move(Shown.At);
     for (Note &N : Shown.Notes)

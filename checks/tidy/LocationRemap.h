@@ -1,4 +1,4 @@
-// Follows a unit through an edit that only moved its code.
+// Updates a report's locations after an edit that only moved code.
 //
 // Most keystrokes are such edits: they are in a comment, in a function that has
 // nothing to do with CUDA, or in one that is still half typed.
@@ -10,9 +10,9 @@
 
 namespace cudactx {
 
-/// If \p Edited differs from \p Own only in where the code of its main file is,
-/// moves the places in \p Own and in its \p Report there. Otherwise it returns
-/// false, and both are of no further use.
+/// If \p Edited differs from \p Own only in main-file locations, updates the
+/// locations in \p Own and \p Report to match. Otherwise returns false, and
+/// both must be discarded.
 bool remapLocations(ir::Unit &Own, rules::Report &Report,
                     const ir::Unit &Edited);
 

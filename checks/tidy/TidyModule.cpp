@@ -24,9 +24,9 @@ rules::Options::CheckSet enabledChecks(const ClangTidyContext &Context) {
   return Enabled;
 }
 
-/// All checks stand on one analysis. The first that is enabled runs it and
-/// reports for the others too, so they share no state, even in clangd, where
-/// many units are checked at once.
+/// All checks share one analysis. The first enabled check runs it and reports
+/// for the rest, so no state is shared between checks. That matters in clangd,
+/// which checks many files at once.
 class OwnershipCheck : public ClangTidyCheck {
 public:
   OwnershipCheck(StringRef Name, ClangTidyContext *Context)
@@ -51,8 +51,8 @@ public:
 
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
     TidyReporter Reporter(Context, *Result.SourceManager);
-    // clangd makes new checks for each edit, but keeps a thread for each open
-    // file, so these live as long as they are of use.
+    // clangd recreates the checks on each edit but keeps one thread per open
+    // file, so thread-local state lasts as long as the file is open.
     static thread_local UnitAnalysis Analysis(
         /*RepeatsFixes=*/Reporter.inEditor());
     static thread_local TypingFilter Typing;
@@ -76,7 +76,7 @@ public:
   void storeOptions(ClangTidyOptions::OptionMap &Stored) override {
     if (!RunsAnalysis)
       return;
-    // A bad value is then dumped as it was written.
+    // If a value is invalid, the options are dumped as written.
     if (std::optional<Configuration> Config =
             llvm::expectedToOptional(configuration()))
       for (const auto &[Key, Value] : describeOptions(*Config))

@@ -1,4 +1,4 @@
-// Turns the places and edits of findings back into source locations.
+// Converts findings to Clang source locations and fix-its.
 
 #include "tidy/TidyReporter.h"
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
@@ -14,14 +14,16 @@ void TidyReporter::report(const Finding &F) {
   SourceLocation At = locate(F.At.File, F.At.Offset);
   if (At.isInvalid())
     return;
-  // The text is an argument, so that a '%' in it means nothing.
+  // Pass the text as an argument, so that '%' is not read as a format
+  // specifier.
   auto Emit = [&](SourceLocation Loc, DiagnosticIDs::Level Level,
                   StringRef Text, ArrayRef<FixItHint> Hints = {}) {
     Context.diag(checkName(F.Kind), Loc, "%0", Level) << Text << Hints;
   };
 
-  // clangd titles a quick fix with the text that carries it, so there it goes
-  // on a note of its own. clang-tidy applies a note's fix only on request.
+  // clangd titles a quick fix with its diagnostic's text, so in an editor the
+  // fix-it goes on a separate note. clang-tidy applies fix-its on notes only on
+  // request.
   std::vector<FixItHint> Hints = hints(F.Repair);
   if (inEditor() && !Hints.empty()) {
     Emit(At, DiagnosticIDs::Warning, F.Message);
@@ -46,7 +48,7 @@ void TidyReporter::report(const Finding &F) {
 
 void TidyReporter::reportBadConfiguration(llvm::Error E) {
   std::string Message = toString(std::move(E));
-  // An editor shows nothing that has no place.
+  // Editors do not show diagnostics without a location.
   if (inEditor())
     Context.diag("clang-tidy-config",
                  Sources.getLocForStartOfFile(Sources.getMainFileID()), "%0",

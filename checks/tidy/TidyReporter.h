@@ -34,7 +34,7 @@ private:
 
   SourceFile file(llvm::StringRef Path);
   clang::SourceLocation locate(llvm::StringRef Path, unsigned Offset);
-  /// Empty unless every edit can be made from here.
+  /// Empty unless this host can apply every edit.
   std::vector<clang::FixItHint> hints(const Fix &Repair);
   bool canEdit(llvm::StringRef Path);
 

@@ -9,9 +9,9 @@
 
 namespace cudactx {
 
-/// A broken function may be what excuses another: it sets an ownership flag, or
-/// starts a thread. So while a file that did compile has errors, it gets only
-/// the findings that it had then.
+/// A function with errors may be what suppresses a warning elsewhere, by
+/// setting an ownership flag or starting a thread. So while a file has errors,
+/// keep only the findings that it had when it last compiled.
 class TypingFilter {
 public:
   void apply(llvm::StringRef File, bool HasErrors,

@@ -14,25 +14,25 @@ class SourceLocation;
 
 namespace cudactx {
 
-/// It remembers its last run, since an editor asks again after each keystroke.
-/// What it finds does not depend on that.
+/// Caches its last result, since an editor reruns it after each keystroke. The
+/// cache does not affect the findings.
 class UnitAnalysis {
 public:
-  /// One fix may cure several findings. An editor offers it on each of them,
-  /// but clang-tidy would apply it once for each.
+  /// One fix may resolve several findings. \p RepeatsFixes attaches it to each,
+  /// which suits an editor; clang-tidy would apply it repeatedly.
   explicit UnitAnalysis(bool RepeatsFixes) : RepeatsFixes(RepeatsFixes) {}
 
-  /// Leaves the findings in other units to those. It fails if the summaries
-  /// file is there but cannot be read.
+  /// Omits findings located in other translation units. Fails if the summaries
+  /// file exists but cannot be read.
   llvm::Expected<std::vector<Finding>>
   run(clang::ASTContext &Context, llvm::ArrayRef<clang::SourceLocation> Errors,
       const Configuration &Config);
 
 private:
-  /// A report, and all that it came from.
+  /// A report, and the inputs that produced it.
   struct Analysis {
     ir::Unit Own;
-    /// Own, and then those of Others that are fresh.
+    /// Own, then the units of Others that are up to date.
     std::vector<const ir::Unit *> Units;
     std::vector<std::pair<std::string, std::string>> Options;
     rules::Report Report;
@@ -44,7 +44,7 @@ private:
 
   const bool RepeatsFixes;
   ir::Summaries Others;
-  /// That of the file from which Others was read.
+  /// The status of the file from which Others was read.
   llvm::sys::fs::file_status OthersStatus;
   std::optional<Analysis> Last;
 };

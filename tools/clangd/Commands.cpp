@@ -1,4 +1,4 @@
-// Gives clangd commands with which it can parse CUDA's host code.
+// Adjusts clangd's compile commands so that it can parse CUDA host code.
 
 #include "Wrap.h"
 #include "base/Installation.h"
@@ -17,7 +17,7 @@ struct CommandMangler;
 namespace cudactx {
 namespace {
 
-/// Translates nvcc's commands, and leaves all others as clangd would have them.
+/// Translates nvcc commands, and passes all others through.
 class NvccDatabase : public CompilationDatabase {
 public:
   explicit NvccDatabase(std::unique_ptr<CompilationDatabase> Written)
@@ -77,7 +77,8 @@ CUDACTX_WRAP(CLANGD_ADJUST_COMMAND, void, adjustCommand,
              (const clang::clangd::CommandMangler *This,
               CompileCommand &Command, StringRef File))
 
-/// Every command passes through here, before .clangd has the last word on it.
+/// Every command passes through here, before the settings in .clangd are
+/// applied.
 void wrapped::adjustCommand(const clang::clangd::CommandMangler *This,
                             CompileCommand &Command, StringRef File) {
   if (Command.Heuristic == "clangd fallback")

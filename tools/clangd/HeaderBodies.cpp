@@ -1,10 +1,10 @@
 // Keeps the function bodies that the checks need in clangd's preamble.
 //
-// clangd skips the bodies in headers, and so would never see what a guard's
-// destructor or an error helper does. Ordinary functions in the user's headers
-// are all kept: they are parsed once, and read back only if something calls
-// them. A template would be instantiated again at every edit, so it is kept
-// only if its header is near CUDA.
+// clangd skips function bodies in headers, which would hide what a guard's
+// destructor or an error helper does. All non-template bodies in user headers
+// are kept: they are parsed once, and deserialised only if called. A template
+// would be instantiated again on every edit, so it is kept only if its header
+// is related to CUDA.
 
 #include "Wrap.h"
 #include "api/Recognize.h"
@@ -19,19 +19,20 @@ using namespace clang;
 namespace cudactx {
 namespace {
 
-/// A scope guard or a list of error helpers is smaller than this, and a library
-/// in a single header is larger.
+/// Separates small helper headers, such as scope guards, from single-header
+/// libraries.
 constexpr unsigned HelperHeaderBytes = 64 * 1024;
 
-/// Tells which of the user's headers have to do with CUDA.
+/// Tracks which user headers are related to CUDA.
 class CudaHeaderTracker : public PPCallbacks {
 public:
-  /// The compiler has only the start of \p MainText.
+  /// \p MainText is the whole main file; the compiler sees only its preamble.
   CudaHeaderTracker(CompilerInstance &Compiler, StringRef MainText)
       : Sources(Compiler.getSourceManager()), Language(Compiler.getLangOpts()),
         MainText(MainText) {}
 
-  /// It uses CUDA, or is a small helper that such a file includes.
+  /// Whether the header uses CUDA, or is a small helper included by a file that
+  /// does.
   bool isNearCuda(FileID Header) {
     if (UsesCuda.contains(Sources.getFileEntryForID(Header)))
       return true;
@@ -56,7 +57,7 @@ public:
   }
 
 private:
-  /// Whoever includes a wrapper may wrap it again, naming nothing of CUDA's.
+  /// A file that includes a CUDA wrapper may use it without naming CUDA itself.
   void inherit(FileID Includer, const FileEntry *Included) {
     if (UsesCuda.contains(Included))
       markAsUser(Includer);
@@ -87,7 +88,7 @@ private:
   llvm::DenseSet<const FileEntry *> UsesCuda;
 };
 
-/// clangd's own callbacks, but for the choice of bodies.
+/// Forwards to clangd's callbacks, but overrides which bodies are skipped.
 class BodyKeeper : public PreambleCallbacks {
 public:
   BodyKeeper(PreambleCallbacks &Clangd, StringRef MainText)

@@ -1,4 +1,4 @@
-// cudactx-clangd: clangd itself, taught to treat the checks as its own.
+// cudactx-clangd: clangd with the checks built in.
 
 #include "Wrap.h"
 #include "support/Finding.h"
@@ -20,7 +20,7 @@ int clangdMain(int Argc, char **Argv);
 struct PublishDiagnosticsParams;
 
 namespace remote {
-/// Stands for a null std::unique_ptr<SymbolIndex>, and is returned as one is.
+/// Stands in for a null std::unique_ptr<SymbolIndex>, with the same ABI.
 using NoIndex = std::unique_ptr<char>;
 
 /// The remote index would bring in gRPC.

@@ -1,4 +1,4 @@
-// Takes over clangd's calls of a function, with the linker's --wrap.
+// Intercepts clangd's calls to a function, with the linker's --wrap.
 
 #ifndef CUDACTX_TOOLS_CLANGD_WRAP_H
 #define CUDACTX_TOOLS_CLANGD_WRAP_H

@@ -106,7 +106,7 @@ struct Options {
 
 } // namespace
 
-/// LLVM's libraries bring thousands of options, among them their own --stats.
+/// LLVM's libraries register thousands of options, including their own --stats.
 static void removeLibraryOptions() {
   SmallPtrSet<cl::Option *, 32> Foreign;
   for (const auto &Entry : cl::getRegisteredOptions())
@@ -116,7 +116,7 @@ static void removeLibraryOptions() {
     Option->removeArgument();
 }
 
-/// Refuses an option that another would make pointless, rather than ignore it.
+/// Rejects conflicting options instead of silently ignoring one.
 static Error checkCombination(const Options &O) {
   const std::pair<const cl::Option *, SmallVector<const cl::Option *>>
       Conflicts[] = {{&O.WriteDatabase,

@@ -17,7 +17,7 @@ struct Shard {
   unsigned Count = 1;
 };
 
-/// An empty path is an option that was not given.
+/// An empty path means that the option was not given.
 struct CommandLine {
   ProjectRequest Input;
 

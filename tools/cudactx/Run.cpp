@@ -45,7 +45,7 @@ private:
   Console &Log;
   Loader Load{Clang, Store, Options.Jobs, Log};
   Sources Files;
-  /// Those that this run parses and analyses.
+  /// The units that this run parses and analyses.
   std::vector<Unit *> Units;
   std::vector<UnitFailure> Failures;
   ProgramResults Found;
@@ -63,7 +63,7 @@ Expected<bool> Run::execute() {
           Options.Input.Files, [&](ArrayRef<Unit *> Some) { Load.load(Some); },
           Log))
     return Invalid;
-  // A fix changes all of its sites or none, wherever in the program they are.
+  // A fix must change all its call sites or none, so it needs every unit.
   Units = Options.Fix || Options.Diff ? Code.all() : Code.selected();
 
   Error Failure = !Options.WriteDatabase.empty() ? writeDatabase()

@@ -1,4 +1,5 @@
-// Describes a function: the names in it, and the dialect that it is written in.
+// Records a function's local names and the coding style that a fix should
+// match.
 
 #include "lower/syntax/Parts.h"
 #include "llvm/ADT/StringExtras.h"
@@ -71,7 +72,8 @@ static const Decl &outermost(const Decl &Owner) {
 
 SourceLocation outermostBegin(const Decl &Owner) {
   const Decl *D = &outermost(Owner);
-  // A lambda at namespace scope is a declaration of its own, inside another.
+  // A lambda at namespace scope is a separate declaration, so find the variable
+  // whose initialiser contains it.
   const SourceManager &Sources = D->getASTContext().getSourceManager();
   SourceLocation Begin = Sources.getExpansionLoc(D->getBeginLoc());
   if (const auto *Class = dyn_cast<CXXRecordDecl>(D);
@@ -122,7 +124,7 @@ static void addLabels(const Cursor &At, Body &B) {
   });
 }
 
-/// A header may be C to its other users, whatever it is to this unit.
+/// A header may be included from C, even if this translation unit is C++.
 static bool mayBeC(const Cursor &At) {
   if (!At.Context.getLangOpts().CPlusPlus)
     return true;

@@ -1,10 +1,11 @@
-// Remembers what the capture asks again and again about a body and its blocks.
+// Caches facts about function bodies and blocks, so that a function with
+// thousands of calls is scanned only once.
 
 #include "lower/syntax/BodyCache.h"
 
 namespace cudactx::lower::syntax {
 
-/// Strings, and containers of plain values, never need a context to end.
+/// Destroying a string or a container of plain values never needs a context.
 static bool mayUseContextWhenDestroyed(QualType Type) {
   if (!Type.isDestructedType())
     return false;

@@ -1,5 +1,5 @@
-// Remembers what the capture asks again and again about a body and its blocks,
-// so that a function with thousands of calls is still read only once.
+// Caches facts about function bodies and blocks, so that a function with
+// thousands of calls is scanned only once.
 
 #ifndef CUDACTX_LOWER_SYNTAX_BODYCACHE_H
 #define CUDACTX_LOWER_SYNTAX_BODYCACHE_H

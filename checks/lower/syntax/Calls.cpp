@@ -8,7 +8,7 @@ static bool isStandardAccessor(const CallExpr &Called) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Called.getCalleeDecl());
   if (!Method || !Method->getParent()->isInStdNamespace())
     return false;
-  // Not a map's operator[], which inserts; but doing that twice is harmless.
+  // A map's operator[] may insert, but repeating it is harmless.
   return llvm::is_contained({OO_Arrow, OO_Star, OO_Subscript},
                             Method->getOverloadedOperator()) ||
          (Method->getIdentifier() && Method->getName() == "get" &&
@@ -32,7 +32,8 @@ bool isPure(const Expr &E, const ASTContext &Context) {
 }
 
 static bool needsParentheses(const Expr &E, StringRef Text) {
-  // A macro such as `#define FLAGS A | B` is as loose as its expansion.
+  // Check the AST, since a macro such as `#define FLAGS A | B` hides its
+  // operator.
   const Expr *Bare = E.IgnoreImplicit();
   return isa<BinaryOperator, AbstractConditionalOperator>(Bare) ||
          (isa<CXXOperatorCallExpr>(Bare) && Text.contains(' '));
@@ -104,7 +105,8 @@ static std::optional<std::string> withoutMapHost(const Cursor &At,
   return Text.empty() ? "0" : Text;
 }
 
-/// Notes which variable \p E is, if its own name is what is written.
+/// Records which variable \p E refers to, if the source spells its name
+/// directly.
 static void nameVariable(const Cursor &At, const Expr &E, Operand &Arg,
                          VariableTable &Variables) {
   const ValueDecl *Named = namedBy(E);
@@ -151,7 +153,8 @@ static bool writesHandle(api::Effect Does) {
          Does == api::Effect::Pop || Does == api::Effect::GetCurrent;
 }
 
-/// The spans of the call and then of its arguments, if all are written out.
+/// The source ranges of the call and then its arguments, unless a macro hides
+/// one.
 static std::optional<SmallVector<Span>> spansOf(const Cursor &At,
                                                 const CallExpr &Called) {
   std::optional<Span> Whole = At.File.exactSpan(Called.getSourceRange());

@@ -51,11 +51,12 @@ bool isStackCall(const ir::Op &Op) {
          Op.Api->Does == api::Effect::GetCurrent;
 }
 
-/// The places in a unit's IR that a fix may touch.
+/// The locations in a unit's IR that a fix may edit.
 struct Targets {
   std::multimap<Position, const ir::Op *> Calls;
   std::map<Position, ir::Location> Temporaries;
-  /// Those of the functions that pop or release, which a return may skip.
+  /// The returns and throws in functions that pop or release, since they may
+  /// skip that call.
   std::map<Position, ir::Location> Returns;
   std::set<Position> All;
 
@@ -103,7 +104,8 @@ public:
       addTakenNames();
       Result.Variables = Variables.finish();
     } else {
-      // No fix for a push or a pop needs the walk that finds accesses.
+      // Fixes for pushes and pops do not need variable accesses, so skip that
+      // walk.
       for (Call &C : Result.Calls)
         for (auto &Arg : C.Args)
           Arg.VariableIndex = NoIndex;
@@ -158,7 +160,8 @@ private:
     return {At.File.location(0).File, At.File.offset(Loc).value_or(~0U)};
   }
 
-  /// Each place is described once, though a template has it many times.
+  /// Removes the entry, so that a template is captured once and not per
+  /// instantiation.
   static std::optional<ir::Location>
   take(std::map<Position, ir::Location> &From, const Cursor &At,
        SourceLocation Loc) {
@@ -177,7 +180,7 @@ private:
 
   void addCall(const Cursor &At, const CallExpr &Called) {
     Position Where = positionAt(At, calleeLocation(&Called));
-    // All the calls in a macro's body are at the place where it is used.
+    // All calls in a macro body share its expansion location.
     auto [First, Last] = Wanted.Calls.equal_range(Where);
     auto Found = std::find_if(First, Last, [&](const auto &Entry) {
       return Entry.second->Args.size() == Called.getNumArgs();

@@ -11,8 +11,8 @@ class ASTContext;
 
 namespace cudactx::lower {
 
-/// \p Lowered is complete but for its Spelling. A unit with no call that
-/// handles a context costs one pass over its operations.
+/// Returns the Spelling for \p Lowered. For a unit with no context calls this
+/// costs only one pass over its operations.
 ir::Syntax captureSyntax(clang::ASTContext &Context, const ir::Unit &Lowered);
 
 } // namespace cudactx::lower

@@ -1,5 +1,5 @@
-// Finds how the driver's other functions are called where one of them is:
-// directly, through pointers with similar names, or through the same table.
+// Works out how to spell other driver functions at a given driver call:
+// directly, through similarly named pointers, or through the same table.
 
 #include "lower/syntax/Parts.h"
 #include "llvm/ADT/StringExtras.h"
@@ -7,7 +7,7 @@
 namespace cudactx::lower::syntax {
 namespace {
 
-/// A name such as `p_cuCtxCreate_v2_fn`, as "p_cu" and "_fn".
+/// The affixes of a name: "p_cu" and "_fn" for `p_cuCtxCreate_v2_fn`.
 struct NamePattern {
   StringRef Front;
   StringRef Back;
@@ -43,7 +43,7 @@ std::optional<unsigned> parameterCount(const ValueDecl &D) {
   return Prototype ? std::optional(Prototype->getNumParams()) : std::nullopt;
 }
 
-/// Finds the functions that are declared like one that is called.
+/// Finds other driver functions declared in the same way as the callee.
 class Siblings {
 public:
   Siblings(const Cursor &At, const ValueDecl &Called, NamePattern Pattern)
@@ -80,7 +80,7 @@ private:
   }
 
   bool isReady(const ValueDecl &D) const {
-    // A pointer that nothing mentions is never loaded.
+    // A function pointer that is never referenced is never loaded.
     if (!isa<FunctionDecl>(D) && !D.isReferenced())
       return false;
     return D.isCXXClassMember() ||
@@ -94,7 +94,8 @@ private:
   SourceLocation Limit;
 };
 
-/// Whether a callee means the same before the function as inside it.
+/// Whether the callee expression is also valid at file scope, before the
+/// enclosing function.
 bool isGlobal(const Cursor &At, const Expr &Callee) {
   const SourceManager &Sources = At.Context.getSourceManager();
   SourceLocation Limit = outermostBegin(At.Owner);
@@ -113,7 +114,7 @@ bool isGlobal(const Cursor &At, const Expr &Callee) {
   });
 }
 
-/// Lets a helper be given the table that \p Slot is in.
+/// Records how to pass a helper the function table that contains \p Slot.
 void describeTable(const Cursor &At, const MemberExpr &Slot,
                    DriverSpelling &Api) {
   const Expr *Table = Slot.getBase()->IgnoreImpCasts();

@@ -1,4 +1,4 @@
-// Finds where a statement stands among its neighbours, and how it is laid out.
+// Records a statement's position in its block, and its formatting.
 
 #include "lower/syntax/Parts.h"
 
@@ -24,7 +24,7 @@ static bool isBodyOf(const Stmt &Parent, const Stmt *Child) {
   return Child == loopBody(Parent);
 }
 
-/// The depth of the first of the labels on Here[Depth].
+/// The depth of the outermost label attached to Here[Depth].
 static size_t withLabels(Path Here, size_t Depth) {
   while (Depth > 0 && isLabel(Here[Depth - 1]))
     --Depth;
@@ -42,7 +42,8 @@ Path statementsAfter(const Cursor &At, size_t Depth) {
   });
 }
 
-/// Whether the macro that gives Here[Depth] gives other statements too.
+/// Whether the macro that expands to Here[Depth] also expands to other
+/// statements.
 static bool sharesMacro(const Cursor &At, size_t Depth, Span Range) {
   const auto *Block = dyn_cast<CompoundStmt>(At.Here[Depth - 1]);
   if (!Block || !At.Here[Depth]->getBeginLoc().isMacroID())
@@ -83,7 +84,7 @@ std::optional<Statement> layOut(const Cursor &At, size_t Depth) {
   if (!Range || !(S.IsBody || InBlock))
     return std::nullopt;
 
-  // A statement in a macro's expansion or argument is not one in the file.
+  // A statement inside a macro body or argument cannot be edited on its own.
   std::optional<Span> Around = At.File.outerSpan(Parent.getSourceRange());
   if (!Around || Around->Begin >= Range->Begin ||
       sharesMacro(At, Top, *Range) ||

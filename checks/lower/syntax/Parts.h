@@ -1,4 +1,5 @@
-// The parts of the syntax capture, each of which fills in one kind of record.
+// Declares the parts of the syntax capture. Each fills in one struct of
+// ir/Syntax.h.
 
 #ifndef CUDACTX_LOWER_SYNTAX_PARTS_H
 #define CUDACTX_LOWER_SYNTAX_PARTS_H
@@ -11,7 +12,7 @@
 
 namespace cudactx::lower::syntax {
 
-/// The user's files among those of a unit.
+/// The non-system files of a translation unit.
 class SourceFiles {
 public:
   SourceFiles(const ASTContext &Context, const ir::Unit &Lowered)
@@ -26,7 +27,7 @@ private:
   llvm::DenseMap<FileID, std::unique_ptr<SourceText>> Files;
 };
 
-/// A statement or expression, with what surrounds it.
+/// A statement or expression, with its ancestors and its file.
 struct Cursor {
   const ASTContext &Context;
   const SourceText &File;
@@ -35,7 +36,7 @@ struct Cursor {
   Path Here;
 };
 
-/// Gathers the variables that arguments name, and then their accesses.
+/// Collects the variables used as arguments, and then finds their accesses.
 class VariableTable {
 public:
   VariableTable(const ASTContext &Context, SourceFiles &Files)
@@ -58,7 +59,7 @@ Body describeBody(const Cursor &At, Span Range);
 SourceLocation outermostBegin(const Decl &Owner);
 /// The names of the scopes from the outermost to \p Scope, each with "::".
 std::string qualifierOf(const DeclContext &Scope);
-/// Whether the unit has the identifier \p Name, in any role.
+/// Whether the identifier \p Name occurs anywhere in the translation unit.
 bool isTaken(const ASTContext &Context, StringRef Name);
 
 // Calls.cpp
@@ -72,7 +73,7 @@ DriverSpelling describeDriver(const Cursor &At);
 
 // Statements.cpp
 
-/// Fills in the form of \p C, and all that goes with it.
+/// Fills in the Form of \p C and the fields that depend on it.
 void describeUse(const Cursor &At, Call &C);
 
 // Scopes.cpp
@@ -84,7 +85,7 @@ std::optional<Temporary> describeTemporary(const Cursor &At);
 
 /// The layout of Here[Depth], if that is a statement written out in the file.
 std::optional<Statement> layOut(const Cursor &At, size_t Depth);
-/// The statements after Here[Depth] in its braces.
+/// The statements after Here[Depth] in its block.
 Path statementsAfter(const Cursor &At, size_t Depth);
 Span loopAround(const Cursor &At);
 

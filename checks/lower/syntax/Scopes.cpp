@@ -30,7 +30,7 @@ std::optional<Temporary> describeTemporary(const Cursor &At) {
   if (!FullStmt || FullStmt->IsBody || FullStmt->IsLabelled ||
       !isa<Expr>(At.Here[Depth]) || At.Here[Depth]->getBeginLoc().isMacroID())
     return std::nullopt;
-  // A jump may not pass the initialisation of a variable.
+  // A jump may not bypass the initialisation of a variable.
   for (const Stmt *Later : statementsAfter(At, Depth))
     if (isa<SwitchCase>(Later) ||
         anyWithin(Later, [](const Stmt &S) { return isa<LabelStmt>(S); }))
@@ -53,7 +53,8 @@ std::optional<Temporary> describeTemporary(const Cursor &At) {
   std::string Name = "guard";
   for (unsigned Number = 2; At.File.mentions(Name); ++Number)
     Name = "guard" + std::to_string(Number);
-  // Two guards of one block must differ, whichever of them is named first.
+  // Two guards in one block need distinct names, whichever fix is applied
+  // first.
   Path Later = statementsAfter(At, Depth);
   if (llvm::any_of(Later, [](const Stmt *S) {
         const auto *E = dyn_cast<Expr>(S);

@@ -1,5 +1,5 @@
-// Decides what the statement around a call does with its result, and so what
-// may take the call's place.
+// Classifies how the enclosing statement uses a call's result, which determines
+// what can replace the call.
 
 #include "lower/syntax/Parts.h"
 
@@ -12,7 +12,8 @@ using SubjectTest = llvm::function_ref<bool(const Expr &)>;
 /// How far back in a block to look for a test of the handle.
 constexpr size_t MostStatementsBack = 32;
 
-/// Whether \p Condition being \p Truth shows that the subject is not zero.
+/// Whether \p Condition evaluating to \p Truth implies that the subject is
+/// non-zero.
 bool showsNonZero(const Expr &Condition, bool Truth, SubjectTest IsSubject,
                   const ASTContext &Context) {
   const Expr *E = Condition.IgnoreParenCasts();
@@ -39,7 +40,8 @@ bool showsNonZero(const Expr &Condition, bool Truth, SubjectTest IsSubject,
          Shows(Left, Truth == (Binary->getOpcode() == BO_NE));
 }
 
-/// \p S as an `if` that is entered exactly when the subject is a failure.
+/// Returns \p S if it is an `if` that is taken exactly when the subject is a
+/// failure status.
 const IfStmt *asFailureTest(const Stmt &S, SubjectTest IsSubject,
                             const ASTContext &Context) {
   const auto *If = dyn_cast<IfStmt>(&S);
@@ -71,7 +73,7 @@ Exit exitOf(const Stmt *S) {
                                                    : Exit::Unknown;
 }
 
-/// How a branch ends, if it cannot leave in another way before.
+/// How a branch exits, or Unknown if its exits differ in kind.
 Exit onlyExitOf(const Stmt *Branch) {
   Exit Last = exitOf(Branch);
   bool Differs = anyWithin(Branch, [&](const Stmt &S) {
@@ -89,7 +91,8 @@ const Expr *assignedBy(const Stmt &S) {
   return nullptr;
 }
 
-/// Whether a function that is given a status may be given two in turn.
+/// Whether a function that takes a status can safely be called once for each
+/// new call.
 bool isChecker(const CallExpr &Called) {
   const FunctionDecl *Callee = Called.getDirectCallee();
   if (!Callee || isa<CXXOperatorCallExpr>(Called))
@@ -101,7 +104,7 @@ bool isChecker(const CallExpr &Called) {
          (Callee->getReturnType()->isVoidType() && !isa<CXXMethodDecl>(Callee));
 }
 
-/// Whether running \p Parent runs \p Child, once, before it decides anything.
+/// Whether \p Parent evaluates \p Child unconditionally and exactly once.
 bool runsOnce(const Stmt &Parent, const Stmt *Child,
               const ASTContext &Context) {
   if (const auto *Binary = dyn_cast<BinaryOperator>(&Parent))
@@ -189,7 +192,7 @@ private:
     });
   }
 
-  /// In C89 no statement may stand between two declarations.
+  /// C89 allows no statement between two declarations.
   bool isAmongDeclarations() const {
     Path Rest = statementsAfter(At, Depth);
     return !At.Context.getLangOpts().CPlusPlus && !Rest.empty() &&
@@ -322,7 +325,7 @@ private:
         for (const Stmt *Earlier :
              llvm::reverse(At.Blocks.before(*Block, Child)
                                .take_back(MostStatementsBack))) {
-          // A jump to a label passes the tests above it.
+          // A jump to a label bypasses the tests above it.
           if (isa<LabelStmt, SwitchCase>(Earlier))
             return false;
           const auto *Test = dyn_cast<IfStmt>(Earlier);
@@ -340,7 +343,7 @@ private:
   const Cursor &At;
   Call &C;
   const CallExpr &Called;
-  /// That of the statement in At.Here.
+  /// The index of the enclosing statement in At.Here.
   size_t Depth = 0;
 };
 

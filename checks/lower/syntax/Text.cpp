@@ -135,7 +135,7 @@ StringRef SourceText::newline() const {
              : "\n";
 }
 
-/// The step from the line of an opening brace to the line after it.
+/// The extra indentation of the first line that follows an opening brace.
 StringRef SourceText::firstStepIn(ArrayRef<RawToken> Some) const {
   for (size_t I = 1; I < Some.size(); ++I) {
     if (Some[I - 1].Kind != tok::l_brace || Some[I].InDirective ||
@@ -178,8 +178,8 @@ Span SourceText::linesOf(Span S) const {
   uint32_t Next = Text.size() - Rest.size();
   if (!Rest.starts_with("\r\n") && !Rest.starts_with("\n"))
     return {S.Begin, Next};
-  // The line break before it goes, not the one after: clang-tidy would extend
-  // that removal into the indentation of the next line.
+  // Remove the preceding line break, not the following one: clang-tidy would
+  // extend that removal into the next line's indentation.
   StringRef Front = Text.take_front(S.Begin).rtrim(Blanks);
   if (Front.consume_back("\n"))
     Front.consume_back("\r");
@@ -210,7 +210,8 @@ bool SourceText::endsDeclaration(const RawToken &Token,
   if (Token.InDirective || Token.Kind == tok::semi ||
       Token.Kind == tok::l_brace || Token.Kind == tok::r_brace)
     return true;
-  // A macro that stands alone, such as one that opens a namespace.
+  // A blank line follows a standalone macro, such as one that opens a
+  // namespace.
   StringRef Gap = text({Token.Range.End, NextOffset});
   return Gap.contains("\n\n") || Gap.contains("\n\r\n");
 }

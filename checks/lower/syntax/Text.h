@@ -34,7 +34,7 @@ public:
   /// The text that expands to \p Range and perhaps to more.
   std::optional<Span> outerSpan(SourceRange Range) const;
 
-  /// Those of inactive branches too, but no comments.
+  /// All tokens, including those in inactive `#if` branches, but no comments.
   ArrayRef<RawToken> tokens() const;
   ArrayRef<RawToken> tokensIn(Span S) const;
   ArrayRef<RawToken> tokensFrom(uint32_t Offset) const;
@@ -43,23 +43,23 @@ public:
   bool hasDirective(Span S) const;
   /// The start of the innermost `#if` branch around \p Offset, or 0.
   uint32_t branchAt(uint32_t Offset) const;
-  /// The tokens with nothing between them, to compare two spellings.
+  /// The tokens joined without white space, for comparing two spellings.
   std::string withoutSpaces(Span S) const;
   /// Extends \p S over the semicolon that follows it, if one does.
   Span withSemicolon(Span S) const;
 
   StringRef newline() const;
-  /// One level of indentation, going by the lines of \p Sample.
+  /// One level of indentation, inferred from the lines of \p Sample.
   StringRef indentUnit(Span Sample) const;
   uint32_t lineStart(uint32_t Offset) const;
   StringRef indent(uint32_t Offset) const;
   bool startsLine(uint32_t Offset) const;
-  /// The end of the line, if only comments stand between \p Offset and it.
+  /// The end of the line, if only comments follow \p Offset.
   std::optional<uint32_t> endOfTrailingComments(uint32_t Offset) const;
   /// What to delete to remove \p S: whole lines, if it has them to itself.
   Span linesOf(Span S) const;
 
-  /// Where to add a declaration after \p Declaration, and in line with it.
+  /// Where to add a declaration after \p Declaration, at the same indentation.
   InsertionPoint insertionPointAfter(Span Declaration) const;
   /// Where to define a function before the declaration that starts at \p Offset
   /// and before the comments and attributes that go with it.

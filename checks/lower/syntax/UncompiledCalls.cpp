@@ -1,4 +1,4 @@
-// Finds the creates and destroys that are in the text but not in the program.
+// Finds creates and destroys that are in the source text but not in the AST.
 
 #include "lower/syntax/Parts.h"
 
@@ -37,7 +37,8 @@ bool isDeclaration(const SourceText &File, const RawToken &Name) {
                                                   File.text(Last->Range));
 }
 
-/// Whether an `#else` or `#elif` of one `#if` is all that parts two places.
+/// Whether two offsets are in different branches of one `#if`, with no other
+/// directive between them.
 bool areAlternatives(const SourceText &File, uint32_t One, uint32_t Other) {
   ArrayRef<RawToken> Between =
       File.tokensIn({std::min(One, Other), std::max(One, Other)});
@@ -70,7 +71,8 @@ bool hasSameArguments(const SourceText &File, const RawCall &One,
          Same(One.Args.back(), Other.Args.back());
 }
 
-/// Sees whether \p Inactive is \p Active for another version of the toolkit.
+/// Records whether \p Inactive is the equivalent of \p Active for another
+/// toolkit version.
 void matchAlternative(const SourceText &File, const RawCall &Inactive,
                       const Call &Active, UncompiledCall &U) {
   if (Active.Is < Call::Form::Expression || !Active.Api.Prefix.empty() ||

@@ -1,5 +1,5 @@
-// Describes the variables that hold handles and devices: who can change them,
-// who does, and where another can be declared beside them.
+// Describes the variables that hold handles and devices: their visibility,
+// their accesses, and where to declare a variable next to them.
 
 #include "lower/syntax/Parts.h"
 #include "llvm/ADT/StringExtras.h"
@@ -7,7 +7,7 @@
 namespace cudactx::lower::syntax {
 namespace {
 
-/// The instantiations of a template's variable are all at the same place.
+/// Identifies a variable by location, which all its instantiations share.
 SourceLocation identityOf(const Decl &D) {
   return D.getCanonicalDecl()->getLocation();
 }
@@ -18,7 +18,7 @@ bool isStandard(const CallExpr &Called, StringRef Name) {
          Callee->getName() == Name && Called.getNumArgs() > 0;
 }
 
-/// What it is to give \p Target the value \p Value.
+/// Classifies a store of \p Value to \p Target.
 Access::Kind storeOf(const ValueDecl &Target, const Expr &Value, bool IsFirst) {
   if (isZero(Value, Target.getASTContext()))
     return IsFirst ? Access::NullInit : Access::Null;
@@ -52,7 +52,7 @@ bool isExchanged(Path Here) {
   return Called && isStandard(*Called, "exchange");
 }
 
-/// What the mention of \p D at the end of \p Here does to it.
+/// Classifies the reference to \p D at the end of \p Here.
 Access::Kind classify(const ValueDecl &D, Path Here) {
   size_t Depth = Here.size() - 1;
   while (Depth > 0 && isa<ParenExpr>(Here[Depth - 1]))
@@ -185,7 +185,7 @@ private:
           TakesInitializer ? " = 0" : "");
   }
 
-  /// An opening after the declaration of \p D, for one more variable.
+  /// Where to declare another variable after \p D.
   std::optional<InsertionPoint> insertionPointFor(const Decl &D, StringRef Type,
                                                   StringRef Initializer) {
     const SourceText *File = Files.of(D.getLocation());
@@ -273,7 +273,8 @@ private:
     }
   }
 
-  /// Nothing may be added to a record whose fields are taken by position.
+  /// A field cannot be added to a record that is initialised or destructured
+  /// positionally.
   void freezeLayout(QualType Type) {
     if (const RecordDecl *Record =
             Type.getNonReferenceType()->getAsRecordDecl())
@@ -300,7 +301,7 @@ private:
       freezeLayout(List.getType());
   }
 
-  /// Whether a jump may lead past the declaration at the end of \p Here.
+  /// Whether a jump may bypass the declaration at the end of \p Here.
   bool mayBeJumpedOver(const VarDecl &Var, Path Here) const {
     return (Here.size() > 2 && isa<SwitchStmt>(Here.end()[-3])) ||
            anyWithin(Here.front(), [&](const Stmt &S) {
@@ -329,7 +330,8 @@ private:
         !mayBeJumpedOver(Var, Here))
       if (auto Range = File->exactSpan(Var.getSourceRange()))
         V->InitializerAt = Range->End;
-    // A goto that passes the handle's declaration must be able to pass this.
+    // Initialise it only if the handle is initialised, so that a goto past both
+    // stays valid.
     V->DeviceInsertion = insertionPointFor(
         Var, Var.isStaticLocal() ? "static CUdevice" : "CUdevice",
         Var.hasInit() ? " = 0" : "");

@@ -1,4 +1,4 @@
-// Walks the statements of the user's code, each with the path that leads to it.
+// Walks the statements in user code, tracking each one's ancestors.
 
 #include "lower/syntax/Walk.h"
 

@@ -1,4 +1,4 @@
-// Walks the statements of the user's code, each with the path that leads to it.
+// Walks the statements in user code, tracking each one's ancestors.
 
 #ifndef CUDACTX_LOWER_SYNTAX_WALK_H
 #define CUDACTX_LOWER_SYNTAX_WALK_H
@@ -7,7 +7,7 @@
 
 namespace cudactx::lower::syntax {
 
-/// From the outermost statement of a body down to the one at hand.
+/// The statements from the root of a body down to the current one.
 using Path = ArrayRef<const Stmt *>;
 
 /// The owner of a body is a function, or a variable or field that has an

@@ -1,4 +1,4 @@
-// What the runner says about its own work, on standard error.
+// Prints the runner's own errors, warnings and progress to standard error.
 
 #include "base/Console.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-// What the runner says about its own work, on standard error.
+// Prints the runner's own errors, warnings and progress to standard error.
 
 #ifndef CUDACTX_RUNNER_BASE_CONSOLE_H
 #define CUDACTX_RUNNER_BASE_CONSOLE_H
@@ -9,8 +9,8 @@
 
 namespace cudactx::runner {
 
-/// Spells out control characters, so that a name cannot steer a terminal or
-/// forge a line of output.
+/// Escapes control characters, so that a name cannot inject terminal sequences
+/// or fake a line of output.
 std::string plainText(llvm::StringRef Text);
 
 /// False if $NO_COLOR is set.
@@ -21,7 +21,7 @@ std::string countOf(size_t Count, llvm::StringRef Noun);
 
 class Console {
 public:
-  /// Something kept the runner from doing its whole job.
+  /// Reports that the runner could not complete part of its work.
   void error(const llvm::Twine &Message);
   void error(llvm::Error Failure) { error(toString(std::move(Failure))); }
   /// The same warning is given only once.
@@ -30,7 +30,7 @@ public:
   /// Prints whole lines as they are.
   void quote(llvm::StringRef Lines);
 
-  /// Shows one line that the next replaces, on a terminal only.
+  /// Shows a progress line that overwrites the previous one, on terminals only.
   void progress(size_t Done, size_t Total, llvm::StringRef Subject);
   void endProgress();
 

@@ -16,8 +16,8 @@ using namespace llvm;
 namespace cudactx::runner {
 namespace {
 
-/// New contents for a file. Unless they are committed they are removed, on a
-/// signal too.
+/// A temporary file with the new contents. It is removed unless committed, even
+/// on a signal.
 class StagedFile {
 public:
   /// The contents are on the disk on return if \p Sync is set.
@@ -62,7 +62,7 @@ Expected<StagedFile> StagedFile::create(StringRef Path, StringRef Contents,
   StagedFile Staged;
   Staged.Target = realPath(Path);
 
-  // The folder's name stays out of LLVM's pattern, which would replace a '%'.
+  // Keep the folder out of the pattern, since LLVM would replace any '%' in it.
   SmallString<32> Name;
   sys::fs::createUniquePath("/.cudactx-%%%%%%%%%%%%", Name,
                             /*MakeAbsolute=*/false);
@@ -76,7 +76,7 @@ Expected<StagedFile> StagedFile::create(StringRef Path, StringRef Contents,
 
   sys::fs::file_status Old;
   if (!sys::fs::status(Staged.Target, Old)) {
-    // Only root may give a file away, so this one is allowed to fail.
+    // Only root may change a file's owner, so ignore failure.
     std::ignore =
         sys::fs::changeFileOwnership(Descriptor, Old.getUser(), Old.getGroup());
     std::ignore = sys::fs::setPermissions(Descriptor, Old.permissions());
@@ -138,8 +138,9 @@ static Error commitOrUndo(MutableArrayRef<StagedFile> Staged,
   return Error::success();
 }
 
-/// Runs \p Task with signals held off. No process can hold off SIGKILL, so it
-/// runs in a session of its own, which one sent to the runner does not reach.
+/// Runs \p Task with signals blocked. SIGKILL cannot be blocked, so the task
+/// runs in a child process with its own session, which survives if the runner
+/// is killed.
 static Error runUninterrupted(function_ref<Error()> Task) {
   sigset_t Every;
   sigset_t Before;

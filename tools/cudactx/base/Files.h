@@ -1,4 +1,4 @@
-// Writes files so that no reader ever sees half of one.
+// Writes files atomically.
 
 #ifndef CUDACTX_RUNNER_BASE_FILES_H
 #define CUDACTX_RUNNER_BASE_FILES_H
@@ -9,8 +9,8 @@
 
 namespace cudactx::runner {
 
-/// Replaces the file in one step, and makes its folder if need be. Its mode and
-/// owner are kept, and a link stays a link.
+/// Replaces the file atomically, creating its folder if needed. Preserves its
+/// mode and owner, and writes through a symbolic link.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
 struct Replacement {

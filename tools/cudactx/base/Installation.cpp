@@ -1,4 +1,4 @@
-// Finds the files that belong with this program, wherever it was moved.
+// Locates the files installed with this program, relative to the executable.
 
 #include "base/Installation.h"
 #include "base/Paths.h"

@@ -1,4 +1,4 @@
-// Finds the files that belong with this program, wherever it was moved.
+// Locates the files installed with this program, relative to the executable.
 
 #ifndef CUDACTX_RUNNER_BASE_INSTALLATION_H
 #define CUDACTX_RUNNER_BASE_INSTALLATION_H

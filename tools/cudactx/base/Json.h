@@ -1,4 +1,4 @@
-// Writing JSON from text that may be in any encoding.
+// Writes JSON from text in any encoding.
 
 #ifndef CUDACTX_RUNNER_BASE_JSON_H
 #define CUDACTX_RUNNER_BASE_JSON_H

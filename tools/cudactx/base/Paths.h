@@ -23,12 +23,11 @@ std::string relativePath(llvm::StringRef Path, llvm::StringRef Folder);
 /// Relative if the file is inside \p Folder.
 std::string shownPath(llvm::StringRef Path, llvm::StringRef Folder);
 
-/// The repository that the run was started in, or else the working directory,
-/// if \p File is there.
+/// The root of the current repository, or else the working directory, if it
+/// contains \p File.
 std::optional<std::string> repositoryOf(llvm::StringRef File);
 
-/// The deepest folder that holds all of \p Files, of which there is at least
-/// one.
+/// The deepest folder that contains all of \p Files, which must not be empty.
 std::string commonFolder(llvm::ArrayRef<std::string> Files);
 
 } // namespace cudactx::runner

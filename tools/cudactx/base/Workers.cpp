@@ -1,5 +1,5 @@
-// A pool of forked workers. Each lives for many tasks, since starting Clang is
-// dear, and is replaced if it dies.
+// A pool of forked workers. Each runs many tasks, since starting Clang is
+// expensive, and is replaced if it dies.
 
 #include "base/Workers.h"
 #include "llvm/ADT/STLExtras.h"
@@ -59,7 +59,7 @@ public:
     while (Next < Count || !Workers.empty()) {
       while (Next < Count && Workers.size() < Jobs)
         if (Error Failure = startWorker()) {
-          // Short of processes, those that there are do the rest.
+          // If no more workers can start, continue with the existing ones.
           if (Workers.empty()) {
             Done(Next++, std::move(Failure));
           } else {
@@ -97,8 +97,8 @@ private:
     return Error::success();
   }
 
-  /// The worker's whole life. It ends when its socket closes, and so with the
-  /// runner, however that dies.
+  /// The worker's main loop. It ends when the socket closes, so a worker exits
+  /// even if the runner is killed.
   [[noreturn]] void serve(int Socket) {
     for (const Worker &Other : Workers)
       ::close(Other.Socket);
@@ -113,7 +113,7 @@ private:
     ::_exit(0);
   }
 
-  /// If the worker is dead, that shows when its result is read.
+  /// A dead worker is detected later, when its result is read.
   void giveTask(Worker &W) {
     W.Task = Next++;
     sendAll(W.Socket, &W.Task, sizeof W.Task);

@@ -9,9 +9,9 @@
 
 namespace cudactx::runner {
 
-/// Calls \p Task with each number below \p Count, in up to \p Jobs forks of
-/// this process, which must have no other thread. \p Done runs here with each
-/// task's result, or with how its worker died, in the order in which they end.
+/// Calls \p Task for each index below \p Count, in up to \p Jobs forks of this
+/// process, which must be single-threaded. Calls \p Done in this process, in
+/// order of completion, with each task's result or the reason its worker died.
 void runInWorkers(
     size_t Count, unsigned Jobs, llvm::function_ref<std::string(size_t)> Task,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);

@@ -1,4 +1,4 @@
-// Splits text into arguments, and expands the files that hold more of them.
+// Splits command lines into arguments, and expands response files.
 
 #include "database/Arguments.h"
 #include "database/Text.h"
@@ -61,8 +61,8 @@ std::string absolutePath(StringRef Path, StringRef Directory) {
   return Result.str().str();
 }
 
-/// The files that the argument at the front of \p Rest stands for, if any. They
-/// are taken off \p Rest.
+/// If \p Rest starts with a response-file argument, consumes it and returns the
+/// file names.
 static std::optional<Arguments> takeFileNames(ArrayRef<std::string> &Rest,
                                               bool IsNvcc) {
   StringRef Arg = Rest.front();
@@ -81,8 +81,8 @@ static std::optional<Arguments> takeFileNames(ArrayRef<std::string> &Rest,
   return splitList(Value);
 }
 
-// LLVM's own expansion knows only the `@` form, and passes over a missing file,
-// which would show later as a baffling missing header.
+// LLVM's expansion handles only the `@` form and ignores a missing file, which
+// would surface later as a confusing missing header.
 Expected<Arguments> expandFiles(ArrayRef<std::string> Args, bool IsNvcc,
                                 StringRef Directory, vfs::FileSystem &Files) {
   constexpr unsigned MaxFiles = 100;
@@ -98,8 +98,8 @@ Expected<Arguments> expandFiles(ArrayRef<std::string> Args, bool IsNvcc,
     }
     Arguments Expanded;
     for (const std::string &Name : *Names) {
-      // With C++20, CMake names one for each unit, and writes it only as it
-      // builds.
+      // For C++20, CMake names a module map for each unit, but only writes it
+      // during the build.
       std::string Path = absolutePath(Name, Directory);
       if (StringRef(Path).ends_with(".modmap") && !Files.exists(Path))
         continue;

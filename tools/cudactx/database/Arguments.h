@@ -1,4 +1,4 @@
-// Splits text into arguments, and expands the files that hold more of them.
+// Splits command lines into arguments, and expands response files.
 
 #ifndef CUDACTX_DATABASE_ARGUMENTS_H
 #define CUDACTX_DATABASE_ARGUMENTS_H
@@ -13,7 +13,7 @@ namespace cudactx::database {
 
 using Arguments = std::vector<std::string>;
 
-/// Splits at white space, with quotes and backslashes as a shell has them.
+/// Splits at white space, with shell rules for quotes and backslashes.
 Arguments splitWords(llvm::StringRef Text);
 
 /// Splits one of nvcc's lists at the commas that are neither quoted nor
@@ -26,7 +26,7 @@ llvm::Expected<Arguments> expandFiles(llvm::ArrayRef<std::string> Args,
                                       bool IsNvcc, llvm::StringRef Directory,
                                       llvm::vfs::FileSystem &Files);
 
-/// \p Path from \p Directory, without `.` components.
+/// Resolves \p Path against \p Directory, and removes `.` components.
 std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory);
 
 } // namespace cudactx::database

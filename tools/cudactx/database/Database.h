@@ -20,14 +20,14 @@ llvm::Expected<std::vector<Command>> readDatabase(llvm::StringRef File);
 llvm::Expected<std::vector<Command>> parseDatabase(llvm::StringRef Bytes,
                                                    llvm::StringRef Folder);
 
-/// The folder of objects of the executable or library that an untranslated
-/// command builds for, as CMake and Meson name them. Empty if it is not known.
+/// The object folder of the CMake or Meson target that an untranslated command
+/// builds. Empty if unknown.
 std::string targetOf(const Command &C);
 
 std::string formatDatabase(llvm::ArrayRef<Command> Commands);
 
-/// Borrows the flags of the command that best suits \p File. \p Commands are
-/// translated ones.
+/// Infers a command for \p File from the best match among \p Commands, which
+/// must be translated.
 std::optional<Command> inferCommand(llvm::ArrayRef<Command> Commands,
                                     llvm::StringRef File);
 

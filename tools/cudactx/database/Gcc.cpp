@@ -1,4 +1,4 @@
-// Goes by the names of GCC's files, since no compiler is ever run.
+// Finds GCC installations from file names alone, without running a compiler.
 
 #include "database/Gcc.h"
 #include "llvm/Support/Program.h"

@@ -9,8 +9,8 @@
 
 namespace cudactx::database {
 
-/// Each answer is a folder such as /usr/lib/gcc/x86_64-linux-gnu/12, or empty.
-/// It remembers them, so it is for one thread.
+/// Each result is a folder such as /usr/lib/gcc/x86_64-linux-gnu/12, or empty.
+/// Caches its results, so it is not thread-safe.
 class GccFinder {
 public:
   explicit GccFinder(llvm::vfs::FileSystem &Files) : Files(Files) {}

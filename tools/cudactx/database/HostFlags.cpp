@@ -10,8 +10,8 @@ using namespace CUDACTX_DRIVER_OPTIONS_NAMESPACE;
 
 namespace cudactx::database {
 
-/// Options that write files, load code, or steer later stages than the parser.
-/// Many of them take values in GCC that Clang refuses.
+/// Options that write files, load code, or only affect stages after parsing.
+/// Many of them take values in GCC that Clang rejects.
 static bool isIrrelevant(const opt::Option &O) {
   using namespace options;
   for (ID Group : {OPT_Action_Group,

@@ -1,4 +1,4 @@
-// Reduces GCC's or Clang's options to those that bear on parsing.
+// Reduces GCC or Clang options to those that affect parsing.
 
 #ifndef CUDACTX_DATABASE_HOSTFLAGS_H
 #define CUDACTX_DATABASE_HOSTFLAGS_H

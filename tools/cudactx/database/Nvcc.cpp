@@ -1,4 +1,4 @@
-// The table of nvcc's options that bear on host code. The rest are dropped.
+// Translates the nvcc options that affect host code, and drops the rest.
 
 #include "database/Nvcc.h"
 
@@ -87,8 +87,9 @@ static const Option *findOption(StringRef Arg,
   return nullptr;
 }
 
-/// With --forward-unknown-to-host-compiler the host's options stand among
-/// nvcc's. Clang would misread some of nvcc's own, such as -G and -lineinfo.
+/// With --forward-unknown-to-host-compiler, host options are mixed with nvcc's.
+/// Only known prefixes are kept, since Clang would misread nvcc options such as
+/// -G and -lineinfo.
 static bool mayBeForHost(StringRef Arg) {
   for (StringRef Prefix : {"-f", "-m", "-isystem", "-iquote", "-idirafter",
                            "-pthread", "-nostdinc", "-stdlib="})

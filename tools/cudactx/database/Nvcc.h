@@ -15,7 +15,8 @@ struct NvccCommand {
   std::string HostCompiler;
 };
 
-/// \p Args lack the program's name, and their options files are expanded.
+/// \p Args excludes the program name, and has its options files already
+/// expanded.
 NvccCommand readNvccOptions(llvm::ArrayRef<std::string> Args);
 
 } // namespace cudactx::database

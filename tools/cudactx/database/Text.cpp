@@ -1,4 +1,4 @@
-// Reads text files however they were saved.
+// Decodes text files in various encodings, and parses JSON.
 
 #include "database/Text.h"
 #include "llvm/Support/ConvertUTF.h"

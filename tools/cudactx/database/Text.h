@@ -1,4 +1,4 @@
-// Reads text files however they were saved.
+// Decodes text files in various encodings, and parses JSON.
 
 #ifndef CUDACTX_DATABASE_TEXT_H
 #define CUDACTX_DATABASE_TEXT_H
@@ -7,11 +7,11 @@
 
 namespace cudactx::database {
 
-/// A text file's contents without a byte order mark, and not as UTF-16.
+/// Strips a byte order mark, and converts UTF-16 to UTF-8.
 std::string decodeText(llvm::StringRef Bytes);
 
-/// A path, a macro or a comment may be in any encoding, and LLVM's parsers take
-/// only UTF-8. So each byte can pass through them as the Latin-1 character.
+/// LLVM's parsers accept only UTF-8, but paths, macros and comments may be in
+/// any encoding. Treating each byte as Latin-1 passes it through unchanged.
 std::string fromLatin1(llvm::StringRef Bytes);
 std::string toLatin1(llvm::StringRef Text);
 

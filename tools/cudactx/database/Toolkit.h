@@ -23,7 +23,7 @@ struct Toolkit {
 /// Reads CUDA_VERSION from the text of cuda.h; 0 if it is not there.
 unsigned cudaVersionOf(llvm::StringRef Header);
 
-/// Remembers its answers, so it is for one thread.
+/// Caches its results, so it is not thread-safe.
 class ToolkitFinder {
 public:
   explicit ToolkitFinder(llvm::vfs::FileSystem &Files) : Files(Files) {}
@@ -32,7 +32,8 @@ public:
   std::optional<Toolkit> at(llvm::StringRef Folder);
   /// \p Nvcc is an absolute path, or a name to look for on the PATH.
   std::optional<Toolkit> ofCompiler(llvm::StringRef Nvcc);
-  /// That of $CUDA_PATH or $CUDA_HOME, of nvcc, or in the usual place.
+  /// The toolkit named by $CUDA_PATH or $CUDA_HOME, else nvcc's, else one in a
+  /// standard location.
   std::optional<Toolkit> installed();
 
 private:

@@ -1,4 +1,4 @@
-// Sees through launchers, picks the language, and adds the toolkit.
+// Strips compiler launchers, picks the language, and adds the toolkit.
 
 #include "database/Translate.h"
 #include "database/Nvcc.h"
@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace cudactx::database {
 
-/// The name for -x; empty if the extension is none of ours.
+/// The value for -x; empty if the extension is not C, C++ or CUDA.
 static StringRef languageOf(StringRef Path) {
   StringRef Extension = sys::path::extension(Path);
   if (Extension == ".c")
@@ -56,7 +56,7 @@ static ArrayRef<std::string> dropLaunchers(ArrayRef<std::string> Args) {
   return Args;
 }
 
-/// A script of any name may stand for nvcc, but its options give it away.
+/// A wrapper script can have any name, so also look for nvcc-only options.
 static bool isNvcc(ArrayRef<std::string> Args) {
   return sys::path::filename(Args.front()).contains("nvcc") ||
          any_of(Args, [](StringRef Arg) {
@@ -104,7 +104,7 @@ std::optional<Toolkit> Translator::findToolkit(const HostFlags &Flags,
                                                StringRef Directory) {
   if (!Flags.CudaPath.empty()) {
     std::string Folder = absolutePath(Flags.CudaPath, Directory);
-    // A wrong path is kept, so that the user hears of it.
+    // Keep an invalid path, so that Clang reports it.
     return Toolkits.at(Folder).value_or(Toolkit{Folder});
   }
   if (!Nvcc.empty())
@@ -137,7 +137,7 @@ void Translator::addCudaLanguage(const std::optional<Toolkit> &Cuda,
   if (!Cuda->Version || Files.exists(Cuda->Root + "/bin") ||
       is_contained(Args, "-nocudainc") || is_contained(Args, "-nogpuinc"))
     return;
-  // Clang takes a folder with only headers for no toolkit at all.
+  // Clang does not detect a headers-only toolkit, so set it up by hand.
   Args.insert(Args.end(), {"-nocudainc", "-include",
                            "__clang_cuda_runtime_wrapper.h", "-Xclang",
                            ("-target-sdk-version=" + Twine(Cuda->major()) +
@@ -145,8 +145,8 @@ void Translator::addCudaLanguage(const std::optional<Toolkit> &Cuda,
                                .str()});
 }
 
-/// Left to itself Clang takes the newest GCC, which often has no C++ headers
-/// installed, or has some that the toolkit does not support.
+/// By default Clang picks the newest GCC, whose C++ headers are often missing
+/// or unsupported by the toolkit.
 void Translator::addGccFolder(StringRef Compiler, Arguments &Args) {
   for (StringRef Arg : Args)
     if (Arg.starts_with("--gcc-") || Arg.starts_with("--sysroot"))

@@ -24,16 +24,15 @@ bool isCudaLanguage(const Command &C);
 
 bool isHeader(llvm::StringRef Path);
 
-/// For one thread.
+/// Not thread-safe.
 class Translator {
 public:
   explicit Translator(llvm::vfs::FileSystem &Files)
       : Files(Files), Toolkits(Files), Gccs(Files) {}
 
-  /// The result's last argument is its Filename, which is absolute. Translating
-  /// it again changes nothing of its meaning. It fails if an options file
-  /// cannot be read. \p Before and \p After are more flags, in Clang's
-  /// spelling.
+  /// The result's last argument is its absolute Filename, and translating it
+  /// again does not change its meaning. \p Before and \p After are extra Clang
+  /// flags. Fails if an options file cannot be read.
   llvm::Expected<Command> translate(const Command &Original,
                                     const Arguments &Before = {},
                                     const Arguments &After = {});

@@ -1,4 +1,4 @@
-// Hands the units to the rules, and gives each finding its configuration.
+// Runs the rules over all units, and filters the findings by configuration.
 
 #include "findings/Analysis.h"
 #include "findings/DiagnosticFilter.h"
@@ -40,13 +40,13 @@ static MapEntry makeMapEntry(const rules::ContextLifetime &Life) {
   return Entry;
 }
 
-/// Sorts as clang-tidy does, and keeps one of each finding.
+/// Sorts in clang-tidy's order, and removes duplicate findings.
 static void sortAndDeduplicate(ProgramResults &O) {
   auto Key = [](const Result &R) {
     return std::tuple<const Place &, StringRef, StringRef>(
         R.Shown.At, checkName(R.Shown.Kind), R.Shown.Message);
   };
-  // Of equal findings from two sets of options, the one with a fix is kept.
+  // Among duplicates from different option sets, prefer the one with a fix.
   sort(O.Results, [&](const Result &A, const Result &B) {
     return std::tuple(Key(A), B.hasFix(), B.IsError) <
            std::tuple(Key(B), A.hasFix(), A.IsError);
@@ -91,8 +91,8 @@ static ProgramResults applyRules(const Program &P) {
 
 Expected<ProgramResults> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
                                  const Cache &Store) {
-  // The key says what is asked and the entry's first line of which contents, so
-  // that an edit replaces the entry rather than adding one.
+  // The key covers the units and options; the entry's first line is a digest of
+  // their contents. An edit therefore replaces the entry instead of adding one.
   ir::Writer Request;
   ir::Writer Contents;
   for (const Unit *U : Units) {
@@ -119,13 +119,13 @@ Expected<ProgramResults> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
   if (!P)
     return P.takeError();
   ProgramResults O = applyRules(*P);
-  // Only time is lost if this fails.
+  // A failed cache write only costs time on the next run.
   consumeError(Store.store(Key, Digest + encodeResults(O)));
   return O;
 }
 
 Expected<std::string> summarize(ArrayRef<Unit *> Units) {
-  // An entry must stand alone, since any other may go stale.
+  // Keep each unit's inline functions, since any other entry may go stale.
   Expected<Program> P = readProgram(Units, Copies::Keep);
   if (!P)
     return P.takeError();

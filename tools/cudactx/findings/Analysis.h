@@ -9,7 +9,7 @@
 namespace cudactx::runner {
 
 /// Analyses all of \p Units together, and keeps the findings that the selected
-/// ones' configurations ask for. If nothing changed, the cache has the answer.
+/// units' configurations enable. Uses the cached result if nothing changed.
 llvm::Expected<ProgramResults> analyze(llvm::ArrayRef<Unit *> Units,
                                        const Loader &Keys, const Cache &Store);
 

@@ -84,8 +84,8 @@ static BaselineEntry withoutFolder(BaselineEntry I) {
 
 void dropAccepted(std::vector<Result> &Results, const Baseline &Accepted,
                   StringRef Folder, Sources &Files) {
-  // An entry whose file is gone matches by the file's name alone: the file has
-  // moved, or the project's folder has changed with its set of units.
+  // If an entry's file no longer exists, match by file name alone: either the
+  // file moved, or the project folder changed along with the set of units.
   std::multiset<BaselineEntry> InPlace(Accepted.begin(), Accepted.end());
   auto Take = [](std::multiset<BaselineEntry> &Entries,
                  const BaselineEntry &I) {

@@ -1,4 +1,4 @@
-// Findings that a project has accepted, known by what does not move.
+// The baseline: findings that a project has accepted.
 
 #ifndef CUDACTX_RUNNER_FINDINGS_BASELINE_H
 #define CUDACTX_RUNNER_FINDINGS_BASELINE_H
@@ -8,11 +8,11 @@
 
 namespace cudactx::runner {
 
-/// It has no line number, no message and no absolute path, so it outlasts edits
-/// elsewhere, new wording and a moved checkout.
+/// Identifies a finding without its line number, message or absolute path, so
+/// that it survives unrelated edits, reworded messages and a moved checkout.
 struct BaselineEntry {
   std::string Check;
-  /// From the project's folder.
+  /// Relative to the project's folder.
   std::string File;
   std::string Function;
   /// The reported line without its white space and trailing comment.

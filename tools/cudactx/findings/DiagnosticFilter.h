@@ -1,4 +1,5 @@
-// Shows a finding if clang-tidy would for some unit that holds it.
+// Keeps a finding if clang-tidy would show it for some unit that includes its
+// file.
 
 #ifndef CUDACTX_RUNNER_FINDINGS_DIAGNOSTICFILTER_H
 #define CUDACTX_RUNNER_FINDINGS_DIAGNOSTICFILTER_H

@@ -22,8 +22,9 @@ bool Fixer::isAsParsed(StringRef Path, StringRef Text) const {
   });
 }
 
-/// A unit that did not parse cannot vouch for an edit, and may hide one of the
-/// sites that have to change together.
+/// Finds a unit that failed to parse and either includes the edited file or
+/// mentions a destroy. The edit cannot be verified there, and the unit may hide
+/// a call site that must change too.
 const Unit *Fixer::findRelatedFailedUnit(StringRef EditedFile) {
   auto EndsContexts = [&](StringRef Path) {
     return Files[Path].text().contains("CtxDestroy");

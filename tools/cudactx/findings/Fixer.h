@@ -17,7 +17,8 @@ public:
         Sources &Files, Console &Log)
       : Units(Units), Clang(Clang), Jobs(Jobs), Files(Files), Log(Log) {}
 
-  /// The fixes with which every unit still compiles. Says why of the others.
+  /// Selects the fixes with which every unit still compiles, and warns about
+  /// the rest.
   Patch plan(llvm::ArrayRef<Result> Results);
 
   /// Replaces all of the files, or none if one has changed or cannot be staged.

@@ -9,7 +9,8 @@ using namespace clang;
 namespace cudactx::runner {
 namespace {
 
-/// The handler wants a diagnostic in flight, so each finding is reported here.
+/// The handler needs an in-flight diagnostic, so each finding is reported to
+/// this consumer.
 class NoLintProbe : public DiagnosticConsumer {
 public:
   bool isSuppressed(SourceFile &File, const Finding &F) {

@@ -9,7 +9,8 @@
 
 namespace cudactx::runner {
 
-/// Warns of a NOLINTBEGIN or NOLINTEND without its twin.
+/// Removes suppressed results, and warns about an unmatched NOLINTBEGIN or
+/// NOLINTEND.
 void dropSuppressed(std::vector<Result> &Results, Sources &Files, Console &Log);
 
 } // namespace cudactx::runner

@@ -18,7 +18,8 @@ struct Patch {
   bool add(const Fix &F);
 };
 
-/// \p Text is the part of the file from the offset \p Start, and has the edits.
+/// Applies \p Edits to \p Text, which starts at file offset \p Start and must
+/// contain all of them.
 std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> Edits,
                        size_t Start = 0);
 

@@ -1,4 +1,5 @@
-// Reads the units one by one, so that their copies never add up.
+// Deserialises the units one at a time, so that duplicate functions never
+// accumulate.
 
 #include "findings/Program.h"
 #include "ir/Serialize.h"
@@ -11,7 +12,8 @@ namespace cudactx::runner {
 /// A symbol, the hash of a path, and an offset.
 using Definition = std::tuple<ir::Symbol, uint64_t, uint32_t>;
 
-/// A fix looks for these calls in each unit.
+/// Copies that call CUDA are kept, because fixes look for those calls in each
+/// unit.
 static bool callsCuda(const ir::Function &F) {
   return any_of(F.Blocks, [](const ir::Block &B) {
     return any_of(B.Ops, [](const ir::Op &Op) { return Op.Api.has_value(); });

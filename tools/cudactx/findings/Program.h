@@ -13,8 +13,9 @@ struct Program {
   std::vector<ir::Unit> Lowered;
 };
 
-/// What to do with an inline function that an earlier unit has too. Linking
-/// passes over it, and in a large program such copies fill most of the memory.
+/// Whether to keep an inline function that an earlier unit also defines.
+/// Linking ignores such copies, and in a large program they use most of the
+/// memory.
 enum class Copies : uint8_t { Keep, Drop };
 
 llvm::Expected<Program> readProgram(llvm::ArrayRef<Unit *> Units,

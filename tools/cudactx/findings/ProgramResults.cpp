@@ -1,4 +1,4 @@
-// The stored form of an outcome.
+// Serialises the results for the cache.
 
 #include "findings/ProgramResults.h"
 #include "ir/Archive.h"

@@ -1,4 +1,4 @@
-// What the analysis concluded, as plain data that can be cached and shown.
+// The results of the analysis, as plain data that can be cached and printed.
 
 #ifndef CUDACTX_RUNNER_FINDINGS_PROGRAMRESULTS_H
 #define CUDACTX_RUNNER_FINDINGS_PROGRAMRESULTS_H
@@ -24,11 +24,11 @@ struct Call {
   std::string Caller;
 };
 
-/// One entry of --map. See rules::ContextLife.
+/// One entry of --map. See rules::ContextLifetime.
 struct MapEntry {
   Call Start;
   bool IsPrimary = false;
-  /// Where the call puts the handle, as it is written.
+  /// The variable that receives the handle, as written.
   std::string Variable;
   std::vector<std::string> Holders;
   std::vector<std::string> Libraries;
@@ -38,7 +38,7 @@ struct MapEntry {
 };
 
 struct ProgramResults {
-  /// These two are in the order of their places.
+  /// Both are sorted by location.
   std::vector<Result> Results;
   std::vector<MapEntry> Contexts;
   rules::Statistics Stats;

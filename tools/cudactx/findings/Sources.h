@@ -16,11 +16,12 @@ public:
   llvm::StringRef text() const { return Text; }
   bool has(unsigned Offset) const { return Offset < Text.size(); }
 
-  /// It has this one file, and a DiagnosticsEngine with no client.
+  /// A SourceManager with only this file, and a DiagnosticsEngine with no
+  /// client.
   clang::SourceManager &manager() { return Manager.get(); }
   clang::FullSourceLoc locate(unsigned Offset);
 
-  /// The line that has the offset, without its end.
+  /// The line that contains \p Offset, without its line ending.
   llvm::StringRef lineAt(unsigned Offset) const;
 
   struct Position {
@@ -35,7 +36,7 @@ private:
   clang::SourceManagerForFile Manager;
 };
 
-/// Reads each file once, so that all output speaks of the same text.
+/// Reads each file once, so that all output refers to the same contents.
 class Sources {
 public:
   SourceFile &operator[](llvm::StringRef Path) {

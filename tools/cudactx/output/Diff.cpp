@@ -1,5 +1,4 @@
-// A patch as a unified diff. The edits say what changed, so nothing is
-// searched.
+// Prints a patch as a unified diff, directly from its edits.
 
 #include "base/Paths.h"
 #include "output/Output.h"
@@ -21,7 +20,7 @@ struct Change {
 
 } // namespace
 
-/// Each line keeps its end.
+/// Each line keeps its line ending.
 static std::vector<std::string> splitLines(StringRef Text) {
   std::vector<std::string> Lines;
   for (; !Text.empty(); Text = Text.drop_front(Lines.back().size()))

@@ -1,4 +1,4 @@
-// Findings as the workflow commands that make GitHub Actions annotate a change.
+// Prints findings as GitHub Actions annotations.
 
 #include "base/Console.h"
 #include "base/Paths.h"

@@ -1,4 +1,4 @@
-// Findings as plain JSON, for scripts.
+// Prints findings as JSON, for scripts.
 
 #include "base/Json.h"
 #include "output/Output.h"

@@ -1,4 +1,4 @@
-// The life of each context, as text and as a Graphviz picture.
+// Prints each context's lifetime, as text or as a Graphviz graph.
 
 #include "base/Console.h"
 #include "base/Json.h"
@@ -32,7 +32,7 @@ static StringRef endVerb(const MapEntry &C) {
   return C.IsPrimary ? "released" : "destroyed";
 }
 
-/// What there is to say beyond the ends that were found, if anything.
+/// Describes how else the context may end, beyond the calls that were found.
 static StringRef otherEnd(const MapEntry &C) {
   if (C.IsIncomplete)
     return "perhaps in code that was given up on";
@@ -63,12 +63,13 @@ void printMapText(ArrayRef<MapEntry> Contexts, StringRef Folder,
 
 namespace {
 
-/// Contexts share the nodes of the holders, libraries and ends that they share.
+/// Emits each distinct node once, so that contexts share their common holders,
+/// libraries and ends.
 class Graph {
 public:
   explicit Graph(raw_ostream &OS) : OS(OS) {}
 
-  /// \p Scope keeps apart nodes that read the same.
+  /// \p Scope distinguishes nodes with the same label.
   std::string node(ArrayRef<std::string> Lines, StringRef Style,
                    StringRef Scope = "") {
     std::string Label = join(map_range(Lines, escape), "\\n");

@@ -1,4 +1,4 @@
-// The forms in which findings, maps and patches are printed.
+// Declares the printers for findings, maps and patches.
 
 #ifndef CUDACTX_RUNNER_OUTPUT_OUTPUT_H
 #define CUDACTX_RUNNER_OUTPUT_OUTPUT_H
@@ -16,12 +16,12 @@ struct UnitFailure {
   std::string Message;
 };
 
-/// What the printers have to show.
+/// The input to every findings printer.
 struct OutputData {
   llvm::ArrayRef<Result> Results;
   llvm::ArrayRef<UnitFailure> Failures;
   Sources &Files;
-  /// The top of the repository, from which code hosts want their paths.
+  /// The repository root. Code hosts expect paths relative to it.
   std::string Root;
   /// See Project::folder().
   std::string ProjectFolder;
@@ -33,7 +33,7 @@ void printJson(const OutputData &Data, llvm::raw_ostream &OS);
 void printSarif(const OutputData &Data, llvm::raw_ostream &OS);
 void printGitHub(const OutputData &Data, llvm::raw_ostream &OS);
 
-/// Paths inside \p Folder are shown from there.
+/// Paths inside \p Folder are printed relative to it.
 void printMapText(llvm::ArrayRef<MapEntry> Contexts, llvm::StringRef Folder,
                   llvm::raw_ostream &OS);
 void printMapDot(llvm::ArrayRef<MapEntry> Contexts, llvm::StringRef Folder,

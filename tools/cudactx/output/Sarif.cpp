@@ -1,5 +1,5 @@
-// Findings as SARIF 2.1.0. Clang's SarifDocumentWriter has no fixes, and needs
-// all files in one SourceManager.
+// Prints findings as SARIF 2.1.0. Clang's SarifDocumentWriter is not used: it
+// cannot emit fixes, and needs all files in one SourceManager.
 
 #include "base/Installation.h"
 #include "base/Json.h"
@@ -106,7 +106,7 @@ private:
                   {"endColumn", End.Column}};
   }
 
-  /// Covers the word at the place, or else one character.
+  /// Covers the identifier at \p At, or else one character.
   Object location(const Place &At) {
     StringRef Word = Data.Files[At.File].text().substr(At.Offset).take_while(
         [](char C) { return isAlnum(C) || C == '_'; });

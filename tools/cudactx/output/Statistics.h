@@ -1,4 +1,4 @@
-// What a run covered, on standard error, so that its silence can be trusted.
+// Reports on standard error how much of the program was analysed.
 
 #ifndef CUDACTX_RUNNER_OUTPUT_STATISTICS_H
 #define CUDACTX_RUNNER_OUTPUT_STATISTICS_H
@@ -15,8 +15,8 @@ struct FindingCounts {
   size_t InBaseline = 0;
 };
 
-/// The last line of a run over \p Checked of a project's \p Total units. A
-/// clean run in a script says nothing.
+/// Prints the final line of a run over \p Checked of a project's \p Total
+/// units. A clean run prints nothing unless standard error is a terminal.
 void printSummary(llvm::ArrayRef<Result> Results, size_t Checked, size_t Total,
                   Console &Log);
 

@@ -1,4 +1,4 @@
-// Findings as Clang prints its diagnostics.
+// Prints findings in the format of Clang's diagnostics.
 
 #include "base/Console.h"
 #include "output/Output.h"

@@ -1,5 +1,4 @@
-// Each entry is one file, named by the hash of its key and replaced in one
-// step.
+// Each entry is one file, named by the hash of its key and replaced atomically.
 
 #include "parse/Cache.h"
 #include "base/Files.h"
@@ -25,7 +24,7 @@ static std::error_code makeWritable(StringRef Folder) {
   return sys::fs::access(Folder + "/.", sys::fs::AccessMode::Write);
 }
 
-/// Empty if there is none to be had.
+/// Empty if there is no writable cache folder.
 static std::string openUserFolder() {
   SmallString<128> Folder;
   if (!sys::path::cache_directory(Folder) || sys::path::is_relative(Folder))
@@ -45,7 +44,7 @@ Expected<Cache> Cache::open(StringRef Folder) {
   Expected<uint64_t> Build = buildIdentity();
   if (!Build)
     return Build.takeError();
-  // One that is only read, such as a mounted one, is still of use.
+  // An existing folder may be read-only, such as a mounted one.
   if (!Folder.empty() && !sys::fs::is_directory(Folder))
     if (std::error_code Why = makeWritable(Folder))
       return createStringError(

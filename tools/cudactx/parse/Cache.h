@@ -1,4 +1,4 @@
-// A folder of results by key, which any number of runs may share or merge.
+// An on-disk key-value cache, which any number of runs may share or merge.
 
 #ifndef CUDACTX_RUNNER_PARSE_CACHE_H
 #define CUDACTX_RUNNER_PARSE_CACHE_H
@@ -14,13 +14,13 @@ public:
   /// Stores nothing.
   Cache() = default;
 
-  /// An empty \p Folder means the user's own cache folder. That one is pruned,
-  /// and is done without if it cannot be written.
+  /// An empty \p Folder selects the user's default cache folder. That folder is
+  /// pruned, and caching is disabled if it is not writable.
   static llvm::Expected<Cache> open(llvm::StringRef Folder);
 
   bool isEnabled() const { return !Folder.empty(); }
 
-  /// An entry that is damaged, or from another build, is as good as none.
+  /// A damaged entry, or one from another build of cudactx, is a miss.
   std::optional<std::string> load(llvm::StringRef Key) const;
   llvm::Error store(llvm::StringRef Key, llvm::StringRef Value) const;
 

@@ -1,4 +1,4 @@
-// A file system in which some files have other contents than on the disk.
+// A file system that overlays edited contents on some files.
 
 #include "parse/EditedFileSystem.h"
 #include "llvm/ADT/SmallString.h"

@@ -1,4 +1,4 @@
-// A file system in which some files have other contents than on the disk.
+// A file system that overlays edited contents on some files.
 
 #ifndef CUDACTX_RUNNER_PARSE_EDITEDFILESYSTEM_H
 #define CUDACTX_RUNNER_PARSE_EDITEDFILESYSTEM_H
@@ -8,7 +8,7 @@
 
 namespace cudactx::runner {
 
-/// The contents that stand in for files, by their real paths.
+/// The edited contents, keyed by real path.
 using EditedFiles = std::map<std::string, std::string>;
 
 /// Clang's own remapping would rename a file that is reached through a link,

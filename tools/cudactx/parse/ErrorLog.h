@@ -26,13 +26,14 @@ public:
 
   /// The message of every error.
   std::vector<std::string> Messages;
-  /// Where they are, in the form that lower::Scope takes.
+  /// Their locations, in the form that lower::Scope takes.
   std::vector<clang::SourceLocation> Locations;
   /// The first few in full, with their notes.
   std::string Text;
   /// Such as a missing header.
   bool HasFatalError = false;
-  /// The driver also objects to flags that only matter to code generation.
+  /// While set, most errors are ignored: the driver also rejects flags that
+  /// only affect code generation.
   bool IsDriverRunning = false;
 
 private:

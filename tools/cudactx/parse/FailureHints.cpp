@@ -11,7 +11,7 @@ namespace cudactx::runner {
 
 constexpr unsigned Cuda13 = 13000;
 
-/// How errors name what CUDA 13 gave new parameters or took away.
+/// Substrings of errors about APIs that CUDA 13 changed or removed.
 constexpr StringRef ChangedInCuda13[] = {"cuCtxCreate_v",
                                          "cuMemAdvise_v2",
                                          "cuMemPrefetchAsync_v2",

@@ -1,4 +1,4 @@
-// Names the likely cause of a failed parse, and its cure.
+// Explains why a parse probably failed, and how to fix it.
 
 #ifndef CUDACTX_RUNNER_PARSE_FAILUREHINTS_H
 #define CUDACTX_RUNNER_PARSE_FAILUREHINTS_H

@@ -25,8 +25,8 @@ public:
   bool shouldSkipFunctionBody(Decl *D) override {
     return Skipper.canSkipParsing(*D);
   }
-  /// Runs when an instantiation is put off until later. Clang passes over one
-  /// that by then counts as defined.
+  /// Called when an instantiation is deferred. Marking the body as skipped
+  /// makes Clang treat the function as already defined.
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
     if (Skipper.canSkipInstantiating(*F))
       F->setHasSkippedBody();
@@ -124,7 +124,8 @@ void runFrontend(const database::Command &Compile, const ParseOptions &Options,
   auto Manager =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Files);
   auto Finish = [&](ASTContext &Context) {
-    // Lowering distrusts a unit with errors, even ones that were overlooked.
+    // Clear any errors that ErrorLog ignored, since lowering treats a unit with
+    // errors conservatively.
     if (Log.Messages.empty())
       Context.getDiagnostics().Reset(/*soft=*/true);
     Handle(Context);

@@ -1,4 +1,4 @@
-// One run of Clang's front end, which does as little as lowering allows.
+// Runs Clang's front end, skipping whatever lowering does not need.
 
 #ifndef CUDACTX_RUNNER_PARSE_FRONTEND_H
 #define CUDACTX_RUNNER_PARSE_FRONTEND_H
@@ -24,7 +24,7 @@ struct ParseOptions {
 
 using UnitHandler = llvm::function_ref<void(clang::ASTContext &)>;
 
-/// \p Handle is not called if there is nothing to parse or no way to.
+/// \p Handle is not called if the file is missing or the command is invalid.
 void runFrontend(const database::Command &Compile, const ParseOptions &Options,
                  const api::Recognizer &Api,
                  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,

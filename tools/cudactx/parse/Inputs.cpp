@@ -11,8 +11,8 @@ using namespace llvm;
 
 namespace cudactx::runner {
 
-/// LLVM's status lacks the time of the last change, which is the only one that
-/// `cp -p` and `touch` cannot set back.
+/// Uses stat() because LLVM's status lacks ctime, the only timestamp that `cp
+/// -p` and `touch` cannot set back.
 static std::optional<uint64_t> stampOf(const std::string &Path) {
   struct stat Status = {};
   if (::stat(Path.c_str(), &Status))
@@ -29,7 +29,7 @@ static std::optional<uint64_t> stampOf(const std::string &Path) {
       ArrayRef(reinterpret_cast<const uint8_t *>(Facts), sizeof Facts));
 }
 
-/// A sum, since the order of the names means nothing.
+/// Sums the hashes, so that the order of the entries does not matter.
 static uint64_t hashListing(StringRef Folder) {
   uint64_t Hash = 0;
   std::error_code Error;
@@ -47,7 +47,7 @@ static uint64_t hashFile(StringRef Path) {
 
 namespace {
 
-/// Hashes the very bytes that the parser gets.
+/// Hashes exactly the bytes that the parser reads.
 class RecordingFile : public vfs::File {
 public:
   RecordingFile(std::unique_ptr<vfs::File> Real, Input &Record)

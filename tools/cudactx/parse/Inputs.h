@@ -1,4 +1,5 @@
-// Everything that a parse learned from the file system, and whether it holds.
+// Records a parse's file system accesses, to tell whether a cached result is
+// still valid.
 
 #ifndef CUDACTX_RUNNER_PARSE_INPUTS_H
 #define CUDACTX_RUNNER_PARSE_INPUTS_H
@@ -12,7 +13,8 @@ namespace cudactx::runner {
 
 struct Input {
   enum Kind : uint8_t {
-    /// Looked for in vain: a file there now would change what an include means.
+    /// Looked up but not found. Creating it could change how an include
+    /// resolves.
     Absent,
     Present,
     Listed, ///< A folder, with Hash over the names in it.
@@ -21,12 +23,13 @@ struct Input {
   std::string Path;
   Kind Was = Absent;
   uint64_t Hash = 0;
-  /// A hash of a file's size, times and inode: while it is the same, the file
-  /// need not be read. It is 0 for a file too new for its times to tell.
+  /// A hash of the file's size, timestamps and inode. While it is unchanged,
+  /// the file need not be reread. 0 if the file is too recent to trust its
+  /// timestamps.
   uint64_t Stamp = 0;
 };
 
-/// The real file system, with a record of what was asked of it.
+/// The real file system, with a record of every access.
 class RecordingFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
   RecordingFileSystem();
@@ -47,7 +50,7 @@ private:
   llvm::StringMap<Input> Seen;
 };
 
-/// Looks at each path once, however many units name it.
+/// Checks each path once, however many units use it.
 class InputChecker {
 public:
   bool isUnchanged(const Input &In);

@@ -1,4 +1,4 @@
-// Changes the language while the user's files are read.
+// Emulates nvcc's dialect while user files are being parsed.
 
 #include "parse/NvccDialect.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -33,7 +33,7 @@ unsigned long long ullmin(unsigned long long, unsigned long long),
 # 1 "<built-in>" 2
 )";
 
-/// Reports each step from the user's files to others, and back.
+/// Calls the listener on each switch between user and system files.
 class UserCodeWatcher : public PPCallbacks {
 public:
   using Listener = llvm::unique_function<void(bool IsInUserCode)>;
@@ -72,8 +72,8 @@ void declareNvccLibrary(CompilerInstance &Compiler) {
 }
 
 void ignoreTargets(CompilerInstance &Compiler) {
-  // Clang overloads on where a function runs and nvcc does not, so all of the
-  // user's functions are taken to run everywhere.
+  // Clang overloads on `__host__` and `__device__` but nvcc does not, so treat
+  // all user functions as both.
   Compiler.getLangOpts().GPUExcludeWrongSideOverloads = true;
   watchUserCode(Compiler.getPreprocessor(), [&Compiler](bool IsInUserCode) {
     SemaCUDA &Cuda = Compiler.getSema().CUDA();

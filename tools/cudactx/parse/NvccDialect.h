@@ -1,4 +1,4 @@
-// Has Clang accept what nvcc does and Clang's own CUDA does not.
+// Makes Clang accept CUDA code that only nvcc accepts by default.
 
 #ifndef CUDACTX_RUNNER_PARSE_NVCCDIALECT_H
 #define CUDACTX_RUNNER_PARSE_NVCCDIALECT_H
@@ -15,7 +15,8 @@ void declareNvccLibrary(clang::CompilerInstance &Compiler);
 /// Lets a definition leave out the `__host__ __device__` of its declaration.
 void ignoreTargets(clang::CompilerInstance &Compiler);
 
-/// Only in the user's files: the toolkit's would turn to nvcc's builtins.
+/// Defines __NVCC__ in user files only: the toolkit's headers would use nvcc's
+/// builtins.
 void defineNvccMacro(clang::CompilerInstance &Compiler);
 
 } // namespace cudactx::runner

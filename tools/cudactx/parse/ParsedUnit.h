@@ -8,10 +8,10 @@
 
 namespace cudactx::runner {
 
-/// A unit is parsed in one after another, until one accepts it.
+/// The dialects are tried in order, until one parses the unit without errors.
 enum class Dialect : uint8_t {
-  /// A template's body is delayed and so sees later declarations, which in rare
-  /// cases breaks it. See delaySystemTemplates().
+  /// Delays the parsing of system templates. They then see later declarations,
+  /// which in rare cases breaks them. See delaySystemTemplates().
   Fast,
   Standard,
   /// Each of these is a step nearer to nvcc. See NvccDialect.h.
@@ -23,13 +23,14 @@ enum class Dialect : uint8_t {
 struct ParsedUnit {
   /// The serialized IR. A unit with errors may still have some.
   std::string Lowered;
-  /// The files that it read, but for system headers, by their real paths.
+  /// The real paths and hashes of the files that it read, except system
+  /// headers.
   std::vector<ir::SourceStamp> Sources;
   /// Why it did not parse and what to do about it; empty if it did parse.
   std::string Failure;
   /// The first of Clang's errors, as Clang prints them.
   std::string Errors;
-  /// Only kept until it is known that they still hold.
+  /// Cleared once the cache entry has been validated or stored.
   std::vector<Input> Inputs;
   Dialect ParsedAs = Dialect::Fast;
 

@@ -65,7 +65,7 @@ static SmallVector<Dialect> dialectsFor(const database::Command &Compile) {
 
 ParsedUnit Parser::lower(const database::Command &Compile,
                          const api::Recognizer &Api) const {
-  // One record serves all attempts, since each bears on the result.
+  // Record the inputs of all attempts, since each affects the result.
   auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>();
   ParsedUnit Best;
   size_t FewestErrors = SIZE_MAX;
@@ -73,7 +73,7 @@ ParsedUnit Parser::lower(const database::Command &Compile,
     ErrorLog Log;
     ParsedUnit Attempt =
         parseAndLower(Compile, {ResourceFolder, Accepts}, Api, Files, Log);
-    // A fatal error hides all later ones, so it does not count as few.
+    // A fatal error hides all later ones, so its error count is misleading.
     if (Accepts != Dialect::Fast && Log.HasFatalError)
       continue;
     if (Log.Messages.size() < FewestErrors) {
@@ -101,7 +101,7 @@ std::string Parser::findNewError(const database::Command &Compile,
     return std::move(Log.Messages);
   };
 
-  // What lower() overlooked is told apart by being there without the edits.
+  // Discount the errors that also occur without the edits.
   std::vector<std::string> After = ErrorsWith(Edited);
   if (After.empty())
     return "";

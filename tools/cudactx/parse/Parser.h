@@ -15,11 +15,11 @@ public:
   explicit Parser(std::string ResourceFolder)
       : ResourceFolder(std::move(ResourceFolder)) {}
 
-  /// Overlooks what GCC and nvcc would only warn of.
+  /// Ignores errors that GCC and nvcc would only warn about.
   ParsedUnit lower(const database::Command &Compile,
                    const api::Recognizer &Api) const;
 
-  /// The first error that the edits bring to a unit, or nothing.
+  /// The first error that the edits introduce, or an empty string.
   std::string findNewError(const database::Command &Compile, Dialect Accepts,
                            const api::Recognizer &Api,
                            const EditedFiles &Edited) const;

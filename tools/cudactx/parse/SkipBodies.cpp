@@ -11,7 +11,8 @@ using lower::Origin;
 
 namespace {
 
-/// The parser reads the option anew for each function.
+/// Toggles delayed template parsing per file; the parser rereads the option for
+/// each function.
 class DelaySwitch : public PPCallbacks {
 public:
   explicit DelaySwitch(LangOptions &Language) : Language(Language) {}
@@ -60,7 +61,7 @@ bool BodySkipper::canSkipParsing(const Decl &D) {
   Origin From = Origins.of(F);
   if (From == Origin::User || (From == Origin::System && mayReachCuda(*F)))
     return false;
-  // A template may yet be given the user's types.
+  // A template may still be instantiated with user types.
   return !F->isTemplated() && !F->isTemplateInstantiation();
 }
 

@@ -1,5 +1,5 @@
 // Decides which function bodies need not be parsed or instantiated, which is
-// where most of the time for C++ goes. Lowering must come out the same.
+// where most of the time for C++ goes. Skipping must not change the IR.
 
 #ifndef CUDACTX_RUNNER_PARSE_SKIPBODIES_H
 #define CUDACTX_RUNNER_PARSE_SKIPBODIES_H
@@ -13,8 +13,8 @@ class Preprocessor;
 
 namespace cudactx::runner {
 
-/// Has the body of a template in a system header parsed only if it is
-/// instantiated, as few are. \p Language is that of the parse.
+/// Delays parsing each system template's body until it is instantiated, which
+/// most never are. \p Language must be the parser's own options.
 void delaySystemTemplates(clang::Preprocessor &PP,
                           clang::LangOptions &Language);
 
@@ -26,8 +26,8 @@ public:
   /// \p D is a function or a function template whose body comes next.
   bool canSkipParsing(const clang::Decl &D);
 
-  /// Whether an instance of a library's template can do without its body: only
-  /// through the body could Clang come to write a function of the user's.
+  /// Whether a library template's body need not be instantiated. It is needed
+  /// if it could make Clang instantiate or implicitly define a user function.
   bool canSkipInstantiating(const clang::FunctionDecl &F);
 
 private:

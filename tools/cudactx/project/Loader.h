@@ -14,10 +14,11 @@ public:
   Loader(const Parser &Clang, const Cache &Store, unsigned Jobs, Console &Log)
       : Clang(Clang), Store(Store), Jobs(Jobs), Log(Log) {}
 
-  /// Sets Unit::Parsed in those that lack it.
+  /// Sets Unit::Parsed for the units that lack it.
   void load(llvm::ArrayRef<Unit *> Units);
 
-  /// Covers all that a unit's IR depends on, but for the files that it reads.
+  /// The cache key: everything that a unit's IR depends on, except the files
+  /// that it reads.
   std::string keyOf(const Unit &U) const;
 
   /// Why the cache could not be filled; empty if it could.

@@ -46,7 +46,7 @@ makeCommands(const ProjectRequest &Request, database::Translator &Translator) {
   return Commands;
 }
 
-/// A file that is built twice in the same way is one unit. This sorts them too.
+/// Sorts the units, and merges those with the same file and command.
 static std::vector<Unit> mergeEqual(std::vector<Unit> Units) {
   auto Identity = [](const Unit &U) {
     return std::tie(U.Path, U.Compile.CommandLine, U.Compile.Directory);
@@ -180,7 +180,8 @@ Error Project::selectFile(const std::string &Path, ParseUnits Parse,
   return Error::success();
 }
 
-/// Lower is likelier to include the file, and to say the most about it.
+/// A lower rank means that the unit is more likely to include and exercise the
+/// header.
 static unsigned includerRank(const Unit &U, StringRef Header) {
   auto Text = MemoryBuffer::getFile(U.Path);
   if (U.IsSelected)
@@ -194,7 +195,8 @@ Unit *Project::findIncluder(const std::string &Header, ParseUnits Parse) {
   std::map<unsigned, std::vector<Unit *>> ByRank;
   for (Unit &U : Units)
     ByRank[includerRank(U, Header)].push_back(&U);
-  // A source file is seldom included, so not all units are parsed to find out.
+  // Source files are rarely included, so skip the units that do not mention
+  // this one.
   if (!database::isHeader(Header))
     ByRank.erase(3);
 

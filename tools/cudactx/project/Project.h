@@ -19,7 +19,7 @@ struct Unit {
   const UnitConfig *Config = nullptr;
   /// Its findings are wanted.
   bool IsSelected = false;
-  /// Set once it was parsed, was found in the cache, or could be neither.
+  /// Set once the unit was parsed, was loaded from the cache, or failed.
   std::optional<ParsedUnit> Parsed;
   bool IsFromCache = false;
 
@@ -42,15 +42,16 @@ public:
   static llvm::Expected<Project> open(const ProjectRequest &Request,
                                       Console &Log);
 
-  /// Parses the units that have not been.
+  /// Parses the units that are not parsed yet.
   using ParseUnits = llvm::function_ref<void(llvm::ArrayRef<Unit *>)>;
 
-  /// Selects the units of the files and folders, or all of them if there are
-  /// none. To find one that includes a header it may have to parse some.
+  /// Selects the units for the given files and folders, or all units if
+  /// \p Files is empty. May parse some units to find one that includes a
+  /// header.
   llvm::Error select(llvm::ArrayRef<std::string> Files, ParseUnits Parse,
                      Console &Log);
 
-  /// In the order of their paths, but for those that select() added.
+  /// Sorted by path, except that units added by select() come last.
   std::vector<Unit *> all();
   std::vector<Unit *> selected();
 

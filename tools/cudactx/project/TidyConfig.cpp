@@ -39,7 +39,8 @@ static Error requireCheck(StringRef Glob, const Twine &Where) {
                            Where + "; 'cudactx --list-checks' shows them all");
 }
 
-/// Only globs that name cudactx count, so that a project's `-*` turns none off.
+/// Only globs that mention cudactx count, so that a project's `-*` does not
+/// disable these checks.
 static Expected<CheckSet> enabledChecks(StringRef Globs, StringRef Path) {
   std::string Ours = "cudactx-*";
   for (StringRef Glob : splitGlobs(Globs)) {
@@ -70,7 +71,7 @@ bool hasIneffectiveWildcard(StringRef Globs) {
 
 namespace {
 
-/// clang-tidy goes on without a malformed file. Here that is an error.
+/// Makes a malformed configuration file an error; clang-tidy would skip it.
 template <typename Base> class StrictProvider : public Base {
 public:
   template <typename... Options>
@@ -173,7 +174,8 @@ Expected<const UnitConfig *> ConfigReader::forFile(StringRef Path) {
   Expected<UnitConfig> Config = interpret(Options, Path);
   if (!Config)
     return Config.takeError();
-  // clang-tidy does not object to one, so projects do not know that it is bad.
+  // Only warn about an invalid regex: clang-tidy accepts one silently, so
+  // existing projects have them.
   for (std::string *Filter :
        {&Config->HeaderFilter, &Config->ExcludeHeaderFilter})
     if (std::optional<std::string> Problem = findRegexError(*Filter)) {

@@ -26,7 +26,7 @@ struct UnitConfig {
   database::Arguments ExtraArgs;
 };
 
-/// The options that clang-tidy has by the same names. Empty is not given.
+/// The same as clang-tidy's options of these names. Empty means not given.
 struct ConfigOverrides {
   std::string Checks;
   std::string WarningsAsErrors;
@@ -35,7 +35,7 @@ struct ConfigOverrides {
   std::string ConfigFile;
 };
 
-/// Whether \p Globs look meant to choose some checks, and yet turn off none.
+/// Whether \p Globs uses `-*` to select some checks, which has no effect here.
 bool hasIneffectiveWildcard(llvm::StringRef Globs);
 
 class ConfigReader {
