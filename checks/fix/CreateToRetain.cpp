@@ -4,6 +4,7 @@
 #include "fix/Preconditions.h"
 #include "fix/Rewrite.h"
 #include "fix/Stack.h"
+#include <cassert>
 #include <set>
 
 using llvm::StringRef;
@@ -28,6 +29,7 @@ static bool shareSite(const ContextLifetime &One,
 
 std::vector<size_t> convertedWith(const rules::Report &Report,
                                   size_t Lifetime) {
+  assert(Lifetime < Report.Contexts.size() && "invalid context index");
   std::vector<size_t> Group = {Lifetime};
   for (size_t Next = 0; Next < Group.size(); ++Next)
     for (size_t Other = 0; Other < Report.Contexts.size(); ++Other)
@@ -43,6 +45,7 @@ class Converter {
 public:
   Converter(const FixContext &Ctx, llvm::ArrayRef<size_t> Group)
       : Ctx(Ctx), Edits(Ctx.Edits) {
+    assert(!Group.empty() && "nothing to convert");
     for (size_t Lifetime : Group)
       Lifetimes.push_back(&Ctx.Report.Contexts[Lifetime]);
   }
@@ -262,6 +265,8 @@ private:
   }
 
   bool rewriteEnds() {
+    assert(Plans.size() == Sites.Ends.size() &&
+           "planEnds() must succeed first");
     return llvm::all_of(llvm::zip(Sites.Ends, Plans), [&](auto Next) {
       return rewriteAsRelease(Ctx.Prog, Edits, std::get<0>(Next),
                               std::get<1>(Next));

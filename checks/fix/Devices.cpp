@@ -5,6 +5,7 @@
 
 #include "fix/Devices.h"
 #include "llvm/ADT/STLExtras.h"
+#include <cassert>
 
 using llvm::StringRef;
 
@@ -93,6 +94,7 @@ static bool isOnlyWrittenInUnit(const Program &Prog, const EditableCall &Start,
 static const Variable *commonHandle(const Program &Prog,
                                     const LifetimeSites &Sites,
                                     const EditableCall &End) {
+  assert(!Sites.Starts.empty() && "every context has a create or a retain");
   const EditableCall &First = Sites.Starts.front();
   const Variable *Handle = First.variable(First.handle());
   const Variable *Ended = End.variable(End.handle());

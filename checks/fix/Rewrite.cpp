@@ -2,6 +2,7 @@
 
 #include "fix/Rewrite.h"
 #include "fix/Devices.h"
+#include <cassert>
 
 using llvm::StringRef;
 using llvm::Twine;
@@ -81,6 +82,7 @@ struct Step {
 /// that assigns the first result to \p Status.
 Code chain(const EditableCall &Near, llvm::ArrayRef<std::string> Calls,
            const std::string &First, StringRef Status) {
+  assert(!Calls.empty() && "nothing to chain");
   Code Result;
   Result.line(First + Calls.front() + ";");
   for (const std::string &Next : Calls.drop_front())

@@ -8,6 +8,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVector.h"
+#include <cassert>
 #include <deque>
 
 namespace cudactx::ir {
@@ -33,7 +34,10 @@ public:
   explicit Program(llvm::ArrayRef<const Unit *> Units);
 
   FunctionId size() const { return Functions.size(); }
-  Defined<Function> operator[](FunctionId F) const { return Functions[F]; }
+  Defined<Function> operator[](FunctionId F) const {
+    assert(F < Functions.size() && "invalid function id");
+    return Functions[F];
+  }
   FunctionId findFunction(const Unit *From, Symbol Id) const;
   /// Adds a synthetic function, which has no symbol.
   FunctionId synthesize(const Unit *In, Function F);

@@ -1,6 +1,7 @@
 // Assembles the expressions and blocks of one function.
 
 #include "lower/Builder.h"
+#include <cassert>
 
 namespace cudactx::lower {
 
@@ -9,11 +10,15 @@ using ir::Op;
 using ir::Terminator;
 
 Builder::Builder(ir::Function &F) : F(F) {
+  assert(F.Exprs.empty() && F.Blocks.empty() &&
+         "the function already has a body");
   F.Exprs.emplace_back();
   enter(newBlock());
 }
 
 ExprId Builder::intern(const Expr &E) {
+  assert(E.Left < F.Exprs.size() && E.Right < F.Exprs.size() &&
+         "operands must precede their users");
   unsigned Kind = (E.Is << 8) | static_cast<unsigned>(E.Op);
   auto [Entry, IsNew] =
       Ids.try_emplace({Kind, E.Left, E.Right, E.Value}, F.Exprs.size());
@@ -134,6 +139,7 @@ ExprId Builder::newTemporary() {
 }
 
 void Builder::freeze(ExprId Address) {
+  assert(F.Exprs[Address].Is == Expr::Local && "only a local can be frozen");
   Locals[F.Exprs[Address].Value] = LocalKind::Frozen;
 }
 
@@ -221,6 +227,7 @@ BlockId Builder::newBlock() {
 }
 
 void Builder::enter(BlockId Block) {
+  assert(Block < F.Blocks.size() && "the block must come from newBlock()");
   jump(Block);
   Order.push_back(Block);
   Open = Block;

@@ -3,6 +3,7 @@
 
 #include "lower/FunctionLowering.h"
 #include "lower/LibraryModels.h"
+#include <cassert>
 
 namespace cudactx::lower {
 
@@ -117,6 +118,7 @@ void FunctionLowering::resolveMethod(const Expr *Object, bool IsQualified,
 }
 
 void FunctionLowering::dispatchVirtually(CallSite &Site) {
+  assert(Site.Object && "a virtual call needs an object");
   const auto *Method = cast<CXXMethodDecl>(Site.Callee);
   if (!Method->isVirtual() || Method->hasAttr<FinalAttr>() ||
       Method->getParent()->isEffectivelyFinal())

@@ -2,6 +2,7 @@
 
 #include "lower/Builder.h"
 #include "llvm/ADT/STLExtras.h"
+#include <cassert>
 #include <numeric>
 
 namespace cudactx::lower {
@@ -33,6 +34,7 @@ static bool endsInPlainJump(const Block &B) {
 }
 
 void Builder::finish() {
+  assert(Open == NoBlock && "the last block has no terminator");
   skipEmptyBlocks();
   arrangeBlocks();
   compactExprs(dropUnusedStores());

@@ -2,6 +2,7 @@
 
 #include "lower/ErrorRecovery.h"
 #include "lower/FunctionLowering.h"
+#include <cassert>
 
 namespace cudactx::lower {
 
@@ -62,6 +63,8 @@ void UnitLowering::describeGlobal(const VarDecl *Variable) {
 ir::Function FunctionLowering::lowerStatic(const VarDecl *Variable,
                                            ir::Function::Role Role) {
   bool Initializes = Role == ir::Function::Role::StaticInitializer;
+  assert((Initializes || Role == ir::Function::Role::StaticFinalizer) &&
+         "expected an initializer or a finalizer");
   StringRef Prefix = Initializes ? "the initializer of " : "the destructor of ";
   at(Variable->getLocation());
   Out.Id = deriveSymbol(Unit.Names.of(Variable), Prefix);

@@ -2,11 +2,13 @@
 // dependencies.
 
 #include "lower/FunctionLowering.h"
+#include <cassert>
 
 namespace cudactx::lower {
 
 ir::Unit lowerUnit(ASTContext &Context, const api::Recognizer &Api,
                    const Scope &Wanted) {
+  assert(llvm::is_sorted(Wanted.Errors) && "error locations must be sorted");
   ir::Unit Out;
   UnitLowering Lowering(Context, Api, Wanted, Out);
   if (Wanted.Everything || (Wanted.ReachCuda && !Wanted.ReachCuda->empty()) ||

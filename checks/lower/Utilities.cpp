@@ -1,12 +1,14 @@
 // Picks the model for a call, and models the small utilities of std.
 
 #include "lower/LibraryModels.h"
+#include <cassert>
 
 namespace cudactx::lower {
 
 namespace builtin = ir::builtin;
 
 LibraryModels::Result LibraryModels::expand(CallSite &Site) {
+  assert(Site.Callee && "only direct calls have models");
   if (L.Unit.Origin.isStandard(Site.Callee)) {
     if (Result Done = Site.Object ? expandMethod(Site) : expandFunction(Site))
       return Done;

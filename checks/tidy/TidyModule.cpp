@@ -10,6 +10,7 @@
 #include "tidy/UnitAnalysis.h"
 #include "clang/Lex/Preprocessor.h"
 #include CUDACTX_TIDY_REGISTRY_HEADER
+#include <cassert>
 
 using namespace clang;
 using namespace clang::tidy;
@@ -50,6 +51,7 @@ public:
   }
 
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
+    assert(Listener && "registerPPCallbacks() must run first");
     TidyReporter Reporter(Context, *Result.SourceManager);
     // clangd recreates the checks on each edit but keeps one thread per open
     // file, so thread-local state lasts as long as the file is open.

@@ -1,6 +1,7 @@
 // Describes a call of the driver and its arguments.
 
 #include "lower/syntax/Parts.h"
+#include <cassert>
 
 namespace cudactx::lower::syntax {
 
@@ -176,6 +177,7 @@ static std::optional<SmallVector<Span>> spansOf(const Cursor &At,
 
 Call describeCall(const Cursor &At, const ir::Op &Op,
                   VariableTable &Variables) {
+  assert(Op.Api && "only CUDA calls are captured");
   const auto &Called = cast<CallExpr>(*At.Here.back());
   Call C;
   std::optional<SmallVector<Span>> Spans = spansOf(At, Called);

@@ -1,6 +1,7 @@
 // Records a statement's position in its block, and its formatting.
 
 #include "lower/syntax/Parts.h"
+#include <cassert>
 
 namespace cudactx::lower::syntax {
 
@@ -69,6 +70,7 @@ static void placeBody(const Cursor &At, const Stmt &Head, Statement &S) {
 }
 
 std::optional<Statement> layOut(const Cursor &At, size_t Depth) {
+  assert(Depth < At.Here.size() && "the depth is beyond the path");
   size_t Top = withLabels(At.Here, Depth);
   if (Top == 0)
     return std::nullopt;

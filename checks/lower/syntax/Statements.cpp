@@ -2,6 +2,7 @@
 // what can replace the call.
 
 #include "lower/syntax/Parts.h"
+#include <cassert>
 
 namespace cudactx::lower::syntax {
 namespace {
@@ -289,6 +290,7 @@ private:
   }
 
   void describeWrapper() {
+    assert(Depth > 0 && "a laid-out statement has a parent");
     size_t Up = Depth - 1;
     const auto *Block = dyn_cast<CompoundStmt>(At.Here[Up]);
     if (Block && Block->size() == 1 && Up > 0)

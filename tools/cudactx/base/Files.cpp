@@ -8,6 +8,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
+#include <cassert>
 #include <csignal>
 #include <unistd.h>
 
@@ -94,6 +95,7 @@ StagedFile::~StagedFile() {
 }
 
 Error StagedFile::commit() {
+  assert(!Temporary.empty() && "already committed or moved from");
   if (std::error_code Why = sys::fs::rename(Temporary, Target))
     return cannotWrite(Target, Why);
   sys::DontRemoveFileOnSignal(std::exchange(Temporary, {}));

@@ -3,6 +3,7 @@
 #include "base/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <cassert>
 
 using namespace llvm;
 
@@ -48,6 +49,7 @@ std::optional<std::string> repositoryOf(StringRef File) {
 }
 
 std::string commonFolder(ArrayRef<std::string> Files) {
+  assert(!Files.empty() && "expected at least one file");
   StringRef Folder = sys::path::parent_path(Files.front());
   for (const std::string &File : Files)
     while (!Folder.empty() && !isInside(File, Folder))

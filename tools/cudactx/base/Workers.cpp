@@ -6,6 +6,7 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
+#include <cassert>
 #include <csignal>
 #include <cstring>
 #include <poll.h>
@@ -115,6 +116,7 @@ private:
 
   /// A dead worker is detected later, when its result is read.
   void giveTask(Worker &W) {
+    assert(Next < Count && "no task is left");
     W.Task = Next++;
     sendAll(W.Socket, &W.Task, sizeof W.Task);
   }
@@ -178,6 +180,7 @@ private:
 void runInWorkers(size_t Count, unsigned Jobs,
                   function_ref<std::string(size_t)> Task,
                   function_ref<void(size_t, Expected<std::string>)> Done) {
+  assert(Jobs > 0 && "the pool would never finish");
   Pool(Count, Task, Done).run(Jobs);
 }
 

@@ -19,22 +19,22 @@ static Call describeCall(const rules::Site &Site) {
   return {Site.place(), Site.Op->Name, Site.Function->Name};
 }
 
-static MapEntry makeMapEntry(const rules::ContextLifetime &Life) {
-  MapEntry Entry{describeCall(Life.Start),
-                 Life.IsPrimary,
+static MapEntry makeMapEntry(const rules::ContextLifetime &Lifetime) {
+  MapEntry Entry{describeCall(Lifetime.Start),
+                 Lifetime.IsPrimary,
                  "",
-                 Life.Holders,
-                 Life.Libraries,
+                 Lifetime.Holders,
+                 Lifetime.Libraries,
                  {},
-                 Life.Escapes,
-                 Life.Incomplete};
-  const ir::Op &Op = *Life.Start.Op;
+                 Lifetime.Escapes,
+                 Lifetime.Incomplete};
+  const ir::Op &Op = *Lifetime.Start.Op;
   if (Op.Api && Op.Api->Handle >= 0) {
     size_t Position = Op.Api->Handle + Op.has(ir::Op::HasThis);
     if (Position < Op.Args.size())
       Entry.Variable = Op.Args[Position].Text;
   }
-  for (const rules::ContextLifetime::End &End : Life.Ends)
+  for (const rules::ContextLifetime::End &End : Lifetime.Ends)
     Entry.Ends.push_back(describeCall(End.Call));
   sort(Entry.Ends, [](const Call &A, const Call &B) { return A.At < B.At; });
   return Entry;

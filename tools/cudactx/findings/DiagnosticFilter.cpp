@@ -2,12 +2,14 @@
 
 #include "findings/DiagnosticFilter.h"
 #include "llvm/Support/Regex.h"
+#include <cassert>
 
 using namespace llvm;
 
 namespace cudactx::runner {
 
 void DiagnosticFilter::add(const ir::Unit &Lowered, const UnitConfig &Config) {
+  assert(!Lowered.Files.empty() && "a verified unit has a main file");
   MainFiles.insert(Lowered.Files.front().Path);
   for (const ir::File &File : Lowered.Files) {
     ConfigsByFile[File.Path].insert(&Config);

@@ -4,6 +4,7 @@
 #include "base/Files.h"
 #include "base/Paths.h"
 #include "base/Workers.h"
+#include <cassert>
 
 using namespace llvm;
 
@@ -91,6 +92,8 @@ std::string Fixer::findNewError(const Patch &Changes) {
 }
 
 Patch Fixer::plan(ArrayRef<Result> Results) {
+  assert(all_of(Units, [](const Unit *U) { return U->Parsed.has_value(); }) &&
+         "every unit must be loaded first");
   Patch All;
   std::vector<const Finding *> Candidates;
   for (const Result &R : Results) {

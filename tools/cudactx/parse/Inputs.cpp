@@ -17,7 +17,7 @@ static std::optional<uint64_t> stampOf(const std::string &Path) {
   struct stat Status = {};
   if (::stat(Path.c_str(), &Status))
     return std::nullopt;
-  // A write within the same tick of the file system's clock would go unseen.
+  // A write within the same tick of the file system's clock would be missed.
   constexpr time_t CoarsestTick = 2;
   if (std::time(nullptr) - Status.st_ctim.tv_sec <= CoarsestTick)
     return 0;

@@ -4,6 +4,7 @@
 #include "base/Paths.h"
 #include "database/Database.h"
 #include "llvm/Support/Path.h"
+#include <cassert>
 
 using namespace llvm;
 
@@ -90,6 +91,7 @@ Expected<Project> Project::open(const ProjectRequest &Request, Console &Log) {
       return Invalid;
 
   P.Units = mergeEqual(std::move(P.Units));
+  assert(!P.Units.empty() && "an empty database is rejected when it is read");
   P.Folder = commonFolder({P.Units.front().Path, P.Units.back().Path});
   return P;
 }
