@@ -1,6 +1,7 @@
 # Defines how the project's libraries are compiled.
 
 option(CUDACTX_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDACTX_ASSERTIONS "Keep the assertions in an optimised build" OFF)
 option(CUDACTX_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(CUDACTX_FUZZ "Build the fuzzer of the parsers, which needs Clang" OFF)
 
@@ -37,6 +38,7 @@ target_compile_options(cudactxFlags INTERFACE
   # GCC sees a null pointer where Clang's headers are inlined.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
+  $<$<BOOL:${CUDACTX_ASSERTIONS}>:-UNDEBUG>
   $<$<BOOL:${CUDACTX_WERROR}>:-Werror>)
 
 if(CUDACTX_SANITIZE)

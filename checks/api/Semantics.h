@@ -37,8 +37,13 @@ enum class Effect : uint8_t {
   Free,         ///< Frees the Resource Handle.
   RecordEvent,  ///< Records the event Handle on Stream.
   Launch,       ///< Runs a kernel (Handle, if it is a CUfunction) on Stream.
-  Execute,      ///< Runs the plan Handle.
+  Execute,      ///< Runs the plan or library handle Handle.
   AccessSymbol, ///< Reads, writes or finds a __device__ variable.
+  Probe,        ///< Queries a context, and so shows whether there is one.
+  Poll,         ///< Answers "not ready" in place of waiting.
+  GetState,     ///< *Handle is whether the primary of Device is active.
+  InitDevice,   ///< The runtime takes a reference to the primary of Device.
+  ElapsedTime,  ///< Compares the events Source and Handle.
 };
 
 /// What a call requires of the calling thread's context stack.
@@ -102,8 +107,15 @@ struct Semantics {
   /// The match is by name only, so prefer the callee's definition if there is
   /// one.
   bool IsGuess = false;
+  /// The context that the call is about; null means the current one.
+  int8_t Context = NoArgument;
 
   bool isRuntimeWork() const { return Needs >= Need::Runtime; }
+  /// It creates, ends, retains, releases, pushes, pops or sets a context.
+  bool changesOwnership() const {
+    return Does >= Effect::Create && Does <= Effect::GreenDestroy &&
+           Does != Effect::GetCurrent;
+  }
 };
 
 /// The name for messages: "the driver", "the CUDA runtime", "cuFFT".

@@ -88,6 +88,7 @@ void placeArguments(StringRef Letters, unsigned Extra, Semantics &S) {
   S.Device = PositionOf("D");
   S.Stream = PositionOf("S");
   S.Source = PositionOf("C");
+  S.Context = PositionOf("N");
   S.Flags = PositionOf("F");
   S.Parameters = PositionOf("X");
 }
@@ -101,6 +102,7 @@ bool letterFits(char Letter, Shape Given, bool IsContext) {
   case 'H':
     return Given == Shape::Pointer || (!IsContext && Given == Shape::Integer);
   case 'C':
+  case 'N':
   case 'S':
     return Given == Shape::Pointer;
   case 'X':

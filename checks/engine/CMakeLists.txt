@@ -1,32 +1,27 @@
 cudactx_library(cudactxEngine
-  Balance.cpp
-  CallGraph.cpp
-  Comparison.cpp
+  Branches.cpp
+  CallChain.cpp
   CudaCall.cpp
   Driver.cpp
   Engine.cpp
-  CallChain.cpp
-  AnalysisResults.cpp
   Facts.cpp
   Flow.cpp
+  FunctionAnalysis.cpp
   Interpreter.cpp
   Memory.cpp
-  Names.cpp
+  MergeLog.cpp
+  Merger.cpp
+  OpaqueCall.cpp
   Operations.cpp
   Print.cpp
   Reachability.cpp
-  FunctionAnalysis.cpp
+  Requirements.cpp
   Scenario.cpp
   ScenarioWriter.cpp
   State.cpp
-  Merger.cpp
+  Stores.cpp
   Substitution.cpp
   SummaryCall.cpp
   Term.cpp
-  OpaqueCall.cpp
-  Requirements.cpp
-  LINK cudactxIR cudactxApi
-  PRECOMPILE
-    <llvm/ADT/DenseMap.h> <llvm/ADT/DenseSet.h> <llvm/ADT/MapVector.h>
-    <llvm/ADT/STLExtras.h> <llvm/ADT/SmallBitVector.h> <llvm/ADT/StringRef.h>
-    <deque> <map> <memory> <string> <vector>)
+  LINK cudactxModel)
+target_precompile_headers(cudactxEngine REUSE_FROM cudactxModel)

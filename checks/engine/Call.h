@@ -25,26 +25,28 @@ struct Call {
 // Each adds the states that follow the call to Out; their Leaves tells whether
 // it returned.
 
-/// C.Event has the semantics.
+/// C.Chain has the semantics.
 void callCuda(FunctionAnalysis &R, const Call &C, State &&S, States &Out);
 
 void callSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
                  State &&S, States &Out);
-/// Judges the callee's demands as those of a new thread.
+/// Checks the callee's requirements against the empty stack of a new thread.
 void spawnSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
                   State &S);
 /// Whether the caller knows a function that the callee calls through an input.
 bool suppliesCallback(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
                       const State &S);
 
-enum class OpaqueCall : uint8_t {
-  Direct,
-  Indirect,
-  /// The callee makes CUDA calls, but could not be analysed.
-  GivenUp,
-};
-void callOpaque(FunctionAnalysis &R, const Call &C, OpaqueCall Callee,
+enum class OpaqueCallee : uint8_t { Direct, Indirect };
+void callOpaque(FunctionAnalysis &R, const Call &C, OpaqueCallee Callee,
                 State &&S, States &Out);
+/// The callee is in sight, but \p Why keeps it from being analysed.
+void callUnfollowed(FunctionAnalysis &R, const Call &C, const Uncertainty *Why,
+                    State &&S, States &Out);
+
+/// What the callee makes of a status, if it is given one, or an object that has
+/// been made of one.
+TermId verdictOf(const Call &C, const State &S, TermTable &Terms);
 
 /// Starts an exception, or the end of the process, at \p Cause.
 void leave(FunctionAnalysis &R, State &S, Exit How, ChainId Cause);

@@ -1,4 +1,4 @@
-// Executions of operations, each with the calls that lead to it.
+// Interns call chains, so that equal ones have one id.
 
 #include "engine/CallChain.h"
 

@@ -1,4 +1,4 @@
-// Executions of operations, each with the calls that lead to it.
+// Call chains: an operation, with the calls through which it is reached.
 
 #ifndef CUDACTX_ENGINE_CALLCHAIN_H
 #define CUDACTX_ENGINE_CALLCHAIN_H
@@ -10,8 +10,8 @@ namespace cudactx::engine {
 using ChainId = uint32_t;
 constexpr ChainId NoChain = 0;
 
-/// A chain of calls from the outside in. A callee's events are the tails of its
-/// callers' events, so a deep chain costs one link for each level.
+/// A chain of calls from the outside in. A callee's chains are the tails of its
+/// callers' chains, so a deep chain costs one link for each level.
 struct CallChain {
   const ir::Op *Op = nullptr;
   ir::FunctionId In = ir::NoFunction;

@@ -2,7 +2,6 @@
 
 #include "engine/Call.h"
 #include "engine/Driver.h"
-#include "engine/Limits.h"
 #include "engine/Requirements.h"
 
 using namespace llvm;
@@ -72,6 +71,12 @@ TermId CudaCall::status() const {
                   ? argument(Api.Handle)
                   : Terms.unary(Term::Primary, device());
   }
+  // Under a push of the function's own there is nothing to find out.
+  if (Api.Does == Effect::Probe && S.Owned.Stack.empty()) {
+    TermId Current = S.current(Terms);
+    T.Left = Current ? Current : Terms.opaque(C.Chain, 0);
+    T.Right = Api.Context == api::NoArgument ? NullTerm : argument(Api.Context);
+  }
   return Terms.get(T);
 }
 
@@ -127,10 +132,15 @@ void CudaCall::checkHandles() {
 }
 
 void CudaCall::checkPlacement(TermId Current) {
-  TermId Place = usesDefaultStream() || Api.Does == Effect::Execute
-                     ? Current
-                     : Terms.unary(Term::Home, argument(Api.Stream));
-  if (Api.Does == Effect::RecordEvent || Api.Does == Effect::Execute ||
+  TermId Place = Current;
+  if (Api.Does == Effect::ElapsedTime)
+    Place = Terms.unary(Term::Home, argument(Api.Source));
+  else if (Api.Context != api::NoArgument)
+    Place = argument(Api.Context);
+  else if (!usesDefaultStream() && Api.Does != Effect::Execute)
+    Place = Terms.unary(Term::Home, argument(Api.Stream));
+  if (Api.Does == Effect::RecordEvent || Api.Does == Effect::ElapsedTime ||
+      Api.Does == Effect::Execute ||
       (Api.Does == Effect::Launch && !Api.isRuntimeWork()))
     require(Requirement::SameContext, argument(Api.Handle), Place);
 }
@@ -143,10 +153,13 @@ void CudaCall::checkRequirements() {
   TermId Current = S.current(Terms);
   if (SwapsContext)
     Current = Terms.unary(Term::Bound, Current);
-  if (Api.Does != Effect::Pop &&
-      (Api.isRuntimeWork() ||
-       (Api.Needs == api::Need::Context && usesDefaultStream())))
-    require(Requirement::Current, Current);
+  bool UsesCurrent =
+      Api.Needs == api::Need::Context && usesDefaultStream() &&
+      (Api.Context == api::NoArgument || argument(Api.Context) == NullTerm);
+  // The stack may be empty although unknown code has run.
+  if (Api.isRuntimeWork() || UsesCurrent)
+    require(Requirement::Current,
+            !SwapsContext && S.hasEmptyStack() ? NullTerm : Current);
   checkPlacement(Current);
 }
 
@@ -238,6 +251,11 @@ void CudaCall::takeEffect() {
                           : UnknownTerm);
   case Effect::GetDevice:
     return output(device());
+  case Effect::GetState:
+    return output(Terms.made(Term::Active, C.Chain));
+  case Effect::InitDevice:
+    S.Past.RuntimeHoldsPrimary = true;
+    return;
   case Effect::Make: {
     TermId Source = Terms.context(argument(Api.Source));
     if (Api.isRuntimeWork())
@@ -251,10 +269,7 @@ void CudaCall::takeEffect() {
   }
   case Effect::Free:
     R.Result.FreedKinds |= 1U << static_cast<unsigned>(Api.Kind);
-    if (Terms[Handle].Is == Term::Resource ||
-        (Terms.isInput(Handle) && S.Freed.size() < limits::Escapes))
-      addUnique(S.Freed, Handle);
-    return;
+    return R.noteFreed(S, Handle);
   case Effect::Launch:
   case Effect::Execute:
     R.Result.IsProductive = true;
@@ -264,17 +279,23 @@ void CudaCall::takeEffect() {
   }
 }
 
+/// Whether the call uses a context, rather than manages one.
+static bool isWork(const api::Semantics &Api) {
+  if (Api.Does == Effect::None)
+    return model::involvesContext(Api);
+  return Api.Does >= Effect::PeerAccess && Api.Does != Effect::GetState &&
+         Api.Does != Effect::InitDevice;
+}
+
 void CudaCall::succeed() {
   if (acquires() && C.Dest) {
     S.assume(Status, Range::success(Api.SucceedsOn), Terms);
     S.Unchecked.push_back({C.Chain, /*Failed=*/false});
   }
-  // So the number is none of those that mark an object as empty.
+  // A device that works is not a sentinel such as CU_DEVICE_INVALID.
   if (Api.Does == Effect::Create || Api.Does == Effect::Retain)
     S.assume(argument(Api.Device), Range::between(0, INT64_MAX), Terms);
-  bool IsWork = Api.Does >= Effect::PeerAccess ||
-                (Api.Does == Effect::None && involvesContext(Api));
-  if (IsWork)
+  if (isWork(Api))
     Cuda.noteWork();
   overwriteOutputs();
   takeEffect();

@@ -1,44 +1,42 @@
 // The model of the CUDA driver. docs/contexts.md has the facts behind it.
 
 #include "engine/Driver.h"
-#include "engine/Limits.h"
 
 using namespace llvm;
 
 namespace cudactx::engine {
 
-void Driver::see(Issue Seen) {
-  if (How == Replay)
-    Seen.Flags |= Issue::Replayed;
-  if (How != Preview)
-    R.see(std::move(Seen), S);
-}
-
 void Driver::noteWork() {
   S.Past.DidWork = true;
-  S.Past.EndsInUnknownCall = false;
+  S.Past.Unknown.remove(Aspect::FinalPop | Aspect::FinalRelease);
+  if (!S.Owned.Stack.empty())
+    S.Owned.Stack.back().WasPushedAgain = false;
   for (StackEntry &Entry : S.Owned.Stack)
     Entry.Worked = true;
   for (OwnedRef &H : S.Owned.Held)
     H.Worked = true;
 }
 
-void Driver::noteOpaqueWork() {
-  for (StackEntry &Entry : S.Owned.Stack)
-    Entry.Worked |= R.Chains.does(Entry.Call, api::Effect::Push);
-  for (OwnedRef &H : S.Owned.Held)
-    H.Worked |= Terms[H.Handle].Is == Term::Retained &&
-                S.current(Terms) != Terms.context(H.Handle);
+void Driver::noteAcquisition() {
+  S.Trace.Jump = S.Trace.Branch = nullptr;
+  S.Trace.Recovered = true;
+  R.noteRecovery(S);
 }
 
-void Driver::acquire(OwnedRef New) {
+void Driver::noteCurrent(TermId Context) {
+  for (OwnedRef &H : S.Owned.Held)
+    H.WasCurrent |= S.maySame(H.Handle, Context, Terms);
+  R.noteRecovery(S);
+}
+
+bool Driver::acquire(OwnedRef New) {
   const Term &Made = Terms[New.Handle];
   for (const OwnedRef &Old : S.Owned.Held) {
     const Term &Other = Terms[Old.Handle];
     if (Other.Is != Made.Is)
       continue;
     if (Made.Is == Term::Created && S.maySame(Made.Left, Other.Left, Terms))
-      see({Issue::AliveTogether, New.Call, Old.Call});
+      record(AliveTogether{New.Call, Old.Call});
     // Main keeps its variables to the end, so what is in none of them is lost.
     New.Repeated |=
         R.IsMain && Made.Left == Other.Left && !Old.Escaped &&
@@ -46,15 +44,17 @@ void Driver::acquire(OwnedRef New) {
         none_of(S.Store.Cells, [&](Cell C) { return C.Value == Old.Handle; });
   }
   if (Made.Is == Term::Attached)
-    see({Issue::NeedsCreated, New.Call, Terms[Made.Left].Origin});
+    record(NeedsCreated{New.Call, Terms[Made.Left].Origin});
   // The handle of a primary context works again, though its resources do not.
   if (Made.Is == Term::Retained)
     llvm::erase(S.Invalidated, Invalidation{Made.Left});
-  if (S.Owned.Held.size() < limits::OwnedEntries)
-    S.Owned.Held.push_back(New);
-  else
-    S.Past.loseTrack();
-  S.Trace.Jump = S.Trace.Branch = nullptr;
+  noteAcquisition();
+  if (S.Owned.Held.size() >= R.Max.Obligations) {
+    S.loseTrack(R.reach(Limit::Obligations));
+    return false;
+  }
+  S.Owned.Held.push_back(New);
+  return true;
 }
 
 void Driver::push(const StackEntry &New) {
@@ -70,20 +70,23 @@ void Driver::push(const StackEntry &New) {
     // The caller's context, taken off for a while, is back.
     S.Owned.Base = Context;
     CallerEffects.pop_back();
-  } else if (S.Owned.Stack.size() < limits::OwnedEntries) {
+  } else if (S.Owned.Stack.size() < R.Max.Obligations) {
     S.Owned.Stack.push_back(New);
   } else {
-    S.Past.loseTrack();
+    S.loseTrack(R.reach(Limit::Obligations));
+    S.Owned.Stack.back().Handle = UnknownTerm;
   }
-  S.Trace.Jump = S.Trace.Branch = nullptr;
+  noteCurrent(Context);
+  noteAcquisition();
 }
 
 void Driver::bindRuntime() {
+  R.noteRecovery(S);
   TermId Bound = Terms.unary(Term::Bound, S.current(Terms));
   if (S.Owned.Stack.empty() && Bound != S.Owned.Base) {
     S.Owned.Base = Bound;
     // The call is left out, so that paths which bind at different ones merge.
-    if (!R.StartsEmpty && Bound)
+    if (!R.IsMain && Bound)
       passOn({CallerEffect::Bind});
   }
   if (!Bound && S.Owned.Stack.empty() && !S.Owned.CallerEffects.empty() &&
@@ -94,7 +97,11 @@ void Driver::bindRuntime() {
 }
 
 void Driver::apply(CallerEffect Effect) {
-  Effect.AfterUnknownCall |= S.Past.SawUnknownCall;
+  if (Effect.Is == CallerEffect::Pop)
+    Effect.OpaqueBefore = S.mayHaveContext(Terms, Effect.OpaqueBefore);
+  else
+    doubt(Effect.OpaqueBefore, S.Past.Unknown.find(Aspect::References));
+  doubt(Effect.Unsure, S.Past.Unknown.find(Aspect::Subject));
   switch (Effect.Is) {
   case CallerEffect::Bind:
     return bindRuntime();
@@ -118,20 +125,25 @@ void Driver::apply(CallerEffect Effect) {
 }
 
 void Driver::passOn(const CallerEffect &Effect) {
-  if (S.Owned.CallerEffects.size() < limits::OwnedEntries)
+  if (S.Owned.CallerEffects.size() < R.Max.Obligations)
     S.Owned.CallerEffects.push_back(Effect);
+  else
+    S.loseTrack(R.reach(Limit::Obligations));
 }
 
 void Driver::popOwn(ChainId Call) {
   StackEntry Top = S.Owned.Stack.back();
   S.Owned.Stack.pop_back();
   if (!S.Owned.Stack.empty()) {
-    S.Owned.Stack.back().CoveredBy = Top.Call;
-    S.Owned.Stack.back().CoveredBySuspect = Top.Suspect;
+    StackEntry &Below = S.Owned.Stack.back();
+    Below.CoveredBy = Top.Call;
+    Below.CoveredBySuspect = Top.Suspect;
+    Below.WasPushedAgain = Top.Handle == Below.Handle;
   }
   S.Past.PoppedOwn = true;
-  // Whatever ran in between was what the context was pushed for.
-  if (S.Past.SawUnknownCall && R.Chains.does(Top.Call, api::Effect::Push))
+  S.Trace.Recovered = false;
+  // A context that is pushed and popped again has been put to use.
+  if (R.Chains.does(Top.Call, api::Effect::Push))
     for (OwnedRef &H : S.Owned.Held)
       H.Worked |= Terms.context(H.Handle) == Terms.context(Top.Handle);
   if (How != Preview)
@@ -139,7 +151,7 @@ void Driver::popOwn(ChainId Call) {
 }
 
 void Driver::popEntryOfCaller() {
-  S.Owned.Base = R.StartsEmpty ? NullTerm : S.peek(1, Terms);
+  S.Owned.Base = R.IsMain ? NullTerm : S.peek(1, Terms);
 }
 
 /// The function's own call of one of the kinds, if the path is here because
@@ -153,12 +165,13 @@ ChainId Driver::failedAcquisition(ArrayRef<api::Effect> Kinds) const {
 }
 
 void Driver::pop(CallerEffect Effect) {
+  S.Past.Unknown.add(Effect.Unsure, Aspect::Stack);
   if (!S.Owned.Stack.empty()) {
     if (Effect.Disputed || Effect.AfterOwn)
       S.ConsumingCall = Effect.Call;
     return popOwn(Effect.Call);
   }
-  if (S.Past.PushedNull || S.Past.LostTrack)
+  if (S.Past.PushedNull)
     return;
   Effect.Previous = S.current(Terms);
   if (R.Chains.does(S.ConsumingCall, api::Effect::Pop))
@@ -168,10 +181,11 @@ void Driver::pop(CallerEffect Effect) {
   Effect.AfterWork |= S.Past.DidWork;
   const Term &Base = Terms[S.Owned.Base];
   bool IsEntry = Base.Is == Term::EntryStack;
-  Effect.Excused |= S.Past.SawIndirectCall ||
-                    (IsEntry && S.rangeOf(S.Owned.Base, Terms).NonZero);
-  Effect.MayTakeSet = S.Owned.Base != NullTerm && !IsEntry &&
-                      !(Effect.AfterOwn && Base.Is == Term::Bound);
+  doubt(Effect.Unsure, S.Past.Unknown.find(Aspect::Stack));
+  Effect.HasContextToPop |=
+      IsEntry ? S.rangeOf(S.Owned.Base, Terms).NonZero
+              : S.Owned.Base != NullTerm &&
+                    !(Effect.AfterOwn && Base.Is == Term::Bound);
   passOn(Effect);
   popEntryOfCaller();
 }
@@ -181,11 +195,13 @@ void Driver::set(CallerEffect Effect) {
   TermId Previous = S.current(Terms);
   bool IsRuntime = R.Chains.does(Effect.Call, api::Effect::SetDevice);
   if (IsRuntime && Terms[Previous].Is == Term::Created)
-    see({Issue::NeedsCreated, Effect.Call, Terms[Previous].Origin, NoChain,
-         Context, Previous});
+    record(
+        NeedsCreated{Effect.Call, Terms[Previous].Origin,
+                     Context && Terms[Context].Left == Terms[Previous].Left});
   if (IsRuntime)
     llvm::erase(S.Invalidated, Invalidation{Context});
 
+  noteCurrent(Context);
   bool Pops = S.rangeOf(Context, Terms).isZero();
   if (!S.Owned.Stack.empty()) {
     if (Pops)
@@ -193,7 +209,8 @@ void Driver::set(CallerEffect Effect) {
     StackEntry &Top = S.Owned.Stack.back();
     // What is set may be null, or may be what was current before the push.
     if (!IsRuntime && Context && Context == S.peek(1, Terms))
-      Top.Doubtful = true;
+      doubt(Top.Unsure,
+            R.uncertainty(Cause::UnknownHandle, Aspect::Subject, Effect.Call));
     Top.Handle = Context;
     return;
   }
@@ -209,12 +226,12 @@ void Driver::set(CallerEffect Effect) {
     CallerEffects.erase(std::next(Last).base());
   }
   bool Restores = Context && S.areSame(Context, Effect.Previous, Terms);
-  if (!Restores && !R.StartsEmpty)
+  if (!Restores && !R.IsMain)
     passOn(Effect);
   if (Restores)
     S.Owned.Base = Effect.Previous;
   else
-    S.Owned.Base = Pops && !R.StartsEmpty ? UnknownTerm : Context;
+    S.Owned.Base = Pops && !R.IsMain ? UnknownTerm : Context;
 }
 
 /// A destroy pops its context if, and only if, that is on top.
@@ -229,8 +246,9 @@ void Driver::leaveStack(CallerEffect &Effect, TermId Context) {
     Effect.Where = IsTop ? CallerEffect::Top : CallerEffect::NotTop;
     if (IsTop)
       popOwn(Effect.Call);
-    else
-      S.Owned.Stack.back().Doubtful |= MayBeTop;
+    else if (MayBeTop)
+      doubt(S.Owned.Stack.back().Unsure,
+            R.uncertainty(Cause::UnknownHandle, Aspect::Subject, Effect.Call));
     return;
   }
   if (IsTop)
@@ -243,55 +261,69 @@ void Driver::leaveStack(CallerEffect &Effect, TermId Context) {
 
 void Driver::drop(const OwnedRef &Held, ChainId Call) {
   if (How != Preview) {
-    R.noteUndoing(S, ObligationKind::OwnedRef, Held, Call);
-    R.pairing(ObligationKind::OwnedRef, Held.Call).UndoneAfterEscape |=
-        Held.Escaped;
+    R.noteUndoing(S, ObligationKind::Ref, Held, Call);
+    R.pairing(ObligationKind::Ref, Held.Call).UndoneAfterEscape |=
+        Held.Escaped != nullptr;
   }
+  S.Trace.Recovered = false;
   S.Owned.Held.erase(S.Owned.Held.begin() + (&Held - S.Owned.Held.data()));
+}
+
+/// Unlike cuCtxDestroy, this pops nothing, and gives up a reference to the
+/// primary context.
+void Driver::destroyGreen(const CallerEffect &Effect, TermId Context) {
+  if (const OwnedRef *Held = S.findRef(Context)) {
+    drop(*Held, Effect.Call);
+    endPrimaryIfLast(Terms.owner(Context), Effect.Call);
+  } else if (Terms.isInput(Context)) {
+    passOn(Effect);
+  }
+  invalidate(Context, Effect.Call);
 }
 
 void Driver::destroy(CallerEffect Effect) {
   TermId Context = Terms.context(Effect.Subject);
   if (S.rangeOf(Context, Terms).isZero())
     return;
+  if (R.Chains.does(Effect.Call, api::Effect::GreenDestroy))
+    return destroyGreen(Effect, Context);
   Term::Kind Is = Terms[Context].Is;
-  Issue End{Issue::End, Effect.Call, Terms[Context].Origin, NoChain,
-            Effect.Subject};
-  if (Effect.AfterUnknownCall)
-    End.Flags |= Issue::Excused;
-  if (Effect.Excused)
-    End.Flags |= Issue::Disputed;
+  ContextEnd End{Effect.Call, Effect.Subject, Terms[Context].Origin};
+  auto Record = [&] {
+    Witness Path = R.witness(S);
+    Path.Unknown.add(Effect.OpaqueBefore, Aspect::References);
+    if (How != Preview)
+      R.record(End, Path, Effect.Unsure);
+  };
 
   bool Detaches = Effect.Is == CallerEffect::Detach;
   if (Detaches) {
-    see({Issue::NeedsCreated, Effect.Call, End.Cause});
+    record(NeedsCreated{Effect.Call, End.Start});
     for (const OwnedRef &H : reverse(S.Owned.Held))
       if (Terms[H.Handle].Is == Term::Attached &&
           S.maySame(H.Handle, Context, Terms))
         return drop(H, Effect.Call);
   }
   // The driver refuses to destroy these, and changes nothing.
-  if (Is == Term::Primary ||
-      (Is == Term::Green &&
-       !R.Chains.does(Effect.Call, api::Effect::GreenDestroy))) {
-    // It was meant to end the reference and the entry, so they are no leaks.
+  if (Is == Term::Primary || Is == Term::Green) {
+    const Uncertainty *Why =
+        R.uncertainty(Cause::OtherFault, Aspect::Subject, Effect.Call);
     for (OwnedRef &H : S.Owned.Held)
-      H.Doubtful |= Terms.context(H.Handle) == Context;
+      if (Terms.context(H.Handle) == Context)
+        doubt(H.Unsure, Why);
     for (StackEntry &Entry : S.Owned.Stack)
-      Entry.Doubtful |= Terms.context(Entry.Handle) == Context;
-    return see(End);
+      if (Terms.context(Entry.Handle) == Context)
+        doubt(Entry.Unsure, Why);
+    return Record();
   }
 
-  if (Is == Term::Created && !S.findRef(Context))
-    End.Flags |= Issue::Repeated;
-  if (Effect.Where == CallerEffect::CallerKnows && !S.Owned.Stack.empty() &&
-      S.Owned.Stack.back().Call == End.Cause &&
-      Terms[S.current(Terms)].Is == Term::Primary)
-    End.Flags |= Issue::WasReplaced;
+  End.WasDestroyedBefore = Is == Term::Created && !S.findRef(Context);
+  End.WasReplaced = Effect.Where == CallerEffect::CallerKnows &&
+                    !S.Owned.Stack.empty() &&
+                    S.Owned.Stack.back().Call == End.Start &&
+                    Terms[S.current(Terms)].Is == Term::Primary;
   leaveStack(Effect, Context);
-  if (Effect.Where != CallerEffect::CallerKnows)
-    End.Flags |= Effect.Where == CallerEffect::Top ? Issue::WasCurrent
-                                                   : Issue::WasNotCurrent;
+  End.Where = Effect.Where;
   if (const OwnedRef *Held = S.findRef(Context))
     drop(*Held, Effect.Call);
   else if (Terms.isInput(Context))
@@ -299,11 +331,13 @@ void Driver::destroy(CallerEffect Effect) {
   else if (Is != Term::Created)
     // An unknown handle may be one of ours that came back from a container.
     for (OwnedRef &H : S.Owned.Held)
-      H.Doubtful |= Terms[H.Handle].Is == Term::Created;
+      if (Terms[H.Handle].Is == Term::Created)
+        doubt(H.Unsure, R.uncertainty(Cause::UnknownHandle, Aspect::Subject,
+                                      Effect.Call));
   // The count that a detach lowers is known only for a context made here.
-  if (Context && (!Detaches || Is == Term::Created))
-    End.Other = invalidate(Context, Effect.Call);
-  see(End);
+  if (Context && !Effect.Unsure && (!Detaches || Is == Term::Created))
+    End.FreesResources = invalidate(Context, Effect.Call);
+  Record();
 }
 
 /// References are interchangeable, so this takes the one most likely meant: a
@@ -329,46 +363,73 @@ const OwnedRef *Driver::findReference(TermId Device) const {
 }
 
 bool Driver::holdsPrimary(TermId Primary) const {
-  return S.Past.RuntimeHoldsPrimary || findReference(Terms[Primary].Left) ||
+  return S.Past.RuntimeHoldsPrimary || S.Past.PrimaryIsActive ||
+         findReference(Terms[Primary].Left) ||
          any_of(S.Owned.Held, [&](const OwnedRef &H) {
            return Terms[H.Handle].Is == Term::Green;
          });
 }
 
+/// A caller may still hold a reference, unless the function is main.
+void Driver::endPrimaryIfLast(TermId Primary, ChainId Call) {
+  if (Primary && !holdsPrimary(Primary) &&
+      !S.Past.Unknown.find(Aspect::Ownership))
+    invalidate(Primary, Call, R.IsMain ? UnknownTerm : Primary);
+}
+
+/// C only warns if a context is passed where a device is wanted.
+bool Driver::isContext(TermId Device) const {
+  const Term &T = Terms[Device];
+  if (T.Is == Term::Parameter)
+    return R.Body.Parameters[T.Number].IsContext;
+  return T.isContext() || T.isHandle() ||
+         R.E.Graph.isContextField(Terms.holderOfValue(Device));
+}
+
 void Driver::release(CallerEffect Effect) {
+  if (isContext(Effect.Subject)) {
+    record(WrongRelease{Effect.Call, NoChain, UnknownTerm, false});
+    doubt(Effect.Unsure,
+          R.uncertainty(Cause::OtherFault, Aspect::Subject, Effect.Call));
+    Effect.Subject = UnknownTerm;
+  }
   TermId Primary = Terms.unary(Term::Primary, Effect.Subject);
   if (const OwnedRef *Held = findReference(Effect.Subject)) {
-    Issue End{Issue::End, Effect.Call, Held->Call, NoChain, Held->Handle};
-    bool IsExact = Primary && Terms.context(Held->Handle) == Primary;
+    ContextEnd End{Effect.Call, Held->Handle, Held->Call};
+    bool IsExact = Terms.context(Held->Handle) == Primary;
     drop(*Held, Effect.Call);
     S.Past.ReleasedOwn = true;
+    S.Past.Unknown.add(Effect.Unsure, Aspect::Ownership);
     if (Effect.AfterOwn)
       S.ConsumingCall = Effect.Call;
-    if (IsExact && !holdsPrimary(Primary) && !S.Past.LostTrack)
-      invalidate(Primary, Effect.Call, R.IsMain ? UnknownTerm : Primary);
-    return see(End);
+    if (IsExact)
+      endPrimaryIfLast(Primary, Effect.Call);
+    return record(End);
   }
 
-  if (S.Past.LostTrack)
-    return;
+  doubt(Effect.Unsure, S.Past.Unknown.find(Aspect::Ownership));
   if (R.Chains.does(S.ConsumingCall, api::Effect::Release))
     Effect.ConsumingCall = S.ConsumingCall;
   auto Other = find_if(S.Owned.Held, [&](const OwnedRef &H) {
-    return Terms[H.Handle].Is == Term::Retained && !H.Doubtful;
+    return Terms[H.Handle].Is == Term::Retained && !H.Unsure;
   });
   if (Other != S.Owned.Held.end() && !S.Past.ReleasedOwn) {
     // After a failure the device may be a stand-in for the one not found.
     if (!S.Trace.Failure)
-      see({Issue::WrongDevice, Effect.Call, Other->Call, NoChain,
-           Effect.Subject, Terms[Terms[Other->Handle].Left].Left});
-    Other->Doubtful = Effect.Excused = true;
+      record(WrongRelease{Effect.Call, Other->Call,
+                          Terms[Terms[Other->Handle].Left].Left,
+                          S.Past.RuntimeHoldsPrimary},
+             Effect.Unsure);
+    Other->Unsure = Effect.Unsure =
+        R.uncertainty(Cause::OtherFault, Aspect::Subject, Effect.Call);
   }
   Effect.AfterOwn |= S.Past.ReleasedOwn;
   Effect.AfterWork |= S.Past.DidWork;
   Effect.Failed = failedAcquisition(api::Effect::Retain);
   passOn(Effect);
   // With no reference of its own to drop, it takes the runtime's.
-  if (R.IsMain && S.Past.RuntimeHoldsPrimary && !S.Past.SawUnknownCall)
+  if (R.IsMain && S.Past.RuntimeHoldsPrimary && !Effect.OpaqueBefore &&
+      !Effect.Unsure)
     invalidate(Primary, Effect.Call);
 }
 
@@ -378,12 +439,16 @@ void Driver::reset(CallerEffect Effect) {
   TermId Current = Terms.unary(Term::Bound, Terms.context(Effect.Previous));
   for (const OwnedRef &H : S.Owned.Held)
     if (Terms[H.Handle].Is == Term::Created)
-      see({Issue::NeedsCreated, Effect.Call, H.Call});
-  // The runtime resets the device of the current context.
+      record(NeedsCreated{Effect.Call, H.Call});
+  // The runtime resets the device of the current context, but does nothing
+  // under a created one.
   TermId Device = Effect.Subject;
+  if (Device == Terms.constant(CurrentDevice) &&
+      Terms[Current].Is == Term::Created)
+    return;
   if (Device == Terms.constant(CurrentDevice) && Terms[Current].isContext())
     Device = Terms[Current].Left;
-  if (!R.StartsEmpty)
+  if (!R.IsMain)
     passOn(Effect);
   if (R.Chains[Effect.Call].Api->Device == api::NoArgument)
     S.Past.RuntimeHoldsPrimary = false;
@@ -402,10 +467,10 @@ void Driver::reset(CallerEffect Effect) {
     llvm::erase(S.Invalidated, Invalidation{Victim});
 }
 
-ChainId Driver::invalidate(TermId Context, ChainId Cause, TermId UnlessHeld) {
+bool Driver::invalidate(TermId Context, ChainId Cause, TermId UnlessHeld) {
   if (!Context)
-    return NoChain;
-  ChainId Allocated = NoChain;
+    return false;
+  bool Allocated = false;
   addUnique(S.Invalidated, Invalidation{Context, Cause, UnlessHeld});
   for (Cell C : S.Store.Cells) {
     const Term &Value = Terms[C.Value];
@@ -413,7 +478,7 @@ ChainId Driver::invalidate(TermId Context, ChainId Cause, TermId UnlessHeld) {
         is_contained(S.Freed, C.Value))
       continue;
     addUnique(S.Invalidated, Invalidation{C.Value, Cause, UnlessHeld});
-    Allocated = Value.Origin;
+    Allocated = true;
   }
   return Allocated;
 }

@@ -1,4 +1,4 @@
-// The model of the CUDA driver: what each primitive does to a path's ledger.
+// The model of the CUDA driver: what each primitive does to what a path owns.
 // A CUDA call and a callee's summary both come down to these.
 
 #ifndef CUDACTX_ENGINE_DRIVER_H
@@ -23,7 +23,8 @@ public:
   Driver(FunctionAnalysis &R, State &S, Mode How = Direct)
       : R(R), Terms(R.Terms), S(S), How(How) {}
 
-  void acquire(OwnedRef New);
+  /// Returns false if the path has no room for it.
+  bool acquire(OwnedRef New);
   void push(const StackEntry &New);
   /// The runtime runs: on an empty stack it binds the primary context.
   void bindRuntime();
@@ -34,28 +35,34 @@ public:
   bool holdsPrimary(TermId Primary) const;
   /// Notes that CUDA work has run under everything that is owed.
   void noteWork();
-  /// A call with no body counts as work where nothing else explains a push or a
-  /// retain.
-  void noteOpaqueWork();
 
 private:
   void pop(CallerEffect Effect);
   void set(CallerEffect Effect);
   void destroy(CallerEffect Effect);
+  void destroyGreen(const CallerEffect &Effect, TermId Context);
   void release(CallerEffect Effect);
   void reset(CallerEffect Effect);
 
   ChainId failedAcquisition(llvm::ArrayRef<api::Effect> Kinds) const;
   void popOwn(ChainId Call);
   void popEntryOfCaller();
+  void noteCurrent(TermId Context);
+  void noteAcquisition();
+  bool isContext(TermId Device) const;
+  void endPrimaryIfLast(TermId Primary, ChainId Call);
   void leaveStack(CallerEffect &Effect, TermId Context);
   void drop(const OwnedRef &Held, ChainId Call);
   const OwnedRef *findReference(TermId Device) const;
   void passOn(const CallerEffect &Effect);
-  /// Returns the making of a resource that was still allocated, if any.
-  ChainId invalidate(TermId Context, ChainId Cause,
-                     TermId UnlessHeld = UnknownTerm);
-  void see(Issue Seen);
+  /// Returns whether a resource was still allocated in the context.
+  bool invalidate(TermId Context, ChainId Cause,
+                  TermId UnlessHeld = UnknownTerm);
+  template <typename Kind>
+  void record(Kind Found, const Uncertainty *Unsure = nullptr) {
+    if (How != Preview)
+      R.record(Found, R.witness(S), Unsure);
+  }
 
   FunctionAnalysis &R;
   TermTable &Terms;

@@ -1,7 +1,6 @@
-// Summarises a program's functions, callees first, and gathers the evidence.
+// Summarises a program's functions, callees first, and gathers their issues.
 
 #include "engine/Engine.h"
-#include "engine/Balance.h"
 #include "engine/Interpreter.h"
 
 using namespace llvm;
@@ -16,8 +15,9 @@ const Scenario *Engine::scenario(FunctionId F) const {
 }
 
 bool Engine::isTrampoline(FunctionId F) const {
-  return any_of(Summaries[F].Callers,
-                [](Summary::Caller C) { return C.Call->Api.has_value(); });
+  return any_of(Entries.callers(F), [](const model::EntryModel::Call &C) {
+    return C.Op->Api.has_value();
+  });
 }
 
 const Flow &Engine::flow(FunctionId F) {
@@ -27,14 +27,25 @@ const Flow &Engine::flow(FunctionId F) {
   return *Known;
 }
 
+const Uncertainty *Engine::reach(FunctionId F, const Uncertainty &Reached) {
+  const Uncertainty *Why = Uncertainties.get(Reached);
+  auto Which = static_cast<unsigned>(std::get<Limit>(Reached.Why));
+  Results.LimitsReached.insert({{F, Which}, Why});
+  return Why;
+}
+
 /// Main finds the globals as their definitions leave them.
-static void initializeGlobals(Engine &E, State &S) {
+static void initializeGlobals(Engine &E, FunctionId Main, State &S) {
   for (const auto &[Key, Global] : E.Program.globals()) {
+    if (!E.Program.mayBeLinked(E.Program[Main].In, Global.In))
+      continue;
     FunctionId Initializer =
         E.Program.findFunction(Global.In, Global->Initializer);
     if (!Global->Function && Initializer != ir::NoFunction) {
-      S.Past.SawUnknownCall |= E.Graph.reachesCuda(Initializer);
-      S.Past.MayHaveContext = S.Past.SawUnknownCall;
+      if (E.Graph.reachesCuda(Initializer))
+        S.Past.Unknown.add(E.Uncertainties.get(
+            {Cause::StaticInitializer, Aspect::Current | Aspect::References,
+             Initializer, &E.Program[Initializer]->Loc}));
       continue;
     }
     if (!Global->InitialValue || !E.Graph.isRead(Key))
@@ -47,51 +58,78 @@ static void initializeGlobals(Engine &E, State &S) {
   }
 }
 
-void Engine::summarize(FunctionId F) {
-  Summary &Result = Summaries[F];
-  const ir::Function &Body = *Program[F];
-  if (Body.IsBroken || Body.Blocks.empty()) {
-    Result.Is = Summary::GivenUp;
-    return;
-  }
-  FunctionAnalysis R(*this, F);
+static void analyzeOnce(FunctionAnalysis &R, ContractInference InferContract) {
   States Entry(1);
   State &S = Entry.front();
-  S.Owned.Base = R.StartsEmpty ? NullTerm : Terms.numbered(Term::EntryStack, 0);
+  S.Owned.Base = R.IsMain ? NullTerm : R.Terms.numbered(Term::EntryStack, 0);
   if (R.IsMain)
-    initializeGlobals(*this, S);
-  for (size_t I = 0; I < Body.Parameters.size(); ++I)
-    S.Store.store(Terms.local(F, I), Terms.numbered(Term::Parameter, I));
+    initializeGlobals(R.E, R.Id, S);
+  for (size_t I = 0; I < R.Body.Parameters.size(); ++I)
+    S.Store.store(R.Terms.local(R.Id, I), R.Terms.numbered(Term::Parameter, I));
 
-  Interpreter Machine(R, F);
-  Result.ResultCell = Machine.resultCell();
+  Interpreter Machine(R, R.Id);
+  R.Result.ResultCell = Machine.resultCell();
   States Exits = Machine.run(std::move(Entry));
-  bool Finished = R.spend(0);
-  if (Finished)
-    balanceExits(R, std::move(Exits));
-  Result.Is = Finished ? Summary::Complete : Summary::GivenUp;
-  for (TermId Parameter : R.Paths.forgotten())
-    addUnique(Result.Escapes, Parameter);
-  Result.IsPartial |= R.Paths.droppedAnyPath();
-  if (Graph.reachesCuda(F) && !scenario(F) &&
-      (!Finished || R.Paths.droppedPaths()))
-    Seen.Incomplete[F] = Finished ? "only some of its paths were followed"
-                                  : "it takes too many steps";
+  if (!R.WhyGivenUp)
+    InferContract(R, std::move(Exits));
+}
+
+/// Whatever the function calls or stores may have been missed.
+void Engine::noteGivenUp(FunctionId F) {
+  ir::Defined<ir::Function> Body = Program[F];
+  const Uncertainty *Why = Summaries[F].WhyGivenUp;
+  if (const Scenario *Plan = scenario(F)) {
+    for (FunctionId Member :
+         {Plan->Constructor, Plan->Middle, Plan->Destructor})
+      if (Member != ir::NoFunction)
+        Entries.addUnknownCaller(Member, Why);
+    return;
+  }
+  for (FunctionId Callee : Graph.callees(F))
+    Entries.addUnknownCaller(Callee, Why);
+  for (const ir::Expr &E : Body->Exprs)
+    if (E.Is == ir::Expr::Field && Graph.isContextField(E.Value))
+      Results.Holders[E.Value].Unknown = true;
+    else if (E.Is == ir::Expr::Global && Graph.reachesCuda(F))
+      Results.Holders[Program.globalKey(Body.In, E.Value)].Unknown = true;
+}
+
+void Engine::summarize(FunctionId F, ContractInference InferContract) {
+  const ir::Function &Body = *Program[F];
+  if (Body.IsBroken || Body.Blocks.empty()) {
+    Summaries[F] = {Summary::GivenUp,
+                    Uncertainties.get(
+                        {Cause::BrokenFunction, Aspect::Paths, F, &Body.Loc})};
+    return;
+  }
+  Refinement Refined;
+  for (size_t Round = 0; Summaries[F].Is == Summary::Pending; ++Round) {
+    FunctionAnalysis R(*this, F, Refined);
+    analyzeOnce(R, InferContract);
+    bool MayBeInvented =
+        !R.WhyGivenUp && R.dependsOnPaths() && R.Merges.refine(Refined);
+    if (MayBeInvented && Round < Max.Reanalyses)
+      continue;
+    if (MayBeInvented)
+      R.giveUp(reach(F, {Limit::Reanalyses, Aspect::Paths, F, &Body.Loc}));
+    R.commit();
+  }
+  if (Summaries[F].Is == Summary::GivenUp)
+    noteGivenUp(F);
   Flows.erase(F);
 }
 
-void Engine::run() {
+void Engine::run(ContractInference InferContract) {
   for (FunctionId F : Graph.order())
-    summarize(F);
+    summarize(F, InferContract);
   for (const Scenario &Plan : planScenarios(*this)) {
-    FunctionId Member =
-        Plan.Constructor == ir::NoFunction ? Plan.Middle : Plan.Constructor;
-    FunctionId F =
-        Program.synthesize(Program[Member].In, writeScenario(Plan, Program));
+    FunctionId F = Program.synthesize(Program[Plan.firstCall()].In,
+                                      writeScenario(Plan, Program));
     Summaries.emplace_back();
     Scenarios[F] = Plan;
-    summarize(F);
+    summarize(F, InferContract);
   }
+  Entries.solve();
 }
 
 } // namespace cudactx::engine

@@ -1,25 +1,31 @@
-// Summarises a program's functions, callees first, and gathers the evidence.
+// Summarises a program's functions, callees first, and gathers their issues.
 
 #ifndef CUDACTX_ENGINE_ENGINE_H
 #define CUDACTX_ENGINE_ENGINE_H
 
 #include "engine/AnalysisResults.h"
-#include "engine/CallGraph.h"
 #include "engine/Flow.h"
 #include "engine/Reachability.h"
 #include "engine/Scenario.h"
 #include "engine/Summary.h"
+#include "model/EntryModel.h"
 #include <memory>
 
 namespace cudactx::engine {
 
+class FunctionAnalysis;
+
+/// Decides which of a function's exits are at fault, and makes the outcomes of
+/// its summary from what is left. The engine itself only follows paths.
+using ContractInference = llvm::function_ref<void(FunctionAnalysis &, States)>;
+
 class Engine {
 public:
-  explicit Engine(llvm::ArrayRef<const ir::Unit *> Units)
-      : Program(Units), Graph(Program), Tracer(Terms),
-        Summaries(Program.size()) {}
+  Engine(llvm::ArrayRef<const ir::Unit *> Units, const model::Limits &Max)
+      : Max(Max), Program(Units), Graph(Program, Max), Entries(Program, Graph),
+        Terms(Max.TermDepth), Tracer(Terms), Summaries(Program.size()) {}
 
-  void run();
+  void run(ContractInference InferContract);
 
   Summary &summary(ir::FunctionId F) { return Summaries[F]; }
   const Summary &summary(ir::FunctionId F) const { return Summaries[F]; }
@@ -32,16 +38,22 @@ public:
   /// Whether the function is a loader's stand-in for a CUDA function.
   bool isTrampoline(ir::FunctionId F) const;
   const Flow &flow(ir::FunctionId F);
+  /// Counts a limit for --stats, as one that \p F has reached.
+  const Uncertainty *reach(ir::FunctionId F, const Uncertainty &Reached);
 
+  const model::Limits Max;
   ir::Program Program;
-  CallGraph Graph;
+  model::CallGraph Graph;
+  model::EntryModel Entries;
+  model::UncertaintyTable Uncertainties;
   CallChainTable Chains;
   TermTable Terms;
   Reachability Tracer;
-  AnalysisResults Seen;
+  AnalysisResults Results;
 
 private:
-  void summarize(ir::FunctionId F);
+  void summarize(ir::FunctionId F, ContractInference InferContract);
+  void noteGivenUp(ir::FunctionId F);
 
   std::deque<Summary> Summaries;
   llvm::DenseMap<ir::FunctionId, Scenario> Scenarios;

@@ -37,7 +37,7 @@ Range Range::failure(api::Success Convention) {
   case api::Success::Always:
     break;
   }
-  return {1, 0};
+  return none();
 }
 
 Range Range::meet(Range Other) const {
@@ -115,6 +115,13 @@ Range Facts::rangeOf(TermId Id, const TermTable &Terms) const {
   }
   if (T.is(Operator::Add) && Terms[T.Right].Is == Term::Constant)
     return shift(rangeOf(T.Left, Terms), Terms[T.Right].Number);
+  if (T.is(Operator::Or)) {
+    Range A = rangeOf(T.Left, Terms), B = rangeOf(T.Right, Terms);
+    if (A.isZero() || B.isZero())
+      return A.isZero() ? B : A;
+    if (A.NonZero || B.NonZero)
+      return stored(Id).meet(Range::nonZero());
+  }
   return stored(Id);
 }
 
@@ -137,11 +144,31 @@ bool Facts::constrain(TermId Id, Range Values, TermTable &Terms,
            (!New.NonZero || constrain(Terms.equal(Id, NullTerm),
                                       Range::truth(false), Terms, Narrowed));
   }
+  if (!constrainOperands(T, New, Terms, Narrowed))
+    return false;
   if (New.Low == New.High && New.Low != 0 &&
       stored(Terms.equal(Id, Terms.constant(New.Low))).isZero())
     return false;
   set(Id, New);
   Narrowed.push_back(Id);
+  return true;
+}
+
+/// Statuses are gathered with `|=`, and truth values with `&=`.
+bool Facts::constrainOperands(const Term &T, Range Values, TermTable &Terms,
+                              SmallVectorImpl<TermId> &Narrowed) {
+  bool IsOr = T.is(Operator::Or);
+  if (!IsOr && !T.is(Operator::And))
+    return true;
+  for (auto [Self, Other] :
+       {std::pair(T.Left, T.Right), std::pair(T.Right, T.Left)}) {
+    Range Beside = rangeOf(Other, Terms);
+    bool IsDecided = IsOr ? Values.isZero() || Beside.isZero()
+                          : Terms[Self].isComparison() &&
+                                (Values.NonZero || Beside == Range::exactly(1));
+    if (IsDecided && !constrain(Self, Values, Terms, Narrowed))
+      return false;
+  }
   return true;
 }
 
@@ -172,6 +199,7 @@ bool Facts::constrainComparison(TermId Id, bool Holds, TermTable &Terms,
       return Narrow(T.Left, INT64_MIN, Right.Number - 1);
   }
   set(Id, Range::exactly(Holds));
+  Narrowed.push_back(Id);
   return true;
 }
 

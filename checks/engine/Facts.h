@@ -15,6 +15,7 @@ struct Range {
 
   static Range exactly(int64_t N) { return {N, N, N != 0}; }
   static Range nonZero() { return {INT64_MIN, INT64_MAX, true}; }
+  static Range none() { return {1, 0}; }
   static Range truth(bool Value) { return Value ? nonZero() : exactly(0); }
   static Range between(int64_t Low, int64_t High) {
     return Range{Low, High}.meet({});
@@ -65,6 +66,8 @@ private:
   Range stored(TermId T) const;
   std::optional<bool> decide(const Term &Comparison,
                              const TermTable &Terms) const;
+  bool constrainOperands(const Term &T, Range Values, TermTable &Terms,
+                         llvm::SmallVectorImpl<TermId> &Narrowed);
   bool constrainComparison(TermId T, bool Holds, TermTable &Terms,
                            llvm::SmallVectorImpl<TermId> &Narrowed);
 };

@@ -10,7 +10,7 @@ namespace cudactx::engine {
 using ir::BlockId;
 using ir::NoBlock;
 
-Flow::Flow(ir::Defined<ir::Function> Body, const CallGraph &Graph)
+Flow::Flow(ir::Defined<ir::Function> Body, const model::CallGraph &Graph)
     : Body(Body), Graph(Graph), LiveIn(Body->Blocks.size()),
       Predecessors(Body->Blocks.size()), LoopEnds(Body->Blocks.size(), NoBlock),
       Loops(Body->Blocks.size(), NoBlock) {
@@ -19,9 +19,12 @@ Flow::Flow(ir::Defined<ir::Function> Body, const CallGraph &Graph)
     for (BlockId Target : {Block.End.Next, Block.End.Other})
       if (Target != NoBlock)
         ++Predecessors[Target];
-    for (const ir::Op &Op : Block.Ops)
+    for (const ir::Op &Op : Block.Ops) {
       if (Op.Unwind != NoBlock)
         ++Predecessors[Op.Unwind];
+      if (Op.Slot && Op.Api && Op.Api->changesOwnership())
+        SlotCalls.try_emplace(Op.Slot, &Op);
+    }
   }
   findLoops();
   findLiveness();
@@ -135,6 +138,12 @@ bool Flow::leavesAtOnce(BlockId B) const {
   }
 }
 
+bool Flow::callsCuda(BlockId B) const {
+  return any_of(Body->Blocks[B].Ops, [&](const ir::Op &Op) {
+    return Graph.reachesCuda(Body.In, Op);
+  });
+}
+
 /// The earliest block with a CUDA call that forward edges lead to.
 BlockId Flow::firstCudaBlock(BlockId From) const {
   if (FirstCudaBlocks.empty()) {
@@ -145,9 +154,7 @@ BlockId Flow::firstCudaBlock(BlockId From) const {
       for (BlockId Target : {Block.End.Next, Block.End.Other})
         if (Target != NoBlock && Target > B)
           First = std::min(First, FirstCudaBlocks[Target]);
-      if (any_of(Block.Ops, [&](const ir::Op &Op) {
-            return Graph.reachesCuda(Body.In, Op);
-          }))
+      if (callsCuda(B))
         First = B;
     }
   }

@@ -1,36 +1,158 @@
 // The analysis of one function: what all of its paths share.
 
 #include "engine/FunctionAnalysis.h"
-#include "engine/Limits.h"
 
 using namespace llvm;
 
 namespace cudactx::engine {
 
-FunctionAnalysis::FunctionAnalysis(Engine &E, ir::FunctionId F)
-    : E(E), Terms(E.Terms), Chains(E.Chains), Id(F), Body(*E.Program[F]),
-      Result(E.summary(F)), Paths(Terms, Chains, countOperations(Body)),
-      StartsEmpty(E.Graph.startsWithEmptyStack(F)),
-      IsMain(Body.Is == ir::Function::Role::Main),
-      Budget(E.Graph.reachesCuda(F)
-                 ? limits::BaseSteps +
-                       limits::StepsPerOperation * countOperations(Body)
-                 : limits::HelperSteps) {}
+/// The steps that each operation of a function adds to its budget, as a share
+/// of the limit.
+constexpr size_t OperationsPerBudget = 1000;
+constexpr size_t HelperOperationsPerBudget = 100;
+/// Older guesses have had their chance to decide something.
+constexpr size_t MaxGuesses = 8;
+/// Without a bound the list would grow with each caller.
+constexpr size_t MaxDroppedRequirements = 256;
 
-void FunctionAnalysis::see(Issue S, const State &On) {
-  if (const Scenario *Plan = E.scenario(Id);
-      Plan && Plan->isLoose() && S.Is != Issue::UseAfterEnd &&
-      S.Is != Issue::End && S.Is != Issue::WrongDevice)
+static size_t budgetFor(const Engine &E, ir::FunctionId F) {
+  size_t Operations = model::countOperations(*E.Program[F]);
+  if (E.Graph.reachesCuda(F))
+    return E.Max.Steps + (E.Max.Steps * Operations / OperationsPerBudget);
+  return E.Max.HelperSteps +
+         (E.Max.HelperSteps * Operations / HelperOperationsPerBudget);
+}
+
+FunctionAnalysis::FunctionAnalysis(Engine &E, ir::FunctionId F,
+                                   const Refinement &Refined)
+    : E(E), Terms(E.Terms), Chains(E.Chains), Max(E.Max), Id(F),
+      Body(*E.Program[F]), Refined(Refined), Result(E.summary(F)),
+      Merges(Terms), Paths(*this), IsMain(E.Entries.startsWithEmptyStack(F)),
+      Here(&Body.Loc), HereIn(F),
+      IsLooseScenario(E.scenario(F) && E.scenario(F)->isLoose()),
+      Budget(budgetFor(E, F)) {
+  Result = {};
+}
+
+bool FunctionAnalysis::spend(size_t Steps) {
+  if (Steps > Budget)
+    giveUp(reach(E.Graph.reachesCuda(Id) ? Limit::Steps : Limit::HelperSteps));
+  Budget -= std::min(Budget, Steps);
+  return !WhyGivenUp;
+}
+
+const Uncertainty *FunctionAnalysis::uncertainty(Uncertainty::Reason Why,
+                                                 Aspect Affects) {
+  return E.Uncertainties.get({Why, Affects, HereIn, Here});
+}
+
+const Uncertainty *FunctionAnalysis::uncertainty(Uncertainty::Reason Why,
+                                                 Aspect Affects, ChainId At) {
+  const CallChain &Call = Chains[Chains[At].Written];
+  return E.Uncertainties.get({Why, Affects, Call.In, &Call.Op->Loc});
+}
+
+const Uncertainty *FunctionAnalysis::reach(Limit L, Aspect Affects) {
+  return E.reach(Id, {L, Affects, HereIn, Here});
+}
+
+const Uncertainty *FunctionAnalysis::cleanupFailure(const PathTrace &Trace) {
+  if (Trace.DriverGone)
+    return uncertainty(Cause::DriverGone, Aspect::Subject, Trace.DriverGone);
+  if (Trace.FailedCleanup)
+    return uncertainty(Cause::FailedCleanup, Aspect::Subject,
+                       Trace.FailedCleanup);
+  return nullptr;
+}
+
+bool FunctionAnalysis::assume(State &S, TermId T, Range Values) {
+  SmallVector<TermId, 4> Narrowed;
+  if (!S.assume(T, Values, Terms, Narrowed))
+    return false;
+  for (TermId Subject : Narrowed)
+    guess(S, {Subject, S.rangeOf(Subject, Terms)});
+  return true;
+}
+
+void FunctionAnalysis::guess(State &S, Fact Assumed) {
+  if (!Merges.noteTest(Assumed.Subject))
     return;
-  ChainId Failure = On.Trace.Failure ? On.Trace.Failure : S.Trace.Failure;
-  // Once cleaning up has failed, no way on is the right one.
-  if (const api::Semantics *Failed = Chains[Failure].Api;
-      Failed && isCleanup(Failed->Does) && S.Is >= Issue::MissingPop)
+  if (S.Guesses.size() == MaxGuesses)
+    S.Guesses.erase(S.Guesses.begin());
+  S.Guesses.push_back(Assumed);
+}
+
+void FunctionAnalysis::dropRequirement(TermId Subject) {
+  reach(Limit::Requirements);
+  if (Result.DroppedRequirements.size() < MaxDroppedRequirements)
+    addUnique(Result.DroppedRequirements, Subject);
+}
+
+void FunctionAnalysis::noteRecovery(const State &S) {
+  if (S.Trace.FailedProbe)
+    RecoveredProbes.insert(S.Trace.FailedProbe);
+}
+
+bool FunctionAnalysis::dependsOnPaths() const {
+  return HasIssue || any_of(Result.Outcomes, [&](const State &Outcome) {
+           return Outcome.Leaves != Exit::EndProcess &&
+                  !(Outcome.Owned == Result.Outcomes.front().Owned);
+         });
+}
+
+void FunctionAnalysis::exportImprecision() {
+  for (const State &Outcome : Result.Outcomes)
+    for (Cell C : Outcome.Store.Cells)
+      if (Terms.mentionsIdentity(C.Value) && !Merges.sourcesOf(C.Value).empty())
+        addUnique(Result.Imprecise, C.Value);
+  // What a predicate returns depends on nothing but the conditions.
+  if (!E.Graph.reachesCuda(Id) &&
+      all_of(Result.Outcomes, [](const State &Outcome) {
+        return !Outcome.Trace.Failure && Outcome.Store.Cells.size() <= 1;
+      }))
+    Merges.findInputs(Result.Imprecise);
+  llvm::sort(Result.DroppedStores);
+  Result.DroppedStores.erase(unique(Result.DroppedStores),
+                             Result.DroppedStores.end());
+}
+
+/// An input is spared only by the outcomes that a caller can tell, by the
+/// result, from all of those in which it escapes.
+void FunctionAnalysis::widenEscapes() {
+  auto ResultOf = [&](const State &S) {
+    return S.rangeOf(S.Store.find(Result.ResultCell), Terms);
+  };
+  SmallBitVector Seen(Result.Escapes.size());
+  for (const State &Outcome : Result.Outcomes)
+    Seen |= Outcome.EscapedInputs;
+  std::vector<SmallBitVector> Widened;
+  for (const State &Outcome : Result.Outcomes) {
+    SmallBitVector &Escaped = Widened.emplace_back(~Seen);
+    for (const State &Other : Result.Outcomes)
+      if (ResultOf(Outcome).overlaps(ResultOf(Other)))
+        Escaped |= Other.EscapedInputs;
+  }
+  for (auto [Outcome, Escaped] : zip_equal(Result.Outcomes, Widened))
+    Outcome.EscapedInputs = std::move(Escaped);
+}
+
+void FunctionAnalysis::commit() {
+  erase_if(Result.Requirements, [&](const Requirement &Required) {
+    return RecoveredProbes.contains(Required.Call);
+  });
+  erase_if(std::get<IssueSet<EmptyStack>>(Issues).Issues,
+           [&](const EmptyStack &Empty) {
+             return RecoveredProbes.contains(Empty.Call);
+           });
+  std::apply([&](auto &...Sets) { (E.Results.append(Sets, WhyGivenUp), ...); },
+             Issues);
+  if (WhyGivenUp) {
+    Result = {Summary::GivenUp, WhyGivenUp};
     return;
-  S.In = Id;
-  S.Trace = On.Trace;
-  S.Trace.Failure = Failure;
-  E.Seen.add(std::move(S));
+  }
+  exportImprecision();
+  widenEscapes();
+  Result.Is = Summary::Complete;
 }
 
 Pairing &FunctionAnalysis::pairing(ObligationKind Kind, ChainId Acquired) {
@@ -50,13 +172,18 @@ void FunctionAnalysis::noteUndoing(State &S, ObligationKind Kind,
 
   auto First = Loops.find(Chains[Undone.Call].Op);
   auto Second = Loops.find(Chains[By].Op);
-  Pair.AcrossLoops |= First != Loops.end() && Second != Loops.end() &&
-                      First->second != Second->second &&
-                      E.flow(Id).loopEnd(First->second) < Second->second;
+  if (First != Loops.end() && Second != Loops.end() &&
+      First->second != Second->second &&
+      E.flow(Id).loopEnd(First->second) < Second->second)
+    Pair.AcrossLoops = uncertainty(Heuristic::PairedLoops, Aspect::Subject, By);
 
-  for (ChainId Chain : {Undone.Call, By})
-    for (ChainId Link = Chains[Chain].Inner; Link; Link = Chains[Link].Inner)
-      E.Seen.PairedByCaller.insert(Chains[Link].Op);
+  for (auto [Chain, Partner] :
+       {std::pair(Undone.Call, By), std::pair(By, Undone.Call)})
+    for (ChainId Link = Chain; Link; Link = Chains[Link].Inner) {
+      E.Results.Partners.try_emplace(Chains[Link].Op, Partner);
+      if (Link != Chain)
+        E.Results.PairedByCaller.insert(Chains[Link].Op);
+    }
 }
 
 void FunctionAnalysis::noteReturn(const ir::Location &Return, const State &S) {
@@ -69,7 +196,7 @@ void FunctionAnalysis::noteReturn(const ir::Location &Return, const State &S) {
   for (const StackEntry &Entry : S.Owned.Stack)
     Note(ObligationKind::Stack, Entry);
   for (const OwnedRef &H : S.Owned.Held)
-    Note(ObligationKind::OwnedRef, H);
+    Note(ObligationKind::Ref, H);
 }
 
 std::vector<ir::Location>
@@ -85,147 +212,6 @@ FunctionAnalysis::returnsOwing(const Pairing &Pair) const {
 
 ChainId FunctionAnalysis::undoneBy(ObligationKind Kind, ChainId Undoer) const {
   return Undoers.lookup(key(Kind, Undoer));
-}
-
-void FunctionAnalysis::noteOrigin(TermId Address, TermId Value) {
-  const Term &T = Terms[Value];
-  ir::Symbol Holder = Terms.holder(Address);
-  if (!Holder || T.Is < Term::Parameter || T.Is == Term::Binary ||
-      T.Is == Term::Status || T.Is == Term::Resource || E.scenario(Id) ||
-      (Terms[Address].Is == Term::Field &&
-       Terms[Address].Number == ir::builtin::Size))
-    return;
-  Origins &Known = E.Seen.Holders[Holder];
-  if (T.isContext() || T.isHandle())
-    addUnique(Known.Handles, Value);
-  else if (ir::Symbol Source = Terms.holderOfValue(Value))
-    addUnique(Known.CopiedFrom, Source);
-  else if (Terms.isInput(Value) && T.Is != Term::Applied)
-    addUnique(Known.GivenTo, Id);
-  // A value from a merge has no origin, and its parts were noted before.
-  else if (T.Is != Term::Opaque || T.Number >= 0)
-    Known.Unknown = true;
-}
-
-/// Whether a scenario's destructor has to search for what is at the address.
-bool FunctionAnalysis::isInTable(TermId Address) const {
-  const Scenario *Plan = E.scenario(Id);
-  if (!Plan || Plan->Destructor == ir::NoFunction ||
-      !E.summary(Plan->Destructor).endsContext())
-    return false;
-  for (; Terms[Address].isPart(); Address = Terms[Address].Left)
-    if (Terms[Address].Is == Term::Element &&
-        Terms[Terms[Address].Right].Is != Term::Constant)
-      return true;
-  return false;
-}
-
-void FunctionAnalysis::store(State &S, TermId Address, TermId Value,
-                             ChainId By) {
-  if (!Address)
-    return escape(S, Value);
-  // A wrapper has passed on null for an output that is not wanted.
-  if (Address == NullTerm)
-    return;
-  if (!Value)
-    Value = Terms.opaque(By, Address);
-  // A store into an allocation shows that it has not failed.
-  if (TermId Object = Terms.root(Address); Terms[Object].Is == Term::Heap)
-    S.assume(Object, Range::nonZero(), Terms);
-  noteComputed(S, Value);
-  if (!S.Owned.Held.empty()) {
-    TermId Old = S.Store.find(Address);
-    if (OwnedRef *Replaced = S.findRef(Old); Replaced && Old != Value) {
-      Replaced->Overwritten = By;
-      // References to one context are alike: the second is the one too many.
-      OwnedRef *Again = S.findRef(Value);
-      if (Again && Terms[Value].Is == Term::Retained &&
-          Terms.context(Value) == Terms.context(Old) &&
-          count_if(S.Store.Cells, [&](Cell C) { return C.Value == Old; }) == 1)
-        Again->Repeated = !Replaced->Escaped;
-    }
-  }
-  noteOrigin(Address, Value);
-  if (OwnedRef *Stored = S.findRef(Value); Stored && isInTable(Address))
-    Stored->Doubtful = true;
-
-  // Most fields of a large program have no bearing on any of this.
-  const Term &Place = Terms[Address];
-  Term::Kind Stored = Terms[Value].Is;
-  bool MayBeHandle = Stored != Term::Constant && Stored != Term::Binary &&
-                     Stored != Term::Opaque && Stored != Term::Result &&
-                     Stored != Term::Status && Stored != Term::Resource;
-  if (Place.Is == Term::Field &&
-      static_cast<ir::Symbol>(Place.Number) >= ir::FirstHashedSymbol &&
-      !MayBeHandle && !E.Graph.isRead(Place.Number) && !S.Store.find(Address))
-    return;
-  S.Store.store(Address, Value);
-
-  TermId Object = Terms.root(Address);
-  Term::Kind Owner = Terms[Object].Is;
-  bool IsShared = Owner == Term::Heap
-                      ? S.Store.find(Terms.field(Object, SharedMark))
-                      : Owner != Term::Local && Terms.mentionsIdentity(Object);
-  if (MayBeHandle && IsShared)
-    escape(S, Value);
-}
-
-void FunctionAnalysis::noteComputed(State &S, TermId Value) {
-  const Term &T = Terms[Value];
-  if (T.Is != Term::Binary || S.Owned.Held.empty())
-    return;
-  for (TermId Operand : {T.Left, T.Right}) {
-    noteComputed(S, Operand);
-    for (OwnedRef &H : S.Owned.Held)
-      if (Terms.context(H.Handle) != Terms.context(Operand))
-        continue;
-      else if (!T.isComparison())
-        escape(S, H.Handle);
-      else if (Terms[T.Right].Is != Term::Constant)
-        H.Worked = true;
-  }
-}
-
-void FunctionAnalysis::exportEscape(TermId Input) {
-  if (is_contained(Result.Escapes, Input))
-    return;
-  if (Result.Escapes.size() < limits::Escapes)
-    return Result.Escapes.push_back(Input);
-  for (size_t I = 0; I < Body.Parameters.size(); ++I)
-    addUnique(Result.Escapes, Terms.numbered(Term::Parameter, I));
-}
-
-void FunctionAnalysis::escape(State &S, TermId Value, bool ToVisibleCode) {
-  SmallVector<TermId, 8> Reached{Value};
-  for (size_t I = 0; I < Reached.size(); ++I) {
-    TermId Next = Reached[I];
-    const Term &T = Terms[Next];
-    if (T.Is <= Term::Function || T.Is == Term::Binary)
-      continue;
-    if (Terms.isInput(Next))
-      exportEscape(Next);
-    for (OwnedRef &H : S.Owned.Held) {
-      if (H.Handle != Next && H.Handle != Terms.context(Next) &&
-          H.Companion != Next)
-        continue;
-      H.Escaped = true;
-      Issue Gone{Issue::Escape, H.Call};
-      Gone.Flags = I == 0 || ToVisibleCode ? Issue::Lent : 0;
-      see(Gone, S);
-    }
-    TermId Object = Terms.root(Next);
-    for (Cell &C : S.Store.Cells) {
-      if (Terms.root(C.Address) != Object || !Terms.isWithin(C.Address, Next))
-        continue;
-      const Term &Place = Terms[C.Address];
-      // Unseen code may keep a copy of a shared pointer.
-      if (Place.Is == Term::Field && Place.Number == ir::builtin::UseCount)
-        C.Value = Terms.constant(INT32_MAX);
-      addUnique(Reached, C.Value);
-    }
-    if (T.Is == Term::Heap)
-      S.Store.store(Terms.field(Next, SharedMark), Terms.constant(1));
-  }
 }
 
 } // namespace cudactx::engine

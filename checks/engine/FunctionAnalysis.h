@@ -8,33 +8,75 @@
 
 namespace cudactx::engine {
 
-enum class ObligationKind : uint8_t { Stack, OwnedRef };
+enum class ObligationKind : uint8_t { Stack, Ref };
 
 /// What the paths of a function did with one of its acquiring calls.
 struct Pairing {
   unsigned Index = 0;
   /// A call that undid it.
   ChainId UndoneBy = NoChain;
-  /// It was undone although its handle had been given away, so the receiver
-  /// evidently does not take it over.
+  /// It was undone although its handle had escaped, so whoever got the handle
+  /// does not take it over.
   bool UndoneAfterEscape = false;
-  /// One loop acquires and another undoes, and we cannot count their rounds.
-  bool AcrossLoops = false;
+  /// Set if one loop acquires and another undoes.
+  const Uncertainty *AcrossLoops = nullptr;
   /// For each return at which it is owed: the last path that did, and how many.
   llvm::MapVector<const ir::Location *, std::pair<unsigned, unsigned>> OwedAt;
 };
 
 class FunctionAnalysis {
 public:
-  FunctionAnalysis(Engine &E, ir::FunctionId F);
+  FunctionAnalysis(Engine &E, ir::FunctionId F, const Refinement &Refined);
 
-  /// Counts work. Returns false once the function is over its budget.
-  bool spend(size_t Steps) {
-    Budget -= std::min(Budget, Steps);
-    return Budget > 0;
+  // Limits and uncertainty, in FunctionAnalysis.cpp.
+
+  /// Counts work. Returns false once the function has been given up on.
+  bool spend(size_t Steps);
+  void giveUp(const Uncertainty *Why) { doubt(WhyGivenUp, Why); }
+  /// An uncertainty that starts at the current place, or at the CUDA call.
+  const Uncertainty *uncertainty(Uncertainty::Reason Why, Aspect Affects);
+  const Uncertainty *uncertainty(Uncertainty::Reason Why, Aspect Affects,
+                                 ChainId At);
+  /// Counts a limit for --stats, and returns it as an uncertainty.
+  const Uncertainty *reach(Limit L, Aspect Affects = Aspect::Paths);
+  /// Lists, for --explain, a heuristic that rules paths out.
+  void noteAssumption(Heuristic H) {
+    E.Results.Assumptions.insert(
+        {{Id, static_cast<unsigned>(H)}, uncertainty(H, Aspect::Paths)});
   }
+  /// Why nothing that the path leaves undone is a leak, or null.
+  const Uncertainty *cleanupFailure(const PathTrace &Trace);
 
-  void see(Issue S, const State &On);
+  /// State::assume(), for a condition that the program tests.
+  bool assume(State &S, TermId T, Range Values);
+  /// Remembers the fact if a merge had made its subject imprecise.
+  void guess(State &S, Fact Assumed);
+  /// The summary has no room for a requirement about \p Subject.
+  void dropRequirement(TermId Subject);
+
+  /// \p Unsure is why the subject of the issue may not be as it seems.
+  template <typename Kind>
+  void record(Kind Found, Witness Path, const Uncertainty *Unsure = nullptr) {
+    if (IsLooseScenario &&
+        !llvm::is_one_of<Kind, UseAfterEnd, ContextEnd, WrongRelease>::value)
+      return;
+    Path.Unknown.add(Unsure, Aspect::Subject);
+    // Several kinds only describe a context, for the fixes and the map.
+    HasIssue |= !llvm::is_one_of<Kind, RuntimeWork, ContextEnd, AliveTogether,
+                                 NeedsCreated, HandleEscape>::value;
+    std::get<IssueSet<Kind>>(Issues).insert({std::move(Found), Path});
+  }
+  Witness witness(const State &S) const {
+    return {Id, S.Trace, S.Past.Unknown};
+  }
+  /// The path that found no context with this probe has a way to go on.
+  void noteRecovery(const State &S);
+  /// Whether an invented path could change a finding.
+  bool dependsOnPaths() const;
+  /// Completes the summary, and hands the issues to the engine.
+  void commit();
+
+  // What undoes what, in FunctionAnalysis.cpp.
 
   Pairing &pairing(ObligationKind Kind, ChainId Acquired);
   /// Notes that on this path \p By undoes \p Undone.
@@ -48,27 +90,42 @@ public:
   void noteLoop(const ir::Op &Op, ir::BlockId Loop) { Loops[&Op] = Loop; }
   bool isInLoop(ChainId Call) const { return Loops.contains(Chains[Call].Op); }
 
+  // Stores and escapes, in Stores.cpp.
+
   /// Stores a value, and notes what that means for the handles involved.
   void store(State &S, TermId Address, TermId Value, ChainId By);
-  /// A handle that arithmetic has disguised is out of sight, and one that is
-  /// compared with another has been put to use.
+  /// A handle that arithmetic has disguised escapes, and one that is compared
+  /// with another has been put to use.
   void noteComputed(State &S, TermId Value);
-  /// Gives up tracking the handles that \p Value is or leads to.
+  /// Stops tracking the handles that \p Value is or leads to.
   void escape(State &S, TermId Value, bool ToVisibleCode = false);
+  /// Tells the callers that an input escapes on this path.
+  void exportEscape(State &S, TermId Input);
+  void noteFreed(State &S, TermId Resource);
 
   Engine &E;
   TermTable &Terms;
   CallChainTable &Chains;
+  const model::Limits &Max;
   const ir::FunctionId Id;
   const ir::Function &Body;
+  const Refinement &Refined;
   Summary &Result;
+  MergeLog Merges;
   Merger Paths;
-  /// The stack is empty on entry.
-  const bool StartsEmpty;
-  /// Nobody holds a reference on entry.
+  /// The stack is empty on entry, and nobody holds a reference.
   const bool IsMain;
-  /// How often each kind of use has been put in the summary.
-  llvm::DenseMap<std::tuple<unsigned, TermId, TermId, ChainId>, unsigned>
+  /// The operation or branch that is being executed, and its function.
+  const ir::Location *Here;
+  ir::FunctionId HereIn;
+  const Uncertainty *WhyGivenUp = nullptr;
+  /// The acquisitions whose failure some path answers with a return, or a jump.
+  llvm::DenseSet<ChainId> FailuresThatReturn;
+  llvm::DenseSet<ChainId> FailuresThatJump;
+  /// The results of the calls that were not followed, and why.
+  llvm::DenseMap<TermId, const Uncertainty *> UnfollowedResults;
+  /// How often each kind of requirement has been put in the summary.
+  llvm::DenseMap<std::tuple<unsigned, TermId, TermId, ChainId>, size_t>
       RequirementCounts;
 
 private:
@@ -77,21 +134,22 @@ private:
     return {Chains[Call].Op, static_cast<unsigned>(Kind)};
   }
   void noteOrigin(TermId Address, TermId Value);
+  void noteOverwrite(State &S, TermId Address, TermId Value, ChainId By);
   bool isInTable(TermId Address) const;
-  void exportEscape(TermId Input);
+  void exportImprecision();
+  void widenEscapes();
 
+  /// See Scenario::isLoose().
+  const bool IsLooseScenario;
   size_t Budget;
+  ForEachIssueKind<IssueSet> Issues;
+  bool HasIssue = false;
+  llvm::DenseSet<ChainId> RecoveredProbes;
   std::map<Key, Pairing> Pairings;
   llvm::DenseMap<const ir::Location *, unsigned> ReturnVisits;
   llvm::DenseMap<Key, ChainId> Undoers;
   llvm::DenseMap<const ir::Op *, ir::BlockId> Loops;
 };
-
-template <typename List, typename T>
-void addUnique(List &Items, const T &Item) {
-  if (!llvm::is_contained(Items, Item))
-    Items.push_back(Item);
-}
 
 } // namespace cudactx::engine
 

@@ -1,7 +1,6 @@
-// The interpreter's control flow: branches, loops, exceptions and exits.
+// The interpreter's control flow: loops, joins, exceptions and exits.
 
 #include "engine/Interpreter.h"
-#include "engine/Limits.h"
 
 using namespace llvm;
 
@@ -15,23 +14,56 @@ Interpreter::Interpreter(FunctionAnalysis &R, ir::FunctionId F,
                          const Interpreter *Caller, ChainId CalledAt)
     : R(R), Terms(R.Terms), Id(F), Body(R.E.Program[F]), Shape(R.E.flow(F)),
       Caller(Caller), CalledAt(CalledAt), Depth(Caller ? Caller->Depth + 1 : 0),
-      Waiting(Body->Blocks.size()) {}
+      Waiting(Body->Blocks.size()), Visited(Body->Blocks.size()) {}
 
 bool Interpreter::isActive(ir::FunctionId F) const {
   return F == Id || (Caller && Caller->isActive(F));
+}
+
+void Interpreter::moveTo(const ir::Location &Loc) {
+  if (!Loc.isValid())
+    return;
+  R.Here = &Loc;
+  R.HereIn = Id;
 }
 
 States Interpreter::run(States Entry) {
   Waiting.front() = std::move(Entry);
   for (BlockId B = 0; B < Waiting.size() && R.spend(0); B = advance(B)) {
     if (Shape.loopEnd(B) != NoBlock &&
-        (Loops.empty() || Loops.back().Header != B))
+        (Loops.empty() || Loops.back().Header != B)) {
       Loops.push_back({B});
+      for (const State &S : Waiting[B])
+        addUnique(Loops.back().OwnedOnEntry, S.Owned.size());
+    }
     if (!Waiting[B].empty())
       runBlock(B);
   }
   R.Paths.reduce(Exits);
   return std::move(Exits);
+}
+
+void Interpreter::startNextRound(Loop &L, BlockId Last) {
+  // Each level of nesting doubles the cost of a further round.
+  constexpr size_t DeepestRepeatedLoop = 2;
+  bool IsAffordable = Loops.size() <= DeepestRepeatedLoop &&
+                      Last - L.Header <= R.Max.LoopBlocks;
+  bool MayReachMore = false;
+  if (std::exchange(L.FoundNewBlock, false))
+    for (BlockId B = L.Header; B <= Last && !MayReachMore; ++B)
+      MayReachMore = !Visited[B] && Shape.callsCuda(B);
+  ++L.Round;
+  L.IsLast = !(L.ChangesOwnership && L.Round < FullRounds) &&
+             !(MayReachMore && L.Round < MaxRounds);
+  if (!L.IsLast && !IsAffordable) {
+    L.Shortened = R.reach(Limit::LoopBlocks);
+    L.IsLast = true;
+  }
+  if (L.IsLast)
+    for (uint32_t Counter : Shape.untestedCounters(L.Header))
+      for (State &S : L.Again)
+        S.Store.store(Terms.local(Id, Counter), Terms.unique());
+  Waiting[L.Header] = std::exchange(L.Again, {});
 }
 
 /// Returns the next block: the one after \p Done, or the header of a loop that
@@ -42,15 +74,7 @@ BlockId Interpreter::advance(BlockId Done) {
     Loop &L = Loops.back();
     if (L.Again.empty())
       continue;
-    ++L.Round;
-    L.IsLast = L.Round >= limits::LoopRounds || !L.ChangesOwnership ||
-               Loops.size() > limits::LoopDepth ||
-               Done - L.Header > limits::LoopBlocks;
-    if (L.IsLast)
-      for (uint32_t Counter : Shape.untestedCounters(L.Header))
-        for (State &S : L.Again)
-          S.Store.store(Terms.local(Id, Counter), Terms.unique());
-    Waiting[L.Header] = std::exchange(L.Again, {});
+    startNextRound(L, Done);
     return L.Header;
   }
   return Done + 1;
@@ -58,6 +82,10 @@ BlockId Interpreter::advance(BlockId Done) {
 
 void Interpreter::runBlock(BlockId B) {
   Current = B;
+  if (!Visited[B])
+    for (Loop &L : Loops)
+      L.FoundNewBlock = true;
+  Visited[B] = true;
   States Paths = std::exchange(Waiting[B], {});
   if (Shape.isJoin(B))
     R.Paths.reduce(Paths);
@@ -65,11 +93,48 @@ void Interpreter::runBlock(BlockId B) {
   for (const ir::Op &Op : Block.Ops) {
     if (Paths.empty() || !R.spend(Paths.size()))
       return;
+    moveTo(Op.Loc);
     execute(Op, Paths);
   }
   R.spend(Paths.size());
+  moveTo(Block.End.Loc);
+  noteHandledFailures(Block.End, Paths);
   for (State &S : Paths)
     terminate(Block.End, std::move(S));
+}
+
+/// Whether a test has singled out one of the status's error codes.
+static bool testsErrorCode(const State &S, ChainId Call,
+                           const TermTable &Terms) {
+  return any_of(S.Known.List, [&](const Fact &F) {
+    const Term &T = Terms[F.Subject];
+    if (T.Is == Term::Status)
+      return T.Origin == Call && !(F.Values == Range::nonZero());
+    return T.isComparison() && Terms[T.Left].Origin == Call;
+  });
+}
+
+/// A failed acquisition whose path leaves, while the path of its success does
+/// not, has been acted on. See UncheckedResult.
+void Interpreter::noteHandledFailures(const Terminator &End,
+                                      const States &Paths) {
+  bool Returns = End.Is == Terminator::Return;
+  if (Caller || !(Returns || (End.Is == Terminator::Jump && End.Loc.isValid())))
+    return;
+  for (const State &S : Paths)
+    for (UncheckedResult Result : S.Unchecked) {
+      if (!Result.Failed || any_of(Paths, [&](const State &Other) {
+            return is_contained(Other.Unchecked,
+                                UncheckedResult{Result.Call, false});
+          }))
+        continue;
+      if (!Returns)
+        R.FailuresThatJump.insert(Result.Call);
+      // The other error codes may be ones that cannot come up.
+      else if (R.Chains[Result.Call].Api &&
+               !testsErrorCode(S, Result.Call, Terms))
+        R.FailuresThatReturn.insert(Result.Call);
+    }
 }
 
 void Interpreter::terminate(const Terminator &End, State &&S) {
@@ -105,79 +170,6 @@ void Interpreter::terminate(const Terminator &End, State &&S) {
   }
 }
 
-/// A helper with no body has turned a status into the value that is tested
-/// here. Returns false if the path, going by that status, takes the other side.
-bool Interpreter::assumeVerdict(const Terminator &End, TermId Condition,
-                                bool Taken, State &S) {
-  bool IsNegated = false;
-  std::optional<bool> FailsIfTaken;
-  while (Terms[Condition].isComparison()) {
-    const Term &Test = Terms[Condition];
-    if (Test.is(ir::Operator::Less) && Test.Right == NullTerm)
-      FailsIfTaken = !IsNegated;
-    IsNegated = !IsNegated;
-    Condition = Terms[Test.Left].Is == Term::Constant ? Test.Right : Test.Left;
-  }
-  if (Terms[Condition].Is == Term::Initial)
-    Condition = Terms.root(Terms[Condition].Left);
-  if (Terms[Condition].Is != Term::Verdict)
-    return true;
-  if (!FailsIfTaken) {
-    Flow::Side GivesUp = Shape.givingUpSide(End);
-    if (GivesUp == Flow::Side::BothLeave)
-      S.RelayedVerdict = Condition;
-    if (GivesUp != Flow::Side::Next && GivesUp != Flow::Side::Other)
-      return true;
-    FailsIfTaken = GivesUp == Flow::Side::Next;
-  }
-  TermId Status = Terms[Condition].Left;
-  auto Convention = static_cast<api::Success>(Terms[Status].Detail);
-  return S.assume(Status,
-                  Taken == *FailsIfTaken ? Range::failure(Convention)
-                                         : Range::success(Convention),
-                  Terms);
-}
-
-/// The path stands for any number of further rounds, so it must not assume that
-/// the bound is small. The counter jumps to the bound instead.
-void Interpreter::skipRemainingRounds(const Terminator &Test, State &S) {
-  const ir::Expr &Comparison = Body->Exprs[Test.Value];
-  const ir::Expr &Counter = Body->Exprs[Comparison.Left];
-  if (Comparison.Is != ir::Expr::Binary || Counter.Is != ir::Expr::Load ||
-      S.rangeOf(evaluate(Test.Value, S), Terms).isZero())
-    return;
-  bool EndsAtBound = Comparison.Op == ir::Operator::Less ||
-                     Comparison.Op == ir::Operator::Greater ||
-                     Comparison.Op == ir::Operator::NotEqual;
-  TermId Final = EndsAtBound ? evaluate(Comparison.Right, S) : UnknownTerm;
-  S.Store.store(evaluate(Counter.Left, S), Final ? Final : Terms.unique());
-}
-
-void Interpreter::branch(const Terminator &End, State &&S) {
-  TermId Condition = evaluate(End.Value, S);
-  if (End.IsCountedLoopTest && !Loops.empty() && Loops.back().IsLast &&
-      End.Other > Shape.loopEnd(Loops.back().Header)) {
-    skipRemainingRounds(End, S);
-    return flowTo(End.Other, std::move(S));
-  }
-  R.noteComputed(S, Condition);
-  Range Known = S.rangeOf(Condition, Terms);
-  if (Known.NonZero || Known.isZero())
-    return flowTo(Known.NonZero ? End.Next : End.Other, std::move(S));
-  auto Follow = [&](bool Taken, State &&Side) {
-    if (!Side.assume(Condition, Range::truth(Taken), Terms) ||
-        !assumeVerdict(End, Condition, Taken, Side))
-      return;
-    if (!Caller && !Side.Trace.Jump && !Side.Trace.Thrown) {
-      Side.Trace.Branch = &End;
-      Side.Trace.BranchTaken = Taken;
-    }
-    flowTo(Taken ? End.Next : End.Other, std::move(Side));
-  };
-  Follow(true, State(S));
-  Follow(false, std::move(S));
-}
-
 void Interpreter::dispatchException(const Terminator &End, State &&S) {
   if (!S.Trace.Thrown)
     return;
@@ -200,8 +192,8 @@ void Interpreter::dispatchException(const Terminator &End, State &&S) {
 }
 
 void Interpreter::flowTo(BlockId Target, State &&S) {
-  if (!Shape.isJoin(Target) && S.Known.List.size() <= limits::Facts &&
-      S.Store.Cells.size() <= 2 * limits::Cells)
+  if (!Shape.isJoin(Target) && S.Known.List.size() <= R.Max.Facts &&
+      S.Store.Cells.size() <= 2 * R.Max.Cells)
     return Waiting[Target].push_back(std::move(S));
   R.E.Tracer.collect(
       S,
@@ -217,7 +209,7 @@ void Interpreter::flowTo(BlockId Target, State &&S) {
   for (Loop &L : Loops)
     if (L.Header == Target && !L.IsLast)
       return R.Paths.add(L.Again, std::move(S));
-  R.Result.IsPartial = true;
+  doubt(R.Result.CutLoop, R.uncertainty(Cause::LongLoop, Aspect::Ownership));
 }
 
 void Interpreter::exit(State &&S) {
@@ -232,6 +224,7 @@ void Interpreter::exit(State &&S) {
     // All that a caller can learn from it is which arguments are fatal.
     S.Store = {};
     S.Owned = {};
+    S.Guesses.clear();
     S.Invalidated.clear();
     S.FailedStatus = UnknownTerm;
     erase_if(S.Known.List, [&](const Fact &F) {
@@ -244,7 +237,6 @@ void Interpreter::exit(State &&S) {
       return;
   }
   TermId Result = resultCell();
-  R.Paths.protectCell(Result);
   R.E.Tracer.collect(
       S,
       [&](TermId Local) {

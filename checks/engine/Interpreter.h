@@ -19,28 +19,48 @@ public:
   TermId resultCell() const { return Terms.local(Id, Body->LocalCount); }
 
 private:
+  /// Full rounds of a loop; one more round only looks for the way out. A loop
+  /// that keeps coming to new blocks, as a state machine does, gets more.
+  static constexpr unsigned FullRounds = 2;
+  static constexpr unsigned MaxRounds = 8;
+
   struct Loop {
     ir::BlockId Header;
     unsigned Round = 0;
     /// This round only looks for the way out.
     bool IsLast = false;
-    /// Something in the body changed a ledger.
+    /// Something in the body changed what a path owns.
     bool ChangesOwnership = false;
+    /// This round has come to a block that no earlier one did.
+    bool FoundNewBlock = false;
+    /// Set if a limit has cost it its second round.
+    const Uncertainty *Shortened = nullptr;
+    /// How much each of the paths that entered it owned.
+    llvm::SmallVector<size_t, 2> OwnedOnEntry;
     States Again;
   };
 
   // Control flow, in Interpreter.cpp.
   ir::BlockId advance(ir::BlockId Done);
+  void startNextRound(Loop &L, ir::BlockId Last);
   void runBlock(ir::BlockId B);
+  void noteHandledFailures(const ir::Terminator &End, const States &Paths);
   void terminate(const ir::Terminator &End, State &&S);
-  void branch(const ir::Terminator &End, State &&S);
-  void skipRemainingRounds(const ir::Terminator &Test, State &S);
-  bool assumeVerdict(const ir::Terminator &End, TermId Condition, bool Taken,
-                     State &S);
   void dispatchException(const ir::Terminator &End, State &&S);
   void flowTo(ir::BlockId Target, State &&S);
   void exit(State &&S);
   bool isActive(ir::FunctionId F) const;
+  void moveTo(const ir::Location &Loc);
+
+  // Branches, in Branches.cpp.
+  void branch(const ir::Terminator &End, State &&S);
+  void follow(const ir::Terminator &End, TermId Condition, bool Taken,
+              State &&S);
+  void skipRemainingRounds(const ir::Terminator &Test, State &S);
+  bool assumeVerdict(const ir::Terminator &End, TermId Condition, bool Taken,
+                     State &S);
+  void checkMissingSymbol(TermId Tested, State &S);
+  bool assumesThirdValue(TermId Tested, const State &S);
 
   // Operations, in Operations.cpp.
   TermId evaluate(ir::ExprId Id, const State &S);
@@ -50,6 +70,7 @@ private:
   void dropIgnoredFailures(const ir::Op &Op, States &Paths);
   void call(const ir::Op &Op, State &&S, States &Out);
   bool callThroughTable(Call &C, State &S, States &Out);
+  bool exceedsCallTargets(const Call &C, State &S, States &Out);
   void callFunction(Call C, ir::FunctionId Callee, State &&S, States &Out);
   void callInPlace(const Call &C, ir::FunctionId Callee, State &&S,
                    States &Out);
@@ -66,6 +87,7 @@ private:
   ir::BlockId Current = 0;
   /// The states that wait at the start of each block.
   std::vector<States> Waiting;
+  std::vector<bool> Visited;
   llvm::SmallVector<Loop, 2> Loops;
   States Exits;
 };

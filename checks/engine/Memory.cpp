@@ -40,6 +40,14 @@ TermId Memory::load(TermId Address, TermTable &Terms) const {
   }
 }
 
+bool Memory::readsAsInitial(TermId Address, const TermTable &Terms) const {
+  for (TermId Object = Address; !find(Terms.findContents(Object));
+       Object = Terms[Object].Left)
+    if (!Terms[Object].isPart())
+      return true;
+  return false;
+}
+
 void Memory::store(TermId Address, TermId Value) {
   if (!Address)
     return;

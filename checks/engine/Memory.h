@@ -8,8 +8,8 @@
 
 namespace cudactx::engine {
 
-/// Fields that mark an object: a heap object that unseen code has a pointer to,
-/// and one that unseen code has been asked to clean up.
+/// Fields that mark an object: a heap object that has escaped, and an object
+/// that was passed to an opaque function with the name of a clean-up.
 constexpr ir::Symbol SharedMark = ir::FirstHashedSymbol - 1;
 constexpr ir::Symbol CleanedMark = ir::FirstHashedSymbol - 2;
 
@@ -27,6 +27,8 @@ public:
   TermId load(TermId Address, TermTable &Terms) const;
   /// What was stored at exactly this address, or UnknownTerm.
   TermId find(TermId Address) const;
+  /// Whether, without its cell, the address would read as it was on entry.
+  bool readsAsInitial(TermId Address, const TermTable &Terms) const;
   void store(TermId Address, TermId Value);
   /// Replaces all of an object: with zeros if \p Contents is null, and else
   /// with unknown values that are named after \p Contents.

@@ -1,22 +1,27 @@
-// The paths that have reached one point, and how they merge.
+// Chooses which paths to merge, merges them, and logs what that loses.
 
 #include "engine/Merger.h"
-#include "engine/Limits.h"
-#include "llvm/ADT/STLExtras.h"
+#include "engine/FunctionAnalysis.h"
 
 using namespace llvm;
 
 namespace cudactx::engine {
 
 namespace {
-/// What a merge would forget. From DecisiveLoss on it could invent a path.
+/// What a merge would forget. The pair that loses least is merged.
 enum Loss : unsigned {
   NoLoss = 0,
   ValueLoss = 1,
   FlagLoss = 4,
-  DecisiveLoss = 1 << 16,
+  DecisiveLoss = 1 << 10,
+  /// The paths must stay apart.
+  Forbidden = 1 << 20,
 };
 } // namespace
+
+/// A function gets all the similar paths of the limit up to this many
+/// operations, and fewer from there on.
+constexpr size_t FullPrecisionOperations = 300;
 
 /// Walks two sorted lists together; an item that one lacks is null.
 template <typename T, typename Visitor>
@@ -39,17 +44,19 @@ static void mergeEach(std::vector<T> &Into, const std::vector<T> &Other) {
     Mine.merge(Theirs);
 }
 
-Merger::Merger(TermTable &Terms, const CallChainTable &Chains,
-               size_t Operations)
-    : Terms(Terms), Chains(Chains),
-      SimilarPaths(std::clamp<size_t>(limits::PathOperations / (Operations + 1),
-                                      1, limits::SimilarPaths)),
-      DecisivePaths(
-          std::clamp<size_t>(limits::DecisiveOperations / (Operations + 1), 2,
-                             limits::DecisivePaths)) {}
+static size_t scaleToSize(size_t Paths, size_t Least, const ir::Function &F) {
+  size_t Scaled =
+      Paths * FullPrecisionOperations / (model::countOperations(F) + 1);
+  return std::clamp(Scaled, Least, Paths);
+}
 
-/// Whether the runtime has run is worth keeping apart, but no later code is
-/// written to undo it.
+Merger::Merger(FunctionAnalysis &R)
+    : R(R), Terms(R.Terms),
+      SimilarPaths(scaleToSize(R.Max.SimilarPaths, 1, R.Body)),
+      DecisivePaths(scaleToSize(2 * R.Max.SimilarPaths, 2, R.Body)) {}
+
+/// Like comparing the ownership, but ignores whether the runtime has bound its
+/// context, since no later code is written to undo that.
 bool Merger::oweAlike(const State &A, const State &B) const {
   auto Effects = [](const State &S) {
     return make_filter_range(S.Owned.CallerEffects,
@@ -75,6 +82,11 @@ static unsigned countConflicts(const State &A, const State &B) {
 }
 
 void Merger::findDecisive(const State &A, const State &B) {
+  for (const Fact &Mine : A.Guesses)
+    for (const Fact &Theirs : B.Guesses)
+      if (Mine.Subject == Theirs.Subject &&
+          !Mine.Values.overlaps(Theirs.Values))
+        R.Merges.noteDecisive(Mine.Subject);
   zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
            [&](TermId Subject, const Fact *InA, const Fact *InB) {
              if (InA && InB && !InA->Values.overlaps(InB->Values))
@@ -92,36 +104,56 @@ void Merger::findDecisive(const State &A, const State &B) {
 
 /// Drops from the middle, since the oldest and the newest matter most.
 template <typename T, typename Test>
-static void thin(std::vector<T> &List, size_t Limit, Test IsDispensable) {
+static void thin(std::vector<T> &List, size_t Limit, Test Drops) {
   if (List.size() <= Limit)
     return;
   auto Last = List.end() - Limit / 4;
-  List.erase(std::remove_if(List.begin() + Limit / 4, Last, IsDispensable),
-             Last);
+  List.erase(std::remove_if(List.begin() + Limit / 4, Last, Drops), Last);
 }
 
-void Merger::trim(State &S) const {
-  thin(S.Known.List, limits::Facts, [&](const Fact &F) {
-    return !DecisiveFacts.contains(F.Subject) &&
-           Terms[F.Subject].Is != Term::Status;
+void Merger::trim(State &S) {
+  MergeLog::Entry Lost{{}, /*IsInexact=*/true};
+  auto IsProtected = [&](TermId Source) {
+    return R.Refined.Protected.contains(Source);
+  };
+  thin(S.Known.List, R.Max.Facts, [&](const Fact &F) {
+    if (DecisiveFacts.contains(F.Subject) || IsProtected(F.Subject) ||
+        any_of(R.Merges.sourcesOf(F.Subject), IsProtected) ||
+        Terms[F.Subject].Is == Term::Status)
+      return false;
+    R.reach(Limit::Facts);
+    R.Merges.addFact(Lost, F.Subject);
+    return true;
   });
-  thin(S.Store.Cells, limits::Cells, [&](Cell C) {
-    const Term &Value = Terms[C.Value];
-    return Terms[C.Address].Is != Term::Local && !Value.isContext() &&
-           !Value.isHandle() && Value.Is != Term::Heap &&
-           Value.Is != Term::Parameter && !DecisiveCells.contains(C.Address);
+  thin(S.Store.Cells, R.Max.Cells, [&](Cell C) {
+    const Term &Value = Terms[C.Value], &Address = Terms[C.Address];
+    bool IsBuiltin =
+        Address.Is == Term::Field &&
+        static_cast<ir::Symbol>(Address.Number) < ir::FirstHashedSymbol;
+    if (Address.Is == Term::Local || IsBuiltin || Value.isContext() ||
+        Value.isHandle() || Value.Is == Term::Heap ||
+        Value.Is == Term::Parameter || Value.Is == Term::Resource ||
+        DecisiveCells.contains(C.Address) || IsProtected(C.Address) ||
+        !S.Store.readsAsInitial(C.Address, Terms))
+      return false;
+    R.reach(Limit::Cells);
+    R.Merges.addCell(Lost, C.Address, Terms.unary(Term::Initial, C.Address),
+                     C.Value, C.Value);
+    if (!Terms.mentionsIdentity(C.Address))
+      R.Result.DroppedStores.push_back(C.Address);
+    return true;
   });
+  R.Merges.commit(std::move(Lost));
 }
 
 void Merger::add(States &Set, State &&New) {
   Set.push_back(std::move(New));
-  if (Set.size() > 2 * limits::Paths)
+  if (Set.size() > 2 * R.Max.Paths)
     reduce(Set);
 }
 
-/// Compares each path with one that has another ledger. That is the most
-/// similar of those nearby, as the others also differ in what has no bearing on
-/// it.
+/// Compares each path with the most similar one nearby that owns something
+/// else. Less similar ones also differ in conditions that decide nothing.
 void Merger::findDecisive(const States &Set) {
   const auto *Change = std::adjacent_find(
       Set.data(), Set.data() + Set.size(),
@@ -164,32 +196,69 @@ bool Merger::mayMerge(const State &A, const State &B) const {
     return true;
   if (!A.Trace.Thrown || !B.Trace.Thrown)
     return false;
-  return Chains.leaf(A.Trace.Thrown).Is == Chains.leaf(B.Trace.Thrown).Is &&
-         Chains.leaf(A.Trace.Exception).CaughtAs ==
-             Chains.leaf(B.Trace.Exception).CaughtAs;
+  return R.Chains.leaf(A.Trace.Thrown).Is == R.Chains.leaf(B.Trace.Thrown).Is &&
+         R.Chains.leaf(A.Trace.Exception).CaughtAs ==
+             R.Chains.leaf(B.Trace.Exception).CaughtAs;
 }
 
 static bool differInTruth(Range A, Range B) {
   return (A.isZero() && B.NonZero) || (A.NonZero && B.isZero());
 }
 
-unsigned Merger::memoryLoss(const State &A, const State &B) {
+static bool differInSign(Range A, Range B) {
+  auto Signs = [](Range Values) {
+    return std::tuple(Values.Low < 0, Values.contains(0), Values.High > 0);
+  };
+  return Signs(A) != Signs(B);
+}
+
+/// Whether an earlier analysis has shown that these must not be merged.
+bool Merger::violates(TermId Source, Range A, Range B) const {
+  switch (R.Refined.Protected.lookup(Source)) {
+  case Refinement::Any:
+    return false;
+  case Refinement::Sign:
+    return differInSign(A, B);
+  case Refinement::Exact:
+    return true;
+  }
+  llvm_unreachable("unknown precision");
+}
+
+/// Whether the merge of two values forgets anything that a test could show.
+static bool isInformative(TermId A, Range InA, TermId B, Range InB,
+                          const TermTable &Terms) {
+  return !(InA == InB) || Terms.isInput(A) || Terms.isInput(B) ||
+         Terms[A].Is == Term::Binary || Terms[B].Is == Term::Binary;
+}
+
+unsigned Merger::memoryLoss(const State &A, const State &B) const {
   unsigned Total = NoLoss;
   zipByKey(
       A.Store.Cells, B.Store.Cells, &Cell::Address,
       [&](TermId Address, const Cell *InA, const Cell *InB) {
-        if (InA && InB && InA->Value == InB->Value)
+        if ((InA && InB && InA->Value == InB->Value) || Total >= Forbidden)
           return;
         TermId First = InA ? InA->Value : UnknownTerm;
         TermId Second = InB ? InB->Value : UnknownTerm;
+        if (R.Refined.Protected.contains(Address)) {
+          TermId X = A.Store.load(Address, Terms),
+                 Y = B.Store.load(Address, Terms);
+          Range OfX = A.rangeOf(X, Terms), OfY = B.rangeOf(Y, Terms);
+          if (X != Y && isInformative(X, OfX, Y, OfY, Terms) &&
+              violates(Address, OfX, OfY))
+            Total += Forbidden;
+        }
         auto IsHeld = [&](TermId Value) {
           return any_of(A.Owned.Held,
                         [&](const OwnedRef &H) { return H.Handle == Value; });
         };
-        if (IsHeld(First) || IsHeld(Second) ||
-            (InA && InB && DecisiveCells.contains(Address) &&
-             differInTruth(A.rangeOf(First, Terms), B.rangeOf(Second, Terms))))
-          Total += DecisiveLoss;
+        bool IsResult = Address == R.Result.ResultCell;
+        if (InA && InB && (IsResult || DecisiveCells.contains(Address)) &&
+            differInTruth(A.rangeOf(First, Terms), B.rangeOf(Second, Terms)))
+          Total += IsResult ? Forbidden : DecisiveLoss;
+        else if (IsHeld(First) || IsHeld(Second))
+          Total += 16 * DecisiveLoss;
         else if (Terms[First].Is == Term::Constant &&
                  Terms[Second].Is == Term::Constant)
           Total += FlagLoss;
@@ -213,6 +282,13 @@ unsigned Merger::factLoss(const State &A, const State &B,
              ACovers &= First.covers(Second);
              BCovers &= Second.covers(First);
              Exact &= First.joinsExactly(Second);
+             auto IsProtected = [&](TermId Source) {
+               return R.Refined.Protected.contains(Source);
+             };
+             if (!R.Refined.Protected.empty() &&
+                 (IsProtected(Subject) ||
+                  any_of(R.Merges.sourcesOf(Subject), IsProtected)))
+               Total |= Forbidden;
              Total +=
                  DecisiveFacts.contains(Subject) ? DecisiveLoss : ValueLoss;
            });
@@ -220,19 +296,41 @@ unsigned Merger::factLoss(const State &A, const State &B,
   return Lossless && SameMemory ? NoLoss : Total;
 }
 
-unsigned Merger::loss(const State &A, const State &B) {
+unsigned Merger::loss(const State &A, const State &B) const {
   unsigned Total = A.Store.Cells == B.Store.Cells ? NoLoss : memoryLoss(A, B);
+  if (Total >= Forbidden)
+    return Total;
   Total += factLoss(A, B, /*SameMemory=*/Total == NoLoss);
   if (A.Invalidated != B.Invalidated)
     Total += 4 * FlagLoss;
-  // Which exits undo an acquisition tells a contract from a leak.
-  if (A.Trace.Return && A.Undone != B.Undone &&
-      !A.Trace.Failure != !B.Trace.Failure)
-    Total += FlagLoss;
+  // Whether the exits that undo something fail tells a contract from a leak.
+  if (A.Trace.Return && !A.Trace.Failure != !B.Trace.Failure &&
+      (A.Trace.Failure ? A.Undone.test(B.Undone) : B.Undone.test(A.Undone)))
+    Total += Forbidden;
   return Total;
 }
 
-void Merger::mergeValues(State &Into, const State &Other) {
+/// Notes what is lost where the values \p A and \p B become one.
+void Merger::mergeCell(State &Into, const State &Other, TermId A, TermId B,
+                       Cell Merged, MergeLog::Entry &Lost) {
+  Range InA = Into.rangeOf(A, Terms), InB = Other.rangeOf(B, Terms);
+  if (isInformative(A, InA, B, InB, Terms) || !R.Merges.sourcesOf(A).empty() ||
+      !R.Merges.sourcesOf(B).empty()) {
+    R.Merges.addCell(Lost, Merged.Address, Merged.Value, A, B);
+    Lost.IsInexact |= !InA.joinsExactly(InB);
+  }
+  for (TermId Value : {A, B}) {
+    if (OwnedRef *Held = Into.findRef(Value))
+      doubt(Held->Unsure, R.uncertainty(Cause::LossyMerge, Aspect::Subject));
+    // The callers must not take a handle for lost that is stored on one path.
+    if (Terms[Value].Is == Term::Parameter &&
+        Terms[Terms.root(Merged.Address)].Is != Term::Local)
+      R.exportEscape(Into, Value);
+  }
+}
+
+void Merger::mergeValues(State &Into, const State &Other, bool IsLossy,
+                         MergeLog::Entry &Lost) {
   std::vector<Cell> Cells;
   Cells.reserve(Into.Store.Cells.size());
   SmallVector<Fact, 4> NewFacts;
@@ -249,12 +347,9 @@ void Merger::mergeValues(State &Into, const State &Other) {
         TermId B = Theirs ? Theirs->Value : Other.Store.load(Address, Terms);
         if (A && A == B)
           return Cells.push_back({Address, A});
-        for (TermId Value : {A, B})
-          if (Terms[Value].Is == Term::Parameter &&
-              Terms[Terms.root(Address)].Is != Term::Local)
-            Forgotten.insert(Value);
-        Range Both = Into.rangeOf(A, Terms).hull(Other.rangeOf(B, Terms));
         Cells.push_back({Address, Terms.unique()});
+        mergeCell(Into, Other, A, B, Cells.back(), Lost);
+        Range Both = Into.rangeOf(A, Terms).hull(Other.rangeOf(B, Terms));
         if (!Both.isAll())
           NewFacts.push_back({Cells.back().Value, Both});
       });
@@ -263,9 +358,13 @@ void Merger::mergeValues(State &Into, const State &Other) {
   std::vector<Fact> Common;
   zipByKey(Into.Known.List, Other.Known.List, &Fact::Subject,
            [&](TermId Subject, const Fact *Mine, const Fact *Theirs) {
-             Range Both = (Mine ? Mine->Values : Into.rangeOf(Subject, Terms))
-                              .hull(Theirs ? Theirs->Values
-                                           : Other.rangeOf(Subject, Terms));
+             Range A = Mine ? Mine->Values : Into.rangeOf(Subject, Terms);
+             Range B = Theirs ? Theirs->Values : Other.rangeOf(Subject, Terms);
+             if (!(A == B) && IsLossy) {
+               R.Merges.addFact(Lost, Subject);
+               Lost.IsInexact |= !A.joinsExactly(B);
+             }
+             Range Both = A.hull(B);
              bool SaysNothing =
                  Both.isAll() ||
                  (Terms[Subject].isComparison() && Both.Low != Both.High);
@@ -277,33 +376,47 @@ void Merger::mergeValues(State &Into, const State &Other) {
   Into.Known.List = std::move(Common);
 }
 
-void Merger::merge(State &Into, State &&Other) {
-  // The story that needs no failed call, or else the simpler one, is told.
-  if (Into.Trace.Failure && !Other.Trace.Failure)
+void Merger::merge(State &Into, State &&Other, bool IsLossy) {
+  assert(Into.Owned == Other.Owned && "only paths that own the same merge");
+  // Prefer the trace with fewer failed calls.
+  if (Other.Trace.FailureCount < Into.Trace.FailureCount)
     std::swap(Into, Other);
-  mergeValues(Into, Other);
   mergeEach(Into.Owned.Stack, Other.Owned.Stack);
   mergeEach(Into.Owned.Held, Other.Owned.Held);
   mergeEach(Into.Owned.CallerEffects, Other.Owned.CallerEffects);
-  erase_if(Into.Invalidated, [&](const Invalidation &D) {
-    return !is_contained(Other.Invalidated, D);
+  MergeLog::Entry Lost;
+  mergeValues(Into, Other, IsLossy, Lost);
+  if (IsLossy) {
+    R.reach(Limit::SimilarPaths);
+    R.Merges.commit(std::move(Lost));
+  }
+
+  erase_if(Into.Invalidated, [&](const Invalidation &Gone) {
+    return !is_contained(Other.Invalidated, Gone);
   });
   for (TermId Resource : Other.Freed)
-    if (!is_contained(Into.Freed, Resource))
-      Into.Freed.push_back(Resource);
+    addUnique(Into.Freed, Resource);
   erase_if(Into.Unchecked, [&](UncheckedResult A) {
     return A.Failed && !is_contained(Other.Unchecked, A);
   });
   for (UncheckedResult A : Other.Unchecked)
-    if (!A.Failed && !is_contained(Into.Unchecked, A))
-      Into.Unchecked.push_back(A);
+    if (!A.Failed)
+      addUnique(Into.Unchecked, A);
+  erase_if(Into.Guesses, [&](const Fact &Mine) {
+    return none_of(Other.Guesses, [&](const Fact &Theirs) {
+      return Mine.Subject == Theirs.Subject && Mine.Values == Theirs.Values;
+    });
+  });
   Into.Undone |= Other.Undone;
+  Into.EscapedInputs |= Other.EscapedInputs;
   Into.LooksFailed &= Other.LooksFailed;
   Into.Past.include(Other.Past);
   if (!Into.ConsumingCall)
     Into.ConsumingCall = Other.ConsumingCall;
   if (!Into.Fatal && Into.Trace.Failure)
     Into.Fatal = Other.Fatal;
+  if (!Into.Trace.FailedProbe)
+    Into.Trace.FailedProbe = Other.Trace.FailedProbe;
   // The two sides of a branch have met, so it explains nothing.
   if (Into.Trace.Branch == Other.Trace.Branch &&
       Into.Trace.BranchTaken != Other.Trace.BranchTaken)
@@ -312,51 +425,35 @@ void Merger::merge(State &Into, State &&Other) {
 
 void Merger::insert(States &Set, State &&New) {
   State *Nearest = nullptr;
-  unsigned LeastLoss = ~0U;
+  unsigned LeastLoss = Forbidden;
   size_t Similar = 0;
-  SmallBitVector Undone;
   for (State &Old : Set) {
     if (!mayMerge(Old, New))
       continue;
     ++Similar;
-    Undone |= Old.Undone;
-    unsigned Lost = loss(Old, New);
-    if (Lost < LeastLoss) {
+    if (unsigned Lost = loss(Old, New); Lost < LeastLoss) {
       LeastLoss = Lost;
       Nearest = &Old;
     }
-    if (Lost == NoLoss)
+    if (LeastLoss == NoLoss)
       break;
   }
-  if (LeastLoss == NoLoss ||
-      (LeastLoss < DecisiveLoss && Similar >= SimilarPaths)) {
+  if (LeastLoss == NoLoss) {
+    merge(*Nearest, std::move(New), /*IsLossy=*/false);
     // The merged state may in turn make another one redundant.
-    merge(*Nearest, std::move(New));
-    if (LeastLoss == NoLoss && Set.size() > 1) {
+    if (Set.size() > 1) {
       State Merged = std::move(*Nearest);
-      Set.erase(Set.begin() + (Nearest - Set.data()));
+      Set.erase(Nearest);
       insert(Set, std::move(Merged));
     }
-    return;
+  } else if (Nearest && Similar >= (LeastLoss < DecisiveLoss ? SimilarPaths
+                                                             : DecisivePaths)) {
+    merge(*Nearest, std::move(New), /*IsLossy=*/true);
+  } else if (Set.size() < R.Max.Paths) {
+    Set.push_back(std::move(New));
+  } else {
+    R.giveUp(R.reach(Limit::Paths));
   }
-  // One that alone has undone something shows that others should have.
-  if (Similar >= DecisivePaths && !New.Undone.test(Undone)) {
-    DroppedSimilar = true;
-    return;
-  }
-  Set.push_back(std::move(New));
-  makeRoom(Set);
-}
-
-void Merger::makeRoom(States &Set) {
-  if (Set.size() <= limits::Paths)
-    return;
-  auto Largest = std::max_element(Set.rbegin(), Set.rend(),
-                                  [](const State &A, const State &B) {
-                                    return A.Owned.size() < B.Owned.size();
-                                  });
-  Set.erase(std::next(Largest).base());
-  Dropped = true;
 }
 
 } // namespace cudactx::engine

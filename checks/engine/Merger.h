@@ -1,62 +1,58 @@
-// The paths that have reached one point. Merging them here is what makes the
-// cost of a function grow with its length and not with its number of paths.
+// Merges the paths that reach one point. This is what makes the cost of a
+// function grow with its length and not with its number of paths.
 
 #ifndef CUDACTX_ENGINE_MERGER_H
 #define CUDACTX_ENGINE_MERGER_H
 
+#include "engine/MergeLog.h"
 #include "engine/State.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace cudactx::engine {
 
-/// Only paths with equal ledgers merge. They do so at once if that loses
+class FunctionAnalysis;
+
+/// Only paths that own the same merge. They do so at once if that loses
 /// nothing, and otherwise when there are too many of them.
 class Merger {
 public:
-  /// The longer the function, the fewer paths it can afford to keep apart.
-  Merger(TermTable &Terms, const CallChainTable &Chains, size_t Operations);
+  explicit Merger(FunctionAnalysis &R);
 
   /// Adds a path to those waiting at a point, which reduce() will merge.
   void add(States &Set, State &&New);
   void reduce(States &Set);
-  /// Makes one state of two with equal ledgers, whatever that loses.
-  void merge(State &Into, State &&Other);
+  /// Makes one state of two that own the same. What a lossy merge forgets goes
+  /// into the log.
+  void merge(State &Into, State &&Other, bool IsLossy);
   /// Forgets some facts and stores of a path that has too many.
-  void trim(State &S) const;
+  void trim(State &S);
 
-  /// Paths are not to merge if the cell is zero on just one of them.
-  void protectCell(TermId Address) { DecisiveCells.insert(Address); }
-
-  /// Whether a path with a ledger of its own has been dropped for want of room.
-  bool droppedPaths() const { return Dropped; }
-  bool droppedAnyPath() const { return Dropped || DroppedSimilar; }
-  /// The parameters that a merge has lost sight of after they were stored.
-  llvm::ArrayRef<TermId> forgotten() const { return Forgotten.getArrayRef(); }
+  /// How many paths that own the same can be waiting before they must merge.
+  size_t capacity() const { return DecisivePaths; }
 
 private:
   bool mayMerge(const State &A, const State &B) const;
   bool oweAlike(const State &A, const State &B) const;
-  unsigned memoryLoss(const State &A, const State &B);
+  bool violates(TermId Source, Range A, Range B) const;
+  unsigned memoryLoss(const State &A, const State &B) const;
   unsigned factLoss(const State &A, const State &B, bool SameMemory) const;
-  unsigned loss(const State &A, const State &B);
-  void mergeValues(State &Into, const State &Other);
+  unsigned loss(const State &A, const State &B) const;
+  void mergeCell(State &Into, const State &Other, TermId A, TermId B,
+                 Cell Merged, MergeLog::Entry &Lost);
+  void mergeValues(State &Into, const State &Other, bool IsLossy,
+                   MergeLog::Entry &Lost);
   void findDecisive(const State &A, const State &B);
   void findDecisive(const States &Set);
   void insert(States &Set, State &&New);
-  void makeRoom(States &Set);
 
+  FunctionAnalysis &R;
   TermTable &Terms;
-  const CallChainTable &Chains;
   const size_t SimilarPaths;
+  /// The same, for paths that differ in something decisive.
   const size_t DecisivePaths;
-  /// What has told paths with different ledgers apart, such as the condition of
-  /// a push. The pop is likely to test it again.
+  /// What has told apart paths that own different things, such as the condition
+  /// of a push. The pop is likely to test it again.
   llvm::DenseSet<TermId> DecisiveFacts;
   llvm::DenseSet<TermId> DecisiveCells;
-  llvm::SmallSetVector<TermId, 4> Forgotten;
-  bool Dropped = false;
-  bool DroppedSimilar = false;
 };
 
 } // namespace cudactx::engine

@@ -5,38 +5,39 @@
 // apart at every call that is given the struct.
 
 #include "engine/Call.h"
-#include "engine/Driver.h"
-#include "engine/Names.h"
 
 using namespace llvm;
 
 namespace cudactx::engine {
-
-/// What the driver and the runtime both return once the process is exiting.
-constexpr int64_t ShutDownStatus = 4;
 
 void leave(FunctionAnalysis &R, State &S, Exit How, ChainId Cause) {
   S.Leaves = How;
   S.Trace.Thrown = Cause;
   if (S.Fatal || !S.FailedStatus)
     return;
-  if (S.maySame(S.FailedStatus, R.Terms.constant(ShutDownStatus), R.Terms))
+  if (S.maySame(S.FailedStatus, R.Terms.constant(DeinitializedStatus), R.Terms))
     S.Fatal = R.Terms[S.FailedStatus].Origin;
 }
 
-/// What the callee makes of a status, if it is given one, or an object that has
-/// been made of one.
-static TermId verdictOf(const Call &C, const State &S, TermTable &Terms) {
-  for (TermId Arg : C.Args) {
-    while (Terms[Arg].isComparison())
-      Arg = Terms[Arg].Left;
-    if (Terms[Arg].Is == Term::Status)
-      return Terms.unary(Term::Verdict, Arg);
-    for (TermId Value : {Arg, S.Store.find(Terms.findContents(Arg))})
-      if (Terms[Value].Is == Term::Verdict)
-        return Value;
+TermId verdictOf(const Call &C, const State &S, TermTable &Terms) {
+  TermId Verdict = UnknownTerm;
+  for (auto [Arg, Passed] : zip(C.Args, C.Op.Args)) {
+    TermId Value = Arg;
+    if (Passed.As == ir::Argument::ReadOnly && S.Store.find(Arg)) {
+      Value = S.Store.find(Arg);
+      // A test's assertion may expect the call to fail.
+      if (Terms[Value].Is == Term::Constant && Value != NullTerm)
+        return UnknownTerm;
+    }
+    while (Terms[Value].isComparison())
+      Value = Terms[Value].Left;
+    if (Terms[Value].Is == Term::Status)
+      Value = Terms.unary(Term::Verdict, Value);
+    for (TermId Found : {Value, S.Store.find(Terms.findContents(Arg))})
+      if (!Verdict && Terms[Found].Is == Term::Verdict)
+        Verdict = Found;
   }
-  return UnknownTerm;
+  return Verdict;
 }
 
 static void passArgument(FunctionAnalysis &R, const Call &C, size_t Index,
@@ -46,8 +47,8 @@ static void passArgument(FunctionAnalysis &R, const Call &C, size_t Index,
   ir::Argument::Passing As = C.Op.Args[Index].As;
   if (Terms[Value].Is == Term::Constant)
     return;
-  bool OnlyPrints = C.Op.has(ir::Op::System) && C.Op.has(ir::Op::Logs);
-  if (!OnlyPrints && (As != ir::Argument::Number || S.findRef(Value)))
+  if (!C.Op.has(ir::Op::Logs) &&
+      (As != ir::Argument::Number || S.findRef(Value)))
     R.escape(S, Value);
 
   TermId Written = Terms.opaque(C.Chain, Index + 1);
@@ -61,20 +62,23 @@ static void passArgument(FunctionAnalysis &R, const Call &C, size_t Index,
   } else if (As == ir::Argument::Moved) {
     S.Store.fill(Value, NullTerm, Terms);
     S.Store.store(Terms.field(Value, ir::builtin::MovedOut), Terms.constant(1));
-  } else if (As == ir::Argument::Object) {
+  } else if (As == ir::Argument::Object && !C.Op.has(ir::Op::Logs)) {
     // An object that was only cleared is there to be filled in.
     TermId Contents = Terms.findContents(Value);
-    if (S.Store.find(Contents) == NullTerm && !C.Op.has(ir::Op::Logs))
+    if (S.Store.find(Contents) == NullTerm)
       S.Store.store(Contents, Written);
     if (Index == 0 && !C.Op.has(ir::Op::System) &&
-        !C.Op.has(ir::Op::Destructs) && soundsLikeCleanup(C.Op.Name))
+        !C.Op.has(ir::Op::Destructs) &&
+        matchesName(Heuristic::CleanupName, C.Op.Name))
       S.Store.store(Terms.field(Value, CleanedMark), Terms.constant(1));
   }
 }
 
 static TermId resultOf(FunctionAnalysis &R, const Call &C) {
   TermTable &Terms = R.Terms;
-  if (C.Op.has(ir::Op::Repeatable) && C.Op.Callee) {
+  bool IsQuery = C.Op.has(ir::Op::ReturnsFlag) &&
+                 matchesName(Heuristic::QueryName, C.Op.Name);
+  if (C.Op.Callee && (IsQuery || C.Op.has(ir::Op::Repeatable))) {
     TermId Applied = NullTerm;
     auto Apply = [&](TermId Arg) {
       Applied = Terms.get({Term::Applied, 0, NoChain, Applied, Arg,
@@ -82,23 +86,36 @@ static TermId resultOf(FunctionAnalysis &R, const Call &C) {
     };
     Apply(NullTerm);
     for_each(C.Args, Apply);
+    if (IsQuery)
+      R.noteAssumption(Heuristic::QueryName);
     if (Applied)
       return Applied;
   }
   return Terms.made(Term::Result, C.Chain);
 }
 
-/// A call that is given nothing to work on shows by its name what it is for.
-static bool maySetUp(const ir::Op &Call) {
-  bool TakesObject = any_of(Call.Args, [](const ir::Argument &Arg) {
-    return Arg.As != ir::Argument::Number;
-  });
-  return (TakesObject && !Call.has(ir::Op::Logs)) ||
-         Call.has(ir::Op::HasThis) || soundsLikeSetUp(Call.Name) ||
-         soundsLikeCuda(Call.Name);
+/// Notes what a function of the user's may have done to contexts.
+static void addUncertainty(FunctionAnalysis &R, const ir::Op &Op, bool IsDirect,
+                           State &S) {
+  auto Add = [&](Uncertainty::Reason Why, Aspect Affects) {
+    S.Past.Unknown.add(R.uncertainty(Why, Affects));
+  };
+  constexpr Aspect Final = Aspect::FinalPop | Aspect::FinalRelease;
+  if (!IsDirect)
+    return Add(Cause::IndirectCall,
+               Aspect::Stack | Aspect::Current | Aspect::References | Final);
+  Add(Cause::OpaqueCall, S.Owned.Stack.empty()
+                             ? Aspect::Current | Aspect::References
+                             : Aspect::References);
+  if (Op.has(ir::Op::Destructs))
+    return Add(Cause::OpaqueDestructor, Final);
+  if (matchesName(Heuristic::PopName, Op.Name))
+    Add(Heuristic::PopName, Aspect::FinalPop);
+  if (matchesName(Heuristic::CleanupName, Op.Name))
+    Add(Heuristic::CleanupName, Aspect::FinalRelease);
 }
 
-void callOpaque(FunctionAnalysis &R, const Call &C, OpaqueCall Callee,
+void callOpaque(FunctionAnalysis &R, const Call &C, OpaqueCallee Callee,
                 State &&S, States &Out) {
   if (C.Op.has(ir::Op::NoReturn)) {
     leave(R, S, Exit::EndProcess, C.Chain);
@@ -109,37 +126,30 @@ void callOpaque(FunctionAnalysis &R, const Call &C, OpaqueCall Callee,
   for (size_t I = 0; I < C.Args.size(); ++I)
     passArgument(R, C, I, Verdict, S);
 
-  if (Callee == OpaqueCall::GivenUp ||
-      (!C.Op.has(ir::Op::System) && !C.Op.Api && !Verdict)) {
-    S.Past.SawUnknownCall = true;
-    S.Past.MayHaveContext |= Callee != OpaqueCall::Direct ||
-                             (S.Owned.Stack.empty() && maySetUp(C.Op));
-    if (Callee == OpaqueCall::Direct && !C.Op.has(ir::Op::Logs))
-      Driver(R, S).noteOpaqueWork();
-    S.Past.SawIndirectCall |= Callee != OpaqueCall::Direct;
-    S.Past.EndsInUnknownCall |=
-        !C.Op.has(ir::Op::Logs) &&
-        (Callee != OpaqueCall::Direct || C.Op.has(ir::Op::Destructs) ||
-         soundsLikeCleanup(C.Op.Name));
-  }
-  if (Callee == OpaqueCall::GivenUp) {
-    S.Owned.doubtAll();
-    S.Past.loseTrack();
-  }
-
-  // A child process must not give back what its parent holds.
+  if (!C.Op.has(ir::Op::System) && !C.Op.has(ir::Op::Logs) && !C.Op.Api &&
+      !Verdict)
+    addUncertainty(R, C.Op, Callee == OpaqueCallee::Direct, S);
   if (C.Op.has(ir::Op::System) && C.Op.Name == "fork")
-    S.Owned.doubtAll();
+    S.Owned.doubtAll(R.uncertainty(Cause::Fork, Aspect::Subject));
 
   if (C.Op.has(ir::Op::MayBeCaught) && !C.Op.has(ir::Op::Terminates)) {
     Out.push_back(S);
     leave(R, Out.back(), Exit::Throw, C.Chain);
     Out.back().Trace.Exception = C.Chain;
-    if (!S.Trace.Failure)
-      Out.back().Trace.Failure = C.Chain;
+    Out.back().Trace.addFailure(C.Chain);
   }
   C.setResult(R, S, Result);
   Out.push_back(std::move(S));
+}
+
+void callUnfollowed(FunctionAnalysis &R, const Call &C, const Uncertainty *Why,
+                    State &&S, States &Out) {
+  assert(Why && "there is a reason why the callee is not followed");
+  S.loseTrack(Why);
+  // Unlike that of a function with no body, its result could have been known.
+  if (C.Dest)
+    R.UnfollowedResults[R.Terms.made(Term::Result, C.Chain)] = Why;
+  callOpaque(R, C, OpaqueCallee::Direct, std::move(S), Out);
 }
 
 } // namespace cudactx::engine

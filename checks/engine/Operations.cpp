@@ -1,7 +1,6 @@
 // The interpreter's operations: expressions, stores, and finding a callee.
 
 #include "engine/Interpreter.h"
-#include "engine/Limits.h"
 
 using namespace llvm;
 
@@ -44,11 +43,11 @@ TermId Interpreter::evaluate(ir::ExprId Which, const State &S) {
 ChainId Interpreter::chain(const ir::Op &Op, const api::Semantics *Api) {
   uint32_t Round = 0;
   for (const Loop &L : Loops)
-    Round = Round * (limits::LoopRounds + 1) + L.Round;
+    Round = Round * (MaxRounds + 1) + L.Round;
   return R.Chains.nest(CalledAt, R.Chains.get(Op, Id, Round, Api));
 }
 
-/// See Attempt.
+/// See UncheckedResult.
 void Interpreter::dropIgnoredFailures(const ir::Op &Op, States &Paths) {
   SmallVector<UncheckedResult, 4> Present;
   for (const State &S : Paths)
@@ -68,15 +67,20 @@ void Interpreter::dropIgnoredFailures(const ir::Op &Op, States &Paths) {
     return;
   if (IsCuda)
     erase_if(Paths, [&](const State &S) {
-      return any_of(S.Unchecked,
-                    [&](UncheckedResult A) { return A.Failed && HasTwin(A); });
+      return any_of(S.Unchecked, [&](UncheckedResult A) {
+        return A.Failed && HasTwin(A) && !R.FailuresThatReturn.contains(A.Call);
+      });
     });
-  bool IsWork = Op.Is == ir::Op::Call
-                    ? !Op.has(ir::Op::Logs) && !Op.has(ir::Op::Destructs)
-                    : Body->Exprs[Op.Dest].Is != Expr::Local;
+  // A call may only report the success, unless the failure has jumped past it.
+  auto IsWork = [&](UncheckedResult A) {
+    if (Op.Is != ir::Op::Call)
+      return Body->Exprs[Op.Dest].Is != Expr::Local;
+    return !Op.has(ir::Op::Logs) && !Op.has(ir::Op::Destructs) &&
+           R.FailuresThatJump.contains(A.Call);
+  };
   for (State &S : Paths)
     erase_if(S.Unchecked, [&](UncheckedResult A) {
-      return !A.Failed && (IsCuda || (IsWork && !HasTwin(A)));
+      return !A.Failed && (IsCuda || (IsWork(A) && !HasTwin(A)));
     });
 }
 
@@ -99,7 +103,7 @@ void Interpreter::executeSimple(const ir::Op &Op, State &S) {
     return R.store(S, Dest, Object, chain(Op));
   }
   case ir::Op::Free:
-    if (Terms.isInput(Value) && R.Result.Frees.size() < limits::Escapes)
+    if (Terms.isInput(Value))
       addUnique(R.Result.Frees, Value);
     // What a freed buffer held matters only if it can be a struct of ours.
     if (Terms[Value].Is == Term::Parameter ||
@@ -136,6 +140,7 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
     size_t Owned = S.Owned.size(), Pushed = S.Owned.Stack.size(),
            Invalidated = S.Invalidated.size();
     After.clear();
+    moveTo(Op.Loc);
     call(Op, std::move(S), After);
     for (State &Next : After) {
       if (Next.Leaves == Exit::Throw && Op.has(ir::Op::Terminates))
@@ -156,7 +161,7 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
     }
   }
   // A short block will branch on the result, or reach a join, soon enough.
-  if (Paths.size() > std::max(Before.size(), limits::DecisivePaths))
+  if (Paths.size() > std::max(Before.size(), R.Paths.capacity()))
     R.Paths.reduce(Paths);
 }
 
@@ -174,7 +179,7 @@ void Interpreter::call(const ir::Op &Op, State &&S, States &Out) {
   FunctionId Callee = Terms[Pointer].Is == Term::Function
                           ? Terms[Pointer].Number
                           : R.E.Program.findFunction(Body.In, Op.Callee);
-  // A function that only sounds like CUDA's is judged by its body.
+  // A function that is only named like CUDA's is judged by its body.
   if (Op.Api && !(Op.Api->IsGuess && Callee != NoFunction &&
                   !R.E.Program[Callee]->IsBroken &&
                   (R.E.Graph.reachesCuda(Callee) || !R.E.hasSummary(Callee) ||
@@ -183,29 +188,58 @@ void Interpreter::call(const ir::Op &Op, State &&S, States &Out) {
     return callCuda(R, C, std::move(S), Out);
   }
   if (Op.Slot && Terms[Pointer].Is != Term::Function &&
-      callThroughTable(C, S, Out))
+      (exceedsCallTargets(C, S, Out) || callThroughTable(C, S, Out)))
     return;
   if (Callee != NoFunction)
     return callFunction(C, Callee, std::move(S), Out);
 
-  if (Terms.isInput(Pointer) && R.Result.Callbacks.size() < limits::Escapes)
+  if (Terms.isInput(Pointer))
     addUnique(R.Result.Callbacks, Pointer);
   bool IsDirect = (Op.Callee && !Op.Slot) || Terms[Pointer].Is == Term::Global;
-  callOpaque(R, C, IsDirect ? OpaqueCall::Direct : OpaqueCall::Indirect,
+  callOpaque(R, C, IsDirect ? OpaqueCallee::Direct : OpaqueCallee::Indirect,
              std::move(S), Out);
 }
 
 /// If one override undoes the caller's push and another does not, the caller
 /// may know which of them it has.
-static void doubtDeeperStacks(MutableArrayRef<State> After, size_t Depth) {
+static void doubtDeeperStacks(FunctionAnalysis &R, MutableArrayRef<State> After,
+                              size_t Depth) {
   auto MayUndo = [&](const State &S) {
     return !S.Trace.Failure && (S.Owned.Stack.size() < Depth ||
-                                (Depth && S.Owned.Stack[Depth - 1].Doubtful));
+                                (Depth && S.Owned.Stack[Depth - 1].Unsure));
   };
   if (any_of(After, MayUndo))
     for (State &S : After)
       if (S.Owned.Stack.size() >= Depth)
-        S.Owned.Stack[Depth - 1].Doubtful = true;
+        doubt(S.Owned.Stack[Depth - 1].Unsure,
+              R.uncertainty(Heuristic::OverrideMayPop, Aspect::Subject));
+}
+
+/// Executes a call that has too many targets to follow.
+bool Interpreter::exceedsCallTargets(const Call &C, State &S, States &Out) {
+  ArrayRef<ir::Defined<ir::Binding>> Targets = R.E.Program.bindings(C.Op.Slot);
+  if (Targets.size() <= R.Max.CallTargets)
+    return false;
+  const Uncertainty *Why = nullptr;
+  for (ir::Defined<ir::Binding> Target : Targets) {
+    FunctionId Callee = R.E.Program.findFunction(Target.In, Target->Target);
+    if (Target->Api || (Callee != NoFunction && R.E.Graph.reachesCuda(Callee)))
+      Why = R.reach(Limit::CallTargets);
+    if (Why && Callee != NoFunction)
+      R.E.Entries.addUnknownCaller(Callee, Why);
+  }
+  if (Why)
+    callUnfollowed(R, C, Why, std::move(S), Out);
+  return Why;
+}
+
+/// Whether one table gives the slot several targets, so that a later call
+/// through it cannot be matched with this one.
+static bool isAmbiguous(ArrayRef<ir::Defined<ir::Binding>> Targets,
+                        ir::Symbol Table) {
+  return count_if(Targets, [&](ir::Defined<ir::Binding> Target) {
+           return Target->Table == Table;
+         }) > 1;
 }
 
 /// Follows the call to each target that the slot is known to have. The path
@@ -219,8 +253,6 @@ bool Interpreter::callThroughTable(Call &C, State &S, States &Out) {
   bool IsExact = Terms[Table].Is == Term::Constant;
   if (!C.Op.Callee && (IsExact || Targets.size() == 1))
     Table = UnknownTerm;
-  else if (IsExact)
-    Targets = R.E.Program.bindings(C.Op.Slot);
 
   size_t First = Out.size();
   bool Followed = false;
@@ -232,6 +264,8 @@ bool Interpreter::callThroughTable(Call &C, State &S, States &Out) {
     if (!Chosen.assume(Table, Which, Terms))
       continue;
     Followed = true;
+    if (!Target->Api && isAmbiguous(Targets, Target->Table))
+      Chosen.loseTrack(R.uncertainty(Cause::IndirectCall, Aspect::Ownership));
     FunctionId Callee = R.E.Program.findFunction(Target.In, Target->Target);
     if (Target->Api) {
       Call Bound = C;
@@ -240,11 +274,12 @@ bool Interpreter::callThroughTable(Call &C, State &S, States &Out) {
     } else if (Callee != NoFunction) {
       callFunction(C, Callee, std::move(Chosen), Out);
     } else {
-      callOpaque(R, C, OpaqueCall::Indirect, std::move(Chosen), Out);
+      callOpaque(R, C, OpaqueCallee::Indirect, std::move(Chosen), Out);
     }
   }
+  moveTo(C.Op.Loc);
   if (C.Op.Callee && Targets.size() > 1)
-    doubtDeeperStacks(MutableArrayRef(Out).drop_front(First),
+    doubtDeeperStacks(R, MutableArrayRef(Out).drop_front(First),
                       S.Owned.Stack.size());
   return Followed;
 }
@@ -253,16 +288,15 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
                                States &Out) {
   const ir::Function &Target = *R.E.Program[Callee];
   Summary &Theirs = R.E.summary(Callee);
-  if (!R.E.hasSummary(Callee) || C.Op.has(ir::Op::NoReturn)) {
-    bool IsLost = Target.IsBroken || (Theirs.Is == Summary::GivenUp &&
-                                      R.E.Graph.reachesCuda(Callee));
-    // A helper that never returns is still worth reading if it throws.
-    if (!R.E.hasSummary(Callee) || none_of(Theirs.Outcomes, [](const State &O) {
-          return O.Leaves == Exit::Throw;
-        }))
-      return callOpaque(R, C, IsLost ? OpaqueCall::GivenUp : OpaqueCall::Direct,
-                        std::move(S), Out);
-  }
+  // A helper that never returns is still worth reading if it throws.
+  bool OnlyEndsProcess = C.Op.has(ir::Op::NoReturn) &&
+                         none_of(Theirs.Outcomes, [](const State &O) {
+                           return O.Leaves == Exit::Throw;
+                         });
+  if (Theirs.Is == Summary::GivenUp)
+    return callUnfollowed(R, C, Theirs.WhyGivenUp, std::move(S), Out);
+  if (Theirs.Is == Summary::Pending || OnlyEndsProcess)
+    return callOpaque(R, C, OpaqueCallee::Direct, std::move(S), Out);
   if (C.Op.has(ir::Op::HasThis) && !Target.HasThis && !C.Args.empty())
     C.Args.erase(C.Args.begin());
   else if (!C.Op.has(ir::Op::HasThis) && Target.HasThis)
@@ -276,15 +310,21 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
     return Out.push_back(std::move(S));
   }
 
-  if (!R.E.scenario(R.Id) &&
-      (Theirs.Callers.empty() || Theirs.Callers.back().Call != &C.Op))
-    Theirs.Callers.push_back({Id, &C.Op});
+  if (!R.E.scenario(R.Id))
+    R.E.Entries.addCall(Callee,
+                        {Id, &C.Op, Shape.loopOf(Current) != ir::NoBlock});
   R.Result.IsProductive |= Theirs.IsProductive;
   R.Result.FreedKinds |= Theirs.FreedKinds;
-  if (suppliesCallback(R, C, Callee, S) && Depth < limits::InlineDepth &&
-      !isActive(Callee))
+  bool WantsBody =
+      suppliesCallback(R, C, Callee, S) || R.Refined.Inlined.contains(Callee);
+  if (!WantsBody || isActive(Callee))
+    return callSummary(R, C, Callee, std::move(S), Out);
+  if (Depth < R.Max.InlineDepth)
     return callInPlace(C, Callee, std::move(S), Out);
-  callSummary(R, C, Callee, std::move(S), Out);
+  const Uncertainty *Why = R.reach(Limit::InlineDepth);
+  for (FunctionId Missed : R.E.Graph.callees(R.Id))
+    R.E.Entries.addUnknownCaller(Missed, Why);
+  callUnfollowed(R, C, Why, std::move(S), Out);
 }
 
 void Interpreter::callInPlace(const Call &C, FunctionId Callee, State &&S,

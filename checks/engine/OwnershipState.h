@@ -1,42 +1,58 @@
 // What a path owns, and what it has done to that which its caller owns.
 //
-// Each record has a part that says what it is, which decides whether two paths
-// may merge, and a part that says what has been seen of it, which merges.
+// operator== compares the fields that identify a record, and so decides whether
+// two paths may merge. merge() combines the other fields.
 
 #ifndef CUDACTX_ENGINE_OWNERSHIPSTATE_H
 #define CUDACTX_ENGINE_OWNERSHIPSTATE_H
 
 #include "engine/Term.h"
+#include "model/Uncertainty.h"
 
 namespace cudactx::engine {
+
+using model::Aspect;
+using model::Cause;
+using model::Heuristic;
+using model::Limit;
+using model::Uncertainty;
+using model::UncertaintySet;
 
 inline bool isCleanup(api::Effect Does) {
   return Does == api::Effect::Pop || Does == api::Effect::Release ||
          Does == api::Effect::Destroy;
 }
 
-/// Something that a call has to undo: a stack entry or a reference.
+/// Sets \p Unsure, unless it has a reason already.
+inline void doubt(const Uncertainty *&Unsure, const Uncertainty *Why) {
+  if (!Unsure)
+    Unsure = Why;
+}
+
+/// Something that a later call has to undo: a stack entry or a reference.
 struct Obligation {
   /// The context on the stack, or the handle that was acquired.
   TermId Handle = UnknownTerm;
   ChainId Call = NoChain;
 
   /// The tail of Call at which a leak is reported. It stays empty for as long
-  /// as each wrapper on the way is right to leave the duty to its caller.
+  /// as each wrapper on the way is right to leave it to its caller.
   ChainId Blame = NoChain;
-  /// The tail of Call in the first function that did work with it and left it.
+  /// The tail of Call in the first function that has an issue for leaving it.
   ChainId Suspect = NoChain;
   /// CUDA work was done while it was owed.
   bool Worked = false;
-  /// Code out of sight may have undone it.
-  bool Doubtful = false;
+  /// Why it may have been undone already, if it may.
+  const Uncertainty *Unsure = nullptr;
 
   bool operator==(const Obligation &Other) const {
     return Handle == Other.Handle && Call == Other.Call;
   }
+  /// One path that surely owes it is enough to show a leak.
   void merge(const Obligation &Other) {
     Worked |= Other.Worked;
-    Doubtful &= Other.Doubtful;
+    if (!Other.Unsure)
+      Unsure = nullptr;
   }
 };
 
@@ -45,6 +61,8 @@ struct StackEntry : Obligation {
   /// is left over, that pop may have been meant for it.
   ChainId CoveredBy = NoChain;
   ChainId CoveredBySuspect = NoChain;
+  /// That push was of this same context, and no work has followed its pop.
+  bool WasPushedAgain = false;
 };
 
 /// A created context, or a reference from a retain, an attach or a green
@@ -54,8 +72,10 @@ struct OwnedRef : Obligation {
   TermId Companion = UnknownTerm;
   /// The store that replaced the handle.
   ChainId Overwritten = NoChain;
-  /// The handle was given to a function with no body, or to a container.
-  bool Escaped = false;
+  /// Where the handle was given to a function with no body, or to a container.
+  const Uncertainty *Escaped = nullptr;
+  /// Its context has been made current.
+  bool WasCurrent = false;
   /// It takes the place of an earlier one of the same thing, which is lost.
   bool Repeated = false;
   /// A flag or a cache keeps the acquiring call from running again.
@@ -63,7 +83,8 @@ struct OwnedRef : Obligation {
 
   void merge(const OwnedRef &Other) {
     Obligation::merge(Other);
-    Escaped |= Other.Escaped;
+    doubt(Escaped, Other.Escaped);
+    WasCurrent |= Other.WasCurrent;
     Once |= Other.Once;
   }
 };
@@ -86,15 +107,16 @@ struct CallerEffect {
   ChainId ConsumingCall = NoChain;
   /// The push, create or retain that had just failed.
   ChainId Failed = NoChain;
-  /// Unseen code may have acquired what this undoes.
-  bool Excused = false;
-  /// A set or the runtime may have filled an empty stack with what it pops.
-  bool MayTakeSet = false;
+  /// Why it may not happen, or may have a partner that was not seen.
+  const Uncertainty *Unsure = nullptr;
+  /// An earlier call with no body, which may have acquired what this undoes.
+  const Uncertainty *OpaqueBefore = nullptr;
+  /// It pops a context that was set, not pushed, or that a test has shown to be
+  /// there.
+  bool HasContextToPop = false;
   /// The function has already undone such a thing that was its own.
   bool AfterOwn = false;
   bool AfterWork = false;
-  /// A function with no body ran before it.
-  bool AfterUnknownCall = false;
   /// Its function also returns without it, under the same conditions.
   bool Disputed = false;
 
@@ -104,10 +126,12 @@ struct CallerEffect {
   }
   bool ends() const { return Is >= Destroy; }
   void merge(const CallerEffect &Other) {
-    Excused &= Other.Excused;
+    if (!Other.Unsure)
+      Unsure = nullptr;
+    if (!Other.OpaqueBefore)
+      OpaqueBefore = nullptr;
     AfterOwn |= Other.AfterOwn;
     AfterWork |= Other.AfterWork;
-    AfterUnknownCall &= Other.AfterUnknownCall;
   }
 };
 
@@ -119,11 +143,12 @@ struct OwnershipState {
   std::vector<OwnedRef> Held;
   std::vector<CallerEffect> CallerEffects;
 
-  void doubtAll() {
+  /// Makes every obligation uncertain. \p Why may be null.
+  void doubtAll(const Uncertainty *Why) {
     for (StackEntry &Entry : Stack)
-      Entry.Doubtful = true;
+      doubt(Entry.Unsure, Why);
     for (OwnedRef &H : Held)
-      H.Doubtful = true;
+      doubt(H.Unsure, Why);
   }
   size_t size() const {
     return Stack.size() + Held.size() + CallerEffects.size();

@@ -42,11 +42,11 @@ std::string Printer::chain(ChainId Chain) const {
 
 std::string Printer::term(TermId Id) const {
   static constexpr StringRef Kinds[] = {
-      "unknown",  "",        "function", "local",  "",         "heap",
-      "",         "",        "param",    "",       "entry",    "",
-      "applied",  "opaque",  "result",   "status", "verdict",  "created",
-      "green",    "primary", "bound",    "home",   "retained", "attached",
-      "borrowed", "resource"};
+      "unknown",  "",         "function", "local",  "",        "heap",
+      "",         "",         "param",    "",       "entry",   "",
+      "applied",  "opaque",   "result",   "status", "verdict", "active",
+      "created",  "green",    "primary",  "bound",  "home",    "retained",
+      "attached", "borrowed", "resource"};
   static constexpr StringRef Operators[] = {
       "==", "!=", "<", "<=", ">", ">=", "+",  "-",
       "*",  "/",  "%", "&",  "|", "^",  "<<", ">>"};
@@ -117,15 +117,15 @@ void Printer::print(const State &Outcome, TermId ResultCell) {
 }
 
 void Printer::print(ir::FunctionId F) {
-  static constexpr StringRef Demands[] = {"runs in", "uses", "places",
-                                          "uses released"};
+  static constexpr StringRef Verbs[] = {"runs in", "uses", "places",
+                                        "uses released"};
   const Summary &S = E.summary(F);
   OS << (E.scenario(F) ? "scenario " : "summary ") << E.Program[F]->Name
      << (S.Is == Summary::GivenUp ? " (given up)\n" : "\n");
   for (const State &Outcome : S.Outcomes)
     print(Outcome, S.ResultCell);
   for (const Requirement &Required : S.Requirements)
-    OS << "  call" << chain(Required.Call) << ' ' << Demands[Required.Is] << ' '
+    OS << "  call" << chain(Required.Call) << ' ' << Verbs[Required.Is] << ' '
        << term(Required.Subject) << conditions(Required.Conditions) << '\n';
 }
 

@@ -1,14 +1,18 @@
-// Judges what a CUDA call demands of a path, or passes that on to the callers.
+// Checks what a CUDA call requires of a path, or passes that on to the callers.
 
 #include "engine/Requirements.h"
 #include "engine/Driver.h"
-#include "engine/Limits.h"
 
 using namespace llvm;
 
 namespace cudactx::engine {
 
 using api::Effect;
+
+/// The conditions under which one kind of requirement is kept in a summary.
+constexpr size_t MaxVariants = 3;
+/// In place of that count: it is kept under no condition, which covers all.
+constexpr size_t Unconditional = SIZE_MAX;
 
 namespace {
 class RequirementChecker {
@@ -17,15 +21,16 @@ public:
       : R(R), Terms(R.Terms), S(S), Required(Required),
         Api(*R.Chains[Required.Call].Api) {}
 
-  void judge();
+  void check();
 
 private:
-  bool judgeLiveness();
-  void judgeCurrent();
-  void judgeRuntimeWork();
-  void judgeSameContext();
-  void judgeAfterRelease();
-  void see(Issue Seen);
+  bool checkLiveness();
+  void checkCurrent();
+  void noteRuntimeWork();
+  void checkSameContext();
+  void checkAfterRelease();
+  template <typename Kind>
+  void record(Kind Found, const Uncertainty *MayHaveContext = nullptr);
   bool mayBeOutdated(const Fact &Condition) const;
   void passOn();
 
@@ -37,12 +42,14 @@ private:
 };
 } // namespace
 
-void RequirementChecker::see(Issue Seen) {
-  Seen.Trace.Failure = Required.Failure;
-  R.see(std::move(Seen), S);
+template <typename Kind>
+void RequirementChecker::record(Kind Found, const Uncertainty *MayHaveContext) {
+  Witness Path = R.witness(S);
+  Path.Trace.addFailure(Required.Failure);
+  R.record(Found, Path, MayHaveContext);
 }
 
-/// Uses that no caller could tell apart have the same class.
+/// Requirements that no caller could tell apart have the same class.
 static unsigned classOf(const Requirement &Required,
                         const api::Semantics &Api) {
   if (Required.Is != Requirement::Current)
@@ -51,13 +58,16 @@ static unsigned classOf(const Requirement &Required,
                    Api.Does == Effect::Launch || Api.Does == Effect::Execute ||
                    Api.Does == Effect::SetDevice ||
                    Api.Does == Effect::PeerAccess;
+  // A probe may turn out to require nothing, so it cannot stand for others.
+  if (Api.Does == Effect::Probe)
+    return static_cast<unsigned>(Api.Does) << 8;
   unsigned Does =
       Api.isRuntimeWork() && IsSpecial ? static_cast<unsigned>(Api.Does) : 0;
   return Required.Is | Api.isRuntimeWork() << 4 | Does << 8 | Api.Library << 16;
 }
 
-/// Whether the fact is of a field that the path has set in what may be the same
-/// object, as a part does that asks its owner whether the context still lives.
+/// Whether the fact is about a field that the path has set through another
+/// pointer, which may alias. A member that asks its owner is the usual case.
 bool RequirementChecker::mayBeOutdated(const Fact &Condition) const {
   TermId Read = Terms.addressTested(Condition.Subject);
   return Terms[Read].Is == Term::Field && !S.Store.find(Read) &&
@@ -68,10 +78,11 @@ bool RequirementChecker::mayBeOutdated(const Fact &Condition) const {
 }
 
 void RequirementChecker::passOn() {
-  if (R.IsMain || (R.Result.Requirements.size() >= limits::Requirements &&
-                   (Required.Is == Requirement::Handle ||
-                    R.Result.Requirements.size() >= 2 * limits::Requirements)))
+  if (R.IsMain)
     return;
+  // Those about handles are the most numerous, and the least often broken.
+  size_t Room =
+      (Required.Is == Requirement::Handle ? 1 : 2) * R.Max.Requirements;
   std::vector<CallerEffect> After;
   copy_if(S.Owned.CallerEffects, std::back_inserter(After),
           [](const CallerEffect &Earlier) { return Earlier.ends(); });
@@ -84,31 +95,33 @@ void RequirementChecker::passOn() {
           [&](const CallerEffect &Ended) {
             return Ended.Is != CallerEffect::Release || Covered-- <= 0;
           });
-  unsigned &Count = R.RequirementCounts[{
+  size_t &Count = R.RequirementCounts[{
       classOf(Required, Api), Required.Subject, Required.Other,
       After.empty() ? NoChain : After.back().Call}];
-  if (Count >= limits::RequirementVariants)
+  if (Count == Unconditional)
     return;
+  if (Count == MaxVariants || R.Result.Requirements.size() >= Room)
+    return R.dropRequirement(Required.Subject);
 
   Required.After = std::move(After);
-  Required.Excused |= S.Past.MayHaveContext;
-  if (S.Trace.Failure)
+  Required.MayHaveContext = S.mayHaveContext(Terms, Required.MayHaveContext);
+  if (!Required.Failure)
     Required.Failure = S.Trace.Failure;
   append_range(Required.Conditions, S.Known.List);
   erase_if(Required.Conditions,
            [&](const Fact &F) { return !Terms.isInput(F.Subject); });
-  if (Required.Conditions.size() > limits::Facts ||
+  if (Required.Conditions.size() > R.Max.Facts ||
       (!Required.After.empty() &&
        any_of(Required.Conditions,
               [&](const Fact &F) { return mayBeOutdated(F); })))
     return;
   bool IsGeneral = Required.Conditions.empty() && !Required.Failure;
-  Count = IsGeneral ? limits::RequirementVariants : Count + 1;
+  Count = IsGeneral ? Unconditional : Count + 1;
   R.Result.Requirements.push_back(std::move(Required));
 }
 
 /// Returns whether the subject is alive, for all that this function knows.
-bool RequirementChecker::judgeLiveness() {
+bool RequirementChecker::checkLiveness() {
   std::optional<State> Later;
   if (!Required.After.empty() && !Terms.isInput(Required.Subject)) {
     Later = S;
@@ -134,15 +147,13 @@ bool RequirementChecker::judgeLiveness() {
     Required.Cause = End.Cause;
     passOn();
   } else {
-    see({Issue::UseAfterEnd, Required.Call, End.Cause, NoChain, End.Victim});
+    record(UseAfterEnd{Required.Call, End.Cause, End.Victim});
   }
-  // Only the first of the uses that one fault breaks is of interest.
-  erase_if(S.Invalidated,
-           [&](const Invalidation &D) { return D.Cause == End.Cause; });
+  S.forgetInvalidations(End.Cause);
   return false;
 }
 
-void RequirementChecker::judgeRuntimeWork() {
+void RequirementChecker::noteRuntimeWork() {
   const Term &Context = Terms[Required.Subject];
   if (Context.Is != Term::Created) {
     ChainId Retain = NoChain;
@@ -150,8 +161,7 @@ void RequirementChecker::judgeRuntimeWork() {
       if (Terms.context(H.Handle) == Required.Subject)
         Retain = H.Call;
     if (Terms.isInput(Required.Subject) || Context.Is == Term::Primary)
-      see({Issue::RuntimeWorkElsewhere, Required.Call, Retain, NoChain,
-           Required.Subject});
+      record(RuntimeWork{Required.Call, Required.Subject, Retain, NoChain});
     return;
   }
   // Each context has its own copy of a __device__ variable.
@@ -160,74 +170,72 @@ void RequirementChecker::judgeRuntimeWork() {
     LostState = S.Past.SymbolAccess;
   if (Api.Does == Effect::AccessSymbol && !LostState)
     LostState = S.Past.KernelLaunch;
-  see({Issue::RuntimeWork, Required.Call, Context.Origin, LostState,
-       Required.Subject});
+  record(
+      RuntimeWork{Required.Call, Required.Subject, Context.Origin, LostState});
 }
 
-void RequirementChecker::judgeCurrent() {
+void RequirementChecker::checkCurrent() {
   if (Api.isRuntimeWork())
-    judgeRuntimeWork();
+    noteRuntimeWork();
 
   if (S.Owned.Stack.size() == 1 && !Terms[S.Owned.Base].isContext() &&
       !Required.BringsContext && !R.E.scenario(R.Id) &&
       S.current(Terms) == Required.Subject)
     for (ChainId Link = R.Chains[S.Owned.Stack.back().Call].Inner; Link;
          Link = R.Chains[Link].Inner)
-      R.E.Seen.ReliedOn.insert(R.Chains[Link].Op);
+      R.E.Results.ReliedOn.insert(R.Chains[Link].Op);
 
-  // After a failed acquisition the failure is the story, not the empty stack.
   bool NeedsContext = !Api.isRuntimeWork() || Api.Does == Effect::Execute;
-  if (Required.Subject == NullTerm && NeedsContext && !Required.Excused &&
-      none_of(S.Unchecked, [](UncheckedResult A) { return A.Failed; })) {
-    Issue Empty{Issue::EmptyStack, Required.Call};
-    for (const OwnedRef &H : S.Owned.Held)
-      if (Terms[H.Handle].Is == Term::Retained)
-        Empty.Cause = H.Call;
-    if (S.Past.PoppedOwn)
-      Empty.Flags |= Issue::AfterOwn;
-    see(Empty);
-  }
+  // After a failed acquisition the empty stack is only a consequence.
+  if (Required.Subject != NullTerm || !NeedsContext ||
+      any_of(S.Unchecked, [](UncheckedResult A) { return A.Failed; }))
+    return;
+  ChainId Retain = NoChain;
+  for (const OwnedRef &H : S.Owned.Held)
+    if (Terms[H.Handle].Is == Term::Retained)
+      Retain = H.Call;
+  record(EmptyStack{Required.Call, Retain, S.Past.PoppedOwn},
+         S.mayHaveContext(Terms, Required.MayHaveContext));
 }
 
-void RequirementChecker::judgeSameContext() {
+void RequirementChecker::checkSameContext() {
   TermId Home = Terms.unary(Term::Home, Required.Subject);
-  if (!Home || !Required.Other || Home == Required.Other)
+  TermId Context = Terms.owner(Required.Other);
+  if (!Home || !Context || Home == Context)
     return;
-  if (Terms[Home].isContext() && Terms[Required.Other].isContext()) {
-    if (Terms.areDistinct(Home, Required.Other) &&
+  if (Terms[Home].isContext() && Terms[Context].isContext()) {
+    if (Terms.areDistinct(Home, Context) &&
         !S.findInvalidation(Required.Subject))
-      see({Issue::WrongContext, Required.Call, Terms[Required.Subject].Origin,
-           NoChain, Required.Subject, Required.Other});
-  } else if (Terms.isInput(Home) || Terms.isInput(Required.Other)) {
+      record(WrongContext{Required.Call, Required.Subject, Context});
+  } else if (Terms.isInput(Home) || Terms.isInput(Context)) {
     passOn();
   }
 }
 
-void RequirementChecker::judgeAfterRelease() {
+void RequirementChecker::checkAfterRelease() {
   if (Driver(R, S).holdsPrimary(Required.Other))
     return;
   if (R.IsMain)
-    see({Issue::UseAfterEnd, Required.Call, Required.Cause, NoChain,
-         Required.Subject});
+    record(UseAfterEnd{Required.Call, Required.Cause, Required.Subject});
   passOn();
 }
 
-void RequirementChecker::judge() {
+void RequirementChecker::check() {
   if (Required.Is == Requirement::SameContext)
-    return judgeSameContext();
+    return checkSameContext();
   if (Required.Is == Requirement::AfterRelease)
-    return judgeAfterRelease();
-  if (!judgeLiveness())
+    return checkAfterRelease();
+  if (!checkLiveness())
     return;
   bool GoesOn =
       Required.Is == Requirement::Current
           ? Api.Does != Effect::Free
           : Api.Does == Effect::Push || Api.Does == Effect::SetCurrent;
   if (S.ResetUnderHolder && !S.Owned.Held.empty() && GoesOn)
-    see({Issue::ResetUnderHolder, std::exchange(S.ResetUnderHolder, NoChain),
-         S.Owned.Held.back().Call, Required.Call});
+    record(ResetUnderHolder{std::exchange(S.ResetUnderHolder, NoChain),
+                            S.Owned.Held.back().Call, Required.Call});
   if (Required.Is == Requirement::Current)
-    judgeCurrent();
+    checkCurrent();
   if (Terms.isInput(Required.Subject) &&
       Terms[Required.Subject].Is != Term::Primary)
     passOn();
@@ -237,7 +245,7 @@ void checkRequirement(FunctionAnalysis &R, State &S, Requirement Required) {
   Required.Subject = R.Terms.context(Required.Subject);
   Required.Other = R.Terms.context(Required.Other);
   if (Required.Subject)
-    RequirementChecker(R, S, Required).judge();
+    RequirementChecker(R, S, Required).check();
 }
 
 } // namespace cudactx::engine

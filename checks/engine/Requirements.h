@@ -1,4 +1,4 @@
-// Judges what a CUDA call demands of a path, or passes that on to the callers.
+// Checks what a CUDA call requires of a path, or passes that on to the callers.
 
 #ifndef CUDACTX_ENGINE_REQUIREMENTS_H
 #define CUDACTX_ENGINE_REQUIREMENTS_H
@@ -7,7 +7,8 @@
 
 namespace cudactx::engine {
 
-/// The terms and events of \p Demand are those of the function being run.
+/// The terms and call chains of \p Required are those of the function being
+/// run.
 void checkRequirement(FunctionAnalysis &R, State &S, Requirement Required);
 
 } // namespace cudactx::engine

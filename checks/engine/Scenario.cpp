@@ -2,7 +2,6 @@
 
 #include "engine/Scenario.h"
 #include "engine/Engine.h"
-#include "engine/Limits.h"
 
 using namespace llvm;
 
@@ -23,6 +22,21 @@ static bool changesOwnership(const Summary &S) {
                 [](const State &O) { return !O.Owned.Stack.empty(); });
 }
 
+/// Keeps the first of the scenarios from \p First on, which are for one type.
+static void applyLimit(Engine &E, std::vector<Scenario> &Plans, size_t First) {
+  if (Plans.size() - First <= E.Max.Scenarios)
+    return;
+  for (const Scenario &Plan : drop_begin(Plans, First + E.Max.Scenarios)) {
+    FunctionId F = Plan.Middle == NoFunction ? Plan.Constructor : Plan.Middle;
+    const Uncertainty *Why =
+        E.reach(F, {Limit::Scenarios, Aspect::Callers, F, &E.Program[F]->Loc});
+    for (FunctionId Member : {Plan.Constructor, Plan.Middle, Plan.Destructor})
+      if (Member != NoFunction)
+        E.Entries.addUnknownCaller(Member, Why);
+  }
+  Plans.resize(First + E.Max.Scenarios);
+}
+
 static void planClass(const Engine &E, ir::Symbol Id,
                       const ir::Program::LinkedRecord &Record,
                       std::vector<Scenario> &Plans) {
@@ -33,7 +47,9 @@ static void planClass(const Engine &E, ir::Symbol Id,
     if (!E.hasSummary(F) || !E.Program[F]->HasThis)
       continue;
     Matters |= changesOwnership(E.summary(F));
-    if (E.Program[F]->IsPublic && E.Program[F]->Is != Role::Destructor)
+    if (E.Program[F]->Is != Role::Destructor &&
+        (E.Program[F]->Is == Role::Method ? E.Entries.isPublicMethod(F)
+                                          : E.Program[F]->IsPublic))
       (E.Program[F]->Is == Role::Constructor ? Constructors : Others)
           .push_back(F);
   }
@@ -46,10 +62,10 @@ static void planClass(const Engine &E, ir::Symbol Id,
   FunctionId Destructor = E.Program.findFunction(Record.In, Record->Destructor);
   if (Record->IsAbstract || (Record->Destructor && !E.hasSummary(Destructor)))
     return;
-  Constructors.truncate(std::min(Constructors.size(), limits::Constructors));
-  for (FunctionId Constructor : Constructors) {
+  for (FunctionId Constructor : Constructors)
     Plans.push_back(
         {Scenario::Lifetime, Id, Constructor, NoFunction, Destructor});
+  for (FunctionId Constructor : Constructors) {
     for (FunctionId F : Others) {
       const ir::Function &Member = *E.Program[F];
       Scenario::Kind Is = Member.Is == Role::Method ? Scenario::Method
@@ -120,7 +136,7 @@ static bool fillsState(const Engine &E, FunctionId F) {
 }
 
 /// Pairs the C functions that set a state up with those that end it.
-static void planLooseStates(const Engine &E, std::vector<Scenario> &Plans) {
+static void planLooseStates(Engine &E, std::vector<Scenario> &Plans) {
   struct Group {
     SmallVector<FunctionId> Starters, Workers, Enders;
   };
@@ -131,7 +147,7 @@ static void planLooseStates(const Engine &E, std::vector<Scenario> &Plans) {
       continue;
     const Summary &S = E.summary(F);
     Group &G = Groups[stateOf(E, F)];
-    // Only the outermost of the functions has seen to everything.
+    // Keep only the outermost functions, since those do the whole job.
     for (SmallVector<FunctionId> *List : {&G.Starters, &G.Workers, &G.Enders})
       erase_if(*List, [&](FunctionId Other) {
         return is_contained(E.Graph.callees(F), Other) &&
@@ -154,19 +170,24 @@ static void planLooseStates(const Engine &E, std::vector<Scenario> &Plans) {
                   NoFunction,
                   G.Enders.front(),
                   Where.second ? Scenario::Globals : Scenario::Filled};
+    size_t First = Plans.size();
     Plans.push_back(Plan);
     Plan.Is = Scenario::Method;
-    for (FunctionId F : ArrayRef(G.Workers).take_front(limits::Workers)) {
+    for (FunctionId F : G.Workers) {
       Plan.Middle = F;
       Plans.push_back(Plan);
     }
+    applyLimit(E, Plans, First);
   }
 }
 
-std::vector<Scenario> planScenarios(const Engine &E) {
+std::vector<Scenario> planScenarios(Engine &E) {
   std::vector<Scenario> Plans;
-  for (const auto &[Id, Record] : E.Program.records())
+  for (const auto &[Id, Record] : E.Program.records()) {
+    size_t First = Plans.size();
     planClass(E, Id, Record, Plans);
+    applyLimit(E, Plans, First);
+  }
   planStructs(E, Plans);
   planLooseStates(E, Plans);
   return Plans;

@@ -33,13 +33,16 @@ struct Scenario {
   ir::FunctionId Destructor = ir::NoFunction;
   Form Start = Built;
 
-  /// Others may set up more or clean up after it, so only what its own calls
-  /// get wrong is of interest, and not what they leave undone.
+  ir::FunctionId firstCall() const {
+    return Constructor == ir::NoFunction ? Middle : Constructor;
+  }
+  /// Other code may set up more or clean up after it, so only what its own
+  /// calls get wrong is of interest, and not what they leave undone.
   bool isLoose() const { return Start != Built; }
 };
 
 /// The scenarios worth running, going by the summaries of the real functions.
-std::vector<Scenario> planScenarios(const Engine &E);
+std::vector<Scenario> planScenarios(Engine &E);
 
 ir::Function writeScenario(const Scenario &Plan, const ir::Program &Program);
 

@@ -7,14 +7,13 @@ using namespace llvm;
 
 namespace cudactx::engine {
 
-void History::include(const History &Other) {
-  SawUnknownCall |= Other.SawUnknownCall;
-  MayHaveContext |= Other.MayHaveContext;
-  LostTrack |= Other.LostTrack;
-  SawIndirectCall |= Other.SawIndirectCall;
-  EndsInUnknownCall |= Other.EndsInUnknownCall;
+using api::Effect;
+
+void History::include(const History &Other, Aspect Except) {
+  Unknown.join(Other.Unknown, Except);
   DidWork |= Other.DidWork;
   RuntimeHoldsPrimary |= Other.RuntimeHoldsPrimary;
+  PrimaryIsActive |= Other.PrimaryIsActive;
   PoppedOwn |= Other.PoppedOwn;
   ReleasedOwn |= Other.ReleasedOwn;
   PushedNull |= Other.PushedNull;
@@ -24,29 +23,31 @@ void History::include(const History &Other) {
     KernelLaunch = Other.KernelLaunch;
 }
 
-bool State::assume(TermId T, Range Values, TermTable &Terms) {
-  SmallVector<TermId, 4> Narrowed;
-  if (!Known.constrain(T, Values, Terms, Narrowed))
-    return false;
-  for (TermId Changed : Narrowed)
-    noteFailure(Changed, Terms);
-  return true;
+void State::loseTrack(const Uncertainty *Why) {
+  Owned.doubtAll(Why);
+  Past.Unknown.add(Why, Aspect::Ownership | Aspect::Stack | Aspect::Current |
+                            Aspect::References);
+  // That code may have been the first to use these, or have revived them.
+  Invalidated.clear();
+}
+
+bool State::assume(TermId T, Range Values, TermTable &Terms,
+                   SmallVectorImpl<TermId> &Narrowed) {
+  return Known.constrain(T, Values, Terms, Narrowed) &&
+         all_of(Narrowed,
+                [&](TermId Changed) { return deduce(Changed, Terms); });
 }
 
 /// A call that does not fork the path was taken to succeed, and has not.
-void State::takeBack(const Term &Status, const TermTable &Terms) {
-  auto Does = static_cast<api::Effect>(Status.Number);
-  // If cleaning up fails, what is still owed is not held against the path.
-  if (isCleanup(Does))
-    Owned.doubtAll();
-  erase_if(Invalidated,
-           [&](const Invalidation &D) { return D.Cause == Status.Origin; });
+void State::undoAssumedSuccess(const Term &Status, const TermTable &Terms) {
+  forgetInvalidations(Status.Origin);
   for (Cell &C : Store.Cells)
     if (Terms[C.Value].Is == Term::Resource &&
         Terms[C.Value].Origin == Status.Origin)
       C.Value = NullTerm;
   TermId &Top = Owned.Stack.empty() ? Owned.Base : Owned.Stack.back().Handle;
-  if (!Status.Right || Terms.context(Top) != Terms.context(Status.Right))
+  if (Status.Number == to_underlying(Effect::Probe) || !Status.Right ||
+      Terms.context(Top) != Terms.context(Status.Right))
     return;
   Top = Status.Left;
   if (!Owned.Stack.empty() || Owned.CallerEffects.empty() ||
@@ -58,21 +59,94 @@ void State::takeBack(const Term &Status, const TermTable &Terms) {
     Owned.CallerEffects.back().Subject = Top;
 }
 
-void State::noteFailure(TermId Narrowed, const TermTable &Terms) {
+bool State::deduceFromStatus(TermId Id, TermTable &Terms) {
+  const Term &Status = Terms[Id];
+  auto Does = static_cast<Effect>(Status.Number);
+  Range Values = rangeOf(Id, Terms);
+  Range Success = Range::success(static_cast<api::Success>(Status.Detail));
+  bool IsProbe =
+      Does == Effect::Probe && Status.Left && Status.Right == NullTerm;
+  if (Success.covers(Values)) {
+    // What a call has surely made is not null.
+    if (Does == Effect::Make)
+      for (Cell C : Store.Cells)
+        if (Terms[C.Value].Is == Term::Resource &&
+            Terms[C.Value].Origin == Status.Origin &&
+            !assume(C.Value, Range::nonZero(), Terms))
+          return false;
+    return !IsProbe || assume(Status.Left, Range::nonZero(), Terms);
+  }
+  if (Success.overlaps(Values))
+    return true;
+
+  FailedStatus = Id;
+  if (Values == Range::exactly(DeinitializedStatus))
+    Trace.DriverGone = Status.Origin;
+  // These two are answers, and no failures.
+  if (IsProbe) {
+    Trace.FailedProbe = Status.Origin;
+    return assume(Status.Left, Range::exactly(0), Terms);
+  }
+  TermId NotReady = Terms.constant(NotReadyStatus);
+  if (Does == Effect::Poll ? maySame(Id, NotReady, Terms)
+                           : areSame(Id, NotReady, Terms))
+    return true;
+
+  if (isCleanup(Does))
+    Trace.FailedCleanup = Status.Origin;
+  undoAssumedSuccess(Status, Terms);
+  Trace.addFailure(Status.Origin);
+  return true;
+}
+
+bool State::deduce(TermId Narrowed, TermTable &Terms) {
   const Term &T = Terms[Narrowed];
   Range Values = rangeOf(Narrowed, Terms);
-  if (T.Is == Term::Status) {
-    if (Values.overlaps(Range::success(static_cast<api::Success>(T.Detail))))
-      return;
-    FailedStatus = Narrowed;
-    takeBack(T, Terms);
-  } else if (!(T.Is == Term::Result && Values.High < 0) &&
-             !((T.Is == Term::Heap || T.Is == Term::Resource) &&
-               Values.isZero())) {
-    return;
+  if (T.Is == Term::Status)
+    return deduceFromStatus(Narrowed, Terms);
+  if (T.is(ir::Operator::Equal) && Terms[T.Left].Is == Term::Status)
+    return deduceFromStatus(T.Left, Terms);
+
+  if (T.Is == Term::Active && Values.NonZero) {
+    Past.PrimaryIsActive = true;
+    erase_if(Invalidated, [&](const Invalidation &Gone) {
+      return Gone.UnlessHeld || Terms[Gone.Victim].Is == Term::Primary;
+    });
+  } else if (T.is(ir::Operator::Or) && Values.NonZero) {
+    // One of the statuses that were gathered is a failure.
+    for (TermId Part : {T.Right, T.Left})
+      if (Terms[Part].Is == Term::Status && rangeOf(Part, Terms).isAll() &&
+          !Trace.Failure)
+        Trace.addFailure(Terms[Part].Origin);
+  } else if ((T.Is == Term::Result && Values.High < 0) ||
+             ((T.Is == Term::Heap || T.Is == Term::Resource) &&
+              Values.isZero())) {
+    Trace.addFailure(T.Origin);
   }
-  if (!Trace.Failure)
-    Trace.Failure = T.Origin;
+  return true;
+}
+
+/// Whether the path holds a primary context that it has never made current, and
+/// that no other code can get at.
+bool State::hasUnusedRetain(const TermTable &Terms) const {
+  return any_of(Owned.Held, [&](const OwnedRef &H) {
+    return Terms[H.Handle].Is == Term::Retained && !H.WasCurrent &&
+           !H.Escaped && none_of(Store.Cells, [&](Cell C) {
+             return C.Value == H.Handle &&
+                    Terms[Terms.root(C.Address)].Is != Term::Local;
+           });
+  });
+}
+
+const Uncertainty *State::mayHaveContext(const TermTable &Terms,
+                                         const Uncertainty *InCallee) const {
+  const Uncertainty *Why = Past.Unknown.find(Aspect::Stack | Aspect::Current);
+  doubt(Why, InCallee);
+  // Had that call been there to set a context up, the retain would be needless.
+  if (Why && Why->Why == Uncertainty::Reason(Cause::OpaqueCall) &&
+      hasUnusedRetain(Terms))
+    return nullptr;
+  return Why;
 }
 
 TermId State::peek(size_t Depth, TermTable &Terms) const {
@@ -80,7 +154,7 @@ TermId State::peek(size_t Depth, TermTable &Terms) const {
     return Terms.context(Owned.Stack.rbegin()[Depth].Handle);
   Depth -= Owned.Stack.size();
   if (Owned.Base == NullTerm)
-    return Past.MayHaveContext ? UnknownTerm : NullTerm;
+    return mayHaveContext(Terms) ? UnknownTerm : NullTerm;
   if (Depth == 0)
     return Owned.Base;
   const Term &Base = Terms[Owned.Base];

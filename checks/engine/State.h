@@ -10,6 +10,11 @@
 
 namespace cudactx::engine {
 
+/// What the driver and the runtime both return once the process is exiting,
+/// and while work is still in flight.
+constexpr int64_t DeinitializedStatus = 4;
+constexpr int64_t NotReadyStatus = 600;
+
 /// A context or a resource that is gone.
 struct Invalidation {
   TermId Victim = UnknownTerm;
@@ -23,9 +28,9 @@ struct Invalidation {
   }
 };
 
-/// A path forks at an acquisition that can fail. Both halves carry this mark
-/// until they do different work; if instead they reach the next CUDA call
-/// together, nobody acted on the result, and the failed half is dropped.
+/// A path forks at an acquisition that can fail, and both halves carry this
+/// mark until they do different things. If they reach the next CUDA call
+/// together, the result was ignored, and the failed half is dropped.
 struct UncheckedResult {
   ChainId Call = NoChain;
   bool Failed = false;
@@ -35,12 +40,22 @@ struct UncheckedResult {
   }
 };
 
-/// How the path came here, for the notes of a finding.
+/// How the path came here, for the notes of a diagnostic.
 struct PathTrace {
-  /// The first call that failed.
+  /// The latest call that failed, and how many did.
   ChainId Failure = NoChain;
+  unsigned FailureCount = 0;
+  /// It has acquired something since that failure, and undone nothing after.
+  bool Recovered = false;
+  /// A pop, release or destroy that failed.
+  ChainId FailedCleanup = NoChain;
+  /// A call that found the driver shut down.
+  ChainId DriverGone = NoChain;
+  /// A probe that found no context.
+  ChainId FailedProbe = NoChain;
   /// The last branch that could have gone either way, before any Jump.
   const ir::Terminator *Branch = nullptr;
+  bool BranchTaken = false;
   /// The goto, break or continue taken since ownership last changed.
   const ir::Terminator *Jump = nullptr;
   const ir::Terminator *Return = nullptr;
@@ -48,24 +63,24 @@ struct PathTrace {
   ChainId Thrown = NoChain;
   /// Where the exception in flight, or the one last caught, was first thrown.
   ChainId Exception = NoChain;
-  bool BranchTaken = false;
+
+  /// \p Call may be NoChain.
+  void addFailure(ChainId Call, unsigned Count = 1) {
+    if (!Call || Call == Failure)
+      return;
+    Failure = Call;
+    FailureCount += Count;
+    Recovered = false;
+  }
 };
 
-/// What may have happened on some of the merged paths.
+/// What has happened on at least one of the merged paths.
 struct History {
-  /// Code out of sight ran, so a lack of references is no longer certain.
-  bool SawUnknownCall = false;
-  /// It ran outside the function's own pushes, so nor is an empty stack.
-  bool MayHaveContext = false;
-  /// An unresolved indirect call may have pushed or popped.
-  bool SawIndirectCall = false;
-  /// Code that makes CUDA calls could not be followed, so nothing is known of
-  /// what is left to undo.
-  bool LostTrack = false;
-  /// Code out of sight that may have cleaned up ran after the last CUDA work.
-  bool EndsInUnknownCall = false;
+  UncertaintySet Unknown;
   bool DidWork = false;
   bool RuntimeHoldsPrimary = false;
+  /// A test has shown that someone holds the primary context.
+  bool PrimaryIsActive = false;
   /// A push or a retain was undone by the function that made it.
   bool PoppedOwn = false;
   bool ReleasedOwn = false;
@@ -76,11 +91,8 @@ struct History {
   ChainId SymbolAccess = NoChain;
   ChainId KernelLaunch = NoChain;
 
-  void loseTrack() {
-    SawUnknownCall = MayHaveContext = SawIndirectCall = LostTrack = true;
-  }
-  /// Adds what a callee, or another path, may have done.
-  void include(const History &Other);
+  /// Adds what a callee, or another path, has done.
+  void include(const History &Other, Aspect Except = Aspect::None);
 };
 
 enum class Exit : uint8_t { Return, Throw, EndProcess };
@@ -92,29 +104,38 @@ struct State {
   std::vector<Invalidation> Invalidated;
   std::vector<TermId> Freed;
   llvm::SmallVector<UncheckedResult, 2> Unchecked;
-  /// The function's own acquisitions that the path has undone; see dutyIndex().
+  /// What the path has assumed of values that a merge had made imprecise.
+  llvm::SmallVector<Fact, 0> Guesses;
+  /// The acquisitions that it has undone, by Pairing::Index.
   llvm::SmallBitVector Undone;
+  /// The inputs that it has let escape, by their index in Summary::Escapes.
+  llvm::SmallBitVector EscapedInputs;
   History Past;
   PathTrace Trace;
 
   /// The status of the last CUDA call that failed.
   TermId FailedStatus = UnknownTerm;
-  /// The CUDA call whose failure at shutdown leads to Route.Thrown.
+  /// The CUDA call whose failure at shutdown leads to Trace.Thrown.
   ChainId Fatal = NoChain;
   /// A reset that other holders of the primary context have lived through.
   ChainId ResetUnderHolder = NoChain;
   /// A callee's pop or release that took the function's own entry or reference,
   /// and does not look meant to.
   ChainId ConsumingCall = NoChain;
-  /// What the function's result stands for, if it only relays a verdict.
+  /// The verdict that the function's constant result stands for, if any.
   TermId RelayedVerdict = UnknownTerm;
   Exit Leaves = Exit::Return;
   /// For an outcome: a caller would take it for a failure.
   bool LooksFailed = false;
 
-  /// Narrows a term, and notes any call that this shows to have failed. Returns
-  /// false if the path cannot happen.
-  bool assume(TermId T, Range Values, TermTable &Terms);
+  /// Narrows a term, and draws what follows from that for the calls that
+  /// produced it. Returns false if the path cannot happen.
+  bool assume(TermId T, Range Values, TermTable &Terms,
+              llvm::SmallVectorImpl<TermId> &Narrowed);
+  bool assume(TermId T, Range Values, TermTable &Terms) {
+    llvm::SmallVector<TermId, 4> Narrowed;
+    return assume(T, Values, Terms, Narrowed);
+  }
   Range rangeOf(TermId T, const TermTable &Terms) const {
     return Known.rangeOf(T, Terms);
   }
@@ -122,18 +143,38 @@ struct State {
   /// The context \p Depth below the top of the stack.
   TermId peek(size_t Depth, TermTable &Terms) const;
   TermId current(TermTable &Terms) const { return peek(0, Terms); }
+  /// Whether the code in sight has left no context current.
+  bool hasEmptyStack() const {
+    return Owned.Stack.empty() && Owned.Base == NullTerm;
+  }
+  /// Why a context may be current all the same, or null. \p InCallee is such a
+  /// reason from the function that is being called.
+  const Uncertainty *
+  mayHaveContext(const TermTable &Terms,
+                 const Uncertainty *InCallee = nullptr) const;
   bool areSame(TermId A, TermId B, TermTable &Terms) const;
   bool maySame(TermId A, TermId B, TermTable &Terms) const;
 
   OwnedRef *findRef(TermId Handle);
   const Invalidation *findInvalidation(TermId Victim) const;
+  /// Only the first use that one destroy, release or reset breaks is of
+  /// interest.
+  void forgetInvalidations(ChainId Cause) {
+    llvm::erase_if(Invalidated, [&](const Invalidation &Gone) {
+      return Gone.Cause == Cause;
+    });
+  }
   bool hasUndone(unsigned Index) const {
     return Index < Undone.size() && Undone[Index];
   }
+  /// The path has met code that makes CUDA calls and cannot be followed.
+  void loseTrack(const Uncertainty *Why);
 
 private:
-  void noteFailure(TermId Narrowed, const TermTable &Terms);
-  void takeBack(const Term &Status, const TermTable &Terms);
+  bool hasUnusedRetain(const TermTable &Terms) const;
+  bool deduce(TermId Narrowed, TermTable &Terms);
+  bool deduceFromStatus(TermId Status, TermTable &Terms);
+  void undoAssumedSuccess(const Term &Status, const TermTable &Terms);
 };
 
 /// Unlike std::vector, this moves the states when it grows.

@@ -28,7 +28,7 @@ TermId Substitution::map(TermId Id) {
       T.Origin = R.Chains.nest(C.Chain, T.Origin);
     T.Left = map(T.Left);
     T.Right = map(T.Right);
-    if (T.Is == Term::Resource || T.Is == Term::Bound)
+    if (T.Is == Term::Bound)
       T.Left = Terms.context(T.Left);
     Result = Terms.get(T);
   }
@@ -59,55 +59,49 @@ bool Substitution::mayBeCleared(const Fact &Condition) {
   return false;
 }
 
-bool Substitution::isUsersChoice(const State &Outcome) {
+/// Whether the cell that two outcomes differ in holds a count or a flag whose
+/// value nothing in sight decides.
+std::optional<Heuristic>
+Substitution::findUnknownState(TermId Address, const State &A, const State &B) {
+  if (!Address)
+    return std::nullopt;
+  if (Terms.isDecrementOf(A.Store.find(Address), Address) ||
+      Terms.isDecrementOf(B.Store.find(Address), Address))
+    return Heuristic::UnknownCount;
   const Scenario *Plan = R.E.scenario(R.Id);
-  if (!Plan || Plan->Destructor == ir::NoFunction ||
-      &R.E.summary(Plan->Destructor) != &Callee)
-    return false;
-  return any_of(Callee.Outcomes, [&](const State &Other) {
-    return Other.Owned.CallerEffects.size() >
-               Outcome.Owned.CallerEffects.size() &&
-           mayHold(Other.Known.List) &&
-           any_of(Outcome.Known.List, [&](const Fact &F) {
-             return Terms.isInput(F.Subject) &&
-                    !Other.rangeOf(F.Subject, Terms).overlaps(F.Values);
-           });
-  });
+  TermId Ours = map(Terms.unary(Term::Initial, Address));
+  if (Terms[Ours].Is == Term::Initial &&
+      (Terms.mentionsIdentity(Ours) || (Plan && Plan->isLoose())))
+    return Heuristic::UnknownFlag;
+  return std::nullopt;
 }
 
-bool Substitution::endsUnknownCount(const State &Outcome) {
-  auto IsUnknownCount = [&](const Fact &F) {
-    TermId Counter = Terms.addressTested(F.Subject);
-    if (!Counter)
-      return false;
-    TermId Count = Terms.unary(Term::Initial, Counter);
-    TermId Fewer = Terms.binary(ir::Operator::Add, Count, Terms.constant(-1));
-    return Terms.mentionsIdentity(map(Count)) &&
-           any_of(Callee.Outcomes, [&](const State &Other) {
-             return Other.Store.find(Counter) == Fewer &&
-                    Other.Owned.CallerEffects.size() <
-                        Outcome.Owned.CallerEffects.size() &&
-                    mayHold(Other.Known.List);
-           });
-  };
-  return any_of(Outcome.Owned.CallerEffects,
-                [](const CallerEffect &Effect) { return Effect.ends(); }) &&
-         any_of(Outcome.Known.List, IsUnknownCount);
-}
-
-bool Substitution::hangsOnUnsetFlag(const CallerEffect &Effect,
-                                    const State &S) {
-  auto IsUnset = [&](const Fact &F) {
-    TermId Flag = Terms.addressTested(F.Subject);
-    return Flag &&
-           (Terms.mentionsIdentity(Flag) || R.E.scenario(R.Id)->isLoose());
-  };
-  return R.E.scenario(R.Id) && Effect.ends() && any_of(S.Known.List, IsUnset) &&
-         any_of(Callee.Outcomes, [&](const State &Other) {
-           return Other.Leaves == Exit::Return &&
-                  !is_contained(Other.Owned.CallerEffects, Effect) &&
-                  mayHold(Other.Known.List);
-         });
+Substitution::Choice Substitution::findUnknownChoice(const State &Outcome) {
+  const Scenario *Plan = R.E.scenario(R.Id);
+  size_t Undoes = Outcome.Owned.CallerEffects.size();
+  Choice Unknown;
+  for (const State &Other : Callee.Outcomes) {
+    size_t OtherUndoes = Other.Owned.CallerEffects.size();
+    if (OtherUndoes == Undoes || Other.Leaves == Exit::EndProcess ||
+        !mayHold(Other.Known.List))
+      continue;
+    for (const Fact &F : Outcome.Known.List) {
+      if (!Terms.isInput(F.Subject) ||
+          Other.rangeOf(F.Subject, Terms).overlaps(F.Values))
+        continue;
+      std::optional<Heuristic> Why =
+          findUnknownState(Terms.addressTested(F.Subject), Outcome, Other);
+      // The object's user decides what a scenario leaves open.
+      if (OtherUndoes > Undoes &&
+          (Why || (Plan && Plan->Destructor == CalleeId)))
+        doubt(Unknown.OfObligations,
+              R.uncertainty(Why.value_or(Heuristic::UnknownFlag),
+                            Aspect::Subject));
+      else if (Why)
+        doubt(Unknown.OfEffects, R.uncertainty(*Why, Aspect::Subject));
+    }
+  }
+  return Unknown;
 }
 
 } // namespace cudactx::engine

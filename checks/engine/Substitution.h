@@ -12,8 +12,9 @@ class Substitution {
 public:
   Substitution(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
                const State &Before)
-      : R(R), Terms(R.Terms), C(C), Body(*R.E.Program[Callee]),
-        Callee(R.E.summary(Callee)), Before(Before) {}
+      : R(R), Terms(R.Terms), C(C), CalleeId(Callee),
+        Body(*R.E.Program[Callee]), Callee(R.E.summary(Callee)),
+        Before(Before) {}
 
   /// The caller's term for one of the callee's.
   TermId map(TermId Id);
@@ -23,26 +24,31 @@ public:
   }
 
   bool mayHold(llvm::ArrayRef<Fact> Conditions);
-  /// Whether unseen code that cleans up has had the object that the fact is of.
+  /// Whether an opaque clean-up function has had the object that the fact is
+  /// of.
   bool mayBeCleared(const Fact &Condition);
-  /// Whether the outcome is that of dropping the last of a count which nobody
-  /// knows, so that there is no telling if it can happen.
-  bool endsUnknownCount(const State &Outcome);
-  /// Whether a scenario's destructor undoes less here than it can, because of
-  /// something that the object's user decides.
-  bool isUsersChoice(const State &Outcome);
-  /// In a scenario, a flag that no constructor sets could be either way.
-  bool hangsOnUnsetFlag(const CallerEffect &Effect, const State &S);
+
+  /// What is unknown of the choice between an outcome and one that undoes more
+  /// or less than it does.
+  struct Choice {
+    const Uncertainty *OfObligations = nullptr;
+    const Uncertainty *OfEffects = nullptr;
+  };
+  Choice findUnknownChoice(const State &Outcome);
 
 protected:
   FunctionAnalysis &R;
   TermTable &Terms;
   const Call &C;
+  const ir::FunctionId CalleeId;
   const ir::Function &Body;
   const Summary &Callee;
   const State &Before;
 
 private:
+  std::optional<Heuristic> findUnknownState(TermId Address, const State &A,
+                                            const State &B);
+
   llvm::SmallDenseMap<TermId, TermId, 16> Mapped;
 };
 

@@ -8,9 +8,9 @@
 
 namespace cudactx::engine {
 
-/// A demand that a CUDA call makes, and that only a caller can judge. Demands
-/// are kept apart from the outcomes, each under its own conditions, so that
-/// paths which differ only in the work that they do can merge.
+/// Something that a CUDA call needs, and that only a caller can check. Each is
+/// kept apart from the outcomes, under its own conditions, so that paths which
+/// differ only in the work that they do can merge.
 struct Requirement {
   enum Kind : uint8_t {
     Current,     ///< The call runs in the context Subject.
@@ -26,8 +26,8 @@ struct Requirement {
   TermId Other = UnknownTerm;
   ChainId Cause = NoChain;
   ChainId Failure = NoChain;
-  /// Unseen code may have made a context current.
-  bool Excused = false;
+  /// Why a context may be current though the caller has none.
+  const Uncertainty *MayHaveContext = nullptr;
   /// The callee made the context current itself.
   bool BringsContext = false;
   /// A retain has come before, which revives a primary context.
@@ -40,15 +40,24 @@ struct Requirement {
 struct Summary {
   enum Status : uint8_t { Pending, Complete, GivenUp };
   Status Is = Pending;
+  /// Set if, and only if, it was given up on.
+  const Uncertainty *WhyGivenUp = nullptr;
 
   /// The final states: their facts are the conditions, and their memory and
-  /// ledgers the effects. The result is in the cell at ResultCell.
+  /// ownership the effects. The result is in the cell at ResultCell.
   States Outcomes;
   TermId ResultCell = UnknownTerm;
-  /// Some paths were not followed, so there may be calls that no outcome fits.
-  bool IsPartial = false;
+  /// A loop was left early, so there may be calls that no outcome fits.
+  const Uncertainty *CutLoop = nullptr;
+  /// The conditions and values of the outcomes that merging has made imprecise.
+  std::vector<TermId> Imprecise;
+  /// The addresses of stores that a limit has left out of the outcomes.
+  std::vector<TermId> DroppedStores;
+
   std::vector<Requirement> Requirements;
-  /// The inputs that it hands to code out of sight.
+  /// The subjects of the requirements that a limit has left out.
+  std::vector<TermId> DroppedRequirements;
+  /// The inputs that some path hands to code out of sight.
   std::vector<TermId> Escapes;
   /// The inputs that it calls. Where one is known, the body is interpreted in
   /// place of the summary.
@@ -61,20 +70,13 @@ struct Summary {
   /// The kinds of resource that it frees, as bits.
   uint32_t FreedKinds = 0;
 
-  struct Caller {
-    ir::FunctionId In;
-    const ir::Op *Call;
-  };
-  /// The calls in the source that were followed to it.
-  std::vector<Caller> Callers;
-
   bool frees(api::Resource Kind) const {
     return FreedKinds >> static_cast<unsigned>(Kind) & 1;
   }
-  bool hasEffect(CallerEffect::Kind Effect) const {
+  bool hasEffect(CallerEffect::Kind Is) const {
     for (const State &Outcome : Outcomes)
-      for (const CallerEffect &CallerEffects : Outcome.Owned.CallerEffects)
-        if (CallerEffects.Is == Effect)
+      for (const CallerEffect &Effect : Outcome.Owned.CallerEffects)
+        if (Effect.Is == Is)
           return true;
     return false;
   }

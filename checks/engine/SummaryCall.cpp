@@ -2,7 +2,6 @@
 
 #include "engine/Call.h"
 #include "engine/Driver.h"
-#include "engine/Limits.h"
 #include "engine/Requirements.h"
 #include "engine/Substitution.h"
 
@@ -16,12 +15,20 @@ public:
   using Substitution::Substitution;
 
   void checkRequirements(State &S);
+  /// Lets the inputs escape that do so in every outcome.
+  void applyCommonEscapes(State &S);
   void applyOutcomes(const State &S, States &Out);
 
 private:
+  bool escapesAlways(size_t Index) const;
+  void allowForDroppedRequirements(State &S);
+  TermId logImprecision();
+  void applyEscapes(const State &Outcome, State &S);
+  TermId mapResult(const State &Outcome, State &S);
   template <typename T> T mapObligation(T Owed);
   bool assumeConditions(const State &Outcome, State &S);
   void applyOwnership(const State &Outcome, State &S);
+  void applyTrace(const PathTrace &Theirs, State &S);
   void applyStores(const State &Outcome, State &S);
   void applyHistory(const State &Outcome, State &S);
   void finish(const State &Outcome, State &S);
@@ -39,19 +46,24 @@ void SummaryCall::checkRequirements(State &S) {
   R.spend(Callee.Requirements.size());
   for (const Requirement &Theirs : Callee.Requirements) {
     Requirement Ours{Theirs.Is, NoChain, map(Theirs.Subject)};
+    // The stack may be empty although unknown code has run.
+    if (!Ours.Subject &&
+        Theirs.Subject == Terms.numbered(Term::EntryStack, 0) &&
+        S.hasEmptyStack())
+      Ours.Subject = NullTerm;
     // A null handle is refused, so what was current stays so.
     bool IsRefused = Ours.Subject == NullTerm && Theirs.Subject != NullTerm &&
                      Terms[Theirs.Subject].Is != Term::EntryStack;
     if (!Ours.Subject || IsRefused || !mayHold(Theirs.Conditions) ||
-        (S.Past.SawUnknownCall && any_of(Theirs.Conditions, [&](const Fact &F) {
-           return mayBeCleared(F);
-         })))
+        (S.Past.Unknown.find(Aspect::References) &&
+         any_of(Theirs.Conditions,
+                [&](const Fact &F) { return mayBeCleared(F); })))
       continue;
     Ours.Call = mapChain(Theirs.Call);
     Ours.Other = map(Theirs.Other);
     Ours.Cause = mapChain(Theirs.Cause);
     Ours.Failure = mapChain(Theirs.Failure);
-    Ours.Excused = Theirs.Excused;
+    Ours.MayHaveContext = Theirs.MayHaveContext;
     Ours.AfterRetain = Theirs.AfterRetain;
     Ours.BringsContext = Terms[Theirs.Subject].Is != Term::EntryStack &&
                          Terms[Theirs.Subject].Is != Term::Bound;
@@ -62,27 +74,98 @@ void SummaryCall::checkRequirements(State &S) {
       Ours.After.push_back(map(Ended));
     checkRequirement(R, S, std::move(Ours));
   }
+  allowForDroppedRequirements(S);
 }
 
-bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
-  if (!S.Trace.Failure)
-    S.Trace.Failure = mapChain(Outcome.Trace.Failure);
-  if (const api::Semantics *Failed = R.Chains[Outcome.Trace.Failure].Api;
-      (Failed && isCleanup(Failed->Does)) || isUsersChoice(Outcome))
-    S.Owned.doubtAll();
-  return all_of(Outcome.Known.List, [&](const Fact &F) {
-    return S.assume(map(F.Subject), F.Values, Terms);
+/// Only the first call that a fault breaks is reported, and that may be one
+/// whose requirement the callee had no room for.
+void SummaryCall::allowForDroppedRequirements(State &S) {
+  for (TermId Theirs : Callee.DroppedRequirements) {
+    TermId Ours = Terms.context(map(Theirs));
+    if (Ours == NullTerm && S.hasEmptyStack())
+      S.Past.Unknown.add(R.reach(Limit::Requirements, Aspect::Current));
+    else if (const Invalidation *Gone = S.findInvalidation(Ours))
+      S.forgetInvalidations(Gone->Cause);
+    else if (Terms.isInput(Ours))
+      R.dropRequirement(Ours);
+  }
+}
+
+bool SummaryCall::escapesAlways(size_t Index) const {
+  return all_of(Callee.Outcomes, [&](const State &Outcome) {
+    return Outcome.EscapedInputs[Index];
   });
 }
 
-/// What the callee holds is new, so it cannot be what its outer effects undo;
+void SummaryCall::applyCommonEscapes(State &S) {
+  for (auto [Index, Input] : enumerate(Callee.Escapes))
+    if (escapesAlways(Index))
+      R.escape(S, map(Input));
+  for (TermId Input : Callee.Frees)
+    if (TermId Ours = map(Input); Terms.isInput(Ours))
+      addUnique(R.Result.Frees, Ours);
+}
+
+void SummaryCall::applyEscapes(const State &Outcome, State &S) {
+  for (unsigned Index : Outcome.EscapedInputs.set_bits())
+    if (!escapesAlways(Index))
+      R.escape(S, map(Callee.Escapes[Index]));
+}
+
+/// Carries the callee's merges over into the caller's log. If there are any,
+/// returns a term that stands for the choice of outcome.
+TermId SummaryCall::logImprecision() {
+  if (Callee.Imprecise.empty())
+    return UnknownTerm;
+  MergeLog::Entry Lost{{}, /*IsInexact=*/false, CalleeId};
+  TermId WhichOutcome = Terms.opaque(C.Chain, 0);
+  R.Merges.addFact(Lost, WhichOutcome);
+  for (TermId Theirs : Callee.Imprecise) {
+    TermId Ours = map(Theirs);
+    bool IsKnown = !R.Merges.sourcesOf(Ours).empty() ||
+                   !Before.rangeOf(Ours, Terms).isAll();
+    if (Terms[Ours].Is == Term::Constant || !Ours) {
+      Lost.IsInexact |= Terms.isInput(Theirs);
+      continue;
+    }
+    R.Merges.addFact(Lost, Ours);
+    if (IsKnown && Terms.isInput(Theirs))
+      R.Merges.noteTest(Ours);
+  }
+  R.Merges.commit(std::move(Lost));
+  return WhichOutcome;
+}
+
+bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
+  return all_of(Outcome.Known.List, [&](const Fact &F) {
+    return R.assume(S, map(F.Subject), F.Values);
+  });
+}
+
+void SummaryCall::applyTrace(const PathTrace &Theirs, State &S) {
+  for (ChainId PathTrace::*Call :
+       {&PathTrace::FailedCleanup, &PathTrace::DriverGone,
+        &PathTrace::FailedProbe})
+    if (Theirs.*Call)
+      S.Trace.*Call = mapChain(Theirs.*Call);
+  if (!Theirs.Failure)
+    return;
+  // The conditions of the outcome may have counted these failures already.
+  S.Trace.Failure = mapChain(Theirs.Failure);
+  S.Trace.FailureCount = Before.Trace.FailureCount + Theirs.FailureCount;
+  S.Trace.Recovered = Theirs.Recovered;
+}
+
+/// What the callee holds is new, so it cannot be what its effects undo;
 /// replaying it first keeps a count from touching zero on the way.
 void SummaryCall::applyOwnership(const State &Outcome, State &S) {
   Driver Cuda(R, S, Driver::Replay);
   if (Outcome.Past.DidWork)
     Cuda.noteWork();
-  if (Outcome.Past.LostTrack)
-    S.Owned.doubtAll();
+  if (const Uncertainty *Why = Outcome.Past.Unknown.find(Aspect::Ownership))
+    S.loseTrack(Why);
+  Choice Unknown = findUnknownChoice(Outcome);
+  S.Owned.doubtAll(Unknown.OfObligations);
   // A retain revives a context that was reset, however briefly it is held.
   if (Outcome.Past.ReleasedOwn)
     erase_if(S.Invalidated, [&](const Invalidation &D) {
@@ -97,9 +180,9 @@ void SummaryCall::applyOwnership(const State &Outcome, State &S) {
       Ours.Companion = map(Theirs.Companion);
       Ours.Overwritten = NoChain;
       Ours.Once |= C.Op.has(ir::Op::Once);
-      Cuda.acquire(Ours);
-      // Nor is it what an outer release undoes: the older references are.
-      if (Retains && !Outcome.Owned.CallerEffects.empty())
+      bool IsHeld = Cuda.acquire(Ours);
+      // Nor is it what one of its releases undoes: the older references are.
+      if (IsHeld && Retains && !Outcome.Owned.CallerEffects.empty())
         std::rotate(S.Owned.Held.begin(), S.Owned.Held.end() - 1,
                     S.Owned.Held.end());
     }
@@ -108,9 +191,8 @@ void SummaryCall::applyOwnership(const State &Outcome, State &S) {
   for (CallerEffect Effect : Outcome.Owned.CallerEffects) {
     Effect.Disputed &= Outcome.LooksFailed;
     // A callee that pops and then pushes swaps whatever is there.
-    Effect.Excused |=
-        hangsOnUnsetFlag(Effect, S) ||
-        (Effect.Is == CallerEffect::Pop && !Outcome.Owned.Stack.empty());
+    Effect.HasContextToPop |= !Outcome.Owned.Stack.empty();
+    doubt(Effect.Unsure, Unknown.OfEffects);
     Cuda.apply(map(Effect));
   }
   Acquire(/*Retains=*/false);
@@ -131,11 +213,18 @@ void SummaryCall::applyOwnership(const State &Outcome, State &S) {
 }
 
 void SummaryCall::applyStores(const State &Outcome, State &S) {
-  for (TermId Resource : Outcome.Freed) {
-    TermId Ours = map(Resource);
-    if (Terms[Ours].Is == Term::Resource ||
-        (Terms.isInput(Ours) && S.Freed.size() < limits::Escapes))
-      addUnique(S.Freed, Ours);
+  for (TermId Resource : Outcome.Freed)
+    R.noteFreed(S, map(Resource));
+  for (TermId Theirs : Callee.DroppedStores) {
+    TermId Address = map(Theirs);
+    if (Terms[S.Store.load(Address, Terms)].Is == Term::Initial) {
+      if (!Terms.mentionsIdentity(Address))
+        R.Result.DroppedStores.push_back(Address);
+      continue;
+    }
+    TermId Unknown = Terms.opaque(C.Chain, Address);
+    R.UnfollowedResults[Unknown] = R.reach(Limit::Cells);
+    S.Store.store(Address, Unknown);
   }
   // An object's address is older than those of its fields, so the cells come
   // outermost first; whole objects are replaced before single fields are set.
@@ -159,19 +248,37 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
   Theirs.SymbolAccess = mapChain(Theirs.SymbolAccess);
   Theirs.KernelLaunch = mapChain(Theirs.KernelLaunch);
   Theirs.PoppedOwn = Theirs.ReleasedOwn = Theirs.PushedNull = false;
-  Theirs.MayHaveContext &= Before.Owned.Stack.empty() ||
-                           Theirs.SawIndirectCall ||
-                           !Outcome.Owned.CallerEffects.empty();
+  // The callee's own doubts are on its obligations and effects by now.
+  Aspect Settled = Aspect::Subject;
+  if (!Before.Owned.Stack.empty() && Outcome.Owned.CallerEffects.empty())
+    Settled |= Aspect::Current;
   if (Terms[Before.current(Terms)].Is == Term::Created) {
     Theirs.RuntimeHoldsPrimary = false;
     Theirs.SymbolAccess = Theirs.KernelLaunch = NoChain;
   }
-  S.Past.include(Theirs);
+  S.Past.include(Theirs, Settled);
+}
+
+/// A helper that is given a status, and whose result comes from code with no
+/// body, is like such code itself.
+TermId SummaryCall::mapResult(const State &Outcome, State &S) {
+  TermId Result = map(Outcome.Store.find(Callee.ResultCell));
+  TermId Verdict = R.E.Graph.reachesCuda(CalleeId)
+                       ? UnknownTerm
+                       : verdictOf(C, Before, Terms);
+  if (!Verdict)
+    return Result;
+  if (C.Op.has(ir::Op::HasResultObject) &&
+      Terms[S.Store.find(Terms.findContents(C.Args.back()))].Is == Term::Opaque)
+    S.Store.store(Terms.findContents(C.Args.back()), Verdict);
+  return Terms[Result].Is == Term::Result && S.rangeOf(Result, Terms).isAll()
+             ? Verdict
+             : Result;
 }
 
 void SummaryCall::finish(const State &Outcome, State &S) {
   if (Outcome.Leaves == Exit::Return)
-    return C.setResult(R, S, map(Outcome.Store.find(Callee.ResultCell)));
+    return C.setResult(R, S, mapResult(Outcome, S));
   S.Fatal = mapChain(Outcome.Fatal);
   S.Trace.Exception = mapChain(Outcome.Trace.Exception);
   leave(R, S, Outcome.Leaves, mapChain(Outcome.Trace.Thrown));
@@ -181,7 +288,8 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
   bool HasResult = Body.Result != ir::Function::ResultKind::Void &&
                    Body.Result != ir::Function::ResultKind::Object;
   SmallVector<std::pair<size_t, bool>, 4> Returns;
-  for (const State &Outcome : Callee.Outcomes) {
+  TermId WhichOutcome = logImprecision();
+  for (auto [Index, Outcome] : enumerate(Callee.Outcomes)) {
     if (!mayHold(Outcome.Known.List) ||
         (Outcome.LooksFailed && C.Op.has(ir::Op::Succeeds)))
       continue;
@@ -189,14 +297,15 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
     State Next = S;
     if (!assumeConditions(Outcome, Next))
       continue;
+    if (WhichOutcome && Callee.Outcomes.size() > 1)
+      R.guess(Next, {WhichOutcome, Range::exactly(Index)});
     if (Outcome.Leaves != Exit::EndProcess) {
-      if (endsUnknownCount(Outcome))
-        Next.Owned.doubtAll();
-      else
-        applyOwnership(Outcome, Next);
+      applyEscapes(Outcome, Next);
+      applyOwnership(Outcome, Next);
       applyStores(Outcome, Next);
       applyHistory(Outcome, Next);
     }
+    applyTrace(Outcome.Trace, Next);
     if (!HasResult)
       for (UncheckedResult Theirs : Outcome.Unchecked)
         Next.Unchecked.push_back({mapChain(Theirs.Call), Theirs.Failed});
@@ -210,8 +319,10 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
         return Out[Return.first].current(Terms) != S.current(Terms);
       }))
     for (auto [Index, Failed] : Returns)
-      Out[Index].Past.MayHaveContext |= !Failed && Out[Index].Owned == S.Owned;
-  // A wrapper that can fail to acquire is an attempt like a CUDA call.
+      if (!Failed && Out[Index].Owned == S.Owned)
+        Out[Index].Past.Unknown.add(
+            R.uncertainty(Heuristic::CalleeMayBind, Aspect::Current));
+  // A wrapper that can fail to acquire forks the path as a CUDA call does.
   bool Acquires = any_of(Callee.Outcomes, [](const State &Outcome) {
     return !Outcome.Owned.Stack.empty() || !Outcome.Owned.Held.empty();
   });
@@ -227,18 +338,14 @@ void callSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
   const Summary &Theirs = R.E.summary(Callee);
   SummaryCall Applier(R, C, Callee, S);
   Applier.checkRequirements(S);
-  for (TermId Input : Theirs.Escapes)
-    R.escape(S, Applier.map(Input));
-  for (TermId Input : Theirs.Frees)
-    if (TermId Ours = Applier.map(Input); R.Terms.isInput(Ours))
-      addUnique(R.Result.Frees, Ours);
+  Applier.applyCommonEscapes(S);
   size_t Before = Out.size();
   Applier.applyOutcomes(S, Out);
-  if (Theirs.IsPartial && Out.size() == Before)
-    callOpaque(R, C,
-               R.E.Graph.reachesCuda(Callee) ? OpaqueCall::GivenUp
-                                             : OpaqueCall::Direct,
-               std::move(S), Out);
+  if (!Theirs.CutLoop || Out.size() != Before)
+    return;
+  if (R.E.Graph.reachesCuda(Callee))
+    return callUnfollowed(R, C, Theirs.CutLoop, std::move(S), Out);
+  callOpaque(R, C, OpaqueCallee::Direct, std::move(S), Out);
 }
 
 void spawnSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
@@ -246,7 +353,11 @@ void spawnSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
   State Thread = S;
   Thread.Owned.Stack.clear();
   Thread.Owned.Base = NullTerm;
-  Thread.Past.MayHaveContext = Thread.Past.PoppedOwn = false;
+  Thread.Past.Unknown.remove(Aspect::Stack | Aspect::Current);
+  Thread.Past.PoppedOwn = false;
+  // The thread may be given any of these.
+  for (OwnedRef &H : Thread.Owned.Held)
+    H.WasCurrent = true;
   erase_if(Thread.Owned.Held, [&](const OwnedRef &H) {
     return R.Terms[H.Handle].Is == Term::Created;
   });
@@ -262,7 +373,7 @@ bool suppliesCallback(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
     const Term &Target = R.Terms[Ours];
     Supplies |=
         Target.Is == Term::Function && R.E.Graph.reachesCuda(Target.Number);
-    if (R.Terms.isInput(Ours) && R.Result.Callbacks.size() < limits::Escapes)
+    if (R.Terms.isInput(Ours))
       addUnique(R.Result.Callbacks, Ours);
   }
   return Supplies;

@@ -1,13 +1,12 @@
 // Symbolic values: interning, simplification, and questions about addresses.
 
 #include "engine/Term.h"
-#include "engine/Limits.h"
 
 namespace cudactx::engine {
 
 using ir::Operator;
 
-TermTable::TermTable() {
+TermTable::TermTable(size_t MaxDepth) : MaxDepth(MaxDepth) {
   append({});
   intern({Term::Constant});
 }
@@ -22,8 +21,10 @@ TermId TermTable::append(const Node &New) {
 TermId TermTable::intern(const Term &T) {
   const Node &Left = node(T.Left), &Right = node(T.Right);
   uint16_t Depth = std::max(Left.Depth, Right.Depth) + 1;
-  if (Depth > limits::TermDepth && !T.Origin)
+  if (Depth > MaxDepth && !T.Origin) {
+    ++Overflows;
     return UnknownTerm;
+  }
 
   auto [It, IsNew] =
       Index.try_emplace({uint64_t{T.Origin} << 16 | T.Is << 8 | T.Detail,
@@ -79,6 +80,11 @@ TermId TermTable::get(const Term &T) {
     if (Left.Is == Term::Resource)
       return Left.Left;
     return isInput(T.Left) ? intern(T) : UnknownTerm;
+  case Term::Resource: {
+    Term Owned = T;
+    Owned.Left = owner(context(T.Left));
+    return intern(Owned);
+  }
   case Term::Borrowed:
     return T.Left == NullTerm ? NullTerm : intern(T);
   default:
@@ -248,6 +254,12 @@ TermId TermTable::addressTested(TermId Condition) const {
   if (T.Is == Term::Binary)
     return addressTested(T.Left);
   return T.Is == Term::Initial ? T.Left : UnknownTerm;
+}
+
+bool TermTable::isDecrementOf(TermId Value, TermId Address) const {
+  auto [Base, Offset] = splitOffset(Value);
+  return Offset == -1 && (*this)[Base].Is == Term::Initial &&
+         (*this)[Base].Left == Address;
 }
 
 ir::Symbol TermTable::holderOfValue(TermId Value) const {

@@ -4,6 +4,7 @@
 #define CUDACTX_ENGINE_TERM_H
 
 #include "engine/CallChain.h"
+#include "llvm/ADT/STLExtras.h"
 #include <memory>
 
 namespace cudactx::engine {
@@ -11,6 +12,12 @@ namespace cudactx::engine {
 using TermId = uint32_t;
 constexpr TermId UnknownTerm = 0;
 constexpr TermId NullTerm = 1;
+
+template <typename List, typename T>
+void addUnique(List &Items, const T &Item) {
+  if (!llvm::is_contained(Items, Item))
+    Items.push_back(Item);
+}
 
 struct Term {
   enum Kind : uint8_t {
@@ -36,9 +43,11 @@ struct Term {
     Opaque,
     Result, ///< Of a call with no body.
     /// Of a CUDA call. Detail is its api::Success and Number its Effect. One
-    /// that sets a context replaces Left with Right.
+    /// that sets a context replaces Left with Right; a probe is given the
+    /// context Right while Left is current.
     Status,
     Verdict, ///< What a helper with no body made of the status Left.
+    Active,  ///< Whether a primary context is active.
 
     // Contexts.
     Created, ///< On the device Left.
@@ -79,10 +88,12 @@ struct Term {
 
 class TermTable {
 public:
-  TermTable();
+  explicit TermTable(size_t MaxDepth);
 
   const Term &operator[](TermId T) const { return node(T).Value; }
   size_t size() const { return Size; }
+  /// How often a term has been too deep, and has become unknown.
+  size_t overflows() const { return Overflows; }
 
   /// Simplifies the term and returns its id. Comparisons come out as Equal and
   /// Less only, with any constant of an Equal or an Add on the right.
@@ -97,7 +108,7 @@ public:
               uint8_t Detail = 0) {
     return get({Is, Detail, Origin, Of});
   }
-  /// \p Salt tells the values of one event apart.
+  /// \p Salt tells the values of one call chain apart.
   TermId opaque(ChainId Origin, int64_t Salt) {
     return get({Term::Opaque, 0, Origin, UnknownTerm, UnknownTerm, Salt});
   }
@@ -131,6 +142,11 @@ public:
       Handle = (*this)[Handle].Left;
     return Handle;
   }
+  /// A green context is a view of the primary, which owns what is made in it.
+  TermId owner(TermId Context) {
+    const Term &T = (*this)[Context];
+    return T.Is == Term::Green ? unary(Term::Primary, T.Left) : Context;
+  }
   bool areDistinct(TermId A, TermId B) const;
 
   /// The whole object that an address lies in.
@@ -142,6 +158,8 @@ public:
   ir::Symbol holderOfValue(TermId Value) const;
   /// The address whose value on entry the condition is about, if any.
   TermId addressTested(TermId Condition) const;
+  /// Whether the value is one less than what the address held on entry.
+  bool isDecrementOf(TermId Value, TermId Address) const;
   /// The Contents field of the object, if anything has ever named it.
   TermId findContents(TermId Object) const { return node(Object).Contents; }
 
@@ -172,6 +190,8 @@ private:
 
   std::vector<std::unique_ptr<Node[]>> Pages;
   TermId Size = 0;
+  const size_t MaxDepth;
+  size_t Overflows = 0;
   llvm::DenseMap<std::tuple<uint64_t, uint64_t, uint64_t>, TermId> Index;
 };
 

@@ -1,8 +1,8 @@
-// Turns the remedy of each fault into edits, or into a note that says why not.
+// Turns the plan of each diagnostic into edits, or into a note that says why
+// not.
 
 #include "fix/Fix.h"
 #include "fix/Fixes.h"
-#include "llvm/ADT/Sequence.h"
 
 namespace cudactx::fix {
 namespace {
@@ -59,27 +59,29 @@ bool touch(const Edit &A, const Edit &B) {
 class FixGenerator {
 public:
   FixGenerator(rules::Report &Report, llvm::ArrayRef<const ir::Unit *> Units)
-      : Report(Report), Prog(Units), IsDone(Report.Diagnostics.size()),
-        Carriers(llvm::to_vector(llvm::seq(Report.Diagnostics.size()))) {
+      : Report(Report), Prog(Units), IsDone(Report.Diagnostics.size()) {
     for (const ir::Unit *Unit : Units)
       for (const std::string &Name : Unit->Spelling.TakenNames)
         Names.insert(Name);
   }
 
-  llvm::SmallVector<size_t> run() {
+  void run() {
     for (Diagnostic &Next : Report.Diagnostics)
       preferRemoval(Next);
-    // Where two fixes want the same text, the larger one has it.
-    for (bool Converts : {true, false})
-      for (auto [Number, Next] : llvm::enumerate(Report.Diagnostics))
-        if (!IsDone[Number] && Next.Plan.Is != FixPlan::None &&
-            (Next.Plan.Is == FixPlan::CreateToRetain) == Converts)
-          attach(Number);
-    return std::move(Carriers);
+    // Where two fixes want the same text, the first has it: one that is shown
+    // by default before one that is not, and then the larger.
+    for (bool IsSuperseded : {false, true})
+      for (bool Converts : {true, false})
+        for (auto [Number, Next] : llvm::enumerate(Report.Diagnostics))
+          if (!IsDone[Number] && Next.Plan.Is != FixPlan::None &&
+              Next.isSuperseded() == IsSuperseded &&
+              (Next.Plan.Is == FixPlan::CreateToRetain) == Converts)
+            attach(Number);
   }
 
 private:
-  /// A destroy of what the owner ends anyway should go, not become a release.
+  /// If the owner ends the context anyway, its destroy is removed rather than
+  /// turned into a release.
   void preferRemoval(Diagnostic &F) {
     if (F.Plan.Is != FixPlan::CreateToRetain &&
         F.Plan.Is != FixPlan::DestroyToRelease)
@@ -89,26 +91,30 @@ private:
         F.Plan = {FixPlan::RemoveCall, 0, Destroy};
   }
 
-  /// The remedies that one fix carries out. Their faults get no other.
+  /// The plans that the current fix carries out. Their diagnostics get no
+  /// other.
   std::vector<const FixPlan *>
   claim(llvm::function_ref<bool(const FixPlan &)> Belongs) {
     std::vector<const FixPlan *> Plans;
     for (auto [Number, Other] : llvm::enumerate(Report.Diagnostics))
-      if (Belongs(Other.Plan)) {
+      if (!IsDone[Number] && Belongs(Other.Plan)) {
         IsDone[Number] = true;
-        Carriers[Number] = Current;
+        if (Number != Current)
+          Other.FixedWith = Current;
         Plans.push_back(&Other.Plan);
       }
     return Plans;
   }
 
-  void makeEdits(const FixContext &J, const FixPlan &Plan, std::string &Title) {
+  void makeEdits(const FixContext &Ctx, const FixPlan &Plan,
+                 std::string &Title) {
     if (Plan.Is == FixPlan::CreateToRetain) {
-      std::vector<size_t> Lives = convertedWith(Report, Plan.Life);
+      std::vector<size_t> Lifetimes = convertedWith(Report, Plan.Lifetime);
       claim([&](const FixPlan &Other) {
-        return Other.Is == Plan.Is && llvm::is_contained(Lives, Other.Life);
+        return Other.Is == Plan.Is &&
+               llvm::is_contained(Lifetimes, Other.Lifetime);
       });
-      createToRetain(J, Lives);
+      createToRetain(Ctx, Lifetimes);
     } else if (isAboutExits(Plan)) {
       std::vector<const FixPlan *> Plans = claim([&](const FixPlan &Other) {
         return isAboutExits(Other) && Other.At.Function == Plan.At.Function;
@@ -116,7 +122,7 @@ private:
       if (llvm::any_of(Plans,
                        [&](auto *Other) { return Other->Is != Plan.Is; }))
         Title = "pop and release the context before each early exit";
-      undoBeforeExits(J, Plans);
+      undoBeforeExits(Ctx, Plans);
     } else {
       bool IsRelease = Plan.Is == FixPlan::DestroyToRelease;
       claim([&](const FixPlan &Other) {
@@ -128,7 +134,7 @@ private:
                    : Plan.Is == FixPlan::PushAfterRetain ? pushAfterRetain
                    : Plan.Is == FixPlan::NameGuard       ? nameGuard
                                                          : removeCall;
-      Make(J, Plan);
+      Make(Ctx, Plan);
     }
   }
 
@@ -146,17 +152,21 @@ private:
         llvm::append_range(All, Other.Shown.Repair.Edits);
       }
     llvm::append_range(All, New.Edits);
-    if (!normalize(All))
+    // A diagnostic that is normally hidden must not add to another's fix.
+    if (!normalize(All) ||
+        (!Neighbours.empty() && Report.Diagnostics[Current].isSuperseded()))
       return false;
 
     Neighbours.push_back(Current);
     Fix &Joined = Report.Diagnostics[Neighbours.front()].Shown.Repair;
     if (!Joined.Title.empty() && Joined.Title != New.Title)
       New.Title = Joined.Title + ", and " + New.Title;
-    for (size_t Other : Neighbours) {
-      Report.Diagnostics[Other].Shown.Repair = {};
-      std::replace(Carriers.begin(), Carriers.end(), Other, Neighbours.front());
-    }
+    for (auto [Number, Other] : llvm::enumerate(Report.Diagnostics))
+      if (Number != Neighbours.front() &&
+          llvm::is_contained(Neighbours, Other.FixedWith.value_or(Number))) {
+        Other.Shown.Repair = {};
+        Other.FixedWith = Neighbours.front();
+      }
     Joined = {std::move(New.Title), std::move(All)};
     return true;
   }
@@ -164,29 +174,30 @@ private:
   void attach(size_t Number) {
     Current = Number;
     Diagnostic &Target = Report.Diagnostics[Number];
-    Finding &Shown = Target.Shown;
+    const Finding &Shown = Target.Shown;
     FixDescription Words = describeFix(Target.Plan.Is);
     std::string Title = Words.Title;
     Editor Edits(Names);
     std::vector<Note> Notes;
     makeEdits({Prog, Report, Edits, Notes}, Target.Plan, Title);
     if (std::optional<std::vector<Edit>> Made = Edits.finish()) {
-      if (store({Title, std::move(*Made)}))
-        return llvm::append_range(Shown.Notes, Notes);
+      if (store({Title, std::move(*Made)})) {
+        Target.FixNotes = std::move(Notes);
+        return;
+      }
       Edits.refuse(Shown.At, "another fix changes the same code");
     }
     const Note &Why = *Edits.refusal();
-    Shown.Notes.push_back(
+    Target.FixNotes = {
         {Why.At.Line ? Why.At : Shown.At,
-         "no automatic fix: " + Why.Message + "; by hand, " + Words.ByHand});
+         "no automatic fix: " + Why.Message + "; by hand, " + Words.ByHand}};
   }
 
   rules::Report &Report;
   Program Prog;
   HelperNames Names;
   std::vector<bool> IsDone;
-  llvm::SmallVector<size_t> Carriers;
-  /// The fault whose fix is being made.
+  /// The diagnostic whose fix is being made.
   size_t Current = 0;
 };
 
@@ -198,11 +209,10 @@ bool hasFixPlans(const rules::Report &Report) {
   });
 }
 
-llvm::SmallVector<size_t> attachFixes(rules::Report &Report,
-                                      llvm::ArrayRef<const ir::Unit *> Units) {
-  if (!hasFixPlans(Report))
-    return llvm::to_vector(llvm::seq(Report.Diagnostics.size()));
-  return FixGenerator(Report, Units).run();
+void attachFixes(rules::Report &Report,
+                 llvm::ArrayRef<const ir::Unit *> Units) {
+  if (hasFixPlans(Report))
+    FixGenerator(Report, Units).run();
 }
 
 } // namespace cudactx::fix

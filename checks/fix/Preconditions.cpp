@@ -55,7 +55,7 @@ static bool mayBeDestroyedExternally(const Program &Prog,
 
 static bool leaks(const rules::Report &Report, const Place &Start) {
   return llvm::any_of(Report.Diagnostics, [&](const rules::Diagnostic &F) {
-    return F.Shown.Kind == Check::ContextLeak &&
+    return F.Shown.Kind == Check::ContextLeak && !F.isSuperseded() &&
            (F.Shown.At == Start ||
             llvm::any_of(F.Shown.Notes,
                          [&](const Note &N) { return N.At == Start; }));
@@ -65,7 +65,8 @@ static bool leaks(const rules::Report &Report, const Place &Start) {
 const rules::Diagnostic *findUnfixed(const rules::Report &Report, Check Kind,
                                      const Site &Near) {
   for (const rules::Diagnostic &F : Report.Diagnostics)
-    if (F.Shown.Kind == Kind && F.Plan.Is == rules::FixPlan::None &&
+    if (F.Shown.Kind == Kind && !F.isSuperseded() &&
+        F.Plan.Is == rules::FixPlan::None &&
         F.Shown.At.File == Near.place().File)
       return &F;
   return nullptr;
@@ -114,7 +115,7 @@ bool canBeRelease(const FixContext &Ctx, const ContextLifetime::End &End) {
   if (End.SeenDestroyed ||
       llvm::any_of(Ctx.Report.Diagnostics, [&](const rules::Diagnostic &Other) {
         return Other.Shown.Kind == Check::UseAfterDestroy &&
-               Other.Shown.At == End.Call.place();
+               !Other.isSuperseded() && Other.Shown.At == End.Call.place();
       }))
     return Ctx.Edits.refuse(End.Call,
                             "the context may be destroyed twice, and a second "

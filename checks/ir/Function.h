@@ -130,8 +130,7 @@ struct Op {
     /// not affect contexts unless Api is set. On an indirect call, an unknown
     /// target is assumed harmless, like a shared_ptr's deleter.
     System = 1 << 6,
-    /// The callee prints or formats: it is variadic, a stream operator, or is
-    /// given a string literal.
+    /// The callee only prints: it is like printf, or is a stream operator.
     Logs = 1 << 7,
     /// If the callee is opaque, assume that equal arguments give equal results.
     Repeatable = 1 << 8,
@@ -149,6 +148,8 @@ struct Op {
     Succeeds = 1 << 13,
     /// An exception from the callee terminates the process, as in a deleter.
     Terminates = 1 << 14,
+    /// The result is a truth value or a pointer.
+    ReturnsFlag = 1 << 15,
   };
   Kind Is = Assign;
   uint16_t Flags = 0;
@@ -253,7 +254,7 @@ struct Function {
   std::vector<Parameter> Parameters;
   uint32_t LocalCount = 0;
   bool HasThis = false;
-  /// Not a private or protected member.
+  /// Not a private or protected member, nor a method of such a class.
   bool IsPublic = true;
   /// Code in other units cannot name it.
   bool IsInternal = false;

@@ -23,9 +23,10 @@ constexpr StringLiteral OpKinds[] = {"assign", "zero",   "forget", "allocate",
                                      "free",   "escape", "throw",  "call",
                                      "spawn",  "atexit"};
 constexpr StringLiteral Flags[] = {
-    "this",     "result-object", "constructs", "destructs",  "discarded",
-    "noreturn", "system",        "logs",       "repeatable", "may-be-caught",
-    "may-fail", "zeroed",        "once",       "succeeds",   "terminates"};
+    "this",       "result-object", "constructs", "destructs",
+    "discarded",  "noreturn",      "system",     "logs",
+    "repeatable", "may-be-caught", "may-fail",   "zeroed",
+    "once",       "succeeds",      "terminates", "returns-flag"};
 constexpr StringLiteral Passings[] = {"number", "value",  "readonly",
                                       "scalar", "object", "moved"};
 constexpr StringLiteral Roles[] = {"function",         "main",
@@ -37,13 +38,14 @@ constexpr StringLiteral Roles[] = {"function",         "main",
 constexpr StringLiteral Results[] = {"void",    "bool",    "enumeration",
                                      "integer", "pointer", "object"};
 constexpr StringLiteral Effects[] = {
-    "none",       "init",         "create",        "destroy",
-    "retain",     "release",      "reset",         "push",
-    "pop",        "set-current",  "get-current",   "attach",
-    "detach",     "green-create", "green-destroy", "from-green",
-    "get-device", "configure",    "set-device",    "peer-access",
-    "make",       "free",         "record-event",  "launch",
-    "execute",    "access-symbol"};
+    "none",       "init",          "create",        "destroy",
+    "retain",     "release",       "reset",         "push",
+    "pop",        "set-current",   "get-current",   "attach",
+    "detach",     "green-create",  "green-destroy", "from-green",
+    "get-device", "configure",     "set-device",    "peer-access",
+    "make",       "free",          "record-event",  "launch",
+    "execute",    "access-symbol", "probe",         "poll",
+    "get-state",  "init-device",   "elapsed-time"};
 constexpr StringLiteral Resources[] = {"none",  "memory",         "stream",
                                        "event", "module",         "function",
                                        "plan",  "library-handle", "other"};

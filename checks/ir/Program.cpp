@@ -2,7 +2,7 @@
 
 #include "ir/Program.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -51,6 +51,7 @@ static std::optional<size_t> nearest(const Unit *From, const Range &Candidates,
 }
 
 Program::Program(ArrayRef<const Unit *> Units) : Units(Units) {
+  findExecutables();
   for (const Unit *U : Units) {
     for (const Function &F : U->Functions)
       addFunction(*U, F);
@@ -68,6 +69,34 @@ Program::Program(ArrayRef<const Unit *> Units) : Units(Units) {
   for (const Unit *U : Units)
     for (const Global &G : U->Globals)
       Globals.insert({globalKey(U, G.Id), {U, &G}});
+}
+
+/// A target with a main is an executable. Any other may be linked into several.
+void Program::findExecutables() {
+  StringMap<const Unit *> Executables;
+  for (const Unit *U : Units)
+    if (any_of(U->Functions, [](const Function &F) {
+          return F.Is == Function::Role::Main;
+        })) {
+      Mains[U] = {U};
+      for (const std::string &Target : U->Targets)
+        Executables[Target] = U;
+    }
+  auto IsExecutable = [&](StringRef Name) {
+    return Executables.contains(Name);
+  };
+  for (const Unit *U : Units)
+    if (!U->Targets.empty() && all_of(U->Targets, IsExecutable))
+      for (const std::string &Target : U->Targets)
+        Mains[U].push_back(Executables[Target]);
+}
+
+bool Program::mayBeLinked(const Unit *A, const Unit *B) const {
+  auto First = Mains.find(A), Second = Mains.find(B);
+  return First == Mains.end() || Second == Mains.end() ||
+         any_of(First->second, [&](const Unit *Main) {
+           return is_contained(Second->second, Main);
+         });
 }
 
 void Program::addFunction(const Unit &U, const Function &F) {

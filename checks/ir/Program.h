@@ -39,6 +39,8 @@ public:
     return Functions[F];
   }
   FunctionId findFunction(const Unit *From, Symbol Id) const;
+  /// False if the units are known to belong to different executables.
+  bool mayBeLinked(const Unit *A, const Unit *B) const;
   /// Adds a synthetic function, which has no symbol.
   FunctionId synthesize(const Unit *In, Function F);
 
@@ -64,10 +66,13 @@ private:
   void addFunction(const Unit &U, const Function &F);
   void addRecord(const Unit &U, const Record &R);
   void addBinding(const Unit &U, const Binding &B);
+  void findExecutables();
 
   std::vector<const Unit *> Units;
   std::vector<Defined<Function>> Functions;
   std::deque<Function> Synthesized;
+  /// For a unit of an executable, those units that define its main.
+  llvm::DenseMap<const Unit *, llvm::SmallVector<const Unit *, 1>> Mains;
   llvm::DenseMap<Symbol, llvm::SmallVector<FunctionId, 1>> Definitions;
   llvm::DenseMap<Symbol, llvm::SmallVector<Defined<Global>, 1>> Variables;
   llvm::MapVector<Symbol, Defined<Global>> Globals;

@@ -10,7 +10,7 @@
 
 namespace cudactx::ir {
 
-constexpr auto lastOf(Of<api::Effect>) { return api::Effect::AccessSymbol; }
+constexpr auto lastOf(Of<api::Effect>) { return api::Effect::ElapsedTime; }
 constexpr auto lastOf(Of<api::Need>) { return api::Need::RuntimeHolds; }
 constexpr auto lastOf(Of<api::Resource>) { return api::Resource::Other; }
 constexpr auto lastOf(Of<api::Success>) { return api::Success::Unknown; }
@@ -30,7 +30,7 @@ constexpr auto fieldsOf(Of<api::Semantics>) {
   using T = api::Semantics;
   return std::tuple(&T::Does, &T::Needs, &T::Kind, &T::SucceedsOn, &T::Handle,
                     &T::Device, &T::Stream, &T::Source, &T::Flags,
-                    &T::Parameters, &T::Library, &T::IsGuess);
+                    &T::Parameters, &T::Library, &T::IsGuess, &T::Context);
 }
 
 constexpr auto fieldsOf(Of<Location>) {

@@ -40,6 +40,8 @@ void UnitLowering::bindSlot(const ValueDecl *Slot) {
       continue;
     Binding.Slot = Names.mention(Slot);
     Binding.Table = Names.of(Source.Table);
+    if (Source.Row)
+      Binding.Table = deriveSymbol(Binding.Table, Twine(Source.Row));
     if (Binding.Api || Seen.insert({Binding.Target, Binding.Table}).second)
       Out.Bindings.push_back(Binding);
   }

@@ -3,7 +3,6 @@
 #include "lower/CallSite.h"
 #include "lower/Callees.h"
 #include "lower/Types.h"
-#include "clang/Basic/CharInfo.h"
 
 namespace cudactx::lower {
 
@@ -96,35 +95,29 @@ static Argument::Passing passingOfPointer(const Operand &Arg, bool IsApi) {
   return passingOfAddress(Target);
 }
 
-static Argument::Passing passingOfNumber(QualType T, const ASTContext &AST) {
+static Argument::Passing passingOfNumber(QualType T, bool IsApi,
+                                         const ASTContext &AST) {
   if (T->isNullPtrType() || isContext(T) ||
       resourceOf(T) != api::Resource::None)
     return Argument::Value;
-  bool MayBeAddress = T->isIntegerType() && !T->isEnumeralType() &&
-                      AST.getTypeSize(T) == AST.getTypeSize(AST.VoidPtrTy) &&
-                      !hasTypeName(T, [](StringRef Name) {
-                        return Name.ends_with("size_t") || Name == "size_type";
-                      });
-  return MayBeAddress ? Argument::Value : Argument::Number;
+  // Other code than CUDA's may take a handle that is cast to an integer.
+  bool MayBeHandle = !IsApi && T->isIntegerType() && !T->isEnumeralType() &&
+                     AST.getTypeSize(T) == AST.getTypeSize(AST.VoidPtrTy);
+  return MayBeHandle ? Argument::Value : Argument::Number;
 }
 
 static Argument::Passing passingOf(const Operand &Arg, const CallSite &Site,
                                    const ASTContext &AST) {
-  // A product loses the typedef of `count * sizeof(float)`.
-  if (const auto *Product = dyn_cast_or_null<BinaryOperator>(
-          Arg.Source ? Arg.Source->IgnoreParenImpCasts() : nullptr);
-      Product && Product->isMultiplicativeOp() && !Arg.IsAddress)
-    return Argument::Number;
+  bool IsApi = Site.Op.Api.has_value();
   if (!Arg.IsAddress)
-    return Arg.Type->isPointerType()
-               ? passingOfPointer(Arg, Site.Op.Api.has_value())
-               : passingOfNumber(Arg.Type, AST);
+    return Arg.Type->isPointerType() ? passingOfPointer(Arg, IsApi)
+                                     : passingOfNumber(Arg.Type, IsApi, AST);
   if (Arg.IsRValue)
     return isObject(Arg.Type) && Arg.isMoved() ? Argument::Moved
                                                : Argument::ReadOnly;
   Argument::Passing As = passingOfAddress(Arg.Type);
   // A template takes by reference what it only means to forward and keep.
-  if (As == Argument::Scalar && !Site.Op.Api && Site.Callee &&
+  if (As == Argument::Scalar && !IsApi && Site.Callee &&
       Site.Callee->getPrimaryTemplate())
     return Argument::Object;
   return As;
@@ -138,36 +131,33 @@ Argument describeArgument(const Operand &Arg, const CallSite &Site,
   const api::Semantics &Api = *Site.Op.Api;
   ptrdiff_t Position = &Arg - Site.Args.begin();
   if (Result.As == Argument::Value ||
-      llvm::is_contained({Api.Handle, Api.Device, Api.Stream, Api.Source},
-                         Position))
+      llvm::is_contained(
+          {Api.Handle, Api.Device, Api.Stream, Api.Source, Api.Context},
+          Position))
     Result.Text = textOf(Arg.Source, AST);
   return Result;
 }
 
 bool logs(const CallSite &Site) {
+  if (Site.Callee &&
+      (Site.is(OO_LessLess) || Site.Callee->hasAttr<FormatAttr>()))
+    return true;
   const auto *Prototype = dyn_cast_or_null<FunctionProtoType>(Site.Signature);
-  return (Prototype && Prototype->isVariadic()) ||
-         (Site.Callee && Site.is(OO_LessLess)) ||
-         llvm::any_of(Site.Args, [](const Operand &Arg) {
-           return Arg.Source && isa<StringLiteral, PredefinedExpr>(
-                                    Arg.Source->IgnoreParenCasts());
-         });
+  if (!Prototype || !Prototype->isVariadic())
+    return false;
+  // A string that does not format the other arguments may be a key for them.
+  return llvm::any_of(Site.Args, [&](const Operand &Arg) {
+    const auto *Text = dyn_cast_or_null<StringLiteral>(
+        Arg.Source ? Arg.Source->IgnoreParenCasts() : nullptr);
+    return Text &&
+           (&Arg == &Site.Args.back() || Text->getBytes().contains('%'));
+  });
 }
 
-bool isQuery(const FunctionDecl *F) {
+bool isPure(const FunctionDecl *F) {
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
-  if ((Method && Method->isConst()) || F->hasAttr<PureAttr>() ||
-      F->hasAttr<ConstAttr>())
-    return true;
-  QualType Result = F->getReturnType();
-  if (!Result->isPointerType() && !isBoolean(Result))
-    return false;
-  return llvm::any_of(std::array{"is", "has", "get", "use", "should", "can"},
-                      [Name = nameOf(F)](StringRef Verb) {
-                        StringRef Rest = Name;
-                        return Rest.consume_front_insensitive(Verb) &&
-                               (Rest.empty() || !isLowercase(Rest.front()));
-                      });
+  return (Method && Method->isConst()) || F->hasAttr<PureAttr>() ||
+         F->hasAttr<ConstAttr>();
 }
 
 } // namespace cudactx::lower

@@ -70,8 +70,8 @@ ir::Argument describeArgument(const Operand &Arg, const CallSite &Site,
                               const ASTContext &AST);
 /// Whether the callee prints or formats.
 bool logs(const CallSite &Site);
-/// Whether the callee looks like a getter or predicate with no side effects.
-bool isQuery(const FunctionDecl *F);
+/// Whether the callee is declared not to change anything.
+bool isPure(const FunctionDecl *F);
 
 } // namespace cudactx::lower
 

@@ -192,8 +192,10 @@ void FunctionLowering::describeCallee(CallSite &Site) {
     Call.Flags |= Op::NoReturn;
   if (!Unit.isFollowed(F))
     Call.Flags |= Op::System;
-  if (isQuery(F))
+  if (isPure(F))
     Call.Flags |= Op::Repeatable;
+  else if (F->getReturnType()->isPointerType() || isBoolean(F->getReturnType()))
+    Call.Flags |= Op::ReturnsFlag;
   if (F->hasAttr<ReturnsTwiceAttr>() || nameOf(F).ends_with("setjmp"))
     markBroken();
 }
@@ -211,7 +213,23 @@ void FunctionLowering::addUnwinding(CallSite &Site) {
     Call.Unwind = unwindTarget();
 }
 
+/// A launch may take its stream in a struct of settings.
+void FunctionLowering::extractStream(CallSite &Site) {
+  int Position = Site.Op.Api ? Site.Op.Api->Stream : api::NoArgument;
+  if (Position < 0 || static_cast<size_t>(Position) >= Site.Args.size())
+    return;
+  Operand &Arg = Site.Args[Position];
+  if (const RecordDecl *Settings = recordOf(Arg.Type->getPointeeType()))
+    for (const FieldDecl *Field : Settings->fields())
+      if (resourceOf(Field->getType()) == api::Resource::Stream) {
+        Arg = Operand::value(B.load(addressOfField(Arg.Id, Field)),
+                             Field->getType());
+        return;
+      }
+}
+
 ExprId FunctionLowering::emitCall(CallSite &Site) {
+  extractStream(Site);
   Op &Call = Site.Op;
   Call.Flags |= ExtraFlags | (logs(Site) ? Op::Logs : 0);
   if (Site.Callee)

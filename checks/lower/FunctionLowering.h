@@ -209,6 +209,7 @@ private:
   void lowerLaunch(const CUDAKernelCallExpr *E);
   /// Expands the callee's model if there is one, and else emits the call.
   ExprId perform(CallSite &Site);
+  void extractStream(CallSite &Site);
   ExprId emitCall(CallSite &Site);
   void describeCallee(CallSite &Site);
   void addUnwinding(CallSite &Site);

@@ -73,6 +73,10 @@ static bool hasThreadEntryType(const FunctionDecl *F) {
                      [](StringRef Name) { return Name == "DWORD"; });
 }
 
+static bool isPublic(const Decl *D) {
+  return D->getAccess() != AS_private && D->getAccess() != AS_protected;
+}
+
 static QualType pointeeOrSelf(QualType T) {
   return T->isPointerType() ? T->getPointeeType() : T.getNonReferenceType();
 }
@@ -84,7 +88,8 @@ void FunctionLowering::describe(const FunctionDecl *F) {
   Out.Is = roleOf(F);
   Out.Result = resultKindOf(F->getReturnType());
   Out.ResultRecord = Unit.requireRecord(pointeeOrSelf(F->getReturnType()));
-  Out.IsPublic = F->getAccess() != AS_private && F->getAccess() != AS_protected;
+  Out.IsPublic = isPublic(F) && (Out.Is != Role::Method ||
+                                 isPublic(cast<CXXMethodDecl>(F)->getParent()));
   Out.IsInternal = !F->isExternallyVisible() || isLambdaBody(F);
   Out.IsImplicit = F->isDefaulted() || (F->isImplicit() && !isLambdaBody(F));
   Out.IsNoexcept = isNoexcept(F);

@@ -42,6 +42,10 @@ ExprId FunctionLowering::compute(BinaryOperatorKind Kind, const Operand &Left,
   if (Left.Type->isUnsignedIntegerOrEnumerationType()) {
     if (Second == 0 && (Kind == BO_GT || Kind == BO_LE))
       return Kind == BO_GT ? B.isNonZero(Left.Id) : B.isZero(Left.Id);
+    if (Second == 1 && (Kind == BO_GE || Kind == BO_LT))
+      return Kind == BO_GE ? B.isNonZero(Left.Id) : B.isZero(Left.Id);
+    if (First == 0 && (Kind == BO_LT || Kind == BO_GE))
+      return Kind == BO_LT ? B.isNonZero(Right.Id) : B.isZero(Right.Id);
     bool DependsOnOrder = BinaryOperator::isRelationalOp(Kind) ||
                           Kind == BO_Div || Kind == BO_Rem || Kind == BO_Shr;
     if (DependsOnOrder && (First.value_or(0) < 0 || Second.value_or(0) < 0))
@@ -94,6 +98,13 @@ ExprId FunctionLowering::evaluateBinary(const BinaryOperator *E) {
     B.escape(Left.Id);
     return Unknown;
   }
+  // `flag == true` is the same condition as `flag`.
+  if (E->isEqualityOp())
+    for (auto [Flag, True] : {std::pair(Left, Right), std::pair(Right, Left)})
+      if (B.constantOf(True.Id) == 1 && Flag.Source &&
+          isBoolean(Flag.Source->IgnoreParenImpCasts()->getType()))
+        return E->getOpcode() == BO_EQ ? B.isNonZero(Flag.Id)
+                                       : B.isZero(Flag.Id);
   return compute(E->getOpcode(), Left, Right);
 }
 

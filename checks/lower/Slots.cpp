@@ -113,9 +113,10 @@ void Slots::visitList(const InitListExpr *List, const NamedDecl *Table) {
   bindAddresses(List->inits(), Table);
   const auto *Class = dyn_cast<CXXRecordDecl>(Record);
   unsigned Index = Class ? Class->getNumBases() : 0;
+  unsigned Row = RowCounts[{Table, Record}]++;
   for (const FieldDecl *Field : Record->fields())
     if (!Field->isUnnamedBitField() && Index < List->getNumInits())
-      bind(Field, List->getInit(Index++), Table);
+      bind(Field, List->getInit(Index++), Table, Row);
 }
 
 // As in `cuGetProcAddress("cuInit", (void **)&Init)` and `{"cuInit", &Init}`.
@@ -140,7 +141,7 @@ void Slots::bindAddresses(ArrayRef<const Expr *> Items,
 }
 
 void Slots::bind(const ValueDecl *Slot, const Expr *Value,
-                 const NamedDecl *Table) {
+                 const NamedDecl *Table, unsigned Row) {
   if (!Slot || !Value)
     return;
   bool IsPointer = mayHoldFunction(Slot->getType());
@@ -154,15 +155,15 @@ void Slots::bind(const ValueDecl *Slot, const Expr *Value,
     return;
   } else if (const auto *List = dyn_cast<InitListExpr>(Value)) {
     for (const Expr *Item : List->inits())
-      bind(Slot, Item, Table);
+      bind(Slot, Item, Table, Row);
   } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Value)) {
-    bind(Slot, Choice->getTrueExpr(), Table);
-    bind(Slot, Choice->getFalseExpr(), Table);
+    bind(Slot, Choice->getTrueExpr(), Table, Row);
+    bind(Slot, Choice->getFalseExpr(), Table, Row);
   } else if (const FunctionDecl *Lambda = convertedLambda(Value)) {
-    add(Slot, {Lambda, "", Table});
+    add(Slot, {Lambda, "", Table, Row});
   } else if (const ValueDecl *Named = slotOf(Value);
              Named && mayHoldFunction(Named->getType())) {
-    add(Slot, {Named, "", Table});
+    add(Slot, {Named, "", Table, Row});
   }
 }
 

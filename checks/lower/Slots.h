@@ -17,6 +17,8 @@ struct SlotSource {
   StringRef Name;
   /// The global whose initialiser, or the function whose body, does the store.
   const NamedDecl *Table = nullptr;
+  /// Tells the structs of an array apart.
+  unsigned Row = 0;
 };
 
 class Slots {
@@ -26,7 +28,8 @@ public:
 
   /// Takes the nodes of a body or an initialiser, in source order.
   void visit(const Stmt *S, const NamedDecl *Table);
-  void bind(const ValueDecl *Slot, const Expr *Value, const NamedDecl *Table);
+  void bind(const ValueDecl *Slot, const Expr *Value, const NamedDecl *Table,
+            unsigned Row = 0);
 
   ArrayRef<SlotSource> sourcesOf(const ValueDecl *Slot) const;
   const SourceMap &all() const { return Sources; }
@@ -37,6 +40,8 @@ private:
   void add(const ValueDecl *Slot, const SlotSource &Source);
 
   SourceMap Sources;
+  llvm::DenseMap<std::pair<const NamedDecl *, const RecordDecl *>, unsigned>
+      RowCounts;
 };
 
 /// The canonical variable, field or function that \p E names, through casts,

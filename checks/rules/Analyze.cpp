@@ -1,101 +1,90 @@
-// Runs the engine and the rules, and settles on one warning for each fault.
+// Runs the engine and the checks, and counts what they could not decide.
 
-#include "rules/CheckContext.h"
+#include "contracts/Contracts.h"
+#include "rules/Explain.h"
 #include <set>
 
 using namespace llvm;
-using namespace cudactx::engine;
 
 namespace cudactx::rules {
-
-static std::vector<Diagnostic> selectFaults(CheckContext &Q) {
-  // Of several tellings of a fault, the first without a failed call is kept.
-  std::vector<DiagnosticBuilder *> Wanted;
-  for (bool NeedsFailure : {false, true})
-    for (DiagnosticBuilder &D : Q.Builders) {
-      const Finding &Shown = D.Result.Shown;
-      auto Kind = static_cast<size_t>(Shown.Kind);
-      if (Shown.NeedsFailure == NeedsFailure && Shown.At.Line &&
-          Q.Opts.Enabled[Kind] &&
-          !(NeedsFailure && Q.Opts.IgnoreErrorPaths[Kind]))
-        Wanted.push_back(&D);
-    }
-
-  std::set<std::pair<Check, Place>> Warned, Taken;
-  std::set<std::pair<Check, const void *>> Roots;
-  for (const DiagnosticBuilder *D : Wanted)
-    Warned.emplace(D->Result.Shown.Kind, D->Result.Shown.At);
-  auto Yields = [&](const DiagnosticBuilder &D) {
-    if (D.YieldsToCallee)
-      for (ChainId Link = Q.Chains[D.Shown].Inner; Link;
-           Link = Q.Chains[Link].Inner)
-        if (Place At = Q.site(Link).place();
-            !(At == D.Result.Shown.At) &&
-            Warned.count({D.Result.Shown.Kind, At}))
-          return true;
-    return any_of(D.Rivals, [&](auto &Rival) { return Warned.count(Rival); });
-  };
-
-  std::vector<Diagnostic> Diagnostics;
-  for (DiagnosticBuilder *D : Wanted) {
-    const Finding &Shown = D->Result.Shown;
-    if (!Yields(*D) &&
-        (!D->Root || Roots.emplace(Shown.Kind, D->Root).second) &&
-        Taken.emplace(Shown.Kind, Shown.At).second)
-      Diagnostics.push_back(D->Result);
-  }
-  llvm::sort(Diagnostics, [](const Diagnostic &A, const Diagnostic &B) {
-    return std::tie(A.Shown.At, A.Shown.Kind) <
-           std::tie(B.Shown.At, B.Shown.Kind);
-  });
-  return Diagnostics;
-}
 
 static void countCalls(const Engine &E, ir::FunctionId F, Statistics &Stats) {
   ir::Defined<ir::Function> Body = E.Program[F];
   for (const ir::Block &B : Body->Blocks)
     for (const ir::Op &Op : B.Ops) {
       if (Op.Api)
-        Stats.ContextCalls += Op.Api->Does >= api::Effect::Create &&
-                              Op.Api->Does <= api::Effect::GreenDestroy &&
-                              Op.Api->Does != api::Effect::GetCurrent;
+        Stats.ContextCalls += Op.Api->changesOwnership();
       else if (Op.Is == ir::Op::Call && Op.Callee && !Op.has(ir::Op::System))
         Stats.MissingBodies +=
             E.Program.findFunction(Body.In, Op.Callee) == ir::NoFunction;
     }
 }
 
-static Statistics gatherStatistics(const CheckContext &Q) {
-  Statistics Stats;
-  for (ir::FunctionId F = 0; F < Q.E.Program.size(); ++F) {
-    ir::Defined<ir::Function> Body = Q.E.Program[F];
-    const char *Reason =
-        Body->IsBroken ? "it has an error, or code that cannot be followed"
-                       : Q.E.Seen.Incomplete.lookup(F);
-    if (Reason)
+static void countFunctions(const CheckContext &C, Statistics &Stats) {
+  const Engine &E = C.E;
+  for (ir::FunctionId F = 0; F < E.Program.size(); ++F) {
+    if (E.scenario(F))
+      continue;
+    const ir::Function &Body = *E.Program[F];
+    const Uncertainty *Why = E.summary(F).WhyGivenUp;
+    if (Body.IsBroken || (Why && E.Graph.reachesCuda(F)))
       Stats.GivenUp.push_back(
-          {Site{Body.In}.placeOf(Body->Loc),
-           "gave up on " + Q.functionName(F) + ": " + Reason});
-    if (Q.E.Graph.reachesCuda(F) && !Q.E.scenario(F)) {
-      Stats.FunctionsAnalyzed += Q.E.hasSummary(F);
-      countCalls(Q.E, F, Stats);
+          {C.place(F, Body.Loc),
+           "gave up on " + C.functionName(F) + ": " +
+               (Body.IsBroken
+                    ? "it has an error, or code that cannot be followed"
+                    : "it reached the " + describe(Why->Why))});
+    if (E.Graph.reachesCuda(F)) {
+      Stats.FunctionsAnalyzed += E.hasSummary(F);
+      countCalls(E, F, Stats);
     }
   }
-  Stats.EscapedHandles = count_if(
-      Q.Lives, [](const ContextLifetime &Life) { return Life.Escapes; });
-  return Stats;
+  for (const auto &[Key, Reached] : E.Results.LimitsReached) {
+    // A scenario has no place of its own.
+    const Scenario *Plan = E.scenario(Key.first);
+    ir::FunctionId F = Plan ? Plan->firstCall() : Key.first;
+    Stats.LimitsReached.push_back(
+        {C.place(F, E.Program[F]->Loc),
+         C.functionName(Key.first) + " reached the " + describe(Reached->Why)});
+  }
 }
 
-Report analyze(ArrayRef<const ir::Unit *> Units, const Options &Opts) {
-  Engine E(Units);
-  E.run();
-  CheckContext Q(E, Opts);
-  for (auto Rule : {traceLives, checkTeardown, checkDestroyRights, checkMixing,
-                    checkLeaks, checkReleases, checkStack, checkEmptyStacks,
-                    checkResources, checkShutdown})
-    Rule(Q);
-  Statistics Stats = gatherStatistics(Q);
-  return {selectFaults(Q), std::move(Q.Lives), std::move(Stats)};
+static void countUnreported(const CheckContext &C, const Selection &Chosen,
+                            Statistics &Stats) {
+  std::set<std::pair<Check, Place>> Counted;
+  for (const Diagnostic &D : Chosen.Diagnostics)
+    Counted.emplace(D.Shown.Kind, D.Shown.At);
+  auto Count = [&](Check By, const Place &At, bool IsGuess) {
+    if (Counted.emplace(By, At).second)
+      ++(IsGuess ? Stats.Guessed : Stats.Uncertain);
+  };
+  for (const auto &[D, Why] : Chosen.Withheld)
+    Count(D->check(), D->Result.Shown.At,
+          std::holds_alternative<Heuristic>(Why->Why));
+  for (const Dismissal &Passed : C.Dismissals)
+    if (Passed.Why.isGuess())
+      Count(Passed.By, C.site(C.outermost(Passed.Call)).place(),
+            /*IsGuess=*/true);
+}
+
+Report analyze(ArrayRef<const ir::Unit *> Units, const Settings &Options) {
+  Engine E(Units, Options.Max);
+  E.run(contracts::inferContract);
+  CheckContext C(E, Options);
+#define CHECK(Id, Name, Summary) C.run(Check::Id, check##Id);
+#include "support/Checks.def"
+  Selection Chosen = select(C);
+
+  Report Out;
+  countFunctions(C, Out.Stats);
+  countUnreported(C, Chosen, Out.Stats);
+  Out.Stats.EscapedHandles =
+      count_if(C.Contexts.All, std::mem_fn(&ContextLifetime::Escapes));
+  if (Options.Explain)
+    Out.Explanation = explain(C, Chosen, *Options.Explain);
+  Out.Diagnostics = std::move(Chosen.Diagnostics);
+  Out.Contexts = C.Contexts.All;
+  return Out;
 }
 
 std::vector<ir::Symbol> prune(MutableArrayRef<ir::Unit> Units) {
@@ -106,7 +95,7 @@ std::vector<ir::Symbol> prune(MutableArrayRef<ir::Unit> Units) {
   std::set<ir::Symbol> Reaching;
   {
     ir::Program Program(Linked);
-    CallGraph Graph(Program);
+    model::CallGraph Graph(Program, {});
     for (ir::FunctionId F : Graph.order()) {
       Needed.insert(Program[F]->Id);
       if (Graph.reachesCuda(F))

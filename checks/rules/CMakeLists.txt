@@ -1,16 +1,21 @@
+# Each row of Checks.def names one source file.
+set(registry ${PROJECT_SOURCE_DIR}/checks/support/Checks.def)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${registry})
+file(STRINGS ${registry} checks REGEX "^CHECK\\(")
+list(TRANSFORM checks REPLACE "^CHECK\\(([A-Za-z]+),.*" "checks/\\1Check.cpp")
+
 cudactx_library(cudactxRules
+  ${checks}
   Analyze.cpp
-  DestroyRights.cpp
   DiagnosticBuilder.cpp
-  EmptyStack.cpp
+  DiagnosticNames.cpp
+  Explain.cpp
+  Filter.cpp
+  LateUses.cpp
   Leaks.cpp
-  Lives.cpp
-  Mixing.cpp
+  Lifetimes.cpp
   Relations.cpp
-  Releases.cpp
-  Resources.cpp
-  Shutdown.cpp
-  Stack.cpp
-  Teardown.cpp
-  LINK cudactxEngine)
-target_precompile_headers(cudactxRules REUSE_FROM cudactxEngine)
+  Selection.cpp
+  Teardowns.cpp
+  LINK cudactxContracts)
+target_precompile_headers(cudactxRules REUSE_FROM cudactxModel)

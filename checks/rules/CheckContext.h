@@ -1,75 +1,82 @@
-// What the rules share while they go through the evidence, and the rules.
+// What a check is given: the engine's results, and a way to report.
 
 #ifndef CUDACTX_RULES_CHECKCONTEXT_H
 #define CUDACTX_RULES_CHECKCONTEXT_H
 
 #include "rules/DiagnosticBuilder.h"
-#include "rules/Relations.h"
+#include "rules/Lifetimes.h"
+#include "rules/Teardowns.h"
 
 namespace cudactx::rules {
 
-struct CheckContext : DiagnosticNames, Relations {
-  CheckContext(const engine::Engine &E, const Options &Opts)
-      : DiagnosticNames(E), Relations(E), E(E), Terms(E.Terms),
-        Chains(E.Chains), Opts(Opts) {}
+/// A call that a check has looked at and found nothing wrong with.
+struct Dismissal {
+  Check By;
+  ChainId Call;
+  Exemption Why;
+};
 
-  llvm::ArrayRef<engine::Issue> seen(engine::Issue::Kind Is) const {
-    return E.Seen.of(Is);
+/// No check sees what another has reported, so they can run in any order.
+class CheckContext : public DiagnosticNames {
+public:
+  CheckContext(const Engine &E, const Settings &Options)
+      : DiagnosticNames(E), Terms(E.Terms), Chains(E.Chains),
+        Entries(E.Entries), Options(Options), Related(E),
+        Contexts(*this, Related), Teardowns(findTeardowns(*this, Related)) {}
+
+  void run(Check Which, void (*Function)(CheckContext &)) {
+    Running = Which;
+    Function(*this);
   }
-  DiagnosticBuilder &warn(Check Kind, engine::ChainId Shown,
-                          const llvm::Twine &Message) {
-    return Builders.emplace_back(E, Kind, Shown, Message);
+
+  template <typename Kind> llvm::ArrayRef<Issue<Kind>> issues() const {
+    return E.Results.issues<Kind>();
   }
   /// Whether a caller undoes what the outermost call does, or supplies what it
   /// undoes.
-  bool isPairedByCaller(engine::ChainId Chain) const {
-    return E.Seen.PairedByCaller.contains(Chains[outermost(Chain)].Op);
+  bool isPairedByCaller(ChainId Chain) const {
+    return E.Results.PairedByCaller.contains(Chains[outermost(Chain)].Op);
   }
-  /// The index in Lives of the context that the event creates or retains.
-  std::optional<size_t> lifeOf(engine::ChainId Start) const {
-    auto It = LifeIndex.find(Chains.site(Start));
-    return It == LifeIndex.end() ? std::nullopt : std::optional(It->second);
-  }
-  void offerRetain(DiagnosticBuilder &D, engine::ChainId Create) const {
-    if (std::optional<size_t> Life = lifeOf(Create))
-      D.Result.Plan = {FixPlan::CreateToRetain, *Life, site(written(Create))};
+  /// Whether a caller does its own work in the context that the outermost call
+  /// makes current.
+  bool isReliedOn(ChainId Chain) const {
+    return E.Results.ReliedOn.contains(Chains[outermost(Chain)].Op);
   }
 
-  const engine::Engine &E;
-  const engine::TermTable &Terms;
-  const engine::CallChainTable &Chains;
-  const Options &Opts;
+  /// Starts a diagnostic at the link \p At, for something seen on \p Path.
+  DiagnosticBuilder &warn(const Witness &Path, ChainId At,
+                          const llvm::Twine &Message) {
+    return Builders.emplace_back(E, Running, Path, At, Message);
+  }
+  /// Returns whether there is an exemption, which --explain then gives.
+  bool dismiss(ChainId Call, Exemption Why) {
+    if (Why)
+      Dismissals.push_back({Running, Call, Why});
+    return static_cast<bool>(Why);
+  }
+  /// Offers to retain the primary context in place of the create.
+  void offerRetain(DiagnosticBuilder &D, ChainId Create) const {
+    if (std::optional<size_t> Index = Contexts.indexOf(Create))
+      D.Result.Plan = {FixPlan::CreateToRetain, *Index, site(written(Create))};
+  }
+
+  const TermTable &Terms;
+  const CallChainTable &Chains;
+  const model::EntryModel &Entries;
+  const Settings &Options;
+  const Relations Related;
+  const Lifetimes Contexts;
+  const std::vector<Teardown> Teardowns;
 
   std::deque<DiagnosticBuilder> Builders;
-  std::vector<ContextLifetime> Lives;
-  /// The call that starts each of Lives.
-  std::vector<engine::ChainId> Starts;
-  llvm::DenseMap<const ir::Op *, size_t> LifeIndex;
-  /// For a create, the destroy that ends its context along with an object that
-  /// should not take it along.
-  llvm::DenseMap<const ir::Op *, engine::ChainId> DiesWithObject;
+  std::vector<Dismissal> Dismissals;
+
+private:
+  Check Running = {};
 };
 
-/// Fills in Lives. The rules below need them, and run in this order.
-void traceLives(CheckContext &Q);
-/// destroy-in-destructor.
-void checkTeardown(CheckContext &Q);
-/// destroy-unowned.
-void checkDestroyRights(CheckContext &Q);
-/// runtime-mixing and requires-primary.
-void checkMixing(CheckContext &Q);
-/// retain-release and context-leak.
-void checkLeaks(CheckContext &Q);
-/// The other half of retain-release.
-void checkReleases(CheckContext &Q);
-/// push-pop.
-void checkStack(CheckContext &Q);
-/// no-current-context.
-void checkEmptyStacks(CheckContext &Q);
-/// use-after-destroy, cross-context and device-reset.
-void checkResources(CheckContext &Q);
-/// static-destructor.
-void checkShutdown(CheckContext &Q);
+#define CHECK(Id, Name, Summary) void check##Id(CheckContext &C);
+#include "support/Checks.def"
 
 } // namespace cudactx::rules
 

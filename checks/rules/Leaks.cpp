@@ -1,258 +1,353 @@
-// retain-release and context-leak: references and contexts that are never given
-// back.
+// References and contexts that are never given back.
 
-#include "engine/Names.h"
-#include "rules/CheckContext.h"
+#include "rules/Leaks.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
-using namespace cudactx::engine;
 
 namespace cudactx::rules {
 
 using Role = ir::Function::Role;
 
 namespace {
-class LeakRule {
+class LeakChecker {
 public:
-  explicit LeakRule(CheckContext &Q) : Q(Q), Terms(Q.Terms) {}
-  void check();
+  LeakChecker(CheckContext &C, bool IsCreated)
+      : C(C), Terms(C.Terms), IsCreated(IsCreated),
+        Undone(IsCreated ? "destroyed" : "released") {}
+
+  void check(const Issue<LostRef> &Lost);
+  void check(const Issue<LeftHeld> &Left);
 
 private:
-  bool isCreated(const Issue &Seen) const {
-    return Terms[Seen.Subject].Is == Term::Created;
+  bool canUndo(const Summary &S) const {
+    return IsCreated ? S.hasEffect(CallerEffect::Destroy) ||
+                           S.hasEffect(CallerEffect::Detach)
+                     : S.hasEffect(CallerEffect::Release);
   }
-  bool canUndo(const Summary &S, const Issue &Leak) const {
-    return S.hasEffect(isCreated(Leak) ? CallerEffect::Destroy
-                                       : CallerEffect::Release) ||
-           (isCreated(Leak) && S.hasEffect(CallerEffect::Detach));
+  bool hasTwin(ir::FunctionId F) const {
+    return C.Related.hasTwin(F, [&](const Summary &S) { return canUndo(S); });
   }
-  DiagnosticBuilder &warnLeak(const Issue &Leak, const Twine &When);
-  bool goesWithResult(const Issue &Leak) const;
-  void reportLost(const Issue &Lost);
-  void checkObjectLeak(const Issue &Left, const Scenario &Plan);
-  void checkStructLeak(const Issue &Left);
-  void checkLeft(const Issue &Left);
+  bool isKeptInGlobal(const Leak &Found) const {
+    return C.E.Results.KeptInGlobal.contains(C.Chains.site(Found.Start));
+  }
+  std::string subject(ChainId Start) const;
+  StringRef eachCall() const {
+    return IsCreated ? "created again by each call, and none of those contexts is destroyed"
+                     : "retained again by each call, and those references are not all released";
+  }
+  void warnRepeated(const Leak &Found, const Witness &Path, Aspect Premises);
+  DiagnosticBuilder &warn(const Leak &Found, const Witness &Path,
+                          const Twine &What);
+  bool isOwnedByResult(const Leak &Found, const Witness &Path) const;
+  Exemption exemptSecondCall(const Scenario &Plan) const;
+  Exemption exempt(const Issue<LostRef> &Lost) const;
+  Exemption exemptObject(const Issue<LeftHeld> &Left,
+                         const Scenario &Plan) const;
+  Exemption exemptDropped(const Issue<LeftHeld> &Left) const;
+  void checkObject(const Issue<LeftHeld> &Left, const Scenario &Plan);
+  void checkCompanion(const Issue<LeftHeld> &Left);
+  bool isFreeFunction(ir::FunctionId F, ir::FunctionId SetUp) const;
+  void checkStruct(const Issue<LeftHeld> &Left);
 
-  CheckContext &Q;
+  CheckContext &C;
   const TermTable &Terms;
+  const bool IsCreated;
+  const std::string Undone;
 };
 } // namespace
 
-DiagnosticBuilder &LeakRule::warnLeak(const Issue &Leak, const Twine &When) {
-  ChainId Call = Q.outermost(Leak.At);
+std::string LeakChecker::subject(ChainId Start) const {
+  return IsCreated ? C.named("context", Start) + " created here is "
+                   : C.named("primary context", Start) + " retained here is ";
+}
+
+DiagnosticBuilder &LeakChecker::warn(const Leak &Found, const Witness &Path,
+                                     const Twine &What) {
+  ChainId Call = C.outermost(Found.Start), Written = C.written(Call);
   DiagnosticBuilder &D =
-      isCreated(Leak)
-          ? Q.warn(Check::ContextLeak, Call,
-                   Q.named("context", Leak.At) + " created here is " + When)
-          : Q.warn(Check::RetainRelease, Call,
-                   Q.named("primary context", Leak.At) + " retained here is " +
-                       When);
-  if (Call != Q.written(Call))
-    D.note(Q.written(Call), Q.callName(Call) + " is called here");
-  D.YieldsToCallee = true;
-  if (Leak.has(Issue::Repeated))
-    D.Root = Q.Chains.site(Leak.At);
+      C.warn(Path, Call, subject(Found.Start) + What).yieldsToCallee();
+  if (Call != Written)
+    D.note(Written, C.callName(Call) + " is called here");
   // The callee's exit that skips the pop is the one that skips the destroy.
-  if (isCreated(Leak) && Leak.Trace.Failure &&
-      Q.Chains[Q.written(Call)].In != Leak.In)
-    D.yieldsTo(Check::PushPop, Q.written(Call));
+  if (IsCreated && Path.Trace.Failure && C.Chains[Written].In != Path.In)
+    D.yieldsTo(Check::PushPop, Written);
   return D;
 }
 
+void LeakChecker::warnRepeated(const Leak &Found, const Witness &Path,
+                               Aspect Premises) {
+  warn(Found, Path, eachCall())
+      .assuming(Premises)
+      .causedBy(C.Chains.site(Found.Start))
+      .noteFailure()
+      .orInHelper(subject(Found.Start) + eachCall());
+}
+
 /// A reference needs no handle, so a result that can release may have it.
-bool LeakRule::goesWithResult(const Issue &Leak) const {
-  return !isCreated(Leak) && !Leak.Trace.Thrown && !Leak.Trace.Failure &&
-         !Leak.Cause &&
-         Q.anyOf(Q.members(Q.E.Program[Leak.In]->ResultRecord),
-                 [&](const Summary &S) { return canUndo(S, Leak); });
+bool LeakChecker::isOwnedByResult(const Leak &Found,
+                                  const Witness &Path) const {
+  return !IsCreated && !Path.Trace.Thrown && !Path.Trace.Failure &&
+         !Found.Undo &&
+         C.Related.anyOf(C.Related.members(C.E.Program[Path.In]->ResultRecord),
+                         [&](const Summary &S) { return canUndo(S); });
 }
 
-void LeakRule::reportLost(const Issue &Lost) {
-  const Scenario *Plan = Q.E.scenario(Lost.In);
-  const char *Undone = isCreated(Lost) ? "destroyed" : "released";
-  // Calling an initialiser twice is the caller's mistake, and calling another
-  // method twice is not; nor is it where the method tries to allow for that.
-  if (Plan && (Plan->Is == Scenario::Repeat || Plan->Is == Scenario::Method) &&
-      (Lost.has(Issue::Repeated) || Lost.Other) &&
-      soundsLikeSetUp(Q.E.Program[Plan->Middle]->Name) &&
-      !canUndo(Q.E.summary(Plan->Middle), Lost))
-    return;
-  if (Lost.has(Issue::Repeated)) {
-    // A method that gives back one reference pairs with each call of this one.
-    if (Plan && Plan->Middle != ir::NoFunction &&
-        any_of(Q.members(Plan->Record), [&](ir::FunctionId F) {
-          return F != Plan->Middle && Q.isRoot(F) &&
-                 Q.E.Program[F]->Is == Role::Method &&
-                 canUndo(Q.E.summary(F), Lost);
-        }))
-      return;
-    warnLeak(Lost, "retained again by each call, and those references are not "
-                   "all released")
-        .dependsOn(Lost.Trace.Failure);
-  } else if (isCreated(Lost) && Lost.Other) {
-    warnLeak(Lost, "never destroyed, as its last handle is overwritten")
-        .dependsOn(Lost.Trace.Failure)
-        .noteCallers(Lost.Other, Q.Chains[Lost.Other].Leaf)
-        .note(Q.Chains[Lost.Other].Leaf, "the handle is overwritten here");
-  } else if ((!Plan || Plan->Is != Scenario::Repeat) && !goesWithResult(Lost)) {
-    DiagnosticBuilder &D =
-        warnLeak(Lost, Twine("not ") + Undone + " " + Q.whenLeaving(Lost));
-    D.notePath(Lost).noteExit(
-        Lost, Lost.Trace.Thrown && Q.E.Program[Lost.In]->isConstructor()
-                  ? "before the object is complete, so no destructor runs"
-              : isCreated(Lost) ? "with the handle lost"
-                                : "without the release");
-    if (Lost.Cause)
-      D.note(Q.outermost(Lost.Cause),
-             Twine("on other paths it is ") + Undone + " here");
-    if (!isCreated(Lost) && Lost.Cause && !Lost.Exits.empty()) {
-      D.fixWith(FixPlan::ReleaseBeforeExits, Lost.At, Lost.Cause);
-      D.Result.Plan.Exits = Lost.Exits;
-    }
-  }
+/// A method acquires again while the object still holds the earlier one.
+Exemption LeakChecker::exemptSecondCall(const Scenario &Plan) const {
+  // It tries to allow for a second call, so it expects one.
+  bool ExpectsSecondCall = canUndo(C.E.summary(Plan.Middle));
+  if (!ExpectsSecondCall &&
+      matchesName(Heuristic::SetUpName, C.E.Program[Plan.Middle]->Name))
+    return Heuristic::SetUpName;
+  if ((!IsCreated || !ExpectsSecondCall) &&
+      any_of(C.Related.members(Plan.Record), [&](ir::FunctionId F) {
+        return F != Plan.Middle && C.Entries.isRoot(F) &&
+               C.E.Program[F]->Is == Role::Method && canUndo(C.E.summary(F));
+      }))
+    return Heuristic::WrapperPair;
+  return {};
 }
 
-void LeakRule::checkObjectLeak(const Issue &Left, const Scenario &Plan) {
-  if (Plan.Is == Scenario::Repeat || Left.has(Issue::Kept) ||
-      Left.has(Issue::Excused) || Left.Trace.Failure)
+Exemption LeakChecker::exempt(const Issue<LostRef> &Lost) const {
+  const Scenario *Plan = C.E.scenario(Lost.In);
+  bool IsReplaced = Lost.IsRepeated || Lost.Overwrite;
+  if (Plan && IsReplaced &&
+      (Plan->Is == Scenario::Repeat || Plan->Is == Scenario::Method))
+    if (Exemption Why = exemptSecondCall(*Plan))
+      return Why;
+  if (Lost.IsLatent && C.isPairedByCaller(Lost.Start))
+    return "the result tells the caller whether it is held, and a caller gives "
+           "it back";
+  if (Lost.IsLatent && hasTwin(Lost.In))
+    return Heuristic::WrapperPair;
+  if (!Lost.IsRepeated && isOwnedByResult(Lost, Lost))
+    return Heuristic::OwnedByResult;
+  return {};
+}
+
+void LeakChecker::check(const Issue<LostRef> &Lost) {
+  const Scenario *Plan = C.E.scenario(Lost.In);
+  bool IsOverwritten = IsCreated && Lost.Overwrite;
+  if ((Plan && Plan->Is == Scenario::Repeat && !Lost.IsRepeated &&
+       !IsOverwritten) ||
+      C.dismiss(Lost.Start, exempt(Lost)))
     return;
-  bool DestructorUndoes = Plan.Destructor != ir::NoFunction &&
-                          canUndo(Q.E.summary(Plan.Destructor), Left);
-  bool MethodUndoes = any_of(Q.members(Plan.Record), [&](ir::FunctionId F) {
-    Role Is = Q.E.Program[F]->Is;
-    return F != Plan.Destructor && (Is == Role::Method || Is == Role::Free) &&
-           (!DestructorUndoes || Q.isRoot(F)) && canUndo(Q.E.summary(F), Left);
-  });
-  if (MethodUndoes && (!DestructorUndoes || Plan.Is == Scenario::Method))
+  Aspect Premises = Plan || Lost.IsLatent ? Aspect::Callers : Aspect::None;
+  if (Lost.IsRepeated)
+    return warnRepeated(Lost, Lost, Premises);
+  if (IsOverwritten) {
+    ChainId Store = C.Chains[Lost.Overwrite].Leaf;
+    warn(Lost, Lost, "never destroyed, as its last handle is overwritten")
+        .assuming(Premises)
+        .noteFailure()
+        .noteCallers(Lost.Overwrite, Store)
+        .note(Store, "the handle is overwritten here");
     return;
-  if (!DestructorUndoes) {
-    // Nothing in the type gives it back, so it must be that nothing else does.
-    std::optional<size_t> Life = Q.lifeOf(Left.At);
-    if (!Life || !Q.Lives[*Life].Ends.empty())
-      return;
-    if (!Q.seesAllMembers(Plan.Record) || Q.livesForTheProcess(Plan) ||
-        (Left.has(Issue::Once) && Plan.Is == Scenario::Lifetime) ||
-        Q.E.Seen.KeptInGlobal.contains(Q.Chains.site(Left.At)) ||
-        (Plan.Destructor == ir::NoFunction &&
-         Q.hasField(Plan.Record, [](const ir::Field &Field) {
-           return Field.IsContext && Field.IsPublic;
-         })))
-      return;
   }
-  const char *Undone = isCreated(Left) ? "destroyed" : "released";
   DiagnosticBuilder &D =
-      warnLeak(Left, Twine("not ") + Undone + " " + Q.whenLeaving(Left));
+      warn(Lost, Lost, "not " + Undone + " " + C.whenLeaving(Lost))
+          .assuming(Premises)
+          .notePath();
+  if (Lost.Trace.Thrown && C.E.Program[Lost.In]->isConstructor())
+    D.noteExit("before the object is complete, so no destructor runs");
+  else
+    D.noteExit(IsCreated ? "with the handle lost" : "without the release");
+  if (!Lost.Undo)
+    return;
+  D.note(C.outermost(Lost.Undo), "on other paths it is " + Undone + " here");
+  if (!IsCreated && !Lost.Exits.empty())
+    D.fixWith(FixPlan::ReleaseBeforeExits, Lost.Start, Lost.Undo)
+        .Result.Plan.Exits = Lost.Exits;
+}
+
+Exemption LeakChecker::exemptObject(const Issue<LeftHeld> &Left,
+                                    const Scenario &Plan) const {
+  if (Left.HandleIsKept)
+    return "the handle outlives the object";
+  bool HasDestructor = Plan.Destructor != ir::NoFunction;
+  bool DestructorUndoes =
+      HasDestructor && canUndo(C.E.summary(Plan.Destructor));
+  bool MethodUndoes =
+      any_of(C.Related.members(Plan.Record), [&](ir::FunctionId F) {
+        Role Is = C.E.Program[F]->Is;
+        return F != Plan.Destructor &&
+               (Is == Role::Method || Is == Role::Free) &&
+               (!DestructorUndoes || C.Entries.isRoot(F)) &&
+               canUndo(C.E.summary(F));
+      });
+  if (MethodUndoes && (!DestructorUndoes || Plan.Is == Scenario::Method))
+    return Heuristic::WrapperPair;
+  if (DestructorUndoes)
+    return {};
+
+  if (!C.Contexts.hasNoEnd(Left.Start))
+    return "code outside the type gives it back";
+  if (!C.Related.seesAllMembers(Plan.Record))
+    return "some member functions of the type have no body in sight";
+  // A destructor that cleans up other CUDA state shows that the object ends.
+  bool CleansUp = HasDestructor && C.E.Graph.reachesCuda(Plan.Destructor);
+  if (C.Related.hasGlobalObject(Plan.Record) || isKeptInGlobal(Left) ||
+      (Left.RunsOnce && Plan.Is == Scenario::Lifetime) ||
+      (!CleansUp && C.Entries.runsOncePerProcess(Plan.Constructor)))
+    return "it is acquired once, for the life of the process";
+  if (!HasDestructor &&
+      C.Related.findField(Plan.Record, [](const ir::Field &Field) {
+        return Field.IsContext && Field.IsPublic;
+      }))
+    return "the type has no destructor, and its users can reach the handle";
+  return {};
+}
+
+void LeakChecker::checkObject(const Issue<LeftHeld> &Left,
+                              const Scenario &Plan) {
+  if (Plan.Is == Scenario::Repeat || Left.Trace.Failure ||
+      C.dismiss(Left.Start, exemptObject(Left, Plan)))
+    return;
+  DiagnosticBuilder &D =
+      warn(Left, Left, "not " + Undone + " " + C.whenLeaving(Left))
+          .assuming(Aspect::FinalRelease | Aspect::Callers);
   if (Plan.Middle != ir::NoFunction)
-    D.note(Plan.Middle, Q.E.Program[Plan.Middle]->Loc,
-           "after a call of " + Q.functionName(Plan.Middle));
+    D.noteFunction(Plan.Middle,
+                   "after a call of " + C.functionName(Plan.Middle));
   if (Plan.Destructor != ir::NoFunction)
-    D.note(Plan.Destructor, Q.E.Program[Plan.Destructor]->Loc,
-           Q.functionName(Plan.Destructor) + " leaves it behind");
+    D.noteFunction(Plan.Destructor,
+                   C.functionName(Plan.Destructor) + " leaves it behind");
+}
+
+/// A reference that was taken for a resource should go when that is freed, if
+/// the library has a function that does both.
+void LeakChecker::checkCompanion(const Issue<LeftHeld> &Left) {
+  auto Kind = static_cast<api::Resource>(Terms[Left.FreedCompanion].Detail);
+  if (C.Entries.isRoot(Left.In) &&
+      C.Related.anyOf(
+          C.Related.siblings(C.Chains[Left.Start].In),
+          [&](const Summary &S) { return S.frees(Kind) && canUndo(S); }))
+    warn(Left, Left,
+         "not released when " + C.resourceName(Left.FreedCompanion) +
+             ", which it is retained for, is freed")
+        .assuming(Aspect::Callers)
+        .noteFailure()
+        .noteExit("with that freed and the reference still held");
+}
+
+/// Whether \p F frees every resource that \p SetUp has left in their struct,
+/// and passes the struct to nothing that could do more.
+bool LeakChecker::isFreeFunction(ir::FunctionId F, ir::FunctionId SetUp) const {
+  const Summary &Does = C.E.summary(F);
+  auto IsStruct = [&](TermId T) { return Terms[T].Is == Term::Parameter; };
+  if (Does.IsProductive || any_of(Does.Escapes, IsStruct) ||
+      any_of(Does.Outcomes, [](const State &O) {
+        return O.Past.Unknown.find(Aspect::FinalRelease);
+      }))
+    return false;
+  DenseSet<ir::Symbol> Made, Freed;
+  for (const State &Outcome : C.E.summary(SetUp).Outcomes)
+    for (Cell Stored : Outcome.Store.Cells) {
+      const Term &Value = Terms[Stored.Value];
+      // A function goes with its module.
+      if (Value.Is == Term::Resource && IsStruct(Terms.root(Stored.Address)) &&
+          Value.Detail != to_underlying(api::Resource::Function))
+        Made.insert(Terms.holder(Stored.Address));
+    }
+  for (const State &Outcome : Does.Outcomes)
+    for (TermId Resource : Outcome.Freed)
+      Freed.insert(Terms.holderOfValue(Resource));
+  return !Made.empty() && set_is_subset(Made, Freed);
 }
 
 /// A function fills in its caller's struct, and the one that frees the struct's
 /// resources again forgets their context.
-void LeakRule::checkStructLeak(const Issue &Left) {
-  const ir::Function &Body = *Q.E.Program[Left.In];
-  std::optional<size_t> Life = Q.lifeOf(Left.At);
-  if (Body.Is != Role::Free || Body.Parameters.empty() || Left.Trace.Failure ||
-      !Life || !Q.Lives[*Life].Ends.empty() ||
-      Q.E.Seen.KeptInGlobal.contains(Q.Chains.site(Left.At)))
-    return;
-  auto IsMadeHere = [&](TermId Freed) {
-    return Terms[Freed].Is == Term::Initial &&
-           Terms[Terms.root(Terms[Freed].Left)].Is == Term::Parameter &&
-           any_of(Q.E.summary(Left.In).Outcomes, [&](const State &O) {
-             return Terms[O.Store.find(Terms[Freed].Left)].Is == Term::Resource;
-           });
-  };
-  SmallVector<ir::FunctionId> Members =
-      Q.members(Body.Parameters.front().Record);
-  if (Q.anyOf(Members, [&](const Summary &S) { return canUndo(S, Left); }))
-    return;
-  for (ir::FunctionId F : Members) {
-    const Summary &Does = Q.E.summary(F);
-    if (Does.IsProductive || !Q.isRoot(F) ||
-        !soundsLikeCleanup(Q.E.Program[F]->Name) ||
-        any_of(Does.Outcomes,
-               [](const State &O) { return O.Past.SawUnknownCall; }) ||
-        none_of(Does.Outcomes,
-                [&](const State &O) { return any_of(O.Freed, IsMadeHere); }))
-      continue;
-    warnLeak(Left, Twine("not ") +
-                       (isCreated(Left) ? "destroyed" : "released") + " by " +
-                       Q.functionName(F))
-        .note(F, Q.E.Program[F]->Loc,
-              Q.functionName(F) +
-                  " frees what was made in it, and leaves it behind");
+void LeakChecker::checkStruct(const Issue<LeftHeld> &Left) {
+  const ir::Function &Body = *C.E.Program[Left.In];
+  SmallVector<ir::FunctionId> Members;
+  if (Body.Is == Role::Free && !Body.Parameters.empty() &&
+      !Left.Trace.Failure && C.Contexts.hasNoEnd(Left.Start) &&
+      !isKeptInGlobal(Left))
+    Members = C.Related.members(Body.Parameters.front().Record);
+  const auto *Free = find_if(
+      Members, [&](ir::FunctionId F) { return isFreeFunction(F, Left.In); });
+  if (Free == Members.end() ||
+      C.Related.anyOf(Members, [&](const Summary &S) { return canUndo(S); })) {
+    C.dismiss(Left.Start, "it is handed on, in a result, a field or a global");
     return;
   }
+  std::string Name = C.functionName(*Free);
+  warn(Left, Left, "not " + Undone + " by " + Name)
+      .assuming(Aspect::FinalRelease | Aspect::Callers)
+      .noteFunction(*Free,
+                    Name + " frees what was made in it, and leaves it behind");
 }
 
-void LeakRule::checkLeft(const Issue &Left) {
-  if (const Scenario *Plan = Q.E.scenario(Left.In))
-    return checkObjectLeak(Left, *Plan);
-  if (Left.has(Issue::Once))
-    return;
-  auto Undoes = [&](const Summary &S) { return canUndo(S, Left); };
-
-  if (Left.has(Issue::Orphaned)) {
-    // Some function frees such a resource and releases, as the retain expects.
-    auto Kind = static_cast<api::Resource>(Terms[Left.Second].Detail);
-    if (Q.isRoot(Left.In) &&
-        Q.anyOf(Q.kin(Q.Chains[Left.At].In),
-                [&](const Summary &S) { return S.frees(Kind) && Undoes(S); }))
-      warnLeak(Left, "not released when " + Q.resourceName(Left.Second) +
-                         ", which it is retained for, is freed")
-          .dependsOn(Left.Trace.Failure)
-          .noteExit(Left, "with that freed and the reference still held");
-    return;
-  }
-  if (Left.has(Issue::Repeated)) {
-    if (!Left.has(Issue::Excused))
-      warnLeak(Left, isCreated(Left) ? "created again by each call, and none "
-                                       "of those contexts is destroyed"
-                                     : "retained again by each call, and those "
-                                       "references are not all released")
-          .dependsOn(Left.Trace.Failure);
-    return;
-  }
-
-  if (Left.has(Issue::Excused) || Q.runsOncePerProcess(Left.In) ||
-      Q.isPairedByCaller(Left.At))
-    return;
-  if (Left.has(Issue::Kept))
-    return checkStructLeak(Left);
-  bool IsCurrent =
-      Left.has(Issue::WasCurrent) && !Q.E.Graph.isThreadEntry(Left.In);
-  // A function that sets a context up for whatever comes after it.
+/// No exit gives it back, and the handle is gone.
+Exemption LeakChecker::exemptDropped(const Issue<LeftHeld> &Left) const {
+  if (C.Entries.runsOncePerProcess(Left.In))
+    return "it is acquired once, for the life of the process";
+  bool IsCurrent = Left.IsCurrent && !C.Entries.mayBeThreadEntry(Left.In);
+  if (IsCurrent && C.isReliedOn(Left.Start))
+    return "a caller goes on to work in the context";
   if (IsCurrent &&
-      (!Left.has(Issue::Worked) || Left.has(Issue::ResourcesKept) ||
-       Left.Trace.Failure ||
-       Q.E.Seen.ReliedOn.contains(Q.Chains[Q.outermost(Left.At)].Op)))
+      (!Left.Worked || Left.ResourcesAreKept || Left.Trace.Failure))
+    return Heuristic::SetsUpContext;
+  // Nothing can destroy a context that is neither current nor has a handle.
+  if (IsCreated && !IsCurrent)
+    return {};
+  if (!Left.Worked)
+    return "the function does nothing but acquire it, so it is a wrapper";
+  if (Left.ResourcesAreKept)
+    return "resources that were made in it outlive the call";
+  if (hasTwin(Left.In))
+    return Heuristic::WrapperPair;
+  if (isOwnedByResult(Left, Left))
+    return Heuristic::OwnedByResult;
+  return {};
+}
+
+void LeakChecker::check(const Issue<LeftHeld> &Left) {
+  if (const Scenario *Plan = C.E.scenario(Left.In))
+    return checkObject(Left, *Plan);
+  if (C.dismiss(Left.Start,
+                Left.RunsOnce
+                    ? "a flag or a cache keeps it from being acquired again"
+                    : nullptr))
     return;
-  bool NeedsHandle = isCreated(Left) && !IsCurrent;
-  if (!NeedsHandle &&
-      (!Left.has(Issue::Worked) || Left.has(Issue::ResourcesKept) ||
-       Q.hasTwin(Left.In, Undoes) || goesWithResult(Left)))
+  if (Left.FreedCompanion)
+    return checkCompanion(Left);
+  if (Left.IsRepeated)
+    return warnRepeated(Left, Left, Aspect::FinalRelease);
+  if (C.dismiss(Left.Start, C.isPairedByCaller(Left.Start)
+                                ? "a caller gives it back"
+                                : nullptr))
     return;
-  warnLeak(Left, isCreated(Left)
-                     ? "never destroyed, and its handle is lost " +
-                           Q.whenLeaving(Left)
+  if (Left.HandleIsKept)
+    return checkStruct(Left);
+  if (C.dismiss(Left.Start, exemptDropped(Left)))
+    return;
+  DiagnosticBuilder &D =
+      warn(Left, Left,
+           IsCreated ? "never destroyed, and its handle is lost " +
+                           C.whenLeaving(Left)
                      : "never released, so each call of " +
-                           Q.functionName(Left.In) + " leaks a reference")
-      .dependsOn(Left.Trace.Failure)
-      .noteExit(Left,
-                isCreated(Left) ? "with the handle lost" : "without a release");
+                           C.functionName(Left.In) + " leaks a reference")
+          .assuming(Aspect::FinalRelease | Aspect::Callers)
+          .noteFailure()
+          .noteExit(IsCreated ? "with the handle lost" : "without a release");
+  if (!C.isPairedByCaller(C.written(Left.Start)))
+    D.orInHelper(subject(Left.Start) + eachCall());
 }
 
-void LeakRule::check() {
-  for (const Issue &Lost : Q.seen(Issue::LostRef))
-    reportLost(Lost);
-  for (const Issue &Left : Q.seen(Issue::LeftHeld))
-    checkLeft(Left);
+template <typename Kind>
+static void checkEach(CheckContext &C, Term::Kind Handle) {
+  LeakChecker Checker(C, /*IsCreated=*/Handle == Term::Created);
+  for (const Issue<Kind> &Found : C.issues<Kind>())
+    if (C.Terms[Found.Handle].Is == Handle)
+      Checker.check(Found);
 }
 
-void checkLeaks(CheckContext &Q) { LeakRule(Q).check(); }
+void checkLeaks(CheckContext &C, Term::Kind Kind) {
+  assert((Kind == Term::Created || Kind == Term::Retained) && "no such leak");
+  checkEach<LostRef>(C, Kind);
+  checkEach<LeftHeld>(C, Kind);
+}
 
 } // namespace cudactx::rules

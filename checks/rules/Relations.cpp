@@ -1,10 +1,8 @@
-// How functions, types and fields of a program relate to one another.
+// How the functions, types and fields of a program relate to one another.
 
 #include "rules/Relations.h"
-#include "engine/FunctionAnalysis.h"
 
 using namespace llvm;
-using namespace cudactx::engine;
 
 namespace cudactx::rules {
 
@@ -25,11 +23,18 @@ bool leavesRef(const Summary &S, Term::Kind Kind, const TermTable &Terms) {
   });
 }
 
+bool isSecondSetUp(const Engine &E, const Issue<RuntimeWork> &Work) {
+  const Scenario *Plan = E.scenario(Work.In);
+  return Plan && Plan->Is == Scenario::Repeat &&
+         E.Chains.does(Work.Call, api::Effect::SetDevice);
+}
+
 Relations::Relations(const Engine &E) : E(E) {
   for (FunctionId F : E.Graph.order()) {
     const ir::Function &Body = *E.Program[F];
-    if (!E.Graph.reachesCuda(F))
+    if (!E.Graph.reachesCuda(F) && !Body.IsBroken)
       continue;
+    GaveUpOnAny |= E.summary(F).Is == Summary::GivenUp;
     if (Body.Owner && Body.Is != Role::Lambda)
       ByOwner[Body.Owner].push_back(F);
     if (Body.HasThis && Body.Is != Role::Lambda)
@@ -47,66 +52,10 @@ StringRef Relations::fileOf(FunctionId F) const {
   return E.Program[F].In->Files[E.Program[F]->Loc.File].Path;
 }
 
-bool Relations::isRoot(FunctionId F) const {
-  return all_of(E.summary(F).Callers,
-                [&](Summary::Caller C) { return C.In == F; });
-}
-
-static bool isInLoop(const ir::Function &Body, const ir::Op *Call) {
-  ir::BlockId At = 0;
-  for (auto [B, Block] : enumerate(Body.Blocks)) {
-    if (!At && any_of(Block.Ops, [&](const ir::Op &Op) { return &Op == Call; }))
-      At = B + 1;
-    if (At && std::min(Block.End.Next, Block.End.Other) < At)
-      return true;
-  }
-  return false;
-}
-
-bool Relations::runsOncePerProcess(FunctionId F, unsigned Depth) const {
-  Role Is = E.Program[F]->Is;
-  if (Is == Role::Main || Is == Role::StaticInitializer)
-    return true;
-  ArrayRef<Summary::Caller> Callers = E.summary(F).Callers;
-  return !Callers.empty() && Depth < 8 &&
-         all_of(
-             Callers,
-             [&](Summary::Caller C) {
-               return C.Call->has(ir::Op::Once) ||
-                      (!isInLoop(*E.Program[C.In], C.Call) &&
-                       runsOncePerProcess(C.In, Depth + 1));
-             });
-}
-
-bool Relations::runsOncePerThread(FunctionId F, unsigned Depth) const {
-  ArrayRef<Summary::Caller> Callers = E.summary(F).Callers;
-  return E.Graph.isThreadEntry(F) ||
-         (!Callers.empty() && Depth < 8 &&
-          all_of(
-              Callers,
-              [&](Summary::Caller C) {
-                return !isInLoop(*E.Program[C.In], C.Call) &&
-                       runsOncePerThread(C.In, Depth + 1);
-              }));
-}
-
-bool Relations::isRepeatedByMain(FunctionId F) const {
-  SmallVector<FunctionId> Above{F};
-  for (size_t I = 0; I < Above.size(); ++I) {
-    if (isRoot(Above[I]) && E.Program[Above[I]]->Is != Role::Main)
-      return false;
-    for (Summary::Caller C : E.summary(Above[I]).Callers)
-      addUnique(Above, C.In);
-  }
-  return !runsOncePerProcess(F);
-}
-
-bool Relations::livesForTheProcess(const Scenario &Life) const {
-  return (Life.Constructor != ir::NoFunction &&
-          runsOncePerProcess(Life.Constructor)) ||
-         any_of(E.Program.globals(), [&](const auto &Entry) {
-           return Entry.second->Record == Life.Record;
-         });
+bool Relations::hasGlobalObject(ir::Symbol Record) const {
+  return any_of(E.Program.globals(), [&](const auto &Entry) {
+    return Entry.second->Record == Record;
+  });
 }
 
 SmallVector<ir::Symbol, 4> Relations::related(ir::Symbol Record,
@@ -134,7 +83,7 @@ SmallVector<FunctionId> Relations::members(ir::Symbol Record) const {
   return All;
 }
 
-SmallVector<FunctionId> Relations::kin(FunctionId F) const {
+SmallVector<FunctionId> Relations::siblings(FunctionId F) const {
   const ir::Function &Body = *E.Program[F];
   SmallVector<FunctionId> All = members(Body.Owner);
   if (!Body.HasThis || Body.Is == Role::Lambda) {
@@ -160,14 +109,15 @@ bool Relations::anyOf(ArrayRef<FunctionId> Functions, SummaryTest Test) const {
   return any_of(Functions, [&](FunctionId F) { return Test(E.summary(F)); });
 }
 
-bool Relations::isSpokenFor(FunctionId F) const {
+bool Relations::isBalancedByCallers(FunctionId F) const {
   const ir::Function &Body = *E.Program[F];
   if (Body.Is == Role::Main)
     return true;
-  if (isRoot(F) || Body.HasThis)
+  if (E.Entries.isRoot(F) || Body.HasThis)
     return false;
   auto IsPaired = [&](const auto &Half) {
-    return !Half.Call || E.Seen.PairedByCaller.contains(E.Chains[Half.Call].Op);
+    return !Half.Call ||
+           E.Results.PairedByCaller.contains(E.Chains[Half.Call].Op);
   };
   return all_of(E.summary(F).Outcomes, [&](const State &O) {
     return all_of(O.Owned.Held, IsPaired) &&
@@ -178,27 +128,82 @@ bool Relations::isSpokenFor(FunctionId F) const {
 }
 
 bool Relations::hasTwin(FunctionId F, SummaryTest Test) const {
-  return any_of(kin(F), [&](FunctionId Twin) {
-    return Test(E.summary(Twin)) && !isSpokenFor(Twin) &&
+  return any_of(siblings(F), [&](FunctionId Twin) {
+    return Test(E.summary(Twin)) && !isBalancedByCallers(Twin) &&
            (E.Program[Twin]->HasThis ||
             !is_contained(E.Graph.callees(F), Twin));
   });
 }
 
-bool Relations::hasField(ir::Symbol Record,
-                         function_ref<bool(const ir::Field &)> Test) const {
-  return any_of(related(Record, /*WithParts=*/true), [&](ir::Symbol Class) {
-    const auto *Known = E.Program.findRecord(Class);
-    return Known && any_of((*Known)->Fields, Test);
+const Uncertainty *Relations::findUnknownRelative(FunctionId F) const {
+  const Scenario *Plan = E.scenario(F);
+  SmallVector<FunctionId> Functions{F};
+  if (Plan)
+    Functions = {Plan->Constructor, Plan->Middle, Plan->Destructor};
+  for (FunctionId Own : Functions)
+    if (Own != ir::NoFunction && E.Entries.unknownCaller(Own))
+      return E.Entries.unknownCaller(Own);
+  if (GaveUpOnAny)
+    for (FunctionId Other : Plan ? members(Plan->Record) : siblings(F))
+      if (const Uncertainty *Why = E.summary(Other).WhyGivenUp)
+        return Why;
+  return nullptr;
+}
+
+/// Whether each outcome that makes the call has tested an address that passes.
+bool Relations::isGuarded(FunctionId F, ChainId Call,
+                          function_ref<bool(TermId Address)> IsGuard) const {
+  auto Making =
+      make_filter_range(E.summary(F).Outcomes, [&](const State &Outcome) {
+        return any_of(
+            Outcome.Owned.CallerEffects,
+            [&](const CallerEffect &Effect) { return Effect.Call == Call; });
+      });
+  return !Making.empty() && all_of(Making, [&](const State &Outcome) {
+    return any_of(Outcome.Known.List, [&](const Fact &Test) {
+      TermId Address = E.Terms.addressTested(Test.Subject);
+      return Address && IsGuard(Address);
+    });
   });
+}
+
+bool Relations::isBehindFlag(FunctionId F, ChainId Call) const {
+  const ir::Function &Body = *E.Program[F];
+  return isGuarded(F, Call, [&](TermId Address) {
+    return any_of(Body.Parameters, [&](const ir::Parameter &P) {
+      return findField(P.Record, [&](const ir::Field &Field) {
+        return Field.Id == E.Terms.holder(Address) && !Field.IsContext &&
+               Field.Holds == api::Resource::None && !Field.Record;
+      });
+    });
+  });
+}
+
+bool Relations::isByLastHolder(FunctionId F, ChainId Call) const {
+  return isGuarded(F, Call, [&](TermId Address) {
+    return any_of(E.summary(F).Outcomes, [&](const State &Outcome) {
+      return E.Terms.isDecrementOf(Outcome.Store.find(Address), Address);
+    });
+  });
+}
+
+const ir::Field *
+Relations::findField(ir::Symbol Record,
+                     function_ref<bool(const ir::Field &)> Test) const {
+  for (ir::Symbol Class : related(Record, /*WithParts=*/true))
+    if (const auto *Known = E.Program.findRecord(Class))
+      for (const ir::Field &Field : (*Known)->Fields)
+        if (Test(Field))
+          return &Field;
+  return nullptr;
 }
 
 Sources Relations::sourcesOf(ir::Symbol Holder) const {
   Sources All;
   SmallVector<ir::Symbol, 4> Holders{Holder};
   for (size_t I = 0; I < Holders.size(); ++I) {
-    const auto *It = E.Seen.Holders.find(Holders[I]);
-    if (It == E.Seen.Holders.end()) {
+    const auto *It = E.Results.Holders.find(Holders[I]);
+    if (It == E.Results.Holders.end()) {
       All.Unknown = true;
       continue;
     }
@@ -206,8 +211,8 @@ Sources Relations::sourcesOf(ir::Symbol Holder) const {
     append_range(All.Handles, Direct.Handles);
     All.Given |= !Direct.GivenTo.empty();
     // What callers in sight pass is among the handles.
-    All.GivenFromOutside |=
-        any_of(Direct.GivenTo, [&](FunctionId F) { return isRoot(F); });
+    All.GivenFromOutside |= any_of(
+        Direct.GivenTo, [&](FunctionId F) { return E.Entries.isRoot(F); });
     All.Unknown |= Direct.Unknown || All.GivenFromOutside;
     for (ir::Symbol Source : Direct.CopiedFrom)
       addUnique(Holders, Source);

@@ -1,4 +1,4 @@
-// How functions, types and fields of a program relate to one another.
+// How the functions, types and fields of a program relate to one another.
 
 #ifndef CUDACTX_RULES_RELATIONS_H
 #define CUDACTX_RULES_RELATIONS_H
@@ -8,9 +8,11 @@
 
 namespace cudactx::rules {
 
+using namespace engine;
+
 /// Everything that can end up in a field or global, through copies too.
 struct Sources {
-  llvm::SmallVector<engine::TermId, 2> Handles;
+  llvm::SmallVector<TermId, 2> Handles;
   /// Some function stores an argument in it.
   bool Given = false;
   /// The callers of such a function are out of sight.
@@ -21,38 +23,38 @@ struct Sources {
 
 class Relations {
 public:
-  explicit Relations(const engine::Engine &E);
+  explicit Relations(const Engine &E);
 
-  /// No function in sight calls it, so its callers are unknown.
-  bool isRoot(ir::FunctionId F) const;
-  /// Only main, or code that runs once, calls it, and not from a loop.
-  bool runsOncePerProcess(ir::FunctionId F, unsigned Depth = 0) const;
-  /// Only thread entries call it, and not from a loop.
-  bool runsOncePerThread(ir::FunctionId F, unsigned Depth = 0) const;
-  /// All of its callers are in sight, up to main, and one of them loops.
-  bool isRepeatedByMain(ir::FunctionId F) const;
-  /// Whether each object of the type is a global, or is made just once.
-  bool livesForTheProcess(const engine::Scenario &Life) const;
-
-  /// The analysed functions that belong with \p F: the other members of its
-  /// class or, for a free function, those of its file and those that take one
-  /// of its structs.
-  llvm::SmallVector<ir::FunctionId> kin(ir::FunctionId F) const;
-  /// The analysed member functions of the class and of its bases; for a C
-  /// struct, the functions that take or return it.
+  /// The functions that reach CUDA and belong with \p F: the other members of
+  /// its class or, for a free function, those of its file and those that take
+  /// one of its structs.
+  llvm::SmallVector<ir::FunctionId> siblings(ir::FunctionId F) const;
+  /// The same for the members of a class and of its bases; for a C struct, the
+  /// functions that take or return it.
   llvm::SmallVector<ir::FunctionId> members(ir::Symbol Record) const;
   bool seesAllMembers(ir::Symbol Record) const;
+  /// Why a caller or a sibling of the function was not analysed, or null.
+  const Uncertainty *findUnknownRelative(ir::FunctionId F) const;
 
-  using SummaryTest = llvm::function_ref<bool(const engine::Summary &)>;
+  using SummaryTest = llvm::function_ref<bool(const Summary &)>;
   bool anyOf(llvm::ArrayRef<ir::FunctionId> Functions, SummaryTest Test) const;
-  /// Whether one of the kin passes, and is free to be the other half of \p F.
+  /// Whether a sibling passes, and is free to be the other half of \p F.
   bool hasTwin(ir::FunctionId F, SummaryTest Test) const;
-  /// Its callers have given each of its acquisitions and undoings a partner.
-  bool isSpokenFor(ir::FunctionId F) const;
+  /// Whether visible callers balance everything that it acquires or releases.
+  bool isBalancedByCallers(ir::FunctionId F) const;
+  /// Whether some object of the type is a global.
+  bool hasGlobalObject(ir::Symbol Record) const;
 
-  /// Whether a field of the record, of its bases or of its parts passes.
-  bool hasField(ir::Symbol Record,
-                llvm::function_ref<bool(const ir::Field &)> Test) const;
+  /// Whether the function makes the call only after testing a field that holds
+  /// neither a context nor a resource.
+  bool isBehindFlag(ir::FunctionId F, ChainId Call) const;
+  /// Whether it makes the call only after counting something down.
+  bool isByLastHolder(ir::FunctionId F, ChainId Call) const;
+
+  /// The first field of the record, of its bases or of its parts that passes.
+  const ir::Field *
+  findField(ir::Symbol Record,
+            llvm::function_ref<bool(const ir::Field &)> Test) const;
   Sources sourcesOf(ir::Symbol Holder) const;
   /// "Plan::context", or the name of a global.
   std::string holderName(ir::Symbol Holder) const;
@@ -61,17 +63,23 @@ private:
   llvm::SmallVector<ir::Symbol, 4> related(ir::Symbol Record,
                                            bool WithParts) const;
   llvm::StringRef fileOf(ir::FunctionId F) const;
+  bool isGuarded(ir::FunctionId F, ChainId Call,
+                 llvm::function_ref<bool(TermId Address)> IsGuard) const;
 
-  const engine::Engine &E;
+  const Engine &E;
   llvm::DenseMap<ir::Symbol, std::vector<ir::FunctionId>> ByOwner;
   llvm::DenseMap<ir::Symbol, std::vector<ir::FunctionId>> ByParameter;
   llvm::DenseMap<llvm::StringRef, std::vector<ir::FunctionId>> ByFile;
+  bool GaveUpOnAny = false;
 };
 
-/// Whether some exit of the function leaves a push, or a holding of the kind.
-bool leavesPush(const engine::Summary &S);
-bool leavesRef(const engine::Summary &S, engine::Term::Kind Kind,
-               const engine::TermTable &Terms);
+/// Whether some exit of the function leaves a push, or a reference of the kind.
+bool leavesPush(const Summary &S);
+bool leavesRef(const Summary &S, Term::Kind Kind, const TermTable &Terms);
+
+/// A method that selects a device and then creates a context meets its own only
+/// if it is called again, and then it sets out to replace that one.
+bool isSecondSetUp(const Engine &E, const Issue<RuntimeWork> &Work);
 
 } // namespace cudactx::rules
 

@@ -4,21 +4,47 @@
 #define CUDACTX_RULES_REPORT_H
 
 #include "ir/Unit.h"
+#include "model/Limits.h"
 #include "support/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <bitset>
 
 namespace cudactx::rules {
 
-struct Options {
+struct SourceLine {
+  std::string File;
+  unsigned Number = 0;
+
+  bool contains(const Place &At) const {
+    return At.Line == Number && At.File == File;
+  }
+  /// Whether the finding is about a call on this line.
+  bool isPartOf(const Finding &F) const {
+    return llvm::any_of(
+        F.Related, [&](const RelatedCall &Call) { return contains(Call.At); });
+  }
+};
+
+/// The options that the analysis depends on.
+struct Settings {
+  bool FlagEveryCreate = false;
+  bool RequireRestore = false;
+  model::Limits Max;
+  std::optional<SourceLine> Explain;
+};
+
+/// The options that only hide diagnostics. The analysis and the fixes never see
+/// them.
+struct Filter {
   using CheckSet = std::bitset<CheckNames.size()>;
   /// Both are indexed by Check.
   CheckSet Enabled = CheckSet().set();
   CheckSet IgnoreErrorPaths;
   bool OnlyHazards = false;
-  bool FlagEveryCreate = false;
-  bool RequireRestore = false;
 };
+
+struct Options : Settings, Filter {};
 
 /// An operation in the units that were analysed.
 struct Site {
@@ -34,7 +60,7 @@ struct Site {
   }
 };
 
-/// The story of the contexts that one call in the source creates or retains.
+/// The lifetime of the contexts that one call in the source creates or retains.
 struct ContextLifetime {
   /// A call that destroys or releases it.
   struct End {
@@ -50,7 +76,7 @@ struct ContextLifetime {
     /// On some path the context has been destroyed before.
     bool SeenDestroyed = false;
     /// The call may also be given a context from somewhere else, other than
-    /// those whose ContextLife lists it too.
+    /// those whose ContextLifetime lists it too.
     bool TakesOthers = false;
   };
 
@@ -80,11 +106,11 @@ struct ContextLifetime {
   bool Incomplete = false;
 };
 
-/// The kind of change that would cure a finding.
+/// The kind of change that would fix a diagnostic.
 struct FixPlan {
   enum Kind : uint8_t {
     None,
-    CreateToRetain,     ///< For Report::Contexts[Life].
+    CreateToRetain,     ///< For Report::Contexts[Lifetime].
     DestroyToRelease,   ///< The destroy At ends what Cause retained.
     PushAfterRetain,    ///< At is the retain.
     PopBeforeExits,     ///< At pushes, Cause pops on other paths.
@@ -93,7 +119,7 @@ struct FixPlan {
     RemoveCall,         ///< At destroys a borrowed context, or resets.
   };
   Kind Is = None;
-  size_t Life = 0;
+  size_t Lifetime = 0;
   Site At;
   Site Cause;
   /// Every return or throw of At's function that lacks the call. All paths
@@ -104,6 +130,17 @@ struct FixPlan {
 struct Diagnostic {
   Finding Shown;
   FixPlan Plan;
+  /// Nothing is known to break.
+  bool IsAdvisory = false;
+  /// The diagnostics of other checks that report this fault in its place,
+  /// unless they are filtered out. These are indices into Report::Diagnostics.
+  std::vector<size_t> SupersededBy;
+  /// Another diagnostic whose fix is also that of this one.
+  std::optional<size_t> FixedWith;
+  /// What to know about the fix, or why there is none.
+  std::vector<Note> FixNotes;
+
+  bool isSuperseded() const { return !SupersededBy.empty(); }
 };
 
 struct Statistics {
@@ -118,18 +155,39 @@ struct Statistics {
   /// Functions with a parse error or over a limit. Each note is at the function
   /// and names it and the reason.
   std::vector<Note> GivenUp;
+  /// One note for each limit that a function has reached.
+  std::vector<Note> LimitsReached;
+  /// Calls that are not reported because something is unknown.
+  unsigned Uncertain = 0;
+  /// Calls that are not reported because of a heuristic.
+  unsigned Guessed = 0;
 };
 
 struct Report {
-  /// In the order of their places.
+  /// Those of every check, in the order of their places.
   std::vector<Diagnostic> Diagnostics;
   std::vector<ContextLifetime> Contexts;
   Statistics Stats;
+  /// What became of the calls at Settings::Explain, other than Diagnostics.
+  std::vector<Note> Explanation;
 };
 
-/// Links the units and runs the engine and every rule over them. The report
+/// Links the units and runs the engine and every check over them. The report
 /// points into the units.
-Report analyze(llvm::ArrayRef<const ir::Unit *> Units, const Options &Opts);
+Report analyze(llvm::ArrayRef<const ir::Unit *> Units, const Settings &Options);
+
+/// Why the filter hides the diagnostic; empty if it does not.
+std::string whyHidden(const Report &R, const Diagnostic &D,
+                      const Filter &Wanted);
+
+/// An editor offers a fix on each finding that it cures, but a tool that
+/// applies all fixes must get it once.
+enum class SharedFixes : uint8_t { Once, OnEach };
+
+/// The findings that pass the filter and, if it is given, \p IsInScope.
+std::vector<Finding>
+findingsOf(const Report &R, const Filter &Wanted, SharedFixes Shared,
+           llvm::function_ref<bool(const Finding &)> IsInScope = {});
 
 /// Drops the functions that the analysis of these units would never look at,
 /// and returns the symbols of the functions and slots that reach CUDA.

@@ -11,35 +11,20 @@
 
 namespace cudactx {
 
-/// Where two checks fit one fault, the earlier one reports it.
 enum class Check : uint8_t {
-  RuntimeMixing,
-  RetainRelease,
-  DestroyInDestructor,
-  DestroyUnowned,
-  PushPop,
-  UseAfterDestroy,
-  ContextLeak,
-  DeviceReset,
-  NoCurrentContext,
-  CrossContext,
-  StaticDestructor,
-  RequiresPrimary,
+#define CHECK(Id, Name, Summary) Id,
+#include "support/Checks.def"
 };
 
-constexpr std::array<llvm::StringLiteral, 12> CheckNames = {
-    "cudactx-runtime-mixing",
-    "cudactx-retain-release",
-    "cudactx-destroy-in-destructor",
-    "cudactx-destroy-unowned",
-    "cudactx-push-pop",
-    "cudactx-use-after-destroy",
-    "cudactx-context-leak",
-    "cudactx-device-reset",
-    "cudactx-no-current-context",
-    "cudactx-cross-context",
-    "cudactx-static-destructor",
-    "cudactx-requires-primary"};
+constexpr std::array CheckNames = {
+#define CHECK(Id, Name, Summary) llvm::StringLiteral(Name),
+#include "support/Checks.def"
+};
+
+constexpr std::array CheckSummaries = {
+#define CHECK(Id, Name, Summary) llvm::StringLiteral(Summary),
+#include "support/Checks.def"
+};
 
 inline llvm::StringRef checkName(Check C) {
   return CheckNames[static_cast<size_t>(C)];
@@ -77,6 +62,12 @@ struct Fix {
   std::vector<Edit> Edits;
 };
 
+/// A call in the source, as a baseline knows it.
+struct RelatedCall {
+  Place At;
+  std::string Function;
+};
+
 struct Finding {
   Check Kind = Check::RuntimeMixing;
   Place At;
@@ -88,6 +79,9 @@ struct Finding {
   Fix Repair;
   /// It only happens after some call has failed.
   bool NeedsFailure = false;
+  /// The other calls that take part in the fault. An earlier release may have
+  /// reported it at one of them.
+  std::vector<RelatedCall> Related;
 };
 
 } // namespace cudactx

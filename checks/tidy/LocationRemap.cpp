@@ -93,12 +93,14 @@ bool remapLocations(ir::Unit &Own, rules::Report &Report,
       Edit.move(At);
   };
   // A Site points into its unit, so it is already up to date.
-  for (auto &[Shown, Plan] : Report.Diagnostics) {
-    Move(Shown.At);
-    for (Note &N : Shown.Notes)
+  for (rules::Diagnostic &D : Report.Diagnostics) {
+    Move(D.Shown.At);
+    for (Note &N : D.Shown.Notes)
       Move(N.At);
-    for (ir::Location &Exit : Plan.Exits)
-      if (Plan.At.Unit == &Own && Exit.File == MainFile)
+    for (RelatedCall &Call : D.Shown.Related)
+      Move(Call.At);
+    for (ir::Location &Exit : D.Plan.Exits)
+      if (D.Plan.At.Unit == &Own && Exit.File == MainFile)
         Edit.move(Exit);
   }
   return true;

@@ -74,9 +74,8 @@ UnitAnalysis::run(ASTContext &Context, ArrayRef<SourceLocation> Errors,
   Wanted.ReachCuda = &Others.ReachCuda;
   Wanted.Errors = Errors;
   ir::Unit Own = lower::lowerUnit(Context, Config.Api, Wanted);
-  std::vector<Finding> Findings;
   if (Own.Functions.empty())
-    return Findings;
+    return std::vector<Finding>();
 
   llvm::vfs::FileSystem &Files =
       Sources.getFileManager().getVirtualFileSystem();
@@ -84,21 +83,19 @@ UnitAnalysis::run(ASTContext &Context, ArrayRef<SourceLocation> Errors,
       analyze(std::move(Own), Others.otherUnits(MainFile, Files), Config);
   // A copy, since the fixes depend on more of the text than the report does.
   rules::Report Report = Done.Report;
-  llvm::erase_if(Report.Diagnostics, [&](const rules::Diagnostic &F) {
-    return llvm::none_of(Done.Own.Files, [&](const ir::File &Own) {
-      return Own.Path == F.Shown.At.File;
+  auto IsInUnit = [&](const Finding &F) {
+    return llvm::any_of(Done.Own.Files, [&](const ir::File &File) {
+      return File.Path == F.At.File;
     });
-  });
+  };
+  for (rules::Diagnostic &D : Report.Diagnostics)
+    if (!IsInUnit(D.Shown))
+      D.Plan = {};
   if (fix::hasFixPlans(Report)) {
     Done.Own.Spelling = lower::captureSyntax(Context, Done.Own);
-    SmallVector<size_t> Carriers = fix::attachFixes(Report, Done.Units);
-    if (RepeatsFixes)
-      for (auto [F, Carrier] : llvm::zip_equal(Report.Diagnostics, Carriers))
-        F.Shown.Repair = Report.Diagnostics[Carrier].Shown.Repair;
+    fix::attachFixes(Report, Done.Units);
   }
-  for (rules::Diagnostic &F : Report.Diagnostics)
-    Findings.push_back(std::move(F.Shown));
-  return Findings;
+  return findingsOf(Report, Config.Rules, Shared, IsInUnit);
 }
 
 } // namespace cudactx

@@ -18,9 +18,7 @@ namespace cudactx {
 /// cache does not affect the findings.
 class UnitAnalysis {
 public:
-  /// One fix may resolve several findings. \p RepeatsFixes attaches it to each,
-  /// which suits an editor; clang-tidy would apply it repeatedly.
-  explicit UnitAnalysis(bool RepeatsFixes) : RepeatsFixes(RepeatsFixes) {}
+  explicit UnitAnalysis(rules::SharedFixes Shared) : Shared(Shared) {}
 
   /// Omits findings located in other translation units. Fails if the summaries
   /// file exists but cannot be read.
@@ -42,7 +40,7 @@ private:
   Analysis &analyze(ir::Unit Own, llvm::ArrayRef<const ir::Unit *> Fresh,
                     const Configuration &Config);
 
-  const bool RepeatsFixes;
+  const rules::SharedFixes Shared;
   ir::Summaries Others;
   /// The status of the file from which Others was read.
   llvm::sys::fs::file_status OthersStatus;

@@ -48,13 +48,14 @@ void print(const Semantics &S) {
                    "pop set-current get-current attach detach "
                    "green-create green-destroy from-green get-device "
                    "configure set-device peer-access make free record launch "
-                   "execute symbol");
+                   "execute symbol probe poll get-state init-device elapsed");
   if (S.Kind != Resource::None)
     outs() << ' ' << resourceName(S.Kind);
   printPosition("handle", S.Handle);
   printPosition("device", S.Device);
   printPosition("stream", S.Stream);
   printPosition("source", S.Source);
+  printPosition("context", S.Context);
   printPosition("flags", S.Flags);
   printPosition("parameters", S.Parameters);
   if (S.Needs != Need::Nothing)

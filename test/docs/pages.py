@@ -20,7 +20,7 @@ def problems(docs: Path, name: str) -> list[str]:
 
 
 def main(root: Path) -> int:
-    names = re.findall(r'"cudactx-([a-z-]+)"', (root / "checks/support/Finding.h").read_text())
+    names = re.findall(r'"cudactx-([a-z-]+)"', (root / "checks/support/Checks.def").read_text())
     found = [problem for name in names for problem in problems(root / "docs", name)]
     print(*found, f"{len(names)} checks, {len(found)} problems", sep="\n")
     return 1 if found else 0

@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -81,6 +82,16 @@ struct Options {
                  clEnumValN(MapFormat::Dot, "dot", "for Graphviz"))};
   Flag Stats{"stats", cl::cat(Out),
              cl::desc("Say how much was analysed, and what was given up on")};
+  Text Explain{"explain", cl::value_desc("file:line"), cl::cat(Out),
+               cl::desc("Say why the calls on a line are reported or not")};
+  cl::list<std::string> TinyLimits{
+      "tiny-limits",
+      cl::Hidden,
+      cl::ValueOptional,
+      cl::CommaSeparated,
+      cl::value_desc("names"),
+      cl::cat(Out),
+      cl::desc("For tests: make these limits of the analysis, or all, tiny")};
   Flag Fix{"fix", cl::cat(Out), cl::desc("Apply the fixes that compile")};
   Flag Diff{"diff", cl::cat(Out),
             cl::desc("Print those fixes as a patch, and change nothing")};
@@ -125,6 +136,9 @@ static Error checkCombination(const Options &O) {
                      {&O.Slice,
                       {&O.NoCache, &O.Map, &O.WriteBaseline, &O.Fix, &O.Diff,
                        &O.WriteSummaries}},
+                     {&O.Explain,
+                      {&O.WriteDatabase, &O.Slice, &O.Map, &O.WriteBaseline,
+                       &O.Fix, &O.Diff, &O.Output}},
                      {&O.Map, {&O.WriteBaseline, &O.Fix, &O.Diff, &O.Output}},
                      {&O.WriteBaseline, {&O.Fix, &O.Diff}},
                      {&O.Diff, {&O.Fix, &O.Output}}};
@@ -155,6 +169,30 @@ static Expected<Shard> parseShard(StringRef Value) {
   return S;
 }
 
+static Expected<rules::SourceLine> parseSourceLine(StringRef Value) {
+  auto [File, Number] = Value.rsplit(':');
+  rules::SourceLine Line{File.str()};
+  if (Number.getAsInteger(10, Line.Number) || Line.Number == 0)
+    return createStringError("invalid --explain '" + Value +
+                             "': expected FILE:LINE, such as src/fft.cpp:24");
+  if (!sys::fs::is_regular_file(File))
+    return createStringError("invalid --explain '" + Value +
+                             "': there is no file '" + File + "'");
+  return Line;
+}
+
+static Error interpret(const Options &O, AnalysisRequest &Wanted) {
+  if (!O.TinyLimits.empty())
+    Wanted.Max.emplace();
+  for (StringRef Name : O.TinyLimits)
+    if (Wanted.Max && !Wanted.Max->shrink(Name))
+      return createStringError("invalid --tiny-limits: there is no limit '" +
+                               Name + "'");
+  if (O.Explain.getNumOccurrences())
+    return parseSourceLine(O.Explain).moveInto(Wanted.Explain);
+  return Error::success();
+}
+
 static Expected<CommandLine> interpret(const Options &O) {
   if (Error Conflict = checkCombination(O))
     return Conflict;
@@ -179,6 +217,8 @@ static Expected<CommandLine> interpret(const Options &O) {
   C.NoCache = O.NoCache;
   C.ListChecks = O.ListChecks;
   C.PrintPlugin = O.PrintPlugin;
+  if (Error Invalid = interpret(O, C.Analysis))
+    return Invalid;
   if (O.Slice.getNumOccurrences())
     if (Error Invalid = parseShard(O.Slice).moveInto(C.Slice))
       return Invalid;

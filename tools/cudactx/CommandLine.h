@@ -3,6 +3,7 @@
 #ifndef CUDACTX_RUNNER_COMMANDLINE_H
 #define CUDACTX_RUNNER_COMMANDLINE_H
 
+#include "findings/Analysis.h"
 #include "project/Project.h"
 
 namespace cudactx::runner {
@@ -20,6 +21,7 @@ struct Shard {
 /// An empty path means that the option was not given.
 struct CommandLine {
   ProjectRequest Input;
+  AnalysisRequest Analysis;
 
   Format Output = Format::Text;
   Color Colors = Color::Auto;

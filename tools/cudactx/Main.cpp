@@ -2,7 +2,6 @@
 
 #include "Run.h"
 #include "base/Installation.h"
-#include "output/CheckList.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"

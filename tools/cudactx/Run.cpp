@@ -31,6 +31,7 @@ private:
   Error writeDatabase();
   Error fillShard();
   Error check(const Baseline &Accepted);
+  Error explain(const rules::SourceLine &Line, const Baseline &Accepted);
   Error writeSummaries();
   Error writeBaseline();
   Error applyFixes();
@@ -122,9 +123,10 @@ Error Run::check(const Baseline &Accepted) {
   load();
   if (!Load.cacheFailure().empty())
     Log.warning("the cache is not kept up: " + Load.cacheFailure());
-  if (Error Failure = analyze(Units, Load, Store).moveInto(Found))
+  if (Error Failure =
+          analyze(Units, Load, Store, Options.Analysis).moveInto(Found))
     return Failure;
-  printGivenUp(Found.Stats.GivenUp, /*All=*/Options.Stats, Log);
+  printGivenUp(Found.Stats, /*All=*/Options.Stats, Log);
   if (Error Failure = writeSummaries())
     return Failure;
   if (Options.Map != MapFormat::None) {
@@ -132,6 +134,9 @@ Error Run::check(const Baseline &Accepted) {
         Found.Contexts, workingDirectory(), outs());
     return Error::success();
   }
+
+  if (Options.Analysis.Explain)
+    return explain(*Options.Analysis.Explain, Accepted);
 
   size_t Total = Found.Results.size();
   dropSuppressed(Found.Results, Files, Log);
@@ -146,6 +151,39 @@ Error Run::check(const Baseline &Accepted) {
   if (Options.Fix || Options.Diff)
     return applyFixes();
   printSummary(Found.Results, Units.size(), Code.all().size(), Log);
+  return Error::success();
+}
+
+Error Run::explain(const rules::SourceLine &Line, const Baseline &Accepted) {
+  std::vector<Note> &Notes = Found.Explanation;
+  if (Notes.empty())
+    return createStringError("cannot explain " + Line.File + ":" +
+                             Twine(Line.Number) +
+                             ": the units that were checked have no CUDA call "
+                             "there, nor a call that leads to one");
+  rules::SourceLine Spelled{Notes.front().At.File, Line.Number};
+  // Each step is applied to all results, since a baseline's entry counts once.
+  auto Hide = [&](StringRef Why, function_ref<void()> Drop) {
+    std::vector<Result> Before = Found.Results;
+    Drop();
+    for (const Result &R : Before)
+      if (Spelled.isPartOf(R.Shown) &&
+          none_of(Found.Results, [&](const Result &Left) {
+            return Left.Shown.Kind == R.Shown.Kind &&
+                   Left.Shown.At == R.Shown.At;
+          }))
+        Notes.push_back(notReported(R.Shown, Why));
+  };
+  Hide("a NOLINT comment hides it",
+       [&] { dropSuppressed(Found.Results, Files, Log); });
+  Hide("the baseline accepts it",
+       [&] { dropAccepted(Found.Results, Accepted, Code.folder(), Files); });
+  erase_if(Found.Results,
+           [&](const Result &R) { return !Spelled.isPartOf(R.Shown); });
+  if (Found.Results.empty())
+    Notes.push_back({Notes.front().At, "no warning is about this line"});
+  printFindings(outs());
+  printNotes(Notes, Files, outs());
   return Error::success();
 }
 

@@ -1,5 +1,6 @@
 // cudactx-ir: prints the IR of source files, for tests and debugging.
 
+#include "contracts/Contracts.h"
 #include "engine/Print.h"
 #include "ir/Serialize.h"
 #include "lower/Lower.h"
@@ -39,8 +40,8 @@ public:
     double Lowered = now();
     ExitOnError("cudactx-ir: the IR is malformed: ")(ir::verify(Unit));
     if (Options.Summaries) {
-      engine::Engine Analysis(ArrayRef<const ir::Unit *>{&Unit});
-      Analysis.run();
+      engine::Engine Analysis(ArrayRef<const ir::Unit *>{&Unit}, {});
+      Analysis.run(contracts::inferContract);
       return engine::printSummaries(Analysis, outs());
     }
     if (!Options.Cost)

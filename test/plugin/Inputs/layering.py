@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A layer may include itself and those of a lower rank.
-RANKS = {"support": 0, "api": 1, "ir": 2, "lower": 3, "engine": 3, "rules": 4, "fix": 4, "tidy": 5}
+RANKS = {"support": 0, "api": 1, "ir": 2, "lower": 3, "model": 3, "engine": 4, "contracts": 5, "rules": 6, "fix": 6, "tidy": 7}
 EXCEPTIONS = {("fix", "rules/Report.h")}
 INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 VERSION_TEST = re.compile(r"^\s*#\s*(el)?if.*(LLVM|CLANG)_VERSION", re.MULTILINE)
@@ -23,7 +23,7 @@ def may_include(layer: str, header: str) -> bool:
         return layer in ("lower", "support", "tidy") or (
             layer == "fix" and header.startswith(("clang/Lex", "clang/Basic"))
         )
-    return folder in RANKS and RANKS[folder] < RANKS[layer]
+    return folder in RANKS and RANKS[folder] < RANKS[layer] and (folder != "lower" or layer == "tidy")
 
 
 def breaches(root: Path) -> Iterator[str]:

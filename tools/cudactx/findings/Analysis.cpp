@@ -4,6 +4,7 @@
 #include "findings/DiagnosticFilter.h"
 #include "findings/Program.h"
 #include "fix/Fix.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -60,8 +61,42 @@ static void sortAndDeduplicate(ProgramResults &O) {
   });
 }
 
+/// A unit may reach the file through a link.
+static rules::SourceLine asSpelledIn(const Program &P, rules::SourceLine Line) {
+  for (const ir::Unit &Lowered : P.Lowered)
+    for (const ir::File &File : Lowered.Files)
+      if (sys::fs::equivalent(File.Path, Line.File))
+        return {File.Path, Line.Number};
+  return Line;
+}
+
+/// Adds to the report's explanation why diagnostics about the line are hidden.
+static std::vector<Note> explain(const rules::Report &Report,
+                                 const rules::Options &Options,
+                                 ArrayRef<Result> Shown) {
+  std::vector<Note> Notes = Report.Explanation;
+  for (const rules::Diagnostic &D : Report.Diagnostics) {
+    if (!Options.Explain->isPartOf(D.Shown) ||
+        any_of(Shown, [&](const Result &R) {
+          return R.Shown.Kind == D.Shown.Kind && R.Shown.At == D.Shown.At;
+        }))
+      continue;
+    std::string Why = whyHidden(Report, D, Options);
+    Notes.push_back(
+        notReported(D.Shown, Why.empty() ? "the header filter hides it" : Why));
+  }
+  return Notes;
+}
+
+Note notReported(const Finding &F, const Twine &Why) {
+  return {F.At, ("not reported, as " + Why + ": " + F.Message + " [" +
+                 checkName(F.Kind) + "]")
+                    .str()};
+}
+
 /// The rules take one set of options, so they run once for each set in use.
-static ProgramResults applyRules(const Program &P) {
+static ProgramResults applyRules(const Program &P,
+                                 const AnalysisRequest &Wanted) {
   std::map<std::string, std::pair<const rules::Options *, DiagnosticFilter>>
       Groups;
   std::vector<const ir::Unit *> All;
@@ -76,10 +111,16 @@ static ProgramResults applyRules(const Program &P) {
 
   ProgramResults O;
   for (const auto &Group : make_second_range(Groups)) {
-    rules::Report Report = rules::analyze(All, *Group.first);
+    rules::Options Options = *Group.first;
+    Options.Max = Wanted.Max.value_or(model::Limits());
+    if (Wanted.Explain)
+      Options.Explain = asSpelledIn(P, *Wanted.Explain);
+    rules::Report Report = rules::analyze(All, Options);
     fix::attachFixes(Report, All);
-    for (rules::Diagnostic &Diagnostic : Report.Diagnostics)
-      Group.second.addIfShown(std::move(Diagnostic.Shown), O.Results);
+    for (Finding &F : findingsOf(Report, Options, rules::SharedFixes::Once))
+      Group.second.addIfShown(std::move(F), O.Results);
+    if (Options.Explain && Group.second.reads(Options.Explain->File))
+      O.Explanation = explain(Report, Options, O.Results);
     // These do not depend on the options.
     O.Stats = std::move(Report.Stats);
     O.Contexts.clear();
@@ -90,7 +131,8 @@ static ProgramResults applyRules(const Program &P) {
 }
 
 Expected<ProgramResults> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
-                                 const Cache &Store) {
+                                 const Cache &Store,
+                                 const AnalysisRequest &Wanted) {
   // The key covers the units and options; the entry's first line is a digest of
   // their contents. An edit therefore replaces the entry instead of adding one.
   ir::Writer Request;
@@ -109,7 +151,8 @@ Expected<ProgramResults> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
   std::string Key = "outcome" + Request.take();
   std::string Digest = std::to_string(ir::hashContents(Contents.take())) + "\n";
 
-  if (std::optional<std::string> Entry = Store.load(Key))
+  if (std::optional<std::string> Entry =
+          Wanted.isUsual() ? Store.load(Key) : std::nullopt)
     if (StringRef Bytes = *Entry; Bytes.consume_front(Digest))
       if (std::optional<ProgramResults> Cached =
               expectedToOptional(decodeResults(Bytes)))
@@ -118,9 +161,10 @@ Expected<ProgramResults> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
   Expected<Program> P = readProgram(Units, Copies::Drop);
   if (!P)
     return P.takeError();
-  ProgramResults O = applyRules(*P);
+  ProgramResults O = applyRules(*P, Wanted);
   // A failed cache write only costs time on the next run.
-  consumeError(Store.store(Key, Digest + encodeResults(O)));
+  if (Wanted.isUsual())
+    consumeError(Store.store(Key, Digest + encodeResults(O)));
   return O;
 }
 

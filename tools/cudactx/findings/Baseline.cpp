@@ -15,14 +15,19 @@ namespace cudactx::runner {
 constexpr StringLiteral FormatName = "cudactx-baseline";
 constexpr int64_t FormatVersion = 1;
 
+static BaselineEntry makeEntry(Check Kind, const RelatedCall &Call,
+                               StringRef Folder, Sources &Files) {
+  std::string Code =
+      Files[Call.At.File].lineAt(Call.At.Offset).split("//").first.str();
+  erase_if(Code, isSpace);
+  return {checkName(Kind).str(),
+          asUtf8(relativePath(realPath(Call.At.File), Folder)),
+          asUtf8(Call.Function), asUtf8(Code)};
+}
+
 BaselineEntry BaselineEntry::of(const Finding &F, StringRef Folder,
                                 Sources &Files) {
-  std::string Code =
-      Files[F.At.File].lineAt(F.At.Offset).split("//").first.str();
-  erase_if(Code, isSpace);
-  return {checkName(F.Kind).str(),
-          asUtf8(relativePath(realPath(F.At.File), Folder)), asUtf8(F.Function),
-          asUtf8(Code)};
+  return makeEntry(F.Kind, {F.At, F.Function}, Folder, Files);
 }
 
 std::string formatBaseline(Baseline Accepted) {
@@ -82,6 +87,19 @@ static BaselineEntry withoutFolder(BaselineEntry I) {
   return I;
 }
 
+/// The entries that an earlier release may have written for the same fault:
+/// under another check, or at another of its calls.
+static std::vector<BaselineEntry>
+formerEntries(const Finding &F, StringRef Folder, Sources &Files) {
+  std::vector<BaselineEntry> Entries;
+  for (const RelatedCall &Call : F.Related)
+    Entries.push_back(makeEntry(F.Kind, Call, Folder, Files));
+  for (size_t Kind = 0; Kind < CheckNames.size(); ++Kind)
+    Entries.push_back(
+        makeEntry(static_cast<Check>(Kind), {F.At, F.Function}, Folder, Files));
+  return Entries;
+}
+
 void dropAccepted(std::vector<Result> &Results, const Baseline &Accepted,
                   StringRef Folder, Sources &Files) {
   // If an entry's file no longer exists, match by file name alone: either the
@@ -102,6 +120,15 @@ void dropAccepted(std::vector<Result> &Results, const Baseline &Accepted,
   erase_if(Results, [&](const Result &R) {
     return Take(Moved,
                 withoutFolder(BaselineEntry::of(R.Shown, Folder, Files)));
+  });
+
+  // Only the entries that match nothing else can be for a warning that moved.
+  erase_if(Results, [&](const Result &R) {
+    return !InPlace.empty() && any_of(formerEntries(R.Shown, Folder, Files),
+                                      [&](const BaselineEntry &I) {
+                                        return Take(InPlace, I) ||
+                                               Take(Moved, withoutFolder(I));
+                                      });
   });
 }
 

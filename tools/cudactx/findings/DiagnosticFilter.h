@@ -15,6 +15,10 @@ public:
   void add(const ir::Unit &Lowered, const UnitConfig &Config);
   /// Appends \p F to \p Results if some unit's configuration asks for it.
   void addIfShown(Finding F, std::vector<Result> &Results) const;
+  /// Whether one of the units includes the file.
+  bool reads(llvm::StringRef File) const {
+    return ConfigsByFile.contains(File);
+  }
 
 private:
   bool passes(const Place &At, const UnitConfig &Config) const;

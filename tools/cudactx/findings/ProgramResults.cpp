@@ -17,6 +17,10 @@ static constexpr auto fieldsOf(Of<Note>) {
   return std::tuple(&Note::At, &Note::Message);
 }
 
+static constexpr auto fieldsOf(Of<RelatedCall>) {
+  return std::tuple(&RelatedCall::At, &RelatedCall::Function);
+}
+
 static constexpr auto fieldsOf(Of<Edit>) {
   return std::tuple(&Edit::File, &Edit::Offset, &Edit::Length, &Edit::Text);
 }
@@ -28,13 +32,14 @@ static constexpr auto fieldsOf(Of<Fix>) {
 static constexpr auto fieldsOf(Of<Finding>) {
   using T = Finding;
   return std::tuple(&T::Kind, &T::At, &T::Function, &T::Message, &T::Notes,
-                    &T::Repair, &T::NeedsFailure);
+                    &T::Repair, &T::NeedsFailure, &T::Related);
 }
 
 static constexpr auto fieldsOf(Of<rules::Statistics>) {
   using T = rules::Statistics;
   return std::tuple(&T::FunctionsAnalyzed, &T::ContextCalls, &T::EscapedHandles,
-                    &T::MissingBodies, &T::GivenUp);
+                    &T::MissingBodies, &T::GivenUp, &T::LimitsReached,
+                    &T::Uncertain, &T::Guessed);
 }
 
 static constexpr auto fieldsOf(Of<runner::Result>) {
@@ -54,7 +59,7 @@ static constexpr auto fieldsOf(Of<runner::MapEntry>) {
 
 static constexpr auto fieldsOf(Of<runner::ProgramResults>) {
   using T = runner::ProgramResults;
-  return std::tuple(&T::Results, &T::Contexts, &T::Stats);
+  return std::tuple(&T::Results, &T::Contexts, &T::Stats, &T::Explanation);
 }
 
 } // namespace cudactx::ir

@@ -42,6 +42,8 @@ struct ProgramResults {
   std::vector<Result> Results;
   std::vector<MapEntry> Contexts;
   rules::Statistics Stats;
+  /// The notes of --explain.
+  std::vector<Note> Explanation;
 };
 
 std::string encodeResults(const ProgramResults &O);

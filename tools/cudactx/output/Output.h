@@ -29,6 +29,8 @@ struct OutputData {
 
 /// In colour if the stream has colours enabled.
 void printText(const OutputData &Data, llvm::raw_ostream &OS);
+void printNotes(llvm::ArrayRef<Note> Notes, Sources &Files,
+                llvm::raw_ostream &OS);
 void printJson(const OutputData &Data, llvm::raw_ostream &OS);
 void printSarif(const OutputData &Data, llvm::raw_ostream &OS);
 void printGitHub(const OutputData &Data, llvm::raw_ostream &OS);

@@ -6,7 +6,6 @@
 #include "base/Paths.h"
 #include "findings/Baseline.h"
 #include "ir/Summaries.h"
-#include "output/CheckList.h"
 #include "output/Output.h"
 #include "llvm/ADT/StringExtras.h"
 

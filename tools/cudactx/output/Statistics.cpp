@@ -20,9 +20,12 @@ void printSummary(ArrayRef<Result> Results, size_t Checked, size_t Total,
   Log.note(Line);
 }
 
-void printGivenUp(ArrayRef<Note> GivenUp, bool All, Console &Log) {
+void printGivenUp(const rules::Statistics &Stats, bool All, Console &Log) {
+  ArrayRef<Note> GivenUp = Stats.GivenUp;
   ArrayRef<Note> Shown = All ? GivenUp : GivenUp.take_front(5);
-  for (const Note &N : Shown)
+  ArrayRef<Note> Limits =
+      ArrayRef(Stats.LimitsReached).take_front(All ? SIZE_MAX : 0);
+  for (const Note &N : concat<const Note>(Shown, Limits))
     Log.note(N.At.File + ":" + Twine(N.At.Line) + ": " + N.Message);
   if (Shown.size() < GivenUp.size())
     Log.note("--stats lists all " + Twine(GivenUp.size()) +
@@ -41,9 +44,12 @@ void printStatistics(ArrayRef<Unit *> Units, const rules::Statistics &Stats,
       {"units failed", count_if(Units, std::mem_fn(&Unit::hasFailed))},
       {"functions analysed", Stats.FunctionsAnalyzed},
       {"functions given up on", Stats.GivenUp.size()},
+      {"limits reached", Stats.LimitsReached.size()},
       {"context calls recognised", Stats.ContextCalls},
       {"handles that went out of sight", Stats.EscapedHandles},
       {"calls with no body in sight", Stats.MissingBodies},
+      {"calls not reported as uncertain", Stats.Uncertain},
+      {"calls not reported by a heuristic", Stats.Guessed},
       {"findings reported", Findings.Reported},
       {"findings under NOLINT", Findings.Suppressed},
       {"findings in the baseline", Findings.InBaseline}};

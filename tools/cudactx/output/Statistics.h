@@ -21,7 +21,7 @@ void printSummary(llvm::ArrayRef<Result> Results, size_t Checked, size_t Total,
                   Console &Log);
 
 /// Names only the first few, unless \p All is set.
-void printGivenUp(llvm::ArrayRef<Note> GivenUp, bool All, Console &Log);
+void printGivenUp(const rules::Statistics &Stats, bool All, Console &Log);
 
 /// The table of --stats.
 void printStatistics(llvm::ArrayRef<Unit *> Units,

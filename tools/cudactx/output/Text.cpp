@@ -26,12 +26,16 @@ static void emit(const Place &At, DiagnosticsEngine::Level Level,
       .emitDiagnostic(Loc, Level, plainText(Message), {}, {});
 }
 
+void printNotes(ArrayRef<Note> Notes, Sources &Files, raw_ostream &OS) {
+  for (const Note &N : Notes)
+    emit(N.At, DiagnosticsEngine::Note, N.Message, Files, OS);
+}
+
 void printText(const OutputData &Data, raw_ostream &OS) {
   for (const auto &[F, IsError] : Data.Results) {
     emit(F.At, IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning,
          F.Message + " [" + checkName(F.Kind).str() + "]", Data.Files, OS);
-    for (const Note &N : F.Notes)
-      emit(N.At, DiagnosticsEngine::Note, N.Message, Data.Files, OS);
+    printNotes(F.Notes, Data.Files, OS);
   }
 }
 

@@ -1,0 +1,269 @@
+// Compares the exits of a function with one another.
+
+#include "contracts/ExitComparison.h"
+
+using namespace llvm;
+
+namespace cudactx::contracts {
+
+using ResultKind = ir::Function::ResultKind;
+
+ExitComparison::ExitComparison(FunctionAnalysis &R, States Paths)
+    : R(R), Terms(R.Terms), IsScenario(R.E.scenario(R.Id)) {
+  for (State &S : Paths) {
+    if (S.Leaves == Exit::EndProcess) {
+      Fatal.push_back(std::move(S));
+      continue;
+    }
+    if (IsScenario && S.Leaves == Exit::Throw)
+      continue;
+    const Uncertainty *Unsure = R.cleanupFailure(S.Trace);
+    doubt(Unsure, S.Past.Unknown.find(Aspect::Subject));
+    S.Owned.doubtAll(Unsure);
+    for (CallerEffect &Effect : S.Owned.CallerEffects)
+      doubt(Effect.Unsure,
+            Effect.Is == CallerEffect::Pop || Effect.Is == CallerEffect::Release
+                ? Unsure
+                : nullptr);
+    ExitState &End = Exits.emplace_back(ExitState{std::move(S)});
+    End.Result = End.S.rangeOf(End.S.Store.find(R.Result.ResultCell), Terms);
+  }
+  Range FailureResults = findFailureResults();
+  for (ExitState &End : Exits) {
+    classify(End, FailureResults);
+    findKept(End);
+  }
+}
+
+/// The results that mean failure. The exits that a failed call leads to show
+/// the function's convention; without one, its type suggests it.
+Range ExitComparison::findFailureResults() const {
+  ResultKind Kind = R.Body.Result;
+  if (Kind == ResultKind::Void || Kind == ResultKind::Object)
+    return Range::none();
+  if (Kind == ResultKind::Enumeration || R.IsMain)
+    return Range::nonZero();
+  Range Usual = Kind == ResultKind::Integer ? Range::between(INT64_MIN, -1)
+                                            : Range::exactly(0);
+
+  auto Clean = make_filter_range(Exits, [](const ExitState &End) {
+    return !End.throws() && !End.S.Trace.Failure;
+  });
+  std::optional<Range> AfterFailure;
+  for (const ExitState &End : Exits) {
+    // A failure that is only logged goes on to an ordinary return.
+    if (End.throws() || !End.S.Trace.Failure || End.S.Trace.Recovered ||
+        any_of(Clean, [&](const ExitState &Other) {
+          return Other.S.Trace.Return == End.S.Trace.Return &&
+                 Other.Result.overlaps(End.Result);
+        }))
+      continue;
+    AfterFailure = AfterFailure.value_or(End.Result).hull(End.Result);
+  }
+  if (!AfterFailure || Usual.covers(*AfterFailure))
+    return Usual;
+  for (bool IsNonZero : {false, true})
+    if (Range::truth(IsNonZero).covers(*AfterFailure) &&
+        any_of(Clean, [&](const ExitState &End) {
+          return Range::truth(!IsNonZero).covers(End.Result);
+        }))
+      return Range::truth(IsNonZero);
+  return Usual;
+}
+
+void ExitComparison::classify(ExitState &End, Range FailureResults) {
+  bool ReturnsFailure = End.throws() || FailureResults.covers(End.Result);
+  bool ReturnsSuccess =
+      R.Body.Result == ResultKind::Enumeration && End.Result.isZero();
+  const PathTrace &Trace = End.S.Trace;
+  End.Fails =
+      ReturnsFailure || (Trace.Failure && !Trace.Recovered && !ReturnsSuccess);
+  // A predicate's "no" is an answer too.
+  if (!ReturnsFailure || (!End.throws() && R.Body.Result == ResultKind::Bool))
+    R.noteRecovery(End.S);
+}
+
+bool ExitComparison::someExitSucceeds() const {
+  return any_of(Exits, [](const ExitState &End) { return !End.Fails; });
+}
+
+/// A reference needs no handle: whoever has the device can release it.
+bool ExitComparison::isHandedOnAsDevice(const ExitState &End,
+                                        const OwnedRef &H) const {
+  TermId Device = Terms[Terms.context(H.Handle)].Left;
+  return !End.Fails && !IsScenario && Terms[H.Handle].Is == Term::Retained &&
+         Terms[Device].Is != Term::Constant && R.E.Tracer.reaches(Device) &&
+         any_of(End.S.Store.Cells, [&](Cell C) { return C.Value == Device; });
+}
+
+void ExitComparison::findKept(ExitState &End) {
+  if (End.S.Owned.Held.empty())
+    return;
+  // What was being built when an exception came is never destroyed.
+  TermId Unfinished = UnknownTerm;
+  if (End.throws() && R.Body.isConstructor())
+    Unfinished = Terms.numbered(Term::Parameter, 0);
+  else if (End.throws() && R.Body.Result == ResultKind::Object)
+    Unfinished = Terms.numbered(Term::Parameter, R.Body.Parameters.size() - 1);
+
+  Reachability &Tracer = R.E.Tracer;
+  Tracer.trace(End.S.Store,
+               [&](TermId Object) { return Terms[Object].Is == Term::Global; });
+  for (const OwnedRef &H : End.S.Owned.Held)
+    if (Tracer.reaches(H.Handle))
+      R.E.Results.KeptInGlobal.insert(R.Chains.site(H.Call));
+
+  Tracer.trace(End.S.Store, [&](TermId Object) {
+    Term::Kind Is = Terms[Object].Is;
+    return Object != Unfinished && (R.IsMain || Object == R.Result.ResultCell ||
+                                    (Is != Term::Local && Is != Term::Heap));
+  });
+  for (Cell C : End.S.Store.Cells)
+    End.KeepsResources |= Terms[C.Value].Is == Term::Resource &&
+                          Tracer.reaches(C.Value) &&
+                          !is_contained(End.S.Freed, C.Value);
+  for (const OwnedRef &H : End.S.Owned.Held)
+    End.Kept.push_back(
+        isHandedOnAsDevice(End, H) || any_of(End.S.Store.Cells, [&](Cell C) {
+          // References are alike, so a release may have been matched with this
+          // one.
+          bool IsSpare = Terms[C.Value].isHandle() && !End.S.findRef(C.Value);
+          bool IsHandle =
+              C.Value == H.Handle || C.Value == H.Companion ||
+              (IsSpare && Terms.context(C.Value) == Terms.context(H.Handle));
+          return IsHandle && Tracer.reaches(C.Value) &&
+                 Terms.root(C.Address) != Unfinished;
+        }));
+}
+
+bool ExitComparison::runsOnce(const State &S) const {
+  return any_of(S.Known.List, [&](const Fact &F) {
+    if (Terms[F.Subject].Is == Term::EntryStack)
+      return F.Values.isZero() && S.current(Terms) != F.Subject;
+    if (Terms[F.Subject].Is != Term::Initial)
+      return false;
+    TermId Now = S.Store.find(Terms[F.Subject].Left);
+    return Now && !S.rangeOf(Now, Terms).overlaps(F.Values);
+  });
+}
+
+Disagreement ExitComparison::isUndoneElsewhere(const ExitState &End,
+                                               ObligationKind Kind,
+                                               const Obligation &Owed) const {
+  unsigned Index = R.pairing(Kind, Owed.Call).Index;
+  Disagreement Worst = Disagreement::None;
+  for (const ExitState &Other : Exits) {
+    // An exit that fails may back out of what success leaves to the caller.
+    if (!Other.S.hasUndone(Index) || (Other.Fails && !End.Fails))
+      continue;
+    bool CallerCanTell = !End.Fails && !Other.Result.overlaps(End.Result);
+    Worst = std::max(Worst, CallerCanTell ? Disagreement::Latent
+                                          : Disagreement::Certain);
+  }
+  return Worst;
+}
+
+/// Tests each exit's references that come from the same call as \p H.
+bool ExitComparison::anyExitHolds(
+    const OwnedRef &H,
+    function_ref<bool(const ExitState &, const OwnedRef &, bool Kept)> Test)
+    const {
+  for (const ExitState &End : Exits)
+    for (auto [Theirs, Kept] : zip(End.S.Owned.Held, End.Kept))
+      if (R.Chains[Theirs.Call].Op == R.Chains[H.Call].Op &&
+          Test(End, Theirs, Kept))
+        return true;
+  return false;
+}
+
+bool ExitComparison::isLeftCurrent(const State &S, const OwnedRef &H) const {
+  TermId Context = Terms.context(H.Handle);
+  return S.Owned.Base == Context ||
+         any_of(S.Owned.Stack, [&](const StackEntry &Entry) {
+           return Terms.context(Entry.Handle) == Context;
+         });
+}
+
+Disagreement ExitComparison::isLost(const ExitState &End, const OwnedRef &H,
+                                    bool Kept) const {
+  auto If = [](bool IsLost) {
+    return IsLost ? Disagreement::Certain : Disagreement::None;
+  };
+  bool IsCreated = Terms[H.Handle].Is == Term::Created;
+  const Pairing &Pair = R.pairing(ObligationKind::Ref, H.Call);
+  bool IsUndoneOnSuccess = any_of(Exits, [&](const ExitState &Other) {
+    return !Other.Fails && Other.S.hasUndone(Pair.Index);
+  });
+  if (H.Escaped && !(Pair.UndoneAfterEscape && IsUndoneOnSuccess))
+    return Disagreement::None;
+  if (IsCreated ? H.Overwritten && !Kept : H.Repeated && !R.IsMain)
+    return If(!isLeftCurrent(End.S, H) || End.S.Owned.Held.size() > 1 ||
+              IsScenario);
+  if (R.IsMain || R.Body.Is == ir::Function::Role::StaticInitializer ||
+      (H.Once && H.Call != R.Chains[H.Call].Written &&
+       R.E.Results.KeptInGlobal.contains(R.Chains.site(H.Call))))
+    return Disagreement::None;
+  // A stored retain leaks on failure if a successful exit releases it.
+  if (Kept)
+    return If(!IsCreated && End.Fails && !IsScenario && IsUndoneOnSuccess);
+  if (End.throws() && R.Body.isConstructor())
+    return Disagreement::Certain;
+  if (Disagreement Found = isUndoneElsewhere(End, ObligationKind::Ref, H);
+      Found != Disagreement::None || H.Escaped)
+    return Found;
+  bool IsKeptElsewhere =
+      anyExitHolds(H, [](auto &, const OwnedRef &Theirs, bool IsKept) {
+        return IsKept || Theirs.Escaped;
+      });
+  bool IsHeldOnlyOnFailure =
+      !IsScenario && !H.Suspect && someExitSucceeds() &&
+      H.Call == R.Chains[H.Call].Written &&
+      !anyExitHolds(
+          H, [](const ExitState &Other, auto &, bool) { return !Other.Fails; });
+  return If(IsKeptElsewhere || IsHeldOnlyOnFailure);
+}
+
+bool ExitComparison::isDisputed(const ExitState &End,
+                                const CallerEffect &Effect) const {
+  auto Count = [&](const ExitState &Of) {
+    return count_if(Of.S.Owned.CallerEffects, [&](const CallerEffect &Theirs) {
+      return Theirs.Is == Effect.Is;
+    });
+  };
+  return any_of(Exits, [&](const ExitState &Other) {
+    return !Other.throws() && Other.Fails != End.Fails &&
+           Count(Other) < Count(End) &&
+           all_of(
+               End.S.Known.List,
+               [&](const Fact &F) {
+                 return !Terms.isInput(F.Subject) ||
+                        Other.S.rangeOf(F.Subject, Terms).overlaps(F.Values);
+               });
+  });
+}
+
+ExitComparison::Reaction
+ExitComparison::reactionTo(const ExitState &End) const {
+  auto Fields = [&](const State &S) {
+    return to_vector(make_filter_range(S.Store.Cells, [&](Cell C) {
+      return Terms.root(C.Address) == Terms.numbered(Term::Parameter, 0) &&
+             !Terms[C.Value].isHandle() && !Terms[C.Value].isContext();
+    }));
+  };
+  auto KeepsStatus = [&](const State &S) {
+    return any_of(Fields(S),
+                  [&](Cell C) { return Terms.mentionsIdentity(C.Value); });
+  };
+  Reaction Least = Reaction::GivesUp;
+  for (UncheckedResult A : End.S.Unchecked)
+    for (const ExitState &Twin : Exits)
+      if (A.Failed && Twin.S.Trace.Return == End.S.Trace.Return &&
+          is_contained(Twin.S.Unchecked, UncheckedResult{A.Call, false}))
+        Least = std::min(Least,
+                         Fields(Twin.S) == Fields(End.S) && !KeepsStatus(End.S)
+                             ? Reaction::None
+                             : Reaction::Records);
+  return Least;
+}
+
+} // namespace cudactx::contracts

@@ -1,0 +1,153 @@
+// Drops the diagnostics that are uncertain, and merges those about one fault.
+
+#include "rules/Selection.h"
+#include <set>
+
+using namespace llvm;
+
+namespace cudactx::rules {
+
+using Builders = std::vector<DiagnosticBuilder *>;
+using Position = std::pair<Check, Place>;
+
+static Position positionOf(const Diagnostic &D) {
+  return {D.Shown.Kind, D.Shown.At};
+}
+
+/// The gate: why a premise of the diagnostic is uncertain, or null.
+static const Uncertainty *findUncertainPremise(const CheckContext &C,
+                                               const DiagnosticBuilder &D) {
+  if (const Uncertainty *Why = D.Path.Unknown.find(D.Premises))
+    return Why;
+  if ((D.Premises & Aspect::Callers) != Aspect::None)
+    return C.Related.findUnknownRelative(D.Path.In);
+  return nullptr;
+}
+
+static void absorb(Diagnostic &Kept, const Diagnostic &Dropped) {
+  for (const RelatedCall &Call : Dropped.Shown.Related)
+    if (none_of(Kept.Shown.Related,
+                [&](const RelatedCall &Known) { return Known.At == Call.At; }))
+      Kept.Shown.Related.push_back(Call);
+}
+
+/// Replaces the diagnostics of several callers by one in their faulty helper.
+static void moveIntoHelpers(CheckContext &C, Builders &Candidates) {
+  // The notes show only this many of the callers.
+  constexpr size_t MaxCallerNotes = 3;
+  MapVector<std::pair<const ir::Op *, unsigned>, Builders> ByHelper;
+  for (DiagnosticBuilder *D : Candidates) {
+    if (D->HelperMessage.empty() || D->At == C.written(D->At))
+      continue;
+    Builders &Callers =
+        ByHelper[{C.Chains.site(D->At), to_underlying(D->check())}];
+    if (none_of(Callers, [&](auto *Other) {
+          return Other->Result.Shown.At == D->Result.Shown.At;
+        }))
+      Callers.push_back(D);
+  }
+  for (const auto &[Helper, Callers] : ByHelper) {
+    if (Callers.size() < 2)
+      continue;
+    const DiagnosticBuilder &First =
+        **min_element(Callers, [](const auto *A, const auto *B) {
+          return A->failureCount() < B->failureCount();
+        });
+    // The callers' own diagnostics yield to this one.
+    DiagnosticBuilder &D =
+        C.Builders.emplace_back(C.E, First.check(), First.Path,
+                                C.written(First.At), First.HelperMessage);
+    D.noteFailure();
+    for (const DiagnosticBuilder *Caller :
+         ArrayRef(Callers).take_front(MaxCallerNotes))
+      D.note(Caller->At, C.functionName(Caller->Path.In) +
+                             " calls it here, and leaves that behind");
+    Candidates.push_back(&D);
+  }
+}
+
+/// Keeps one diagnostic of each check for a fault, the one that needs the
+/// fewest failed calls. \p Unknown has the places where a limit hides one.
+static Builders mergeDuplicates(const Builders &Unsorted,
+                                const std::set<Position> &Unknown) {
+  std::multimap<unsigned, DiagnosticBuilder *> ByFailureCount;
+  for (DiagnosticBuilder *D : Unsorted)
+    ByFailureCount.emplace(D->failureCount(), D);
+  auto Candidates = make_second_range(ByFailureCount);
+  std::map<Position, DiagnosticBuilder *> AtPlace;
+  for (DiagnosticBuilder *D : Candidates)
+    AtPlace.try_emplace(positionOf(D->Result), D);
+
+  Builders Kept;
+  std::map<Position, DiagnosticBuilder *> Taken;
+  std::map<std::pair<Check, const void *>, DiagnosticBuilder *> ByRoot;
+  std::vector<std::pair<Position, const DiagnosticBuilder *>> Dropped;
+  for (DiagnosticBuilder *D : Candidates) {
+    auto Rival = find_if(D->Rivals, [&](const Position &Other) {
+      return (Other.first == D->check() && AtPlace.count(Other)) ||
+             Unknown.count(Other);
+    });
+    if (Rival != D->Rivals.end()) {
+      Dropped.emplace_back(*Rival, D);
+      continue;
+    }
+    DiagnosticBuilder *First =
+        D->Root ? ByRoot.try_emplace({D->check(), D->Root}, D).first->second
+                : D;
+    if (First == D && Taken.try_emplace(positionOf(D->Result), D).second)
+      Kept.push_back(D);
+    else
+      Dropped.emplace_back(positionOf(First->Result), D);
+  }
+  for (const auto &[Winner, D] : Dropped)
+    if (auto It = Taken.find(Winner); It != Taken.end())
+      absorb(It->second->Result, D->Result);
+  return Kept;
+}
+
+/// Which of two checks reports a fault depends on the filter, so here they are
+/// only linked.
+static std::vector<Diagnostic> linkRivals(Builders Kept) {
+  llvm::sort(Kept, [](const auto *A, const auto *B) {
+    return std::tie(A->Result.Shown.At, A->Result.Shown.Kind) <
+           std::tie(B->Result.Shown.At, B->Result.Shown.Kind);
+  });
+  std::vector<Diagnostic> All;
+  std::map<Position, size_t> Index;
+  for (const DiagnosticBuilder *D : Kept) {
+    Index[positionOf(D->Result)] = All.size();
+    All.push_back(D->Result);
+  }
+  for (auto [D, Built] : zip_equal(All, Kept))
+    for (const Position &Rival : Built->Rivals)
+      if (auto It = Index.find(Rival); It != Index.end()) {
+        D.SupersededBy.push_back(It->second);
+        absorb(All[It->second], D);
+      }
+  return All;
+}
+
+Selection select(CheckContext &C) {
+  Selection Chosen;
+  Builders Candidates;
+  std::set<Position> HiddenByLimit;
+  for (DiagnosticBuilder &D : C.Builders) {
+    if (!D.Result.Shown.At.Line)
+      continue;
+    const Uncertainty *Why = findUncertainPremise(C, D);
+    if (!Why) {
+      Candidates.push_back(&D);
+      continue;
+    }
+    Chosen.Withheld.emplace_back(&D, Why);
+    if (std::holds_alternative<Limit>(Why->Why))
+      HiddenByLimit.insert(positionOf(D.Result));
+  }
+  for (const DiagnosticBuilder *D : Candidates)
+    HiddenByLimit.erase(positionOf(D->Result));
+  moveIntoHelpers(C, Candidates);
+  Chosen.Diagnostics = linkRivals(mergeDuplicates(Candidates, HiddenByLimit));
+  return Chosen;
+}
+
+} // namespace cudactx::rules

@@ -1,0 +1,160 @@
+// retain-release: a retain with no release, or a release with no retain.
+
+#include "rules/Leaks.h"
+
+using namespace llvm;
+
+namespace cudactx::rules {
+
+using Role = ir::Function::Role;
+
+static bool retains(const CheckContext &C, const Summary &S) {
+  return leavesRef(S, Term::Retained, C.Terms);
+}
+
+static DiagnosticBuilder &warnRelease(CheckContext &C, const Witness &Path,
+                                      ChainId Release, bool RuntimeHolds,
+                                      const Twine &Why) {
+  std::string Device = C.deviceName(Release);
+  DiagnosticBuilder &D = C.warn(
+      Path, C.wrapped(Release),
+      "the primary context" + (Device.empty() ? "" : " of device " + Device) +
+          " is released here " + Why +
+          (RuntimeHolds
+               ? "; that takes the runtime's reference and frees its memory"
+               : "; that fails, or takes another holder's reference"));
+  if (const Scenario *Plan = C.E.scenario(Path.In)) {
+    if (Plan->Middle != ir::NoFunction)
+      D.noteFunction(Plan->Middle,
+                     C.functionName(Plan->Middle) +
+                         " leaves the object with no reference of its own");
+    else
+      D.noteFunction(Plan->Constructor, C.functionName(Plan->Constructor) +
+                                            " can finish without a retain");
+  }
+  return D.yieldsToCallee();
+}
+
+static void checkWrongRelease(CheckContext &C,
+                              const Issue<WrongRelease> &Wrong) {
+  ChainId Call = C.wrapped(Wrong.Release);
+  if (!Wrong.Retain) {
+    C.warn(Wrong, Call,
+           C.callName(Wrong.Release) +
+               " is given a context where it takes a device, so it fails and "
+               "the reference is never released")
+        .yieldsToCallee()
+        .noteCallers(Wrong.Release, Call);
+    return;
+  }
+  const Term &Device = C.Terms[Wrong.RetainedDevice];
+  warnRelease(C, Wrong, Wrong.Release, Wrong.RuntimeHolds,
+              Device.Is == Term::Constant
+                  ? "but device " + std::to_string(Device.Number) +
+                        " was retained"
+                  : "but another device was retained")
+      .note(C.written(Wrong.Retain), "the retain is here")
+      .notePath()
+      .noteCallers(Wrong.Release, Call);
+}
+
+/// A destructor releases what the object's lifetime has not retained.
+static Exemption exemptObject(const CheckContext &C,
+                              const Issue<UnmatchedRelease> &Release,
+                              const Scenario &Plan) {
+  SmallVector<ir::FunctionId> Members = C.Related.members(Plan.Record);
+  if (Release.AfterOwn) {
+    // Methods that count references by hand are to be called in pairs.
+    if (Plan.Is == Scenario::Method && any_of(Members, [&](ir::FunctionId F) {
+          return C.E.Program[F]->Is == Role::Method && C.Entries.isRoot(F) &&
+                 retains(C, C.E.summary(F));
+        }))
+      return Heuristic::WrapperPair;
+    return {};
+  }
+  bool IsGivenContext =
+      any_of(drop_begin(C.E.Program[Plan.Constructor]->Parameters,
+                        C.E.Program[Plan.Constructor]->HasThis),
+             [](const ir::Parameter &P) { return P.IsContext || P.Record; });
+  // It cannot have adopted a reference if it has not even learnt the device.
+  const Term &Device = C.Terms[Release.Device];
+  bool LacksDevice = Device.Is == Term::Initial &&
+                     C.Terms[C.Terms.root(Device.Left)].Is == Term::Local;
+  if (IsGivenContext && !LacksDevice)
+    return Heuristic::AdoptsReference;
+  bool BorrowsContext =
+      C.Related.findField(Plan.Record, [&](const ir::Field &Field) {
+        return Field.IsContext &&
+               any_of(C.Related.sourcesOf(Field.Id).Handles,
+                      [&](TermId Handle) {
+                        return C.Terms[Handle].Is == Term::Borrowed;
+                      });
+      });
+  if (!BorrowsContext && !C.Related.anyOf(Members, [&](const Summary &S) {
+        return retains(C, S);
+      }))
+    return "the type only releases, so its user is to retain";
+  return {};
+}
+
+/// The release may be meant for a reference that a caller holds.
+static Exemption exemptFunction(const CheckContext &C,
+                                const Issue<UnmatchedRelease> &Release) {
+  if (C.isPairedByCaller(Release.Call))
+    return "a caller has retained what it releases";
+  if (C.E.Program[Release.In]->Is == Role::Destructor)
+    return "a destructor is judged together with its constructors";
+  if (C.Related.hasTwin(Release.In,
+                        [&](const Summary &S) { return retains(C, S); }))
+    return Heuristic::WrapperPair;
+  if (Release.AfterOwn)
+    return {};
+  // A routine that sets up its own work should have retained too.
+  const Summary &Does = C.E.summary(Release.In);
+  if (!C.Entries.isRoot(Release.In) || !Does.IsProductive || retains(C, Does) ||
+      C.Terms.holderOfValue(Release.Device))
+    return "the function is teardown, so its callers are to retain";
+  return {};
+}
+
+static void checkUnmatched(CheckContext &C,
+                           const Issue<UnmatchedRelease> &Release) {
+  const Scenario *Plan = C.E.scenario(Release.In);
+  Aspect Premises =
+      Release.AfterOwn || Release.Meant ? Aspect::None : Aspect::References;
+  const char *Why =
+      Release.Meant ? "on a path that has not retained it" : "without a retain";
+  if (Plan && Plan->Is == Scenario::Repeat)
+    return;
+  if (!Release.Meant && !Release.HasNoCaller) {
+    if (Plan && (C.firstCallee(Release.Call) != Plan->Destructor ||
+                 (!Release.AfterOwn && Plan->Is != Scenario::Lifetime)))
+      return;
+    if (C.dismiss(Release.Call, Plan ? exemptObject(C, Release, *Plan)
+                                     : exemptFunction(C, Release)))
+      return;
+    Premises |= Aspect::Callers;
+    if (Plan)
+      Why = "though the object may never have retained it";
+  }
+  ChainId Chain = Release.ConsumingCall ? Release.ConsumingCall : Release.Call;
+  DiagnosticBuilder &D =
+      warnRelease(C, Release, Chain, Release.RuntimeHolds,
+                  Release.AfterOwn ? "more often than it is retained" : Why);
+  if (Release.Meant)
+    D.note(C.written(Release.Meant), "on other paths it is retained here");
+  D.assuming(Premises).notePath().noteCallers(Chain, C.wrapped(Chain));
+}
+
+void checkRetainRelease(CheckContext &C) {
+  checkLeaks(C, Term::Retained);
+  for (const Issue<WrongRelease> &Wrong : C.issues<WrongRelease>())
+    checkWrongRelease(C, Wrong);
+  // Of two diagnostics at one call the first is kept, and these say more.
+  for (bool IsMeant : {true, false})
+    for (const Issue<UnmatchedRelease> &Release : C.issues<UnmatchedRelease>())
+      if ((Release.Meant || Release.HasNoCaller) == IsMeant)
+        checkUnmatched(C, Release);
+}
+
+} // namespace cudactx::rules

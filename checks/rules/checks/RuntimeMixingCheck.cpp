@@ -1,0 +1,263 @@
+// runtime-mixing: the runtime, or a library on it, meets a created context.
+
+#include "rules/CheckContext.h"
+
+using namespace llvm;
+
+namespace cudactx::rules {
+
+using api::Effect;
+
+namespace {
+/// What is known of one create whose context the runtime gets to see.
+struct MixedContext {
+  ChainId Create = NoChain;
+  /// Runtime calls under the context, or after it has been left current. The
+  /// clearest comes first.
+  std::vector<const Issue<RuntimeWork> *> Work;
+  /// The exit at which unknown callers get it as their current context.
+  const Issue<LeftHeld> *LeftCurrent = nullptr;
+  /// The work is in other entries, which those callers are taken to go on to.
+  bool WorkIsInSiblings = false;
+};
+
+class MixingChecker {
+public:
+  explicit MixingChecker(CheckContext &C);
+  void check();
+
+private:
+  MixedContext *find(ChainId Create);
+  bool isIn(TermId Context, const MixedContext &M) {
+    return find(Terms[Context].Origin) == &M;
+  }
+  void gatherWork();
+  void gatherLeftCurrent();
+  std::string library(ChainId Work) const {
+    return api::libraryName(C.Chains[Work].Api->Library).str();
+  }
+  DiagnosticBuilder &warn(const MixedContext &M, const Witness &Path,
+                          const Twine &Rest);
+  DiagnosticBuilder &noteWork(DiagnosticBuilder &D, ChainId Work) const;
+  bool reportLostVariables(const MixedContext &M);
+  bool reportFailingCall(const MixedContext &M);
+  bool reportOutliving(const MixedContext &M);
+  void report(const MixedContext &M);
+
+  CheckContext &C;
+  const TermTable &Terms;
+  /// In the order of Lifetimes::All.
+  std::vector<MixedContext> Contexts;
+};
+} // namespace
+
+MixingChecker::MixingChecker(CheckContext &C) : C(C), Terms(C.Terms) {
+  for (ChainId Start : C.Contexts.Starts)
+    Contexts.push_back({Start});
+}
+
+MixedContext *MixingChecker::find(ChainId Create) {
+  std::optional<size_t> Index = C.Contexts.indexOf(Create);
+  return Index && !C.Contexts.All[*Index].IsPrimary ? &Contexts[*Index]
+                                                    : nullptr;
+}
+
+void MixingChecker::gatherWork() {
+  for (const Issue<RuntimeWork> &Work : C.issues<RuntimeWork>()) {
+    if (MixedContext *M = find(Work.Start); M && !isSecondSetUp(C.E, Work))
+      M->Work.push_back(&Work);
+    // The function makes current what a field holds.
+    ir::Symbol Holder = Terms.holderOfValue(Work.Context);
+    if (Holder && C.Entries.isRoot(Work.In))
+      for (TermId Handle : C.Related.sourcesOf(Holder).Handles)
+        if (MixedContext *M = find(Terms[Terms.context(Handle)].Origin))
+          M->Work.push_back(&Work);
+  }
+}
+
+void MixingChecker::gatherLeftCurrent() {
+  for (const Issue<LeftHeld> &Left : C.issues<LeftHeld>()) {
+    MixedContext *M = find(Left.Start);
+    if (!M || !Left.IsCurrent || Left.Trace.Failure || !Left.isCertain() ||
+        !C.Entries.isRoot(Left.In) || C.E.scenario(Left.In) ||
+        (C.E.Program[Left.In]->IsInternal &&
+         C.E.Graph.isCalledDirectly(Left.In)) ||
+        C.Entries.isMain(Left.In) || C.Entries.mayBeThreadEntry(Left.In) ||
+        C.Entries.unknownCaller(Left.In))
+      continue;
+    if (!C.Entries.runsOncePerProcess(Left.In))
+      M->LeftCurrent = &Left;
+    if (!M->Work.empty())
+      continue;
+    M->WorkIsInSiblings = true;
+    SmallVector<ir::FunctionId> Siblings = C.Related.siblings(Left.In);
+    for (const Issue<RuntimeWork> &Work : C.issues<RuntimeWork>()) {
+      Term::Kind Context = Terms[Work.Context].Is;
+      if ((Context == Term::Bound || Context == Term::EntryStack) &&
+          !C.Chains.does(Work.Call, Effect::SetDevice) &&
+          is_contained(Siblings, Work.In) && C.Entries.isRoot(Work.In))
+        M->Work.push_back(&Work);
+    }
+  }
+}
+
+DiagnosticBuilder &MixingChecker::warn(const MixedContext &M,
+                                       const Witness &Path, const Twine &Rest) {
+  DiagnosticBuilder &D = C.warn(
+      Path, M.Create, C.named("context", M.Create) + " created here " + Rest);
+  C.offerRetain(D, M.Create);
+  // That work counts only because nothing in sight calls its function.
+  if (M.WorkIsInSiblings ||
+      (!M.Work.empty() && Terms[M.Work.front()->Context].Is != Term::Created))
+    D.assuming(Aspect::Callers);
+  return D;
+}
+
+DiagnosticBuilder &MixingChecker::noteWork(DiagnosticBuilder &D,
+                                           ChainId Work) const {
+  return D.noteFailure().noteCall(Work, C.callName(Work) +
+                                            " runs in the created context");
+}
+
+bool MixingChecker::reportLostVariables(const MixedContext &M) {
+  for (const Issue<RuntimeWork> *Work : M.Work)
+    if (Work->LostState && Work->isCertain()) {
+      noteWork(
+          warn(M, *Work,
+               "has its own copy of every __device__ variable, so "
+               "the runtime loses the values from before it")
+              .noteCall(Work->LostState, C.callName(Work->LostState) +
+                                             " runs in the primary context"),
+          Work->Call);
+      return true;
+    }
+  return false;
+}
+
+bool MixingChecker::reportFailingCall(const MixedContext &M) {
+  for (const Issue<WrongContext> &Wrong : C.issues<WrongContext>()) {
+    const Term &Resource = Terms[Wrong.Resource];
+    if (!Wrong.isCertain() || !C.Chains[Resource.Origin].Api->isRuntimeWork())
+      continue;
+    std::string Name = C.resourceName(Wrong.Resource);
+    bool IsPlan = Resource.Detail == to_underlying(api::Resource::Plan);
+    if (isIn(Wrong.Context, M)) {
+      noteWork(warn(M, Wrong,
+                    "is current when " + Name + " from another context " +
+                        (IsPlan ? "runs" : "is used") + ", which fails")
+                   .noteCall(Resource.Origin, IsPlan ? "the plan is made here"
+                                                     : "it is made here"),
+               Wrong.Call);
+      return true;
+    }
+    if (isIn(Resource.Left, M)) {
+      warn(M, Wrong,
+           "gets " + Name + " of " + library(Resource.Origin) +
+               ", which then fails under another context")
+          .noteFailure()
+          .noteCall(Resource.Origin, "it is made here, in the created context")
+          .noteCall(Wrong.Call, "it is used here");
+      return true;
+    }
+  }
+  for (const Issue<RuntimeWork> *Work : M.Work) {
+    bool Swaps = C.Chains.does(Work->Call, Effect::SetDevice);
+    if (!Work->isCertain() ||
+        (!Swaps && !C.Chains.does(Work->Call, Effect::PeerAccess)))
+      continue;
+    warn(M, *Work,
+         Swaps ? "stops being current when the runtime selects a device, and "
+                 "kernels loaded in it then fail to launch"
+               : "is current for the runtime's peer access, which fails there")
+        .noteFailure()
+        .noteCall(Work->Call,
+                  C.callName(Work->Call) +
+                      (Swaps ? " replaces it with the primary context"
+                             : " runs in the created context"));
+    return true;
+  }
+  return false;
+}
+
+bool MixingChecker::reportOutliving(const MixedContext &M) {
+  const Issue<RuntimeWork> &Work = *M.Work.front();
+  for (const Teardown &T : C.Teardowns)
+    if (!T.MayEnd && any_of(T.From.Handles,
+                            [&](TermId Handle) { return isIn(Handle, M); })) {
+      noteWork(warn(M, Work,
+                    "is used by " + library(Work.Call) +
+                        " and dies with an object, taking along whatever "
+                        "else the runtime has allocated in it"),
+               Work.Call)
+          .note(C.written(T.Effect.Call), "it is destroyed here");
+      return true;
+    }
+  for (const Issue<UseAfterEnd> &Late : C.issues<UseAfterEnd>()) {
+    const Term &Victim = Terms[Late.Victim];
+    if (!Late.isCertain() || Victim.Is != Term::Resource ||
+        !C.Chains[Victim.Origin].Api->isRuntimeWork() || !isIn(Victim.Left, M))
+      continue;
+    warn(M, Late,
+         "takes " + C.resourceName(Late.Victim) + " of " +
+             library(Victim.Origin) +
+             " with it when it is destroyed, while that is still in use")
+        .noteFailure()
+        .noteCall(Victim.Origin, "it is made here, in the created context")
+        .noteCall(Late.End, "the context is destroyed here")
+        .noteCall(Late.Use, "it is used here");
+    return true;
+  }
+  if (!M.LeftCurrent)
+    return false;
+  noteWork(warn(M, Work,
+                "is left current " + C.whenLeaving(*M.LeftCurrent) +
+                    ", so its caller's runtime work moves there and "
+                    "loses its __device__ variables and plans"),
+           Work.Call);
+  return true;
+}
+
+void MixingChecker::report(const MixedContext &M) {
+  if (M.Work.empty() ||
+      (C.Options.FlagEveryCreate && !M.Work.front()->isCertain())) {
+    if (C.Options.FlagEveryCreate)
+      warn({M.Create}, {C.Chains[M.Create].In},
+           "is not the primary context, which callers that use the runtime "
+           "expect");
+    else
+      C.dismiss(M.Create, "no runtime work in sight runs in the context");
+    return;
+  }
+  if (reportLostVariables(M) || reportFailingCall(M) || reportOutliving(M))
+    return;
+  const Issue<RuntimeWork> &Work = *M.Work.front();
+  noteWork(warn(M, Work,
+                "is used by " + library(Work.Call) +
+                    "; that works today, but retaining the primary "
+                    "context avoids a second context and its hazards"),
+           Work.Call)
+      .Result.IsAdvisory = !C.Options.FlagEveryCreate;
+}
+
+void MixingChecker::check() {
+  gatherWork();
+  gatherLeftCurrent();
+  // The clearest work is certain, needs no failure, and is real work in real
+  // code.
+  auto Rank = [&](const Issue<RuntimeWork> *Work) {
+    return std::tuple(!Work->isCertain(), Work->Trace.FailureCount,
+                      C.E.scenario(Work->In) != nullptr,
+                      C.Chains.does(Work->Call, Effect::Free), Work->Call,
+                      Work->In, !Work->LostState, Work);
+  };
+  for (MixedContext &M : Contexts) {
+    llvm::sort(M.Work,
+               [&](const auto *A, const auto *B) { return Rank(A) < Rank(B); });
+    if (find(M.Create))
+      report(M);
+  }
+}
+
+void checkRuntimeMixing(CheckContext &C) { MixingChecker(C).check(); }
+
+} // namespace cudactx::rules

@@ -1,0 +1,54 @@
+// use-after-destroy: a context, or something made in it, is used after its end.
+
+#include "rules/LateUses.h"
+
+using namespace llvm;
+
+namespace cudactx::rules {
+
+using api::Effect;
+
+static void report(CheckContext &C, const Issue<UseAfterEnd> &Late) {
+  const Term &Victim = C.Terms[Late.Victim];
+  bool IsResource = Victim.Is == Term::Resource;
+  bool IsReset = C.Chains.does(Late.End, Effect::Reset);
+  bool IsRelease = C.Chains.does(Late.End, Effect::Release) ||
+                   (C.Chains.does(Late.End, Effect::GreenDestroy) &&
+                    Victim.Is != Term::Green);
+  std::string After =
+      IsResource ? "its context was destroyed" : "it was destroyed";
+  StringRef EndNote = "the context is destroyed here";
+  if (IsReset) {
+    After = "the device was reset";
+    EndNote = "the device is reset here";
+  } else if (IsRelease) {
+    After = IsResource ? "the last release of its context" : "its last release";
+    EndNote = "the last reference is released here";
+  }
+
+  ChainId Call = C.written(Late.Use);
+  std::string Name = victimName(C, Late);
+  DiagnosticBuilder &D =
+      C.warn(Late, Call,
+             C.Chains.does(Late.Use, Effect::Destroy)
+                 ? Name + " is destroyed twice, and the second call fails"
+                 : C.callName(Call) + " uses " + Name + " after " + After +
+                       ", which fails and may crash");
+  if (Victim.Origin)
+    D.note(C.written(Victim.Origin),
+           IsResource ? "it is made here" : "it is created here");
+  D.causedBy(C.Chains.site(Late.End))
+      .assuming(premisesOf(C, Late))
+      .noteFailure()
+      .noteCall(Late.End, EndNote)
+      .noteCallers(Late.Use, Call)
+      .yieldsTo(Check::DestroyInDestructor, Call)
+      .yieldsTo(Check::DestroyUnowned, Call);
+}
+
+void checkUseAfterDestroy(CheckContext &C) {
+  for (const Issue<UseAfterEnd> &Late : findLateUses(C))
+    report(C, Late);
+}
+
+} // namespace cudactx::rules
