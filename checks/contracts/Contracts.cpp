@@ -141,7 +141,8 @@ bool ContractBuilder::checkEntry(const ExitState &End, StackEntry &Entry) {
   for (auto [H, Kept] : zip(End.S.Owned.Held, End.Kept))
     if (Terms.context(H.Handle) == Terms.context(Entry.Handle)) {
       OwnsContext = true;
-      HandleIsKept |=  Kept || (H.Escaped && !(End.throws() && R.Body.isConstructor()));
+      HandleIsKept |=
+          Kept || (H.Escaped && !(End.throws() && R.Body.isConstructor()));
     }
   Leak Found = describeLeak(End, ObligationKind::Stack, Entry);
   if (Disagreement Verdict = isMissingPop(End, Entry);
@@ -170,7 +171,8 @@ bool ContractBuilder::checkEntry(const ExitState &End, StackEntry &Entry) {
 
 bool ContractBuilder::checkEffect(const ExitState &End, CallerEffect &Effect) {
   bool IsPop = Effect.Is == CallerEffect::Pop;
-  if (IsPop ? Effect.HasContextToPop : Effect.Is != CallerEffect::Release)
+  if (IsPop ? Effect.HasContextToPop || Effect.MayPopSet
+            : Effect.Is != CallerEffect::Release)
     return false;
   ObligationKind Kind = IsPop ? ObligationKind::Stack : ObligationKind::Ref;
   ChainId Meant = R.undoneBy(Kind, Effect.Call);

@@ -182,10 +182,9 @@ void Driver::pop(CallerEffect Effect) {
   const Term &Base = Terms[S.Owned.Base];
   bool IsEntry = Base.Is == Term::EntryStack;
   doubt(Effect.Unsure, S.Past.Unknown.find(Aspect::Stack));
-  Effect.HasContextToPop |=
-      IsEntry ? S.rangeOf(S.Owned.Base, Terms).NonZero
-              : S.Owned.Base != NullTerm &&
-                    !(Effect.AfterOwn && Base.Is == Term::Bound);
+  Effect.HasContextToPop |= IsEntry && S.rangeOf(S.Owned.Base, Terms).NonZero;
+  Effect.MayPopSet = !IsEntry && S.Owned.Base != NullTerm &&
+                     !(Effect.AfterOwn && Base.Is == Term::Bound);
   passOn(Effect);
   popEntryOfCaller();
 }

@@ -136,7 +136,27 @@ void FunctionAnalysis::widenEscapes() {
     Outcome.EscapedInputs = std::move(Escaped);
 }
 
+/// Two exits that disagree about a pop do so whatever the dropped paths do. A
+/// fix would have to know them all.
+void FunctionAnalysis::commitDisagreements() {
+  IssueSet<MissingPop> Certain;
+  erase_if(std::get<IssueSet<MissingPop>>(Issues).Issues,
+           [&](Issue<MissingPop> &Missing) {
+             if (!Missing.Undo || Missing.IsLatent ||
+                 !Chains.does(Missing.Start, api::Effect::Push))
+               return false;
+             Missing.Exits.clear();
+             Certain.insert(Missing);
+             return true;
+           });
+  E.Results.append(Certain, /*Unsure=*/nullptr);
+}
+
 void FunctionAnalysis::commit() {
+  if (WhyPathsDropped && !WhyGivenUp) {
+    commitDisagreements();
+    giveUp(WhyPathsDropped);
+  }
   erase_if(Result.Requirements, [&](const Requirement &Required) {
     return RecoveredProbes.contains(Required.Call);
   });

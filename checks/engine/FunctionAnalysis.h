@@ -119,6 +119,8 @@ public:
   const ir::Location *Here;
   ir::FunctionId HereIn;
   const Uncertainty *WhyGivenUp = nullptr;
+  /// The analysis goes on with the other paths, but yields no summary.
+  const Uncertainty *WhyPathsDropped = nullptr;
   /// The acquisitions whose failure some path answers with a return, or a jump.
   llvm::DenseSet<ChainId> FailuresThatReturn;
   llvm::DenseSet<ChainId> FailuresThatJump;
@@ -138,6 +140,7 @@ private:
   bool isInTable(TermId Address) const;
   void exportImprecision();
   void widenEscapes();
+  void commitDisagreements();
 
   /// See Scenario::isLoose().
   const bool IsLooseScenario;

@@ -452,7 +452,7 @@ void Merger::insert(States &Set, State &&New) {
   } else if (Set.size() < R.Max.Paths) {
     Set.push_back(std::move(New));
   } else {
-    R.giveUp(R.reach(Limit::Paths));
+    doubt(R.WhyPathsDropped, R.reach(Limit::Paths));
   }
 }
 

@@ -111,9 +111,10 @@ struct CallerEffect {
   const Uncertainty *Unsure = nullptr;
   /// An earlier call with no body, which may have acquired what this undoes.
   const Uncertainty *OpaqueBefore = nullptr;
-  /// It pops a context that was set, not pushed, or that a test has shown to be
-  /// there.
+  /// A test has shown that there is a context to pop, or it is swapped.
   bool HasContextToPop = false;
+  /// It may pop a context that was set, not pushed.
+  bool MayPopSet = false;
   /// The function has already undone such a thing that was its own.
   bool AfterOwn = false;
   bool AfterWork = false;

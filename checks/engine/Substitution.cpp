@@ -76,6 +76,17 @@ Substitution::findUnknownState(TermId Address, const State &A, const State &B) {
   return std::nullopt;
 }
 
+static bool rulesOut(const State &Outcome, const Fact &F, TermTable &Terms) {
+  if (!Outcome.rangeOf(F.Subject, Terms).overlaps(F.Values))
+    return true;
+  // A range has no holes, so "x != 1" is a fact about the comparison.
+  return F.Values.Low == F.Values.High &&
+         Outcome
+             .rangeOf(Terms.equal(F.Subject, Terms.constant(F.Values.Low)),
+                      Terms)
+             .isZero();
+}
+
 Substitution::Choice Substitution::findUnknownChoice(const State &Outcome) {
   const Scenario *Plan = R.E.scenario(R.Id);
   size_t Undoes = Outcome.Owned.CallerEffects.size();
@@ -86,8 +97,7 @@ Substitution::Choice Substitution::findUnknownChoice(const State &Outcome) {
         !mayHold(Other.Known.List))
       continue;
     for (const Fact &F : Outcome.Known.List) {
-      if (!Terms.isInput(F.Subject) ||
-          Other.rangeOf(F.Subject, Terms).overlaps(F.Values))
+      if (!Terms.isInput(F.Subject) || !rulesOut(Other, F, Terms))
         continue;
       std::optional<Heuristic> Why =
           findUnknownState(Terms.addressTested(F.Subject), Outcome, Other);

@@ -33,8 +33,10 @@ private:
   }
   std::string subject(ChainId Start) const;
   StringRef eachCall() const {
-    return IsCreated ? "created again by each call, and none of those contexts is destroyed"
-                     : "retained again by each call, and those references are not all released";
+    return IsCreated ? "created again by each call, and none of those contexts "
+                       "is destroyed"
+                     : "retained again by each call, and those references are "
+                       "not all released";
   }
   void warnRepeated(const Leak &Found, const Witness &Path, Aspect Premises);
   DiagnosticBuilder &warn(const Leak &Found, const Witness &Path,
@@ -336,18 +338,18 @@ void LeakChecker::check(const Issue<LeftHeld> &Left) {
     D.orInHelper(subject(Left.Start) + eachCall());
 }
 
-template <typename Kind>
-static void checkEach(CheckContext &C, Term::Kind Handle) {
-  LeakChecker Checker(C, /*IsCreated=*/Handle == Term::Created);
-  for (const Issue<Kind> &Found : C.issues<Kind>())
-    if (C.Terms[Found.Handle].Is == Handle)
-      Checker.check(Found);
-}
-
 void checkLeaks(CheckContext &C, Term::Kind Kind) {
   assert((Kind == Term::Created || Kind == Term::Retained) && "no such leak");
-  checkEach<LostRef>(C, Kind);
-  checkEach<LeftHeld>(C, Kind);
+  LeakChecker Checker(C, /*IsCreated=*/Kind == Term::Created);
+  // Of two diagnostics at one call the first is kept, and these say more.
+  for (bool IsOverwritten : {true, false})
+    for (const Issue<LostRef> &Lost : C.issues<LostRef>())
+      if (C.Terms[Lost.Handle].Is == Kind &&
+          (Lost.Overwrite != NoChain) == IsOverwritten)
+        Checker.check(Lost);
+  for (const Issue<LeftHeld> &Left : C.issues<LeftHeld>())
+    if (C.Terms[Left.Handle].Is == Kind)
+      Checker.check(Left);
 }
 
 } // namespace cudactx::rules

@@ -140,7 +140,8 @@ static void checkObject(CheckContext &C, const Issue<LeftPushed> &Left,
 /// one pop does not undo both the create and a push of the same context.
 static void checkCreate(CheckContext &C, const Issue<LeftPushed> &Left) {
   const CallChain &Second = C.Chains[Left.SecondPush];
-  if (Left.SecondPush && !Second.Inner && !C.Chains[Left.Start].Inner) {
+  if (Left.SecondPush && !Left.ContextIsDestroyed && !Second.Inner &&
+      !C.Chains[Left.Start].Inner) {
     ChainId Undo = C.E.Results.Partners.lookup(C.Chains[Left.Start].Op);
     if (C.isReliedOn(Left.Start) || C.Chains.does(Undo, Effect::Pop))
       return;
