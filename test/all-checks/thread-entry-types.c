@@ -1,4 +1,5 @@
-// A function of a thread entry's type that nothing calls is a thread entry.
+// A function of a thread entry's type that nothing calls may start a thread. So
+// it may leave its push, and it may also have a caller with a context.
 //
 // RUN: %check_cudactx %s
 
@@ -9,11 +10,17 @@ typedef void *LPVOID;
 
 void *posix(void *argument) {
   cuCtxSynchronize();
-  // CHECK: :[[@LINE-1]]:3: warning: 'cuCtxSynchronize' fails here, as no context is current on a new thread [cudactx-no-current-context]
   return NULL;
 }
 
 DWORD windows(LPVOID ctx) {
   cuCtxPushCurrent(ctx);
+  return cuCtxSynchronize();
+}
+
+CUresult other(CUcontext ctx) {
+  cuCtxPushCurrent(ctx);
+  // CHECK: :[[@LINE-1]]:3: warning: context 'ctx' pushed here is still on the stack when 'other' returns [cudactx-push-pop]
+  // CHECK-NEXT: :[[@LINE+1]]:3: note: returning here without a pop
   return cuCtxSynchronize();
 }

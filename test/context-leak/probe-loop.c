@@ -11,9 +11,11 @@ void probe(int count, size_t *sizes) {
     CUcontext ctx;
     size_t total;
     if (cuCtxCreate(&ctx, NULL, 0, dev))
-    // CHECK: :[[@LINE-1]]:9: warning: context 'ctx' created here is never destroyed, as its last handle is overwritten, if 'cuMemGetInfo' fails [cudactx-context-leak]
-    // CHECK-NEXT: :[[@LINE+3]]:9: note: assuming 'cuMemGetInfo' fails
-    // CHECK-NEXT: :[[@LINE-3]]:9: note: the handle is overwritten here
+    // CHECK: :[[@LINE-1]]:9: warning: context 'ctx' created here is not destroyed when 'probe' returns, if 'cuMemGetInfo' fails [cudactx-context-leak]
+    // CHECK-NEXT: :[[@LINE+5]]:9: note: assuming 'cuMemGetInfo' fails
+    // CHECK-NEXT: :[[@LINE+5]]:7: note: jumping from here
+    // CHECK-NEXT: :[[@LINE+7]]:1: note: returning here with the handle lost
+    // CHECK-NEXT: :[[@LINE+4]]:5: note: on other paths it is destroyed here
       continue;
     if (cuMemGetInfo(&sizes[dev], &total))
       continue;

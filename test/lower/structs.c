@@ -39,7 +39,7 @@ void clear(struct pair *p) {
 // CHECK-LABEL: function heap(
 // CHECK:       allocate may-fail zeroed
 // CHECK:       free *%
-// CHECK-NEXT:  call pool_alloc(number 8)
+// CHECK-NEXT:  call pool_alloc(value 8) returns-flag
 // CHECK-NEXT:  allocate may-fail ;
 void *pool_alloc(size_t);
 void heap(void) {

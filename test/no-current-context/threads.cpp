@@ -40,5 +40,10 @@ void posix(pthread_t *thread, CUstream *out) {
 void *default_stream(void *) {
   cuStreamSynchronize(nullptr);
   // CHECK: :[[@LINE-1]]:3: warning: 'cuStreamSynchronize' fails here, as no context is current on a new thread [cudactx-no-current-context]
+  // CHECK-NEXT: :[[@LINE+5]]:3: note: through this call to 'default_stream'
   return nullptr;
+}
+
+void waits(pthread_t *thread) {
+  pthread_create(thread, nullptr, default_stream, nullptr);
 }
