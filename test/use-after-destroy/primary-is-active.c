@@ -11,30 +11,28 @@ static int is_running(CUdevice device) {
   return state == 1;
 }
 
-size_t free_if_running(CUdevice device) {
+static CUevent mark(CUdevice device) {
   CUcontext primary;
-  size_t unused = 0, total;
-  if (is_running(device)) {
-    cuDevicePrimaryCtxRetain(&primary, device);
-    cuDevicePrimaryCtxRelease(device);
-    cuCtxPushCurrent(primary);
-    cuMemGetInfo(&unused, &total);
-    cuCtxPopCurrent(NULL);
-  }
-  return unused;
+  CUevent event;
+  cuDevicePrimaryCtxRetain(&primary, device);
+  cuCtxPushCurrent(primary);
+  cuEventCreate(&event, CU_EVENT_DEFAULT);
+  cuEventRecord(event, NULL);
+  cuCtxPopCurrent(NULL);
+  cuDevicePrimaryCtxRelease(device);
+  return event;
 }
 
-size_t free_if_idle(CUdevice device) {
-  CUcontext primary;
-  size_t unused = 0, total;
-  if (!is_running(device)) {
-    cuDevicePrimaryCtxRetain(&primary, device);
-    cuDevicePrimaryCtxRelease(device);
-    cuCtxPushCurrent(primary);
-    // CHECK: :[[@LINE-1]]:5: warning: 'cuCtxPushCurrent' uses the primary context after its last release, which fails and may crash [cudactx-use-after-destroy]
-    // CHECK-NEXT: :[[@LINE-3]]:5: note: the last reference is released here
-    cuMemGetInfo(&unused, &total);
-    cuCtxPopCurrent(NULL);
-  }
-  return unused;
+void wait_if_running(CUdevice device) {
+  if (is_running(device))
+    cuEventSynchronize(mark(device));
+}
+
+void wait_if_idle(CUdevice device) {
+  if (!is_running(device))
+    cuEventSynchronize(mark(device));
+    // CHECK: :[[@LINE-1]]:5: warning: 'cuEventSynchronize' uses event 'event' after the last release of its context, which fails and may crash [cudactx-use-after-destroy]
+    // CHECK-NEXT: :[[@LINE-16]]:3: note: it is made here
+    // CHECK-NEXT: :[[@LINE-3]]:24: note: through this call to 'mark'
+    // CHECK-NEXT: :[[@LINE-15]]:3: note: the last reference is released here
 }
