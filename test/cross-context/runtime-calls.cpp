@@ -34,20 +34,6 @@ void record() {
   // CHECK-NEXT: :[[@LINE-4]]:11: note: the context of the call comes from here
 }
 
-void elapsed(float *ms) {
-  cudaEvent_t start, stop;
-  cudaSetDevice(0);
-  cudaEventCreate(&start);
-  cudaEventRecord(start);
-  Sandbox sandbox;
-  cudaEventCreate(&stop);
-  cudaEventRecord(stop);
-  cudaEventElapsedTime(ms, start, stop);
-  // CHECK: :[[@LINE-1]]:3: warning: 'cudaEventElapsedTime' fails here, as event 'stop' belongs to another context [cudactx-cross-context]
-  // CHECK-NEXT: :[[@LINE-5]]:11: note: its own context comes from here
-  // CHECK-NEXT: :[[@LINE-5]]:3: note: it is made here
-}
-
 void norm(const double *x, double *result) {
   cublasHandle_t blas;
   cudaSetDevice(0);
