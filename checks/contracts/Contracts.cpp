@@ -116,11 +116,7 @@ Disagreement ContractBuilder::isMissingPop(const ExitState &End,
   bool IsCreate = R.Chains.does(Entry.Call, api::Effect::Create);
   if (End.throws() && R.Body.isConstructor() && !IsCreate)
     return Disagreement::Certain;
-  // Whether a new context is left current may be the caller's choice.
-  if (IsCreate && !End.Fails && !End.S.Trace.Jump &&
-      any_of(Compared.exits(), [&](const ExitState &Other) {
-        return &Other != &End && Other.S.Trace.Return == End.S.Trace.Return;
-      }))
+  if (IsCreate && Compared.isLeftCurrentByChoice(End, Entry))
     return Disagreement::None;
   return Compared.isUndoneElsewhere(End, ObligationKind::Stack, Entry);
 }

@@ -184,6 +184,30 @@ bool ExitComparison::isLeftCurrent(const State &S, const OwnedRef &H) const {
          });
 }
 
+static bool mayShareInputs(const State &A, const State &B,
+                           const TermTable &Terms) {
+  return all_of(A.Known.List, [&](const Fact &F) {
+    return !Terms.isInput(F.Subject) ||
+           B.rangeOf(F.Subject, Terms).overlaps(F.Values);
+  });
+}
+
+bool ExitComparison::isLeftCurrentByChoice(const ExitState &End,
+                                           const StackEntry &Entry) const {
+  return any_of(Exits, [&](const ExitState &Success) {
+    return !Success.Fails && !Success.S.Trace.Jump &&
+           is_contained(Success.S.Owned.Stack, Entry) &&
+           mayShareInputs(End.S, Success.S, Terms) &&
+           any_of(Exits, [&](const ExitState &Other) {
+             return &Other != &Success &&
+                    Other.S.Trace.Return == Success.S.Trace.Return &&
+                    (&Success == &End ||
+                     (!Other.Fails &&
+                      !is_contained(Other.S.Owned.Stack, Entry)));
+           });
+  });
+}
+
 Disagreement ExitComparison::isLost(const ExitState &End, const OwnedRef &H,
                                     bool Kept) const {
   auto If = [](bool IsLost) {
@@ -232,13 +256,7 @@ bool ExitComparison::isDisputed(const ExitState &End,
   };
   return any_of(Exits, [&](const ExitState &Other) {
     return !Other.throws() && Other.Fails != End.Fails &&
-           Count(Other) < Count(End) &&
-           all_of(
-               End.S.Known.List,
-               [&](const Fact &F) {
-                 return !Terms.isInput(F.Subject) ||
-                        Other.S.rangeOf(F.Subject, Terms).overlaps(F.Values);
-               });
+           Count(Other) < Count(End) && mayShareInputs(End.S, Other.S, Terms);
   });
 }
 

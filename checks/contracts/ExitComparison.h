@@ -44,6 +44,10 @@ public:
   Disagreement isUndoneElsewhere(const ExitState &End, ObligationKind Kind,
                                  const Obligation &Owed) const;
   Disagreement isLost(const ExitState &End, const OwnedRef &H, bool Kept) const;
+  /// Whether the inputs that lead to \p End ask for the new context to stay
+  /// current, as a successful exit shows.
+  bool isLeftCurrentByChoice(const ExitState &End,
+                             const StackEntry &Entry) const;
   bool isLeftCurrent(const State &S, const OwnedRef &H) const;
   /// Whether another exit does less of it, under the same conditions.
   bool isDisputed(const ExitState &End, const CallerEffect &Effect) const;

@@ -18,6 +18,11 @@ void Driver::noteWork() {
 }
 
 void Driver::noteAcquisition() {
+  // However the path came here with nothing owed, what follows starts afresh.
+  const Uncertainty *Invented = S.Past.Unknown.find(Aspect::Paths);
+  if (Invented && Invented->Why == Uncertainty::Reason(Limit::Reanalyses) &&
+      !S.Owned.size())
+    S.Past.Unknown.remove(Aspect::Paths);
   S.Trace.Jump = S.Trace.Branch = nullptr;
   S.Trace.Recovered = true;
   R.noteRecovery(S);
@@ -64,6 +69,7 @@ void Driver::push(const StackEntry &New) {
   }
   std::vector<CallerEffect> &CallerEffects = S.Owned.CallerEffects;
   TermId Context = Terms.context(New.Handle);
+  noteAcquisition();
   if (S.Owned.Stack.empty() && Context && !CallerEffects.empty() &&
       CallerEffects.back().Is == CallerEffect::Pop &&
       CallerEffects.back().Previous == Context) {
@@ -77,7 +83,6 @@ void Driver::push(const StackEntry &New) {
     S.Owned.Stack.back().Handle = UnknownTerm;
   }
   noteCurrent(Context);
-  noteAcquisition();
 }
 
 void Driver::bindRuntime() {

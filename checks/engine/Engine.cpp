@@ -87,11 +87,38 @@ void Engine::noteGivenUp(FunctionId F) {
   }
   for (FunctionId Callee : Graph.callees(F))
     Entries.addUnknownCaller(Callee, Why);
+  for (auto [Index, Block] : enumerate(Body->Blocks))
+    for (const ir::Op &Op : Block.Ops)
+      if (FunctionId Callee = Program.findFunction(Body.In, Op.Callee);
+          Op.Is == ir::Op::Call && Callee != ir::NoFunction)
+        Entries.addCall(Callee, {F, &Op, flow(F).loopOf(Index) != ir::NoBlock});
   for (const ir::Expr &E : Body->Exprs)
     if (E.Is == ir::Expr::Field && Graph.isContextField(E.Value))
       Results.Holders[E.Value].Unknown = true;
     else if (E.Is == ir::Expr::Global && Graph.reachesCuda(F))
       Results.Holders[Program.globalKey(Body.In, E.Value)].Unknown = true;
+}
+
+/// Paths are merged freely at first. If that may have invented one that
+/// matters, the function is analysed again with the deciding values kept apart.
+/// Failing that, the paths that test those values count as uncertain.
+void Engine::analyze(FunctionId F, ContractInference InferContract) {
+  Refinement Refined, LastResort;
+  for (size_t Round = 0; Round <= Max.Reanalyses; ++Round) {
+    FunctionAnalysis R(*this, F, Refined);
+    analyzeOnce(R, InferContract);
+    if (Round && R.WhyGivenUp)
+      break;
+    if (R.WhyGivenUp || !R.dependsOnPaths() || !R.Merges.refine(Refined))
+      return R.commit();
+    if (!Round)
+      LastResort.Distrusted = R.Merges.decisive();
+    if (R.WhyPathsDropped)
+      break;
+  }
+  FunctionAnalysis R(*this, F, LastResort);
+  analyzeOnce(R, InferContract);
+  R.commit();
 }
 
 void Engine::summarize(FunctionId F, ContractInference InferContract) {
@@ -102,18 +129,7 @@ void Engine::summarize(FunctionId F, ContractInference InferContract) {
                         {Cause::BrokenFunction, Aspect::Paths, F, &Body.Loc})};
     return;
   }
-  Refinement Refined;
-  for (size_t Round = 0; Summaries[F].Is == Summary::Pending; ++Round) {
-    FunctionAnalysis R(*this, F, Refined);
-    analyzeOnce(R, InferContract);
-    bool MayBeInvented =
-        !R.WhyGivenUp && R.dependsOnPaths() && R.Merges.refine(Refined);
-    if (MayBeInvented && Round < Max.Reanalyses)
-      continue;
-    if (MayBeInvented)
-      R.giveUp(reach(F, {Limit::Reanalyses, Aspect::Paths, F, &Body.Loc}));
-    R.commit();
-  }
+  analyze(F, InferContract);
   if (Summaries[F].Is == Summary::GivenUp)
     noteGivenUp(F);
   Flows.erase(F);

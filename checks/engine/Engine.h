@@ -52,6 +52,7 @@ public:
   AnalysisResults Results;
 
 private:
+  void analyze(ir::FunctionId F, ContractInference InferContract);
   void summarize(ir::FunctionId F, ContractInference InferContract);
   void noteGivenUp(ir::FunctionId F);
 

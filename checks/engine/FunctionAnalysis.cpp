@@ -41,6 +41,12 @@ bool FunctionAnalysis::spend(size_t Steps) {
   return !WhyGivenUp;
 }
 
+void FunctionAnalysis::dropPath() {
+  // A coarser analysis is still to come.
+  doubt(Refined.addsPrecision() ? WhyGivenUp : WhyPathsDropped,
+        reach(Limit::Paths));
+}
+
 const Uncertainty *FunctionAnalysis::uncertainty(Uncertainty::Reason Why,
                                                  Aspect Affects) {
   return E.Uncertainties.get({Why, Affects, HereIn, Here});
@@ -71,12 +77,23 @@ bool FunctionAnalysis::assume(State &S, TermId T, Range Values) {
     return false;
   for (TermId Subject : Narrowed)
     guess(S, {Subject, S.rangeOf(Subject, Terms)});
+  // The driver refuses to push a null context.
+  erase_if(S.Owned.Stack, [&](const StackEntry &Entry) {
+    bool IsNull = is_contained(Narrowed, Entry.Handle) &&
+                  S.rangeOf(Entry.Handle, Terms).isZero();
+    S.Past.PushedNull |= IsNull;
+    return IsNull;
+  });
   return true;
 }
 
 void FunctionAnalysis::guess(State &S, Fact Assumed) {
   if (!Merges.noteTest(Assumed.Subject))
     return;
+  if (any_of(Merges.sourcesOf(Assumed.Subject), [&](TermId Source) {
+        return Refined.Distrusted.contains(Source);
+      }))
+    S.Past.Unknown.add(reach(Limit::Reanalyses));
   if (S.Guesses.size() == MaxGuesses)
     S.Guesses.erase(S.Guesses.begin());
   S.Guesses.push_back(Assumed);
@@ -96,7 +113,7 @@ void FunctionAnalysis::noteRecovery(const State &S) {
 bool FunctionAnalysis::dependsOnPaths() const {
   return HasIssue || any_of(Result.Outcomes, [&](const State &Outcome) {
            return Outcome.Leaves != Exit::EndProcess &&
-                  !(Outcome.Owned == Result.Outcomes.front().Owned);
+                  !Outcome.Owned.balancesLike(Result.Outcomes.front().Owned);
          });
 }
 
@@ -136,9 +153,11 @@ void FunctionAnalysis::widenEscapes() {
     Outcome.EscapedInputs = std::move(Escaped);
 }
 
-/// Two exits that disagree about a pop do so whatever the dropped paths do. A
-/// fix would have to know them all.
-void FunctionAnalysis::commitDisagreements() {
+/// Commits the issues that the paths which were followed prove, whatever the
+/// dropped ones do. A fix would have to know them all.
+void FunctionAnalysis::commitProvenIssues() {
+  auto Work = std::exchange(std::get<IssueSet<RuntimeWork>>(Issues), {});
+  E.Results.append(Work, /*Unsure=*/nullptr);
   IssueSet<MissingPop> Certain;
   erase_if(std::get<IssueSet<MissingPop>>(Issues).Issues,
            [&](Issue<MissingPop> &Missing) {
@@ -154,7 +173,7 @@ void FunctionAnalysis::commitDisagreements() {
 
 void FunctionAnalysis::commit() {
   if (WhyPathsDropped && !WhyGivenUp) {
-    commitDisagreements();
+    commitProvenIssues();
     giveUp(WhyPathsDropped);
   }
   erase_if(Result.Requirements, [&](const Requirement &Required) {

@@ -33,6 +33,8 @@ public:
   /// Counts work. Returns false once the function has been given up on.
   bool spend(size_t Steps);
   void giveUp(const Uncertainty *Why) { doubt(WhyGivenUp, Why); }
+  /// There is no room for one more path.
+  void dropPath();
   /// An uncertainty that starts at the current place, or at the CUDA call.
   const Uncertainty *uncertainty(Uncertainty::Reason Why, Aspect Affects);
   const Uncertainty *uncertainty(Uncertainty::Reason Why, Aspect Affects,
@@ -140,7 +142,7 @@ private:
   bool isInTable(TermId Address) const;
   void exportImprecision();
   void widenEscapes();
-  void commitDisagreements();
+  void commitProvenIssues();
 
   /// See Scenario::isLoose().
   const bool IsLooseScenario;

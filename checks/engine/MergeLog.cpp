@@ -26,7 +26,8 @@ void MergeLog::addFact(Entry &Merge, TermId Subject) {
 
 void MergeLog::addCell(Entry &Merge, TermId Address, TermId Merged, TermId A,
                        TermId B) {
-  Sources From{Address};
+  Sources From = Imprecise.lookup(Merged);
+  addUnique(From, Address);
   for (TermId Value : {A, B})
     for (TermId Source : sourcesOf(Value))
       addUnique(From, Source);

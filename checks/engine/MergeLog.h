@@ -22,6 +22,11 @@ struct Refinement {
   /// The callees whose summaries are too coarse, so that their bodies are
   /// interpreted in place.
   llvm::DenseSet<ir::FunctionId> Inlined;
+  /// If precision has proved too costly, the sources whose tests make a path
+  /// uncertain instead.
+  llvm::DenseSet<TermId> Distrusted;
+
+  bool addsPrecision() const { return !Protected.empty() || !Inlined.empty(); }
 };
 
 class MergeLog {
@@ -52,6 +57,7 @@ public:
   bool noteTest(TermId T);
   /// Paths that own different things have assumed different things of \p T.
   void noteDecisive(TermId T);
+  const llvm::DenseSet<TermId> &decisive() const { return Decisive; }
 
   /// Appends the imprecise conditions that are about the function's inputs.
   void findInputs(std::vector<TermId> &Found) const;

@@ -82,11 +82,12 @@ static unsigned countConflicts(const State &A, const State &B) {
 }
 
 void Merger::findDecisive(const State &A, const State &B) {
-  for (const Fact &Mine : A.Guesses)
-    for (const Fact &Theirs : B.Guesses)
-      if (Mine.Subject == Theirs.Subject &&
-          !Mine.Values.overlaps(Theirs.Values))
-        R.Merges.noteDecisive(Mine.Subject);
+  if (!A.Owned.balancesLike(B.Owned))
+    for (const Fact &Mine : A.Guesses)
+      for (const Fact &Theirs : B.Guesses)
+        if (Mine.Subject == Theirs.Subject &&
+            !Mine.Values.overlaps(Theirs.Values))
+          R.Merges.noteDecisive(Mine.Subject);
   zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
            [&](TermId Subject, const Fact *InA, const Fact *InB) {
              if (InA && InB && !InA->Values.overlaps(InB->Values))
@@ -226,10 +227,18 @@ bool Merger::violates(TermId Source, Range A, Range B) const {
 }
 
 /// Whether the merge of two values forgets anything that a test could show.
-static bool isInformative(TermId A, Range InA, TermId B, Range InB,
-                          const TermTable &Terms) {
-  return !(InA == InB) || Terms.isInput(A) || Terms.isInput(B) ||
-         Terms[A].Is == Term::Binary || Terms[B].Is == Term::Binary;
+static bool isInformative(TermId A, const State &OfA, TermId B,
+                          const State &OfB, const TermTable &Terms) {
+  auto IsRelated = [&](TermId Value, const State &S) {
+    return Terms.isInput(Value) || Terms[Value].Is == Term::Binary ||
+           any_of(S.Known.List, [&](const Fact &F) {
+             const Term &Test = Terms[F.Subject];
+             return Test.isComparison() &&
+                    (Test.Left == Value || Test.Right == Value);
+           });
+  };
+  return !(OfA.rangeOf(A, Terms) == OfB.rangeOf(B, Terms)) ||
+         IsRelated(A, OfA) || IsRelated(B, OfB);
 }
 
 unsigned Merger::memoryLoss(const State &A, const State &B) const {
@@ -245,7 +254,7 @@ unsigned Merger::memoryLoss(const State &A, const State &B) const {
           TermId X = A.Store.load(Address, Terms),
                  Y = B.Store.load(Address, Terms);
           Range OfX = A.rangeOf(X, Terms), OfY = B.rangeOf(Y, Terms);
-          if (X != Y && isInformative(X, OfX, Y, OfY, Terms) &&
+          if (X != Y && isInformative(X, A, Y, B, Terms) &&
               violates(Address, OfX, OfY))
             Total += Forbidden;
         }
@@ -314,8 +323,8 @@ unsigned Merger::loss(const State &A, const State &B) const {
 void Merger::mergeCell(State &Into, const State &Other, TermId A, TermId B,
                        Cell Merged, MergeLog::Entry &Lost) {
   Range InA = Into.rangeOf(A, Terms), InB = Other.rangeOf(B, Terms);
-  if (isInformative(A, InA, B, InB, Terms) || !R.Merges.sourcesOf(A).empty() ||
-      !R.Merges.sourcesOf(B).empty()) {
+  if (isInformative(A, Into, B, Other, Terms) ||
+      !R.Merges.sourcesOf(A).empty() || !R.Merges.sourcesOf(B).empty()) {
     R.Merges.addCell(Lost, Merged.Address, Merged.Value, A, B);
     Lost.IsInexact |= !InA.joinsExactly(InB);
   }
@@ -334,6 +343,7 @@ void Merger::mergeValues(State &Into, const State &Other, bool IsLossy,
   std::vector<Cell> Cells;
   Cells.reserve(Into.Store.Cells.size());
   SmallVector<Fact, 4> NewFacts;
+  SmallDenseMap<std::pair<TermId, TermId>, TermId, 8> MergedValues;
   auto IsFeatureless = [&](const State &S, TermId Value) {
     return Terms[Value].Is == Term::Opaque && S.rangeOf(Value, Terms).isAll();
   };
@@ -347,10 +357,15 @@ void Merger::mergeValues(State &Into, const State &Other, bool IsLossy,
         TermId B = Theirs ? Theirs->Value : Other.Store.load(Address, Terms);
         if (A && A == B)
           return Cells.push_back({Address, A});
-        Cells.push_back({Address, Terms.unique()});
+        // Cells that are equal on both paths stay equal.
+        TermId &Merged = MergedValues[{A, B}];
+        bool IsNew = !Merged || !A || !B;
+        if (IsNew)
+          Merged = Terms.unique();
+        Cells.push_back({Address, Merged});
         mergeCell(Into, Other, A, B, Cells.back(), Lost);
         Range Both = Into.rangeOf(A, Terms).hull(Other.rangeOf(B, Terms));
-        if (!Both.isAll())
+        if (IsNew && !Both.isAll())
           NewFacts.push_back({Cells.back().Value, Both});
       });
   Into.Store.Cells = std::move(Cells);
@@ -423,6 +438,20 @@ void Merger::merge(State &Into, State &&Other, bool IsLossy) {
     Into.Trace.Branch = nullptr;
 }
 
+/// Merges any two paths that may be merged.
+bool Merger::makeRoom(States &Set) {
+  if (R.WhyPathsDropped || R.WhyGivenUp)
+    return false;
+  for (State &Late : reverse(Set))
+    for (State &Early : make_range(Set.data(), &Late))
+      if (mayMerge(Early, Late) && loss(Early, Late) < Forbidden) {
+        merge(Early, std::move(Late), /*IsLossy=*/true);
+        Set.erase(&Late);
+        return true;
+      }
+  return false;
+}
+
 void Merger::insert(States &Set, State &&New) {
   State *Nearest = nullptr;
   unsigned LeastLoss = Forbidden;
@@ -438,6 +467,7 @@ void Merger::insert(States &Set, State &&New) {
     if (LeastLoss == NoLoss)
       break;
   }
+  bool IsFull = Set.size() >= R.Max.Paths;
   if (LeastLoss == NoLoss) {
     merge(*Nearest, std::move(New), /*IsLossy=*/false);
     // The merged state may in turn make another one redundant.
@@ -446,13 +476,14 @@ void Merger::insert(States &Set, State &&New) {
       Set.erase(Nearest);
       insert(Set, std::move(Merged));
     }
-  } else if (Nearest && Similar >= (LeastLoss < DecisiveLoss ? SimilarPaths
-                                                             : DecisivePaths)) {
+  } else if (Nearest && (IsFull || Similar >= (LeastLoss < DecisiveLoss
+                                                   ? SimilarPaths
+                                                   : DecisivePaths))) {
     merge(*Nearest, std::move(New), /*IsLossy=*/true);
-  } else if (Set.size() < R.Max.Paths) {
+  } else if (!IsFull || makeRoom(Set)) {
     Set.push_back(std::move(New));
   } else {
-    doubt(R.WhyPathsDropped, R.reach(Limit::Paths));
+    R.dropPath();
   }
 }
 

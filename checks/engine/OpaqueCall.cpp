@@ -86,8 +86,7 @@ static TermId resultOf(FunctionAnalysis &R, const Call &C) {
     };
     Apply(NullTerm);
     for_each(C.Args, Apply);
-    if (IsQuery)
-      R.noteAssumption(Heuristic::QueryName);
+    R.noteAssumption(Heuristic::QueryName);
     if (Applied)
       return Applied;
   }

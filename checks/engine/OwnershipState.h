@@ -144,6 +144,19 @@ struct OwnershipState {
   std::vector<OwnedRef> Held;
   std::vector<CallerEffect> CallerEffects;
 
+  /// Like ==, but ignores which context is made current without a push.
+  bool balancesLike(const OwnershipState &Other) const {
+    auto Undoings = [](const OwnershipState &Of) {
+      return llvm::make_filter_range(Of.CallerEffects,
+                                     [](const CallerEffect &Effect) {
+                                       return Effect.Is != CallerEffect::Set &&
+                                              Effect.Is != CallerEffect::Bind;
+                                     });
+    };
+    return Stack == Other.Stack && Held == Other.Held &&
+           llvm::equal(Undoings(*this), Undoings(Other));
+  }
+
   /// Makes every obligation uncertain. \p Why may be null.
   void doubtAll(const Uncertainty *Why) {
     for (StackEntry &Entry : Stack)

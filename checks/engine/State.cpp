@@ -110,7 +110,10 @@ bool State::deduce(TermId Narrowed, TermTable &Terms) {
   if (T.Is == Term::Active && Values.NonZero) {
     Past.PrimaryIsActive = true;
     erase_if(Invalidated, [&](const Invalidation &Gone) {
-      return Gone.UnlessHeld || Terms[Gone.Victim].Is == Term::Primary;
+      const Term &Victim = Terms[Gone.Victim];
+      return Gone.UnlessHeld || Victim.Is == Term::Primary ||
+             (Victim.Is == Term::Resource &&
+              Terms[Victim.Left].Is == Term::Primary);
     });
   } else if (T.is(ir::Operator::Or) && Values.NonZero) {
     // One of the statuses that were gathered is a failure.

@@ -24,6 +24,8 @@ private:
   void allowForDroppedRequirements(State &S);
   TermId logImprecision();
   void applyEscapes(const State &Outcome, State &S);
+  TermId verdict();
+  TermId mapOutput(TermId Theirs, const State &S);
   TermId mapResult(const State &Outcome, State &S);
   template <typename T> T mapObligation(T Owed);
   bool assumeConditions(const State &Outcome, State &S);
@@ -240,7 +242,7 @@ void SummaryCall::applyStores(const State &Outcome, State &S) {
       S.Store.fill(Ours, map(Contents), Terms);
   for (Cell Theirs : Outcome.Store.Cells)
     if (!IsFill(Theirs) && Theirs.Address != Callee.ResultCell)
-      R.store(S, map(Theirs.Address), map(Theirs.Value), C.Chain);
+      R.store(S, map(Theirs.Address), mapOutput(Theirs.Value, S), C.Chain);
 }
 
 void SummaryCall::applyHistory(const State &Outcome, State &S) {
@@ -259,21 +261,29 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
   S.Past.include(Theirs, Settled);
 }
 
-/// A helper that is given a status, and whose result comes from code with no
+/// A helper that is given a status, and whose output comes from code with no
 /// body, is like such code itself.
+TermId SummaryCall::verdict() {
+  return R.E.Graph.reachesCuda(CalleeId) ? UnknownTerm
+                                         : verdictOf(C, Before, Terms);
+}
+
+TermId SummaryCall::mapOutput(TermId Theirs, const State &S) {
+  TermId Ours = map(Theirs);
+  if (Terms[Theirs].Is != Term::Result || !S.rangeOf(Ours, Terms).isAll())
+    return Ours;
+  TermId Verdict = verdict();
+  return Verdict ? Verdict : Ours;
+}
+
 TermId SummaryCall::mapResult(const State &Outcome, State &S) {
-  TermId Result = map(Outcome.Store.find(Callee.ResultCell));
-  TermId Verdict = R.E.Graph.reachesCuda(CalleeId)
-                       ? UnknownTerm
-                       : verdictOf(C, Before, Terms);
-  if (!Verdict)
-    return Result;
-  if (C.Op.has(ir::Op::HasResultObject) &&
-      Terms[S.Store.find(Terms.findContents(C.Args.back()))].Is == Term::Opaque)
-    S.Store.store(Terms.findContents(C.Args.back()), Verdict);
-  return Terms[Result].Is == Term::Result && S.rangeOf(Result, Terms).isAll()
-             ? Verdict
-             : Result;
+  if (C.Op.has(ir::Op::HasResultObject)) {
+    TermId Contents = Terms.findContents(C.Args.back());
+    if (TermId Verdict = verdict();
+        Verdict && Terms[S.Store.find(Contents)].Is == Term::Opaque)
+      S.Store.store(Contents, Verdict);
+  }
+  return mapOutput(Outcome.Store.find(Callee.ResultCell), S);
 }
 
 void SummaryCall::finish(const State &Outcome, State &S) {

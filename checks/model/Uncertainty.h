@@ -39,7 +39,9 @@ enum class Aspect : uint16_t {
   /// The function's callers, and the other functions of its type or file, were
   /// all analysed.
   Callers = 1 << 8,
-  LLVM_MARK_AS_BITMASK_ENUM(Callers)
+  /// Only the latter.
+  Siblings = 1 << 9,
+  LLVM_MARK_AS_BITMASK_ENUM(Siblings)
 };
 
 /// The reasons that are neither a limit nor a heuristic.
@@ -85,7 +87,7 @@ public:
   const Uncertainty *find(Aspect Premises) const;
 
 private:
-  std::array<const Uncertainty *, 9> First{};
+  std::array<const Uncertainty *, 10> First{};
   Aspect Affected = Aspect::None;
 };
 

@@ -140,11 +140,15 @@ void LeakChecker::check(const Issue<LostRef> &Lost) {
     return warnRepeated(Lost, Lost, Premises);
   if (IsOverwritten) {
     ChainId Store = C.Chains[Lost.Overwrite].Leaf;
-    warn(Lost, Lost, "never destroyed, as its last handle is overwritten")
-        .assuming(Premises)
-        .noteFailure()
-        .noteCallers(Lost.Overwrite, Store)
-        .note(Store, "the handle is overwritten here");
+    DiagnosticBuilder &D =
+        warn(Lost, Lost, "never destroyed, as its last handle is overwritten")
+            .assuming(Premises)
+            .noteFailure()
+            .noteCallers(Lost.Overwrite, Store)
+            .note(Store, "the handle is overwritten here");
+    // The create that overwrites it is at fault, if it also loses its own.
+    if (C.Chains.site(Lost.Overwrite) != C.Chains.site(Lost.Start))
+      D.yieldsTo(Check::ContextLeak, C.outermost(Lost.Overwrite));
     return;
   }
   DiagnosticBuilder &D =

@@ -223,7 +223,8 @@ void LifetimeBuilder::findExits() {
   }
   for (auto [Lifetime, Start] : zip_equal(Out.All, Out.Starts))
     Lifetime.Incomplete = !E.hasSummary(Chains[Start].In) ||
-                          Related.findUnknownRelative(Chains[Start].In);
+                          (Related.findUnknownCaller(Chains[Start].In) ||
+                           Related.findUnknownSibling(Chains[Start].In));
 }
 
 void LifetimeBuilder::build() {

@@ -135,7 +135,7 @@ bool Relations::hasTwin(FunctionId F, SummaryTest Test) const {
   });
 }
 
-const Uncertainty *Relations::findUnknownRelative(FunctionId F) const {
+const Uncertainty *Relations::findUnknownCaller(FunctionId F) const {
   const Scenario *Plan = E.scenario(F);
   SmallVector<FunctionId> Functions{F};
   if (Plan)
@@ -143,6 +143,11 @@ const Uncertainty *Relations::findUnknownRelative(FunctionId F) const {
   for (FunctionId Own : Functions)
     if (Own != ir::NoFunction && E.Entries.unknownCaller(Own))
       return E.Entries.unknownCaller(Own);
+  return nullptr;
+}
+
+const Uncertainty *Relations::findUnknownSibling(FunctionId F) const {
+  const Scenario *Plan = E.scenario(F);
   if (GaveUpOnAny)
     for (FunctionId Other : Plan ? members(Plan->Record) : siblings(F))
       if (const Uncertainty *Why = E.summary(Other).WhyGivenUp)

@@ -34,7 +34,8 @@ public:
   llvm::SmallVector<ir::FunctionId> members(ir::Symbol Record) const;
   bool seesAllMembers(ir::Symbol Record) const;
   /// Why a caller or a sibling of the function was not analysed, or null.
-  const Uncertainty *findUnknownRelative(ir::FunctionId F) const;
+  const Uncertainty *findUnknownCaller(ir::FunctionId F) const;
+  const Uncertainty *findUnknownSibling(ir::FunctionId F) const;
 
   using SummaryTest = llvm::function_ref<bool(const Summary &)>;
   bool anyOf(llvm::ArrayRef<ir::FunctionId> Functions, SummaryTest Test) const;

@@ -20,7 +20,10 @@ static const Uncertainty *findUncertainPremise(const CheckContext &C,
   if (const Uncertainty *Why = D.Path.Unknown.find(D.Premises))
     return Why;
   if ((D.Premises & Aspect::Callers) != Aspect::None)
-    return C.Related.findUnknownRelative(D.Path.In);
+    if (const Uncertainty *Why = C.Related.findUnknownCaller(D.Path.In))
+      return Why;
+  if ((D.Premises & (Aspect::Callers | Aspect::Siblings)) != Aspect::None)
+    return C.Related.findUnknownSibling(D.Path.In);
   return nullptr;
 }
 

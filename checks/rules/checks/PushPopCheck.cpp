@@ -130,8 +130,10 @@ static void checkObject(CheckContext &C, const Issue<LeftPushed> &Left,
       C.dismiss(Left.Start, exemptObject(C, Left, Plan)))
     return;
   DiagnosticBuilder &D = warnPush(C, Left, Left.Start, Left.HandleIsKept)
-                             .assuming(Aspect::FinalPop | Aspect::Callers);
-  if (Plan.Destructor != ir::NoFunction)
+                             .assuming(Aspect::FinalPop | Aspect::Siblings);
+  if (Plan.Destructor == ir::NoFunction)
+    D.assuming(Aspect::Callers);
+  else
     D.noteFunction(Plan.Destructor,
                    C.functionName(Plan.Destructor) + " does not pop it");
 }

@@ -31,6 +31,7 @@ private:
   bool isIn(TermId Context, const MixedContext &M) {
     return find(Terms[Context].Origin) == &M;
   }
+  bool isSurelyCreated(const RuntimeWork &Work) const;
   void gatherWork();
   void gatherLeftCurrent();
   std::string library(ChainId Work) const {
@@ -62,13 +63,27 @@ MixedContext *MixingChecker::find(ChainId Create) {
                                                     : nullptr;
 }
 
+/// Whether the work runs in a created context, whoever calls its function.
+bool MixingChecker::isSurelyCreated(const RuntimeWork &Work) const {
+  ir::Symbol Holder = Terms.holderOfValue(Work.Context);
+  if (!Holder)
+    return Terms[Work.Context].Is == Term::Created;
+  Sources From = C.Related.sourcesOf(Holder);
+  return !From.Unknown && !From.Given && !From.Handles.empty() &&
+         all_of(From.Handles, [&](TermId Handle) {
+           return Terms[Handle].Is == Term::Created &&
+                  C.Chains.site(Terms[Handle].Origin) ==
+                      C.Chains.site(Terms[From.Handles.front()].Origin);
+         });
+}
+
 void MixingChecker::gatherWork() {
   for (const Issue<RuntimeWork> &Work : C.issues<RuntimeWork>()) {
     if (MixedContext *M = find(Work.Start); M && !isSecondSetUp(C.E, Work))
       M->Work.push_back(&Work);
     // The function makes current what a field holds.
     ir::Symbol Holder = Terms.holderOfValue(Work.Context);
-    if (Holder && C.Entries.isRoot(Work.In))
+    if (Holder && (C.Entries.isRoot(Work.In) || isSurelyCreated(Work)))
       for (TermId Handle : C.Related.sourcesOf(Holder).Handles)
         if (MixedContext *M = find(Terms[Terms.context(Handle)].Origin))
           M->Work.push_back(&Work);
@@ -108,7 +123,7 @@ DiagnosticBuilder &MixingChecker::warn(const MixedContext &M,
   C.offerRetain(D, M.Create);
   // That work counts only because nothing in sight calls its function.
   if (M.WorkIsInSiblings ||
-      (!M.Work.empty() && Terms[M.Work.front()->Context].Is != Term::Created))
+      (!M.Work.empty() && !isSurelyCreated(*M.Work.front())))
     D.assuming(Aspect::Callers);
   return D;
 }
@@ -246,6 +261,8 @@ void MixingChecker::check() {
   // code.
   auto Rank = [&](const Issue<RuntimeWork> *Work) {
     return std::tuple(!Work->isCertain(), Work->Trace.FailureCount,
+                      Terms[Work->Context].Is != Term::Created &&
+                          !isSurelyCreated(*Work),
                       C.E.scenario(Work->In) != nullptr,
                       C.Chains.does(Work->Call, Effect::Free), Work->Call,
                       Work->In, !Work->LostState, Work);

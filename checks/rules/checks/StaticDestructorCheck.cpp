@@ -90,24 +90,26 @@ static bool isBuiltBeforeInit(const CheckContext &C,
   return callsInit(C, Starters);
 }
 
-/// Whether the function stores zero as the size of, or the pointer in, the
-/// global or one of its members.
+/// Whether the function ends by storing zero as the size of, or the pointer in,
+/// the global or one of its members. An assignment stores zero only at first.
 static bool empties(const ir::Function &F, ir::Symbol Global) {
-  auto Empties = [&](const ir::Op &Op) {
-    const ir::Expr *Dest = &F.Exprs[Op.Dest];
-    const ir::Expr &Value = F.Exprs[Op.Value];
-    if (Op.Is != ir::Op::Assign || Value.Is != ir::Expr::Constant ||
-        Value.Value != 0 || Dest->Is != ir::Expr::Field ||
-        (Dest->Value != ir::builtin::Size &&
-         Dest->Value != ir::builtin::Pointer))
-      return false;
-    while (Dest->Is == ir::Expr::Field)
-      Dest = &F.Exprs[Dest->Left];
-    return Dest->Is == ir::Expr::Global &&
-           static_cast<ir::Symbol>(Dest->Value) == Global;
-  };
-  return any_of(F.Blocks,
-                [&](const ir::Block &B) { return any_of(B.Ops, Empties); });
+  DenseMap<int64_t, bool> EndsEmpty;
+  for (const ir::Block &B : F.Blocks)
+    for (const ir::Op &Op : B.Ops) {
+      const ir::Expr &Dest = F.Exprs[Op.Dest], &Value = F.Exprs[Op.Value];
+      if (Op.Is != ir::Op::Assign || Dest.Is != ir::Expr::Field ||
+          (Dest.Value != ir::builtin::Size &&
+           Dest.Value != ir::builtin::Pointer))
+        continue;
+      const ir::Expr &Member = F.Exprs[Dest.Left], *Root = &Member;
+      while (Root->Is == ir::Expr::Field)
+        Root = &F.Exprs[Root->Left];
+      if (Root->Is == ir::Expr::Global &&
+          static_cast<ir::Symbol>(Root->Value) == Global)
+        EndsEmpty[Member.Value] =
+            Value.Is == ir::Expr::Constant && Value.Value == 0;
+    }
+  return is_contained(make_second_range(EndsEmpty), true);
 }
 
 static Exemption exemptEmptied(const CheckContext &C, const ir::Global &G) {
