@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,12 @@ def cuda_major() -> int:
     return int(version[1]) // 1000
 
 
+def has_gpu() -> bool:
+    """Asked in another process, so that lit's workers are not forked from one that has started the driver."""
+    probe = [sys.executable, source / "test/gpu/suite.py", "probe"]
+    return subprocess.run(probe, capture_output=True, check=False).returncode == 0
+
+
 def checker(mode: str) -> str:
     tools = [f"--plugin={plugin}", f"--cuda-flags={cuda_flags}", f"--cu-flags={cu_flags}"]
     tools += [f"--runner={runner}"] if runner.exists() else []
@@ -69,6 +76,7 @@ features = {
     "sanitizers": bool(config.asan_runtime),
     "cccl": any((cuda / "include" / folder / "thrust").is_dir() for folder in ("", "cccl")),
     "nvcc": nvcc.exists(),
+    "gpu": has_gpu(),
     "runner": runner.exists(),
     "clangd": clangd.exists(),
     "slow": "slow" in lit_config.params,

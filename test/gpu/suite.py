@@ -2,10 +2,11 @@
 
   suite.py prepare FOLDER --clang-tidy TOOL --plugin FILE --cuda ROOT
   suite.py run FOLDER [--nvcc TOOL]
+  suite.py probe
 
 `prepare` needs Clang and no GPU: it copies the examples to FOLDER, adds a fixed copy of each fixable one, and adds
 this script. `run` needs only nvcc, Python and a GPU, so the folder can be taken to another machine. With no GPU it
-says that it was skipped and exits with 0, or with 1 under --require-gpu.
+fails. `probe` exits with 0 if there is a GPU.
 """
 
 import argparse
@@ -107,13 +108,12 @@ def outcome(executable: Path) -> str:
     return "; ".join([*done.stdout.splitlines(), end])
 
 
-def run(folder: Path, nvcc: str, require_gpu: bool) -> int:
+def run(folder: Path, nvcc: str) -> int:
     patterns = expectations()
     sources = [find_source(folder, program) for program in patterns]
     missing = "no GPU" if not has_gpu() else f"no '{nvcc}'" if not shutil.which(nvcc) else ""
     if missing:
-        print(f"skipped: this machine has {missing}, so none of the {len(sources)} programs ran")
-        return 1 if require_gpu else 0
+        sys.exit(f"error: this machine has {missing}, so none of the {len(sources)} programs ran")
 
     failures = 0
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
@@ -139,11 +139,13 @@ def main() -> int:
     running = steps.add_parser("run")
     running.add_argument("folder", type=Path)
     running.add_argument("--nvcc", default="nvcc")
-    running.add_argument("--require-gpu", action="store_true")
+    steps.add_parser("probe")
     args = parser.parse_args()
+    if args.step == "probe":
+        return 0 if has_gpu() else 1
     if args.step == "prepare":
         return prepare(args.folder.resolve(), args.clang_tidy, args.plugin.resolve(), args.cuda)
-    return run(args.folder.resolve(), args.nvcc, args.require_gpu)
+    return run(args.folder.resolve(), args.nvcc)
 
 
 if __name__ == "__main__":
