@@ -191,6 +191,15 @@ void resetting() {
     EXPECT(G->current() == Ctx && G->use(Memory) == Status::Success);
     EXPECT(G->destroy(Ctx) == Status::Success);
   }
+  {
+    Gpu G;
+    const Handle Earlier = G.make(Kind::RuntimeMemory), Ctx = G->create();
+    const Handle Later = G.make(Kind::RuntimeMemory);
+    G->resetDevice();
+    EXPECT(G.isPrimaryActive() && G->use(Later) == Status::Success);
+    G->destroy(Ctx);
+    EXPECT(G->use(Earlier) == Status::Success);
+  }
 }
 
 void mixing() {

@@ -110,12 +110,12 @@ void Driver::enterLibraryOf(ResourceKind Kind) {
 
 Status Driver::enablePeerAccess() {
   enterRuntime();
-  return Contexts[current()].From == Origin::Created
-             ? Status::IncompatibleContext
-             : Status::Success;
+  return isUnderCreated() ? Status::IncompatibleContext : Status::Success;
 }
 
 void Driver::resetDevice() {
+  if (isUnderCreated())
+    return;
   Contexts[primaryOf(0)].Alive = false;
   Contexts[primaryOf(0)].RuntimeHolds = false;
 }

@@ -89,6 +89,9 @@ public:
   Handle current() const {
     return Entries.empty() ? 0 : Entries.back().Current;
   }
+  bool isUnderCreated() const {
+    return Contexts[current()].From == Origin::Created;
+  }
   Handle runtimeContext() const { return current() ? current() : primaryOf(0); }
   const Context &context(Handle Ctx) const { return Contexts[Ctx]; }
   Handle newestContext() const { return Contexts.size() - 1; }
