@@ -49,7 +49,7 @@ def cuda_major() -> int:
 
 def has_gpu() -> bool:
     """Asked in another process, so that lit's workers are not forked from one that has started the driver."""
-    probe = [sys.executable, source / "test/gpu/suite.py", "probe"]
+    probe = [sys.executable, str(source / "test/gpu/suite.py"), "probe"]
     return subprocess.run(probe, capture_output=True, check=False).returncode == 0
 
 
