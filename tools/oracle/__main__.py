@@ -1,18 +1,19 @@
 """The command line. Exits with 0 if every property holds, 1 if one does not, and 2 if it could not tell."""
 
 import argparse
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .batch import Model
 from .generate import generate
-from .properties import PROPERTIES, Bench, Failure
+from .properties import PROPERTIES, Bench, property_of
 from .reduce import reduce
 from .summary import Summary
 from .tools import ToolError, Tools
 from .tree import Program
-from .variants import VARIANTS
+from .trial import Failure, Trial
+from .verdict import lines_of
 from .write import write
 
 BATCH = 200
@@ -27,6 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--reduce", action="store_true", help="write a small example of each way to fail")
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder (default: build)")
     parser.add_argument("--llvm-bin", type=Path, default=Path("/usr/lib/llvm-22/bin"), help="the LLVM that it uses")
+    parser.add_argument("--source", type=Path, default=Tools.source, help="its sources (default: this checkout)")
     parser.add_argument("--scratch", type=Path, help="where to work (default: oracle in the build folder)")
     arguments = parser.parse_args()
     if arguments.first < 0 or arguments.count < 1:
@@ -35,23 +37,21 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def write_example(bench: Bench, program: Program, failure: Failure, folder: Path) -> Path:
-    """Reduces the program, and saves it with what it was turned into and what went wrong."""
-    is_variant = failure.kind.startswith(tuple(VARIANTS))
-    only = ["fixes" if failure.kind.startswith("fix-") else "variants" if is_variant else "warnings"]
+    """Reduces the program, and saves it with what went wrong. What it was turned into goes in a folder beside it."""
 
-    def still_fail(programs: Sequence[Program]) -> list[bool]:
-        return [failure in trial.failures for trial in bench.run(programs, only)]
+    def run(programs: Sequence[Program]) -> list[Trial]:
+        return bench.run(programs, [property_of(failure)], failure.kind)
 
-    (trial,) = bench.run([reduce(program, still_fail)], only)
+    (trial,) = run([reduce(program, lambda programs: [failure in each.failures for each in run(programs)])])
     lines = [f"{each.kind} {each.about}: {each.detail}" for each in trial.failures]
     lines += [f"the checks: line {each.line}: {each.message} [{each.check}]" for each in trial.findings]
-    lines += [f"the model: {fault} at lines {sorted(at)}" for fault, at in trial.verdict.faults.items()]
-    for file in sorted(bench.folder.glob("0-fixed.*")) + sorted(bench.folder.glob("0/*.[ch]*")):
-        lines += ["", f"{file.name}:", *file.read_text().splitlines()]
+    lines += [f"the model: {fault} at lines {at}" for fault, at in lines_of(trial.verdict.faults).items()]
 
-    folder.mkdir(exist_ok=True)
     example = folder / f"{failure.kind}-{failure.about}-{program.seed}{trial.entry.source.suffix}"
+    folder.mkdir(exist_ok=True)
     example.write_text(trial.entry.source.text() + "\n" + "".join(f"// {line}".rstrip() + "\n" for line in lines))
+    if (made := trial.entry.file.with_suffix("")).exists():
+        shutil.copytree(made, example.with_suffix(""), dirs_exist_ok=True)
     return example
 
 
@@ -62,18 +62,18 @@ def main() -> int:
         print(*(write(generate(seed)).text() for seed in seeds), sep="\n", end="")
         return 0
 
-    tools = Tools(arguments.llvm_bin, arguments.build.resolve())
+    tools = Tools(arguments.llvm_bin, arguments.build.resolve(), arguments.source)
     tools.require_plugin()
     scratch = (arguments.scratch or tools.build / "oracle").resolve()
     scratch.mkdir(parents=True, exist_ok=True)
-    bench = Bench(tools, Model(tools, scratch), scratch / "oracle-batch")
-    summary = Summary()
+    bench = Bench(tools, scratch)
+    summary = Summary(arguments.only or PROPERTIES)
     for start in range(0, len(seeds), BATCH):
-        for trial in bench.run([generate(seed) for seed in seeds[start : start + BATCH]], arguments.only or PROPERTIES):
+        for trial in bench.run([generate(seed) for seed in seeds[start : start + BATCH]], summary.properties):
             summary.add(trial)
     print(*summary.lines(), sep="\n", flush=True)
     if arguments.reduce:
-        for failure in summary.failures:
+        for failure in sorted(summary.failures):
             example = write_example(bench, generate(summary.smallest_seed(failure)), failure, scratch / "examples")
             print(f"wrote {example}", flush=True)
     return 0 if summary.passed else 1

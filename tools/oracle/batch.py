@@ -2,19 +2,21 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from .source import Source
 from .tools import HOME, INCLUDE, ToolError, Tools, run
-from .verdict import Verdict
+from .verdict import Chain, Faults, Verdict, merged
 
 # The model finds out where a call comes from by following frame pointers.
 FLAGS = [INCLUDE, "-DORACLE_RUN", "-fno-omit-frame-pointer", "-fno-pic", "-w"]
 # The functions that a fix adds.
 HELPER = re.compile(r"\b(?:retain_primary|release_primary|device_of_context)\w*")
+EXIT = re.compile(r"\s*(?:return|goto|break|continue|TRY|TRY_OR_GOTO)\b")
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Model:
         ]
         run([self.clang, "--driver-mode=g++", "-no-pie", *objects, self.object, "-o", executable])
         reports = {report["name"]: report for report in map(json.loads, run([executable]).splitlines())}
-        addresses = {address for report in reports.values() for each in report["faults"].values() for address in each}
+        addresses = {address for report in reports.values() for chain in chains_in(report) for address in chain}
         places = self.places(executable, sorted(addresses))
         return [verdict(reports[entry.file.name], entry.file, places) for entry in entries]
 
@@ -83,12 +85,38 @@ class Model:
         return {address: (each["FileName"], each["Line"]) for address, each in zip(addresses, symbols, strict=True)}
 
 
+def chains_in(report: dict[str, Any]) -> Iterator[list[int]]:
+    yield from (each["victim"] for each in report["found"])
+    for faults in [report["latent"], *(each["faults"] for each in report["found"])]:
+        for chains in faults.values():
+            yield from chains
+
+
+def exits_by_closing_brace(lines: list[str]) -> dict[int, list[int]]:
+    """Debug information puts the call of a cleanup attribute at the end of its block, whichever exit makes it."""
+    exits = {}
+    for start, line in enumerate(lines):
+        if "__attribute__((cleanup" in line:
+            depths = accumulate(each.count("{") - each.count("}") for each in lines[start:])
+            end = start + next(index for index, depth in enumerate(depths) if depth < 0)
+            exits[end + 1] = [index + 1 for index in range(start, end) if EXIT.match(lines[index])]
+    return exits
+
+
 def verdict(report: dict[str, Any], file: Path, places: dict[int, tuple[str, int]]) -> Verdict:
     if not report["complete"]:
         raise ToolError(f"{file} has more paths than the model will try")
-    faults = {
-        fault: frozenset(line for name, line in map(places.__getitem__, addresses) if name == file.name)
-        for fault, addresses in report["faults"].items()
-    }
-    ran = faults.pop("ran", frozenset())
-    return Verdict(faults, ran, frozenset(report["behaviours"]), report["paths"])
+    exits = exits_by_closing_brace(file.read_text().splitlines())
+
+    def chain(addresses: list[int]) -> Chain:
+        lines = (line for name, line in map(places.__getitem__, addresses) if name == file.name)
+        return tuple(each for line in lines for each in (line, *exits.get(line, [])))
+
+    def faults(found: dict[str, list[list[int]]]) -> Faults:
+        return {name: set(map(chain, chains)) for name, chains in found.items()}
+
+    by_failure: dict[Chain, Faults] = {}
+    for each in report["found"]:
+        victim = chain(each["victim"])
+        by_failure[victim] = merged([by_failure.get(victim, {}), faults(each["faults"])])
+    return Verdict(by_failure, faults(report["latent"]), frozenset(report["behaviours"]), report["paths"])

@@ -37,6 +37,8 @@ class Function:
     # Likewise for each object with a destructor.
     guards: list[int] = field(default_factory=list)
     throws: int = 0
+    # The flags whose value may be known here, each with the condition that then holds.
+    known: list[Condition] = field(default_factory=list)
 
     def variable(self, type: str, name: str, value: str = "0") -> str:
         """All are declared at the top, since a goto may not pass a declaration in C++."""

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from .function import Function
-from .parts import CALLS, PARAMETERS, RUNTIME_RESOURCES, Held, View, declare
+from .parts import CALLS, PARAMETERS, Held, View, declare
 from .scopes import Writer, acquisition, direct, usable_parts
 from .source import guarded
-from .tree import Check, Form, Scope, Slip
+from .tree import Check, Form, Part, Scope, Slip
 
 OBJECT_FORMS = (Form.STRUCT, Form.HEAP_STRUCT, Form.GUARD, Form.HEAP_OBJECT, Form.MOVED)
 C_FORMS = {Form.HEAP_OBJECT: Form.HEAP_STRUCT, Form.MOVED: Form.STRUCT}
@@ -26,6 +26,7 @@ class ObjectScope:
         self.form = self.scope.form if self.source.is_cpp else C_FORMS.get(self.scope.form, self.scope.form)
         self.is_class = self.source.is_cpp and self.form not in (Form.STRUCT, Form.HEAP_STRUCT)
         self.type = self.source.global_name("Owner")
+        self.mark = f"PART_OF({self.source.names_made});"
         self.name = self.source.local_name("owner")
         self.prefix = "" if self.is_class else "self->"
         # A skipped release is either in the opening, or in the code that uses the object.
@@ -84,8 +85,11 @@ class ObjectScope:
         order = [held for held in reversed(self.parts) if held.slip is not Slip.FORGOTTEN]
         order.sort(key=lambda held: held.slip is not Slip.EARLY)
         lines = [f"{call};" for held in order for call in held.releases()]
-        if any(held.part in RUNTIME_RESOURCES for held in self.parts):
-            return [f"RUNTIME_TEARDOWN({int(self.is_class or self.form is Form.HEAP_STRUCT)});", *lines]
+        parts = {held.part for held in self.parts}
+        # Runtime memory ties the object only to a context that was current when it was allocated.
+        floats = Part.CREATE_FLOATING in parts and Part.PUSH not in parts
+        if Part.PLAN in parts or (Part.RUNTIME_MEMORY in parts and not floats):
+            return ["RUNTIME_TEARDOWN();", *lines]
         return lines
 
     def define_class(self, view: View) -> None:
@@ -100,10 +104,10 @@ class ObjectScope:
         self.source.add_type(type, declarations + [f"{declare(kind, name)} = 0;" for name, kind in members.items()])
 
         opener = Function(self.source)
-        opening = self.opening(opener, self.parts, view)
+        opening = [self.mark, *self.opening(opener, self.parts, view)]
         self.function.throws += opener.throws
         self.source.add_function(f"{type}::{type}({PARAMETERS}) : gpu(device)", opening, is_member=True)
-        self.source.add_function(f"{type}::~{type}()", closing, is_member=True)
+        self.source.add_function(f"{type}::~{type}()", [self.mark, *closing], is_member=True)
         if self.form is Form.MOVED:
             taking = ["owns = other.owns;", *(f"{name} = other.{name};" for name in members)]
             taking += [] if self.scope.slip is Slip.COPIED else ["other.owns = false;"]
@@ -137,8 +141,8 @@ class ObjectScope:
             lines = self.opening(opener, self.parts, view)
             head, lines = f"int open_{self.type}({type} *self, {PARAMETERS})", [*lines, "return 0;"]
         self.function.throws += opener.throws
-        self.source.add_function(f"static {head}", opener.body(["self->gpu = device;", *lines]))
-        closing = self.closing() + (["free(self);"] if on_heap else [])
+        self.source.add_function(f"static {head}", opener.body([self.mark, "self->gpu = device;", *lines]))
+        closing = [self.mark, *self.closing(), *(["free(self);"] if on_heap else [])]
         self.source.add_function(f"static void close_{self.type}({type} *self)", closing)
 
     def use_struct(self, view: View, body: Callable[[], list[str]]) -> list[str]:

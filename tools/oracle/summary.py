@@ -1,55 +1,69 @@
 """Adds up the trials of a run, and says whether it passed."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from .properties import Failure, Trial
-from .variants import VARIANTS
+from .trial import Failure, Trial
 
 LEAST_SHARE_FOUND = 0.95
 
 
 @dataclass
 class Summary:
+    properties: Collection[str]
     counts: Counter[str] = field(default_factory=Counter)
     # For each way to fail, the length and the seed of each program that does.
     failures: dict[Failure, list[tuple[int, int]]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, trial: Trial) -> None:
-        verdict = trial.verdict
         self.counts["programs"] += 1
-        self.counts["paths"] += verdict.paths
-        self.counts["buggy" if verdict.bugs else "doubtful" if verdict.faults else "clean"] += 1
-        self.counts["found"] += bool(verdict.bugs) and verdict.is_found_by(trial.findings)
-        self.counts["unjudged"] += any(each.line not in verdict.ran for each in trial.findings)
-        self.counts["variants"] += bool(trial.variant)
-        self.counts["fixed"] += trial.was_fixed
+        self.counts.update(trial.counts)
         for failure in set(trial.failures):
             self.failures[failure].append((len(trial.entry.source.lines()), trial.program.seed))
 
     def programs_that_fail(self, *kinds: str) -> int:
         return len({each for failure, all in self.failures.items() if failure.kind.startswith(kinds) for each in all})
 
+    def shortfalls(self) -> list[str]:
+        """The ways in which the run as a whole fails."""
+        lines = []
+        if self.counts["found"] < LEAST_SHARE_FOUND * self.counts["buggy"]:
+            lines.append(f"fewer than {LEAST_SHARE_FOUND:.0%} of the bugs were found")
+        if "limits" in self.properties and not self.counts["lossy runs"]:
+            lines.append("tiny limits lost no warning, so they tested nothing")
+        return lines
+
     @property
     def passed(self) -> bool:
-        enough_found = self.counts["found"] >= LEAST_SHARE_FOUND * self.counts["buggy"]
-        return enough_found and all(failure.kind in ("missed", "stray-warning") for failure in self.failures)
+        return not self.shortfalls() and all(failure.kind == "missed" for failure in self.failures)
 
     def smallest_seed(self, failure: Failure) -> int:
         return min(self.failures[failure])[1]
 
     def lines(self) -> list[str]:
         counts, failing = self.counts, self.programs_that_fail
-        lines = [
-            f"{failure.kind} {failure.about}: {len(each)}, as in seeds {' '.join(str(s) for _, s in sorted(each)[:4])}"
-            for failure, each in sorted(self.failures.items(), key=lambda item: (item[0].kind, item[0].about))
-        ]
+        totals = {
+            "warnings": f"{counts['paths']} paths; {counts['clean']} clean and {counts['doubtful']} doubtful,"
+            f" {failing('false-alarm')} with a false alarm; {counts['buggy']} buggy, {counts['found']} found,"
+            f" {failing('stray-warning', 'reported-twice')} with a warning too many",
+            "fixes": f"{counts['fixed']} fixed, {failing('fix-')} wrongly",
+            "variants": f"{counts['variants']} rewritings; {failing('variant-')} programs with other findings",
+            "limits": f"{counts['limited runs']} runs, {counts['lossy runs']} of which lost a warning;"
+            f" {failing('limit-')} programs failed",
+            "filters": f"{counts['filtered runs']} runs, {counts['stepped in']} findings stepped in,"
+            f" {counts['fixes moved']} fixes moved; {failing('filter-')} programs failed",
+        }
         return [
-            *lines,
-            f"{counts['programs']} programs, {counts['paths']} paths",
-            f"{counts['clean']} clean and {counts['doubtful']} doubtful: {failing('false-alarm')} with a false alarm",
-            f"{counts['buggy']} buggy: {counts['found']} found, {failing('stray-warning')} with a stray warning",
-            f"{counts['unjudged']} with a warning on a line that never ran",
-            f"{counts['variants']} variants: {failing(*VARIANTS)} with other findings",
-            f"{counts['fixed']} fixed: {failing('fix-')} wrongly",
+            *(
+                f"{failure.kind} {failure.about}: {len(each)}, as in seeds {smallest_seeds(each)}"
+                for failure, each in sorted(self.failures.items())
+            ),
+            f"{counts['programs']} programs",
+            *(f"{name}: {text}" for name, text in totals.items() if name in self.properties),
+            *self.shortfalls(),
         ]
+
+
+def smallest_seeds(programs: list[tuple[int, int]]) -> str:
+    return " ".join(str(seed) for _, seed in sorted(programs)[:4])

@@ -109,6 +109,10 @@ class Condition:
     flag: int | None = None  # One of the function's constant flags, or else a new opaque call.
     negated: bool = False
 
+    @property
+    def opposite(self) -> Condition:
+        return Condition(self.flag, not self.negated)
+
 
 @dataclass(frozen=True)
 class Action:

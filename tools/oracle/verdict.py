@@ -1,12 +1,16 @@
 """What the model saw a program do, and which warnings that bears out."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 
 # For each fault that model/Judge.cpp names, the checks that may report it.
 BUGS = {
     "push-left": {"push-pop"},
     "unmatched-pop": {"push-pop"},
+    "unbalanced-push": {"push-pop"},
+    "unbalanced-pop": {"push-pop"},
     "push-undone-at-once": {"push-pop"},
     "retain-left": {"retain-release"},
     "unmatched-release": {"retain-release"},
@@ -24,49 +28,104 @@ BUGS = {
 DOUBTS = {
     # Runtime work in a created context, when the runtime has state elsewhere or the creating function has returned.
     "doubt-mixing": {"runtime-mixing"},
-    # A context ends where a struct with runtime resources is closed but not freed. That may count as a free function.
-    "doubt-teardown": {"destroy-in-destructor"},
-    # One function's push or pop is undone by another function's destroy or create.
-    "doubt-imbalance-cancels": {"push-pop"},
     # A dead context is on top of the stack, and the driver has not yet refused anything.
     "doubt-dead-context-current": {"use-after-destroy"},
-    # A routine resets the device while nothing of the program's is alive on it.
-    "doubt-reset": {"device-reset"},
-    # A library's runtime memory has outlived a reset only because this caller's context is not the primary.
-    "doubt-use-after-reset": {"use-after-destroy"},
-    # A function returns an error without cleaning up, and this caller then ends the process. Another might not.
-    "doubt-push-left": {"push-pop"},
-    "doubt-retain-left": {"retain-release"},
-    "doubt-context-left": {"context-leak"},
     # A library mixes the primary context with its caller's, which may be the primary.
     "doubt-other-context": {"cross-context"},
 }
+# Within one function the driver cannot tell which of two pushes, pops, retains or releases lacks its partner. So the
+# one warning for such a fault may be at any of them.
+BYSTANDERS = {"bystander-on-stack": {"push-pop"}, "bystander-reference": {"retain-release"}}
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
+class Edit:
+    offset: int
+    length: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Finding:
     line: int
     check: str
     message: str = ""
+    file: Path = Path()
+    # Only the runner's findings have the rest.
+    column: int = 0
+    notes: tuple[tuple[int, int, str], ...] = ()
+    edits: tuple[Edit, ...] = ()
+    needs_failure: bool = False
+    grade: str = ""
+
+    @property
+    def place(self) -> tuple[int, int, str]:
+        return self.line, self.column, self.check
+
+    @property
+    def text(self) -> tuple[object, ...]:
+        return self.place, self.message, self.notes
+
+    @property
+    def lines(self) -> set[int]:
+        return {self.line, *(line for line, _, _ in self.notes)}
+
+
+# The line of a call, and then those of the calls that led to it.
+Chain = tuple[int, ...]
+# For each fault, the calls that may be to blame.
+Faults = dict[str, set[Chain]]
+
+
+def merged(parts: Iterable[Faults]) -> Faults:
+    faults: Faults = {}
+    for part in parts:
+        for name, chains in part.items():
+            faults.setdefault(name, set()).update(chains)
+    return dict(sorted(faults.items()))
+
+
+def lines_of(faults: Faults) -> dict[str, list[int]]:
+    return {name: sorted({line for chain in chains for line in chain}) for name, chains in faults.items()}
 
 
 @dataclass(frozen=True)
 class Verdict:
-    # For each fault, the lines of the calls that may be to blame and of the calls that led to them.
-    faults: dict[str, frozenset[int]]
-    # The same for all calls. Of a line that no path comes to, the run says nothing.
-    ran: frozenset[int]
+    # By the call that was made to fail, or the empty chain if none was.
+    by_failure: dict[Chain, Faults]
+    # Those that only something else keeps from happening. A warning is allowed and not required.
+    latent: Faults
     behaviours: frozenset[int]
     paths: int
+
+    @cached_property
+    def faults(self) -> Faults:
+        return merged(self.by_failure.values())
 
     @property
     def bugs(self) -> set[str]:
         return self.faults.keys() & BUGS.keys()
 
+    @property
+    def tested_lines(self) -> set[int]:
+        return {chain[0] for chain in self.by_failure if chain}
+
+    def where_only(self, may_fail: Callable[[Chain], bool]) -> "Verdict":
+        return replace(self, by_failure={chain: each for chain, each in self.by_failure.items() if may_fail(chain)})
+
+    def chains_behind(self, finding: Finding) -> Faults:
+        """The faults that bear the warning out, each with the chains that pass through its line."""
+        checks = BUGS | DOUBTS | BYSTANDERS
+        fitting = (
+            (name, {chain for chain in chains if finding.line in chain})
+            for name, chains in merged([self.faults, self.latent]).items()
+            if finding.check in checks[name]
+        )
+        return {name: chains for name, chains in fitting if chains}
+
     def faults_behind(self, finding: Finding) -> set[str]:
-        checks = BUGS | DOUBTS
-        return {name for name, lines in self.faults.items() if finding.check in checks[name] and finding.line in lines}
+        return set(self.chains_behind(finding))
 
     def is_found_by(self, findings: Iterable[Finding]) -> bool:
         """One slip often shows as several faults, and one warning for it is enough."""
-        return any(self.faults_behind(finding) for finding in findings)
+        return any(self.faults_behind(finding) & self.faults.keys() for finding in findings)

@@ -10,6 +10,7 @@ from .source import Source, braced, guarded, indented
 from .tree import (
     Action,
     Block,
+    Condition,
     Exit,
     Helper,
     Host,
@@ -56,7 +57,7 @@ class BodyWriter:
             case If():
                 return self.branch(statement, view)
             case Leave():
-                return guarded(self.function.test(statement.condition), self.leave(statement.how))
+                return self.early_exit(statement)
             case Loop():
                 return self.loop(statement, view)
             case Try():
@@ -78,10 +79,27 @@ class BodyWriter:
         return writer.write(view.preferring(scope.pick))
 
     def branch(self, branch: If, view: View) -> list[str]:
-        lines = braced(f"if ({self.function.test(branch.condition)})", self.block(branch.body, view))
+        condition = self.unless_known(branch.condition, branch.condition, branch.condition.opposite)
+        lines = braced(f"if ({self.function.test(condition)})", self.arm(branch.body, condition, view))
         if branch.otherwise:
-            lines[-1:] = ["} else {", *indented(self.block(branch.otherwise, view)), "}"]
+            lines[-1:] = ["} else {", *indented(self.arm(branch.otherwise, condition.opposite, view)), "}"]
         return lines
+
+    def arm(self, block: Block, holds: Condition, view: View) -> list[str]:
+        self.function.known.append(holds)
+        lines = self.block(block, view)
+        self.function.known.remove(holds)
+        return lines
+
+    def early_exit(self, leave: Leave) -> list[str]:
+        """An exit that is never taken stays, since the checks must see that it is dead."""
+        condition = self.unless_known(leave.condition, leave.condition)
+        self.function.known.append(condition.opposite)
+        return guarded(self.function.test(condition), self.leave(leave.how))
+
+    def unless_known(self, condition: Condition, *unwanted: Condition) -> Condition:
+        """A test with a known outcome could leave a function that nothing calls, which the model cannot judge."""
+        return replace(condition, flag=None) if any(each in self.function.known for each in unwanted) else condition
 
     def leave(self, how: Exit) -> list[str]:
         function = self.function
@@ -150,7 +168,7 @@ def calls_for(work: Work, view: View) -> list[str]:
 
 
 def function_body(function: Function, block: Block, view: View) -> list[str]:
-    return function.body([*BodyWriter(function).block(block, view), "return 0;"])
+    return ["BALANCED();", *function.body([*BodyWriter(function).block(block, view), "return 0;"])]
 
 
 def main_body(program: Program, routine: str) -> list[str]:

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from oracle.batch import Entry, Model
 from oracle.generate import generate
-from oracle.properties import Trial, check_warnings
 from oracle.source import Source
 from oracle.tools import Tools
-from oracle.verdict import Finding
+from oracle.trial import Trial
+from oracle.truth import check_warnings
+from oracle.verdict import Finding, lines_of
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--build", type=Path)
@@ -27,5 +28,6 @@ for entry, verdict in zip(entries, model.judge(arguments.folder, entries), stric
     findings = [Finding(number, mark[1]) for number, line in lines if (mark := re.search(r"// warn: (\S+)", line))]
     trial = Trial(generate(0), entry, verdict, findings)
     check_warnings(trial)
-    faults = {fault: sorted(at) for fault, at in verdict.faults.items()}
-    print(f"{entry.file.stem}: paths={verdict.paths} {faults} {[failure.kind for failure in trial.failures]}")
+    faults, latent = lines_of(verdict.faults), lines_of(verdict.latent)
+    latent = {fault: lines for fault, lines in latent.items() if lines != faults.get(fault)}
+    print(f"{entry.file.stem}: paths={verdict.paths} {faults} {latent} {[each.kind for each in trial.failures]}")

@@ -15,18 +15,38 @@ int rounds(void); /* 0, 1 or 2 */
 void step(void);
 void complain(const char *what);
 
-/* Two facts about the source that a run cannot show. Only the model sees them.
-   KEPT_FOR_GOOD follows the retain of a once-only cache. RUNTIME_TEARDOWN opens
-   the function that closes an object with runtime resources, and is given 1 if
-   that is a destructor or frees the object. */
+/* What the variants add to a program: loggers, and values for padding. */
+typedef enum Level { LEVEL_DEBUG, LEVEL_INFO, LEVEL_ERROR } Level;
+void log_line(const char *format, ...);
+void log_at(Level level, const char *format, ...);
+void trace_level(Level level);
+void tally(int number);
+void tally_long(unsigned long number);
+void tally_size(size_t number);
+extern int settings[64];
+
+/* Facts about the source that a run cannot show. Only the model sees them.
+   BALANCED opens a function that is meant to give back all that it acquires.
+   PART_OF opens one that opens or closes an object, with its type's number.
+   RUNTIME_TEARDOWN opens one that closes an object with runtime resources.
+   KEPT_FOR_GOOD follows the retain of a once-only cache. */
 #ifdef ORACLE_RUN
+int modelEnterBalanced(void);
+void modelLeaveBalanced(int *Unused);
+void modelPartOf(unsigned Type);
+void modelRuntimeTeardown(void);
 void modelKeptForGood(CUcontext *Cache);
-void modelRuntimeTeardown(int Frees);
+#define BALANCED()                                                             \
+  __attribute__((cleanup(modelLeaveBalanced))) int modelFrame =                \
+      modelEnterBalanced()
+#define PART_OF(type) modelPartOf(type)
+#define RUNTIME_TEARDOWN() modelRuntimeTeardown()
 #define KEPT_FOR_GOOD(cache) modelKeptForGood(&(cache))
-#define RUNTIME_TEARDOWN(frees) modelRuntimeTeardown(frees)
 #else
+#define BALANCED() ((void)0)
+#define PART_OF(type) ((void)0)
+#define RUNTIME_TEARDOWN() ((void)0)
 #define KEPT_FOR_GOOD(cache) ((void)0)
-#define RUNTIME_TEARDOWN(frees) ((void)0)
 #endif
 
 #ifdef __cplusplus

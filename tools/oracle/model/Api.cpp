@@ -50,12 +50,27 @@ int ready() { return Running->choose(); }
 int rounds() { return Running->choose() ? 1 + Running->choose() : 0; }
 void step() { perform(Op::Step); }
 void complain(const char *) {}
+void log_line(const char *, ...) {}
+void log_at(Level, const char *, ...) {}
+void trace_level(Level) {}
+void tally(int) {}
+void tally_long(unsigned long) {}
+void tally_size(size_t) {}
+int settings[64] = {1, 0, 2, 1, 0, 0, 3, 1};
 void modelKeptForGood(CUcontext *Cache) { Running->keptForGood(Cache); }
-void modelRuntimeTeardown(int Frees) {
-  Running->runtimeTeardown(__builtin_frame_address(0), Frees);
+void modelRuntimeTeardown() {
+  Running->judge().runtimeTeardown(Running->siteOf(__builtin_frame_address(0)));
 }
+void modelPartOf(unsigned Type) {
+  Running->judge().partOf(Running->siteOf(__builtin_frame_address(0)), Type);
+}
+int modelEnterBalanced() {
+  Running->judge().enterBalanced();
+  return 0;
+}
+void modelLeaveBalanced(int *) { Running->judge().leaveBalanced(); }
 
-void exit(int) { Running->endProcess(__builtin_frame_address(0)); }
+void exit(int) { Running->endProcess(); }
 int pthread_join(pthread_t, void **) { return 0; }
 int pthread_create(pthread_t *, const void *, void *(*Entry)(void *),
                    void *Argument) {

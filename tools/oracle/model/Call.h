@@ -64,10 +64,8 @@ enum class Op {
 
 inline bool isWork(Op Does) { return Does >= Op::SetDevice; }
 
-/// A failure to give something back is no fault of the program's.
-inline bool canFail(Op Does) {
-  return Does != Op::Destroy && Does != Op::Release && Does != Op::Pop &&
-         Does != Op::Step;
+inline bool givesBack(Op Does) {
+  return Does == Op::Destroy || Does == Op::Release || Does == Op::Pop;
 }
 
 struct Call {

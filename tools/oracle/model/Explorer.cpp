@@ -6,7 +6,7 @@ namespace oracle {
 
 Explorer *Running = nullptr;
 
-constexpr unsigned MostPaths = 500000;
+constexpr unsigned MostRuns = 2000000;
 
 static void mix(uint64_t &Digest, uint64_t Value) {
   Digest = (Digest ^ (Value + 1)) * 0x9E3779B97F4A7C15;
@@ -63,15 +63,27 @@ static Status carryOut(Driver &Gpu, const Call &Next, Handle &Result) {
 
 const Outcome &Explorer::explore() {
   Running = this;
-  for (const Pass Next : {Pass::NoFailure, Pass::FalseReport, Pass::Failure})
-    explore(Next);
+  exploreCallers();
+  SeeksLatent = true;
+  exploreCallers();
   Running = nullptr;
   return Result;
 }
 
+void Explorer::exploreCallers() {
+  for (const Origin Next : {Origin::Created, Origin::Primary}) {
+    if (Subject.Main && Next == Origin::Primary)
+      continue;
+    Caller = Next;
+    TracesWithNoFailure.clear();
+    for (const Pass Each : {Pass::NoFailure, Pass::FalseReport, Pass::Failure})
+      explore(Each);
+  }
+}
+
 void Explorer::explore(Pass Next) {
   Doing = Next;
-  while ((Result.Complete = Result.Paths < MostPaths)) {
+  while ((Result.Complete = Runs++ < MostRuns)) {
     runOnce();
     learnFromRun();
     while (!Script.empty() && Script.back())
@@ -83,8 +95,7 @@ void Explorer::explore(Pass Next) {
 }
 
 void Explorer::runOnce() {
-  Current.emplace(Subject.Main,
-                  Doing == Pass::FalseReport ? Unreal : Result.Found);
+  Current.emplace(Subject.Main);
   for (CUctx_st **Cache : Caches)
     *Cache = nullptr;
   if (setjmp(ProcessEnd))
@@ -98,7 +109,13 @@ __attribute__((noinline)) void Explorer::enterProgram() {
   BaseFrame = __builtin_frame_address(0);
   if (Subject.Main)
     return mix(Current->Behaviour, Subject.Main());
-  auto *Given = reinterpret_cast<CUctx_st *>(uintptr_t{Current->Gpu.create()});
+  Driver &Gpu = Current->Gpu;
+  if (Caller == Origin::Created)
+    Gpu.create();
+  else
+    Gpu.push(Gpu.retain(0));
+  mix(Current->Behaviour, Gpu.current());
+  auto *Given = reinterpret_cast<CUctx_st *>(uintptr_t{Gpu.current()});
   for (int Round = 0; Round < 2; ++Round) {
     try {
       mix(Current->Behaviour, Subject.Library(Given, 0));
@@ -114,16 +131,20 @@ void Explorer::learnFromRun() {
   else if (!Current->Victim)
     return;
 
-  if (Doing != Pass::FalseReport) {
-    ++Result.Paths;
-    if (!Current->WentWrong)
-      Result.Behaviours.insert(Current->Behaviour);
+  if (Doing == Pass::FalseReport) {
+    if (!TracesWithNoFailure.count(Current->Trace))
+      Tested.insert(Current->Victim);
+    if (Tested.count(Current->Victim))
+      Script.resize(Current->VictimDecisions);
     return;
   }
-  if (!TracesWithNoFailure.count(Current->Trace))
-    Tested.insert(Current->Victim);
-  if (Tested.count(Current->Victim))
-    Script.resize(Current->VictimDecisions);
+  merge(Result.Latent, judge().latentFaults());
+  if (SeeksLatent)
+    return merge(Result.Latent, judge().faults());
+  ++Result.Paths;
+  merge(Result.Found[Current->Victim], judge().faults());
+  if (!Current->WentWrong)
+    Result.Behaviours.insert(Current->Behaviour);
 }
 
 bool Explorer::decide() {
@@ -137,6 +158,10 @@ bool Explorer::choose() {
   mix(Current->Trace, Choice);
   mix(Current->Behaviour, Choice);
   return Choice;
+}
+
+bool Explorer::canFail(Op Does) const {
+  return Does != Op::Step && (SeeksLatent || !givesBack(Does));
 }
 
 bool Explorer::picks(const Call &Next) {
@@ -162,7 +187,9 @@ bool Explorer::perform(Call Next, void *Frame, Handle *Out) {
   const bool Picked = picks(Next);
   if (isWork(Next.Does))
     mix(Current->Behaviour, 2 * static_cast<unsigned>(Next.Does) + Picked);
-  if (Picked && Doing == Pass::Failure) {
+  if (Picked && givesBack(Next.Does)) {
+    Current->Watcher.excuseLeaks();
+  } else if (Picked && Doing == Pass::Failure) {
     Current->Watcher.failed(Next);
     return false;
   }
@@ -172,7 +199,7 @@ bool Explorer::perform(Call Next, void *Frame, Handle *Out) {
   Handle Made = 0;
   if (carryOut(Current->Gpu, Next, Made) != Status::Success) {
     Current->WentWrong = true;
-    return false;
+    return SeeksLatent && !Picked;
   }
   if (Out)
     *Out = Made;
@@ -182,7 +209,9 @@ bool Explorer::perform(Call Next, void *Frame, Handle *Out) {
 void Explorer::runThread(void *(*Entry)(void *), void *Argument) {
   Stack Other;
   Current->Gpu.swapStack(Other);
+  judge().enterThread();
   Entry(Argument);
+  judge().leaveThread();
   Current->Gpu.swapStack(Other);
 }
 
@@ -191,12 +220,8 @@ void Explorer::keptForGood(CUctx_st **Cache) {
   Current->Watcher.keptForGood();
 }
 
-void Explorer::runtimeTeardown(void *Frame, bool Frees) {
-  Current->Watcher.runtimeTeardown(siteOf(Frame), Frees);
-}
-
-void Explorer::endProcess(void *Frame) {
-  Current->Watcher.atExit(siteOf(Frame));
+void Explorer::endProcess() {
+  Current->Watcher.atExit();
   mix(Current->Trace, 3);
   mix(Current->Behaviour, 3);
   std::longjmp(ProcessEnd, 1);

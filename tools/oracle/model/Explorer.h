@@ -21,7 +21,11 @@ struct Program {
 };
 
 struct Outcome {
-  Faults Found;
+  /// By the call that was made to fail, or null if none was.
+  std::map<const Site *, Faults> Found;
+  /// Faults that only something else keeps from happening: another fault, the
+  /// end of the process, or a pop, release or destroy that never fails.
+  Faults Latent;
   unsigned Paths = 0;
   bool Complete = true;
   /// A digest of the choices and the work of each path on which no call went
@@ -41,8 +45,9 @@ public:
   bool perform(Call Next, void *Frame, Handle *Out = nullptr);
   void runThread(void *(*Entry)(void *), void *Argument);
   void keptForGood(CUctx_st **Cache);
-  void runtimeTeardown(void *Frame, bool Frees);
-  [[noreturn]] void endProcess(void *Frame);
+  Judge &judge() { return Current->Watcher; }
+  Site &siteOf(void *Frame);
+  [[noreturn]] void endProcess();
 
 private:
   /// A call's result is tested if a false report of failure, after which the
@@ -50,7 +55,7 @@ private:
   enum class Pass { NoFailure, FalseReport, Failure };
 
   struct Run {
-    Run(bool HasMain, Faults &Found) : Watcher(Gpu, HasMain, Found) {}
+    explicit Run(bool HasMain) : Watcher(Gpu, HasMain) {}
     Driver Gpu;
     Judge Watcher;
     size_t Decisions = 0;
@@ -62,23 +67,30 @@ private:
     bool WentWrong = false;
   };
 
+  void exploreCallers();
   void explore(Pass Next);
   void runOnce();
   void enterProgram();
   void learnFromRun();
   bool decide();
   bool picks(const Call &Next);
-  Site &siteOf(void *Frame);
+  bool canFail(Op Does) const;
 
   const Program &Subject;
   Outcome Result;
+  unsigned Runs = 0;
   Pass Doing = Pass::NoFailure;
+  /// The kind of context that a library's caller has current.
+  Origin Caller = Origin::Created;
+  /// A call that goes wrong of itself reports success, and a pop, release or
+  /// destroy may report failure. That reaches the lines that otherwise never
+  /// run.
+  bool SeeksLatent = false;
   Site Root;
   /// The decisions of the current path; those beyond it are false.
   std::vector<bool> Script;
   std::unordered_set<uint64_t> TracesWithNoFailure;
   std::unordered_set<const Site *> Tested;
-  Faults Unreal;
   std::set<CUctx_st **> Caches;
   std::optional<Run> Current;
   void *BaseFrame = nullptr;

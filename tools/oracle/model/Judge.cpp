@@ -1,6 +1,5 @@
 // What counts as a fault. A name that starts with "doubt-" is for something
-// that the checks may report and need not: verdict.py says why for each. "ran"
-// is no fault, and lists every call that was made.
+// that the checks may report and need not: verdict.py says why for each.
 
 #include "Judge.h"
 #include <algorithm>
@@ -9,7 +8,7 @@ namespace oracle {
 
 void Judge::before(const Call &Next) {
   Calls.push_back(Next);
-  blameLatest("ran");
+  count(Next);
   switch (Next.Does) {
   case Op::Destroy:
     return destroy(Next.Subject);
@@ -44,13 +43,22 @@ void Judge::before(const Call &Next) {
   }
 }
 
+void Judge::count(const Call &Next) {
+  const bool IsOnTop = Next.Subject && Next.Subject == Gpu.current();
+  if (Next.Does == Op::Create || (Next.Does == Op::Push && Next.Subject))
+    Sums.record({Counter::Stack, 1, Next});
+  else if (Next.Does == Op::Pop)
+    Sums.record({Counter::Stack, -1, Next});
+  else if (Next.Does == Op::Destroy)
+    Sums.record(
+        {Counter::Stack, IsOnTop && isOwn(Next.Subject) ? -1 : 0, Next});
+  else if (Next.Does == Op::Retain || Next.Does == Op::Release)
+    Sums.record({Counter::References, Next.Does == Op::Retain ? 1 : -1, Next});
+}
+
 void Judge::push(Handle Ctx) {
   if (Ctx && !Gpu.context(Ctx).Alive)
-    blameLatest("use-after-end");
-  // Setting null pops, and may so make up for a pop that is missing.
-  if (!Ctx && !Gpu.stack().empty() &&
-      Calls[Gpu.stack().back().Since].Does == Op::Push)
-    blame("doubt-imbalance-cancels", Gpu.stack().back().Since);
+    useAfterEnd(Ctx);
 }
 
 void Judge::pop() {
@@ -59,15 +67,11 @@ void Judge::pop() {
   const Op Pusher = Calls[Pushed].Does;
   if ((Pusher != Op::Push && Pusher != Op::Create) ||
       (isInMain(Pushed) && !isInMain(now() - 1)))
-    blameAll("unmatched-pop", Op::Pop, 0);
-  else if (Pusher == Op::Push && Pushed + 2 == now())
+    suspectAll("unmatched-pop", Op::Pop, 0);
+  // One callee pushes and the next pops, as with a guard that has no name.
+  else if (Pusher == Op::Push && Pushed + 2 == now() &&
+           !Calls[Pushed].From->isUnderFunctionOf(*latest().From))
     blame("push-undone-at-once", Pushed);
-  else if (Pusher == Op::Create && lastCall(Op::Push) > Pushed &&
-           !isBesideLatest(Pushed))
-    for (const Op Does : {Op::Pop, Op::Create})
-      blameAll("doubt-imbalance-cancels", Does, Pushed);
-  else if (Pusher == Op::Push && !isBesideLatest(Pushed))
-    LastPoppedForOther = Pushed;
   uncover();
 }
 
@@ -78,25 +82,25 @@ void Judge::destroy(Handle Ctx) {
   if (!isOwn(Ctx))
     return blameLatest("destroy-of-borrowed");
   if (!Gpu.context(Ctx).Alive)
-    return blameLatest("use-after-end");
+    return useAfterEnd(Ctx);
   if (UsedByRuntime.count(Ctx) && !isBesideLatest(Gpu.context(Ctx).Since))
     blame("doubt-mixing", Gpu.context(Ctx).Since);
-  if (Gpu.current() != Ctx)
-    return;
-  const Time Pushed = Gpu.stack().back().Since;
-  if (Calls[Pushed].Does == Op::Push && !isBesideLatest(Pushed))
-    blameAll("doubt-imbalance-cancels", Op::Push, Pushed);
-  // The pop just before may have been meant for the create.
-  if (Calls[now() - 2].Does == Op::Pop && LastPoppedForOther > Pushed)
-    blameAll("doubt-imbalance-cancels", Op::Push, Pushed);
-  uncover();
+  if (Gpu.current() == Ctx)
+    uncover();
 }
 
 /// The latest call ends a context, which a runtime object must not do.
 void Judge::endInTeardown() {
-  for (const auto &[Mark, Frees] : Teardowns)
+  for (const Site *Mark : Teardowns)
     if (latest().From->isUnderFunctionOf(*Mark))
-      blameLatest(Frees ? "teardown-ends-context" : "doubt-teardown");
+      blameLatest("teardown-ends-context");
+}
+
+/// The latest call needs \p Ctx, or something of it, and that has ended.
+void Judge::useAfterEnd(Handle Ctx) {
+  blameLatest("use-after-end");
+  if (Ctx == Driver::primaryOf(0) && LastReset > Gpu.context(Ctx).Since)
+    blame("reset-under-holders", LastReset);
 }
 
 /// The top of the stack is about to go.
@@ -120,22 +124,26 @@ void Judge::release(Handle Device) {
                (InMain ? isInMain(Held.Since) : !Held.Kept);
       });
   if (Match == References.rend())
-    blameAll("unmatched-release", Op::Release, 0);
+    suspectAll("unmatched-release", Op::Release, 0);
   else
     References.erase(std::next(Match).base());
 }
 
-void Judge::keptForGood() { References.back().Kept = true; }
+void Judge::keptForGood() {
+  References.back().Kept = true;
+  Sums.excuse(Calls[References.back().Since]);
+}
 
 void Judge::reset() {
-  if (isInMain(now() - 1))
+  if (Gpu.isUnderCreated())
+    return;
+  LastReset = now() - 1;
+  if (isInMain(LastReset))
     return;
   const Handle Primary = Driver::primaryOf(0);
   endInTeardown();
-  if (Gpu.context(Primary).Retains || Gpu.hasLiveResources(Primary))
+  if (!HasMain || Gpu.context(Primary).Retains || Gpu.hasLiveResources(Primary))
     blameLatest("reset-under-holders");
-  else
-    blameLatest("doubt-reset");
 }
 
 void Judge::switchDevice() {
@@ -150,7 +158,7 @@ void Judge::driverWork() {
   if (!Gpu.current())
     blameLatest("no-context");
   else if (!Gpu.context(Gpu.current()).Alive)
-    blameLatest("use-after-end");
+    useAfterEnd(Gpu.current());
 }
 
 void Judge::runtimeWork() {
@@ -178,8 +186,6 @@ void Judge::touch(Handle Resource, bool Frees) {
   if (!Frees && (Kind == ResourceKind::Memory || Kind == ResourceKind::Plan))
     driverWork();
 
-  if (isRuntime(Kind) && lastCall(Op::Reset) > Gpu.resource(Resource).Since)
-    blameLatest("doubt-use-after-reset");
   if (Gpu.isOrphan(Resource)) {
     blameLatest("use-after-end");
     if (isRuntime(Kind) && isOwn(Home))
@@ -215,8 +221,56 @@ void Judge::leftOnStack(const StackEntry &Entry) {
   if ((Pusher != Op::Push && Pusher != Op::Create) || isInMain(Entry.Since))
     return;
   // Any later push may be the one whose pop is missing.
-  blameAll("push-left", Op::Push, Entry.Since);
-  blameAll("push-left", Op::Create, Entry.Since);
+  suspectAll("push-left", Op::Push, Entry.Since);
+  suspectAll("push-left", Op::Create, Entry.Since);
+}
+
+void Judge::enterBalanced() {
+  Sums.enter();
+  Entered.push_back(now());
+}
+
+void Judge::leaveBalanced() {
+  for (const Imbalance &Each : Sums.leave()) {
+    if (Each.IsSurplus && LeaksExcused)
+      continue;
+    const bool OfStack = Each.Of == Counter::Stack;
+    const char *Surplus = OfStack ? "unbalanced-push" : "retain-left";
+    const char *Deficit = OfStack ? "unbalanced-pop" : "unmatched-release";
+    Unbalanced[Each.IsSurplus ? Surplus : Deficit].insert(Each.Calls.begin(),
+                                                          Each.Calls.end());
+    for (const Site *At : Each.Bystanders)
+      Unbalanced[OfStack ? "bystander-on-stack" : "bystander-reference"].insert(
+          At);
+  }
+  blameLiveContexts(Unbalanced, Entered.back());
+  Entered.pop_back();
+}
+
+/// Nobody will destroy the contexts that were created from \p Since on.
+void Judge::blameLiveContexts(Faults &Into, Time Since) const {
+  for (Handle Ctx = 1; Ctx <= Gpu.newestContext() && !LeaksExcused; ++Ctx) {
+    const Time Created = Gpu.context(Ctx).Since;
+    if (!isOwn(Ctx) || !Gpu.context(Ctx).Alive || Created < Since ||
+        isInMain(Created))
+      continue;
+    Into["context-left"].insert(Calls[Created].From);
+    if (UsedByRuntime.count(Ctx))
+      Into["doubt-mixing"].insert(Calls[Created].From);
+  }
+}
+
+/// Where one function or type is known to be unbalanced, only it is to blame.
+void Judge::blameSuspects() {
+  for (const auto &[Fault, Sites] : Suspects) {
+    if (LeaksExcused && (Fault == "push-left" || Fault == "retain-left"))
+      continue;
+    const auto Cause =
+        Unbalanced.find(Fault == "push-left"       ? "unbalanced-push"
+                        : Fault == "unmatched-pop" ? "unbalanced-pop"
+                                                   : Fault);
+    Found[Fault] = Cause == Unbalanced.end() ? Sites : Cause->second;
+  }
 }
 
 void Judge::atEnd() {
@@ -224,37 +278,14 @@ void Judge::atEnd() {
     leftOnStack(Entry);
   for (const Reference &Held : References)
     if (!Held.Kept)
-      blameAll("retain-left", Op::Retain, Held.Since);
-  for (Handle Ctx = 1; Ctx <= Gpu.newestContext(); ++Ctx) {
-    const Time Created = Gpu.context(Ctx).Since;
-    if (!isOwn(Ctx) || !Gpu.context(Ctx).Alive || isInMain(Created))
-      continue;
-    blame("context-left", Created);
-    if (UsedByRuntime.count(Ctx))
-      blame("doubt-mixing", Created);
-  }
+      suspectAll("retain-left", Op::Retain, Held.Since);
+  blameLiveContexts(Found, 0);
+  blameSuspects();
+  merge(Found, Unbalanced);
+  Unbalanced.clear();
 }
 
-void Judge::atExit(const Site &Exit) {
-  // The call of a function of the program's, whose result has led here.
-  const Site *Failed = latest().From;
-  while (Failed && Failed->caller() != Exit.caller())
-    Failed = Failed->caller();
-  if (!Failed || Failed == latest().From)
-    return;
-  auto LeftBy = [&](Time Since, std::string_view Fault, Op Does) {
-    if (Since && Calls[Since].From->isUnder(*Failed))
-      blameAll(Fault, Does, Since);
-  };
-  for (const StackEntry &Entry : Gpu.stack())
-    for (const Op Does : {Op::Push, Op::Create})
-      LeftBy(Entry.Since, "doubt-push-left", Does);
-  for (const Reference &Held : References)
-    LeftBy(Held.Since, "doubt-retain-left", Op::Retain);
-  for (Handle Ctx = 1; Ctx <= Gpu.newestContext(); ++Ctx)
-    if (isOwn(Ctx) && Gpu.context(Ctx).Alive)
-      LeftBy(Gpu.context(Ctx).Since, "doubt-context-left", Op::Create);
-}
+void Judge::atExit() { blameSuspects(); }
 
 bool Judge::isInMain(Time When) const {
   return HasMain && When && !Calls[When].From->caller()->caller();
@@ -270,21 +301,14 @@ bool Judge::isOwn(Handle Ctx) const {
   return Gpu.context(Ctx).From == Origin::Created && Gpu.context(Ctx).Since;
 }
 
-Time Judge::lastCall(Op Does) const {
-  Time When = now() - 1;
-  while (When && Calls[When].Does != Does)
-    --When;
-  return When;
-}
-
 void Judge::blame(std::string_view Fault, Time When) {
   Found[Fault].insert(Calls[When].From);
 }
 
-void Judge::blameAll(std::string_view Fault, Op Does, Time Since) {
+void Judge::suspectAll(std::string_view Fault, Op Does, Time Since) {
   for (Time When = Since; When < now(); ++When)
     if (Calls[When].Does == Does)
-      blame(Fault, When);
+      Suspects[Fault].insert(Calls[When].From);
 }
 
 } // namespace oracle

@@ -3,7 +3,7 @@
 #ifndef ORACLE_JUDGE_H
 #define ORACLE_JUDGE_H
 
-#include "Call.h"
+#include "Balance.h"
 #include <set>
 #include <string_view>
 
@@ -12,11 +12,15 @@ namespace oracle {
 /// For each fault, by its name in verdict.py, the calls that may be to blame.
 using Faults = std::map<std::string_view, std::set<const Site *>>;
 
+inline void merge(Faults &Into, const Faults &From) {
+  for (const auto &[Fault, Sites] : From)
+    Into[Fault].insert(Sites.begin(), Sites.end());
+}
+
 class Judge {
 public:
   /// \p HasMain is false for a library, whose caller's context is current.
-  Judge(const Driver &Gpu, bool HasMain, Faults &Found)
-      : Gpu(Gpu), HasMain(HasMain), Found(Found) {}
+  Judge(const Driver &Gpu, bool HasMain) : Gpu(Gpu), HasMain(HasMain) {}
 
   /// The time of the next call. The program's first is at time one.
   Time now() const { return Calls.size(); }
@@ -25,16 +29,26 @@ public:
   void before(const Call &Next);
   /// Notes a call that was made to fail, and so does nothing.
   void failed(const Call &Next) { Calls.push_back(Next); }
+  /// A pop, release or destroy is said to have failed, so nothing is a leak.
+  void excuseLeaks() { LeaksExcused = true; }
   /// The program has returned or thrown, and did not end the process.
   void atEnd();
-  /// The program ends the process with the call \p Exit.
-  void atExit(const Site &Exit);
+  /// The program ends the process.
+  void atExit();
 
-  /// The two marks of program.h.
+  const Faults &faults() const { return Found; }
+  /// What a function left behind before its caller ended the process.
+  const Faults &latentFaults() const { return Unbalanced; }
+
+  /// The marks of program.h.
   void keptForGood();
-  void runtimeTeardown(const Site &Mark, bool Frees) {
-    Teardowns[&Mark] = Frees;
-  }
+  void runtimeTeardown(const Site &Mark) { Teardowns.insert(&Mark); }
+  void partOf(const Site &Mark, unsigned Type) { Sums.setOwner(Mark, Type); }
+  void enterBalanced();
+  void leaveBalanced();
+  /// A thread's stack ends with it, so it need not be balanced.
+  void enterThread() { Sums.enter(); }
+  void leaveThread() { Sums.discard(); }
 
 private:
   struct Reference {
@@ -43,6 +57,7 @@ private:
     bool Kept;
   };
 
+  void count(const Call &Next);
   void push(Handle Ctx);
   void pop();
   void destroy(Handle Ctx);
@@ -57,26 +72,36 @@ private:
   void uncover();
   void leftOnStack(const StackEntry &Entry);
   void endInTeardown();
+  void useAfterEnd(Handle Ctx);
+  void blameLiveContexts(Faults &Into, Time Since) const;
+  void blameSuspects();
 
   const Call &latest() const { return Calls.back(); }
   bool isInMain(Time When) const;
   bool isBesideLatest(Time When) const;
   bool isOwn(Handle Ctx) const;
-  Time lastCall(Op Does) const;
   void blame(std::string_view Fault, Time When);
   void blameLatest(std::string_view Fault) { blame(Fault, now() - 1); }
-  void blameAll(std::string_view Fault, Op Does, Time Since);
+  void suspectAll(std::string_view Fault, Op Does, Time Since);
 
   const Driver &Gpu;
   const bool HasMain;
-  Faults &Found;
+  Faults Found;
+  /// Imbalances of the whole program, with every call that may lack a partner.
+  Faults Suspects;
+  /// Imbalances of one function or type, which narrow those down.
+  Faults Unbalanced;
+  Balance Sums;
+  /// When each running function that must be balanced was entered.
+  std::vector<Time> Entered;
+  bool LeaksExcused = false;
   /// By time. The first stands for all that the library's caller did.
   std::vector<Call> Calls = std::vector<Call>(1);
   std::vector<Reference> References;
-  /// The latest push that another function than its own has popped.
-  Time LastPoppedForOther = 0;
+  /// The latest reset that reached the primary context.
+  Time LastReset = 0;
   std::set<Handle> UsedByRuntime;
-  std::map<const Site *, bool> Teardowns;
+  std::set<const Site *> Teardowns;
 };
 
 } // namespace oracle

@@ -10,36 +10,50 @@ using namespace oracle;
 /// Each ends with a row that has no name.
 extern "C" const Program CPrograms[], CppPrograms[];
 
-static void print(const std::set<uint64_t> &Numbers) {
+/// Prints each of \p Items with \p Print, between the two \p Brackets.
+template <typename Range, typename Printer>
+static void printAll(const char *Brackets, const Range &Items, Printer Print) {
+  std::putchar(Brackets[0]);
   const char *Comma = "";
-  std::printf("[");
-  for (const uint64_t Number : Numbers) {
-    std::printf("%s%" PRIu64, Comma, Number);
+  for (const auto &Item : Items) {
+    std::printf("%s", Comma);
+    Print(Item);
     Comma = ",";
   }
-  std::printf("]");
+  std::putchar(Brackets[1]);
 }
 
-/// An address within each of the calls and within each call that led to them.
-static std::set<uint64_t> addresses(const std::set<const Site *> &Sites) {
-  std::set<uint64_t> Found;
-  for (const Site *At : Sites)
-    for (; At->caller(); At = At->caller())
-      Found.insert(At->returnAddress() - 1);
-  return Found;
+static void printNumber(uint64_t Number) { std::printf("%" PRIu64, Number); }
+
+/// An address within the call, and within each call that led to it.
+static void printChain(const Site *At) {
+  std::vector<uint64_t> Addresses;
+  for (; At && At->caller(); At = At->caller())
+    Addresses.push_back(At->returnAddress() - 1);
+  printAll("[]", Addresses, printNumber);
+}
+
+static void printFaults(const Faults &Found) {
+  printAll("{}", Found, [](const auto &Fault) {
+    std::printf(R"("%s":)", std::string(Fault.first).c_str());
+    printAll("[]", Fault.second, printChain);
+  });
 }
 
 static void print(const char *Name, const Outcome &Seen) {
-  std::printf(R"({"name":"%s","paths":%u,"complete":%d,"faults":{)", Name,
+  std::printf(R"({"name":"%s","paths":%u,"complete":%d,"found":)", Name,
               Seen.Paths, Seen.Complete);
-  const char *Comma = "";
-  for (const auto &[Fault, Sites] : Seen.Found) {
-    std::printf(R"(%s"%s":)", Comma, std::string(Fault).c_str());
-    print(addresses(Sites));
-    Comma = ",";
-  }
-  std::printf(R"(},"behaviours":)");
-  print(Seen.Behaviours);
+  printAll("[]", Seen.Found, [](const auto &ByVictim) {
+    std::printf(R"({"victim":)");
+    printChain(ByVictim.first);
+    std::printf(R"(,"faults":)");
+    printFaults(ByVictim.second);
+    std::printf("}");
+  });
+  std::printf(R"(,"latent":)");
+  printFaults(Seen.Latent);
+  std::printf(R"(,"behaviours":)");
+  printAll("[]", Seen.Behaviours, printNumber);
   std::printf("}\n");
 }
 

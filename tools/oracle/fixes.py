@@ -1,0 +1,69 @@
+"""The property `fixes`: a fixed program compiles, loses a fault, gains none, and does the same work."""
+
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from .batch import Entry, Model
+from .tools import Tools
+from .trial import Trial, names
+from .verdict import Finding, Verdict
+
+
+def lines_for_untested_calls(old: list[str], new: list[str], tested: set[int]) -> set[int]:
+    """The lines of `new` that replace lines of `old` where no result was tested."""
+    matcher = SequenceMatcher(None, [line.strip() for line in old], [line.strip() for line in new], autojunk=False)
+    return {
+        line + 1
+        for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes()
+        if tag == "replace" and tested.isdisjoint(range(old_start + 1, old_end + 1))
+        for line in range(new_start, new_end)
+    }
+
+
+def comparable(trial: Trial, fixed: Entry, verdict: Verdict) -> Verdict:
+    """A call whose result nobody tests succeeds, so whatever a fix puts in its place must succeed too."""
+    old, new = (each.file.read_text().splitlines() for each in (trial.entry, fixed))
+    return verdict.where_only(lines_for_untested_calls(old, new, trial.verdict.tested_lines).isdisjoint)
+
+
+def check_fix(trial: Trial, before: list[Finding], after: list[Finding], verdict: Verdict) -> None:
+    """`before` and `after` are the warnings around the fix, and `verdict` is that of the fixed program."""
+    old, new = Counter(each.check for each in before), Counter(each.check for each in after)
+    reported = {fault for each in before for fault in trial.verdict.faults_behind(each)}
+    if new - old:
+        trial.fail("fix-adds-warning", names(new - old))
+    elif not old - new:
+        trial.fail("fix-keeps-warning", names(old))
+    if added := verdict.bugs - trial.verdict.bugs:
+        trial.fail("fix-adds-fault", names(added))
+    elif reported & verdict.bugs and not verdict.is_found_by(after):
+        trial.fail("fix-hides-fault", names(verdict.bugs))
+    if not trial.verdict.behaviours <= verdict.behaviours:
+        trial.fail("fix-changes-behaviour", names(old - new))
+
+
+def check_fixes(tools: Tools, model: Model, trials: Sequence[Trial]) -> None:
+    """Advisories are on here, since their fixes must be as safe as any."""
+    copies = [
+        (trial, Entry(trial.entry.source, trial.folder("fixed") / trial.entry.file.name))
+        for trial in trials
+        if trial.findings or trial.entry.source.creates_and_uses_runtime
+    ]
+    for trial, copy in copies:
+        shutil.copy(trial.entry.file, copy.file)
+    before = tools.tidy([copy.file for _, copy in copies], fix=True)
+    changed = [(trial, copy) for trial, copy in copies if copy.file.read_text() != trial.entry.file.read_text()]
+    after = tools.tidy([copy.file for _, copy in changed])
+
+    compiling = []
+    for trial, copy in changed:
+        trial.counts["fixed"] += 1
+        if errors := [each.message for each in after[copy.file] if each.check == "error"]:
+            trial.fail("fix-breaks-build", "error", errors[0])
+        else:
+            compiling.append((trial, copy))
+    verdicts = model.judge(trials[0].entry.file.parent, [copy for _, copy in compiling])
+    for (trial, copy), verdict in zip(compiling, verdicts, strict=True):
+        check_fix(trial, before[copy.file], after[copy.file], comparable(trial, copy, verdict))
