@@ -45,6 +45,13 @@ def yields_to(later: Finding, earlier: Finding) -> bool:
     return (is_earlier or is_exception) and not later.lines.isdisjoint(earlier.lines)
 
 
+def inherits_notes(before: Finding, after: Finding, dropped: list[Finding]) -> bool:
+    """All that has changed is that it ends with the last notes of a dropped finding, as those about a fix are."""
+    own, added = after.notes[: len(before.notes)], after.notes[len(before.notes) :]
+    is_same = (after.message, own) == (before.message, before.notes)
+    return is_same and any(each.notes[-len(added) :] == added for each in dropped)
+
+
 def compare(trial: Trial, full: FullRun, filter: Filter, found: list[Finding]) -> None:
     def fail(kind: str, finding: Finding) -> None:
         trial.fail(f"filter-{kind}", finding.check, f"{filter.name}: line {finding.line}: {finding.message}")
@@ -57,7 +64,7 @@ def compare(trial: Trial, full: FullRun, filter: Filter, found: list[Finding]) -
         if not now:
             fail("loses", finding)
         elif not any(each.text == finding.text for each in now):
-            fail("changes-text", finding)
+            fail("moves-notes" if inherits_notes(finding, now[0], freed) else "changes-text", finding)
         elif finding.edits and not any(each.edits == finding.edits for each in now):
             fail("changes-fix", finding)
 

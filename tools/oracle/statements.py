@@ -11,10 +11,12 @@ from .source import Source
 # Each line, with the number of the original's line that it stands for, or zero.
 Lines = list[tuple[int, str]]
 
-LOGGERS = [
+PRINTERS = [
     'log_line("checkpoint");',
     'log_line("%s:%d", __FILE__, __LINE__);',
     'log_at(LEVEL_INFO, "%s took %d ms", __func__, 3);',
+]
+TRACERS = [
     "trace_level(LEVEL_DEBUG);",
     "tally(0);",
     "tally(__LINE__);",
@@ -95,16 +97,26 @@ def insert_anywhere(block: list[Node], text: str, choices: random.Random) -> Non
 
 
 def logged(source: Source) -> Lines:
-    """Loggers are called in every function, between any two statements and as the last call."""
+    """The loggers are like printf."""
+    return with_loggers(source, PRINTERS, 'log_line("got %d", {});')
+
+
+def traced(source: Source) -> Lines:
+    """The loggers take one enum or number."""
+    return with_loggers(source, TRACERS, "tally({});")
+
+
+def with_loggers(source: Source, calls: list[str], of_value: str) -> Lines:
+    """They are called in every function, between any two statements and as the last call."""
     choices = random.Random(source.seed)
 
     def rewrite(functions: list[Node]) -> None:
         for function in functions:
-            loggers = LOGGERS + ['log_line("on device %d", device);'] * (PARAMETERS in function.text)
+            loggers = calls + [of_value.format("device")] * (PARAMETERS in function.text)
             body = function.blocks[0]
             if body and (tail := re.fullmatch(r"return (\w+\(.*);", body[-1].text)):
                 body[-1:] = [Node(body[-1].number, f"const int outcome = {tail[1]};"), Node(0, "return outcome;")]
-                body.insert(-1, Node(0, choices.choice(["tally(outcome);", 'log_line("got %d", outcome);'])))
+                body.insert(-1, Node(0, of_value.format("outcome")))
             for block in blocks_in(function):
                 for _ in range(choices.randint(0, 1 + len(block) // 2)):
                     insert_anywhere(block, choices.choice(loggers), choices)

@@ -10,7 +10,7 @@ from pathlib import Path
 from .generate import generate
 from .renaming import headers, hinted, listed_words, neutral, renamed
 from .source import Source
-from .statements import Lines, inverted, logged, padded
+from .statements import Lines, inverted, logged, padded, traced
 from .tools import ToolError, Tools
 from .tree import Host
 from .trial import Trial
@@ -111,7 +111,7 @@ class Variant:
     rewrite: Callable[[Source], Lines | Files]
     # The variant whose warnings it must have.
     baseline: str = "original"
-    may_lose: bool = False
+    may_lose: Callable[[str], bool] = lambda check: False
 
 
 def variants(listed: set[str]) -> dict[str, Variant]:
@@ -120,8 +120,10 @@ def variants(listed: set[str]) -> dict[str, Variant]:
         "original": Variant(numbered),
         "neutral": Variant(neutral, "neutral"),
         "renamed": Variant(partial(renamed, listed=listed), "neutral"),
-        "hinted": Variant(partial(hinted, listed=listed), "neutral", may_lose=True),
+        "hinted": Variant(partial(hinted, listed=listed), "neutral", may_lose=lambda check: True),
         **{each.__name__: Variant(each) for each in (wrapped, loaded, logged, inverted, padded, split)},
+        # A call with no body that is not like printf may make a context current.
+        "traced": Variant(traced, may_lose=lambda check: check == "no-current-context"),
         "beside": Variant(beside, "split"),
     }
 
@@ -145,7 +147,8 @@ def in_original(files: dict[Path, Lines], findings: Iterable[Finding]) -> Warnin
 
 
 def compare(trial: Trial, name: str, variant: Variant, before: Warnings, after: Warnings) -> None:
-    for word, these, others in (("loses", {} if variant.may_lose else before, after), ("gains", after, before)):
+    required = {(line, check): text for (line, check), text in before.items() if not variant.may_lose(check)}
+    for word, these, others in (("loses", required, after), ("gains", after, before)):
         for line, check in sorted(these.keys() - others.keys()):
             trial.fail(f"variant-{name}-{word}", check, f"line {line}: {these[line, check]}")
     trial.counts["variants"] += name != variant.baseline

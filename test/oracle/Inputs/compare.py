@@ -53,6 +53,7 @@ assert filtered(OFF, HEIR) == filtered(SILENCED, DESTRUCTOR) == filtered(OFF, HE
 assert filtered(OFF, DESTRUCTOR, cures=False) == []
 assert filtered(OFF, DESTRUCTOR) == ["filter-drops-shared-fix"]
 assert filtered(SILENCED, HEIR) == filtered(OFF, HEIR, cures=False) == ["filter-moves-fix"]
+assert filtered(OFF, replace(HEIR, notes=MIXING.notes)) == ["filter-moves-notes"]
 assert filtered(SILENCED) == ["filter-loses"]
 assert filtered(SILENCED, MIXING, DESTRUCTOR) == ["filter-keeps"]
 assert filtered(SILENCED, replace(DESTRUCTOR, notes=((1, 1, "new"),))) == ["filter-changes-text"]
@@ -70,6 +71,7 @@ def rewritten(name: str, *lines: int) -> list[str]:
 
 assert rewritten("renamed", 1) == rewritten("hinted") == []
 assert rewritten("renamed") == ["variant-renamed-loses"]
+assert rewritten("traced") == ["variant-traced-loses"]
 assert rewritten("hinted", 1, 2) == ["variant-hinted-gains"]
 
 assert lines_for_untested_calls(["a", "create", "b"], ["helper", "a", "retain", "push", "b"], set()) == {3, 4}

@@ -7,7 +7,7 @@ from pathlib import Path
 from oracle.batch import Entry, Model
 from oracle.generate import generate
 from oracle.source import Source
-from oracle.statements import Lines, inverted, logged, padded, rewritten
+from oracle.statements import Lines, inverted, logged, padded, rewritten, traced
 from oracle.tools import Tools
 from oracle.write import write
 
@@ -32,7 +32,7 @@ def run(rewrite: Callable[[Source], Lines]) -> list[tuple[str, object]]:
 
 
 originals = run(lambda source: rewritten(source, lambda functions: None))
-for rewriting in (logged, inverted, padded):
+for rewriting in (logged, traced, inverted, padded):
     pairs = list(zip(originals, run(rewriting), strict=True))
     changed, different = (sum(old[part] != new[part] for old, new in pairs) for part in (0, 1))
     print(f"{rewriting.__name__}: {changed} changed, {different} behave differently")
