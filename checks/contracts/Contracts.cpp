@@ -27,6 +27,8 @@ private:
   bool checkEntry(const ExitState &End, StackEntry &Entry);
   bool checkEffect(const ExitState &End, CallerEffect &Effect);
   State repair(const ExitState &End);
+  void noteStackFault(const OwnershipState &Real,
+                      const OwnershipState &Repaired);
   void publish(States Repaired);
 
   FunctionAnalysis &R;
@@ -141,6 +143,7 @@ bool ContractBuilder::checkEntry(const ExitState &End, StackEntry &Entry) {
           Kept || (H.Escaped && !(End.throws() && R.Body.isConstructor()));
     }
   Leak Found = describeLeak(End, ObligationKind::Stack, Entry);
+  Found.IsCovered = Entry.CoveredBy || !(Entry == End.S.Owned.Stack.back());
   if (Disagreement Verdict = isMissingPop(End, Entry);
       Verdict != Disagreement::None) {
     Found.IsLatent = Verdict == Disagreement::Latent;
@@ -225,14 +228,29 @@ State ContractBuilder::repair(const ExitState &End) {
            [&](StackEntry &Entry) { return checkEntry(End, Entry); });
   erase_if(Owned.CallerEffects,
            [&](CallerEffect &Effect) { return checkEffect(End, Effect); });
+  noteStackFault(End.S.Owned, Owned);
   return Repaired;
+}
+
+void ContractBuilder::noteStackFault(const OwnershipState &Real,
+                                     const OwnershipState &Repaired) {
+  if (const Scenario *Plan = R.E.scenario(R.Id);
+      Plan && Plan->Is != Scenario::Lifetime)
+    return;
+  for (const StackEntry &Entry : Real.Stack)
+    if (!Entry.Unsure && !is_contained(Repaired.Stack, Entry))
+      R.Result.StackFault = Entry.Call;
+  for (const CallerEffect &Effect : Real.CallerEffects)
+    if (Effect.Is == CallerEffect::Pop && !Effect.Unsure &&
+        !is_contained(Repaired.CallerEffects, Effect))
+      R.Result.StackFault = Effect.Call;
 }
 
 void ContractBuilder::publish(States Repaired) {
   States &Outcomes = R.Result.Outcomes;
   for (State &S : Repaired) {
     S.Undone.clear();
-    S.Guesses.clear();
+    R.forgetGuesses(S);
     S.Trace.Return = nullptr;
     S.FailedStatus = UnknownTerm;
     R.E.Tracer.collect(

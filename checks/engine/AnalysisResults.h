@@ -65,6 +65,8 @@ struct AnalysisResults {
   llvm::DenseSet<const ir::Op *> ReliedOn;
   /// The creates and retains whose handle some path leaves in a global.
   llvm::DenseSet<const ir::Op *> KeptInGlobal;
+  /// For a create, a faulty push or pop that may run while its context lives.
+  llvm::DenseMap<const ir::Op *, ChainId> StackFaults;
   /// Each limit that a function has reached, and where it first did.
   llvm::MapVector<std::pair<ir::FunctionId, unsigned>, const Uncertainty *>
       LimitsReached;

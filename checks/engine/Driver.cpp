@@ -19,10 +19,8 @@ void Driver::noteWork() {
 
 void Driver::noteAcquisition() {
   // However the path came here with nothing owed, what follows starts afresh.
-  const Uncertainty *Invented = S.Past.Unknown.find(Aspect::Paths);
-  if (Invented && Invented->Why == Uncertainty::Reason(Limit::Reanalyses) &&
-      !S.Owned.size())
-    S.Past.Unknown.remove(Aspect::Paths);
+  if (!R.Refined.Distrusted.empty() && !S.Owned.size())
+    S.Guesses.clear();
   S.Trace.Jump = S.Trace.Branch = nullptr;
   S.Trace.Recovered = true;
   R.noteRecovery(S);
@@ -48,6 +46,8 @@ bool Driver::acquire(OwnedRef New) {
         R.Chains.site(Old.Call) == R.Chains.site(New.Call) &&
         none_of(S.Store.Cells, [&](Cell C) { return C.Value == Old.Handle; });
   }
+  if (Made.Is == Term::Created)
+    R.Creates.insert(R.Chains.site(New.Call));
   if (Made.Is == Term::Attached)
     record(NeedsCreated{New.Call, Terms[Made.Left].Origin});
   // The handle of a primary context works again, though its resources do not.
@@ -55,7 +55,7 @@ bool Driver::acquire(OwnedRef New) {
     llvm::erase(S.Invalidated, Invalidation{Made.Left});
   noteAcquisition();
   if (S.Owned.Held.size() >= R.Max.Obligations) {
-    S.loseTrack(R.reach(Limit::Obligations));
+    R.dropObligation(S);
     return false;
   }
   S.Owned.Held.push_back(New);
@@ -79,7 +79,7 @@ void Driver::push(const StackEntry &New) {
   } else if (S.Owned.Stack.size() < R.Max.Obligations) {
     S.Owned.Stack.push_back(New);
   } else {
-    S.loseTrack(R.reach(Limit::Obligations));
+    R.dropObligation(S);
     S.Owned.Stack.back().Handle = UnknownTerm;
   }
   noteCurrent(Context);
@@ -133,7 +133,7 @@ void Driver::passOn(const CallerEffect &Effect) {
   if (S.Owned.CallerEffects.size() < R.Max.Obligations)
     S.Owned.CallerEffects.push_back(Effect);
   else
-    S.loseTrack(R.reach(Limit::Obligations));
+    R.dropObligation(S);
 }
 
 void Driver::popOwn(ChainId Call) {
@@ -188,7 +188,7 @@ void Driver::pop(CallerEffect Effect) {
   bool IsEntry = Base.Is == Term::EntryStack;
   doubt(Effect.Unsure, S.Past.Unknown.find(Aspect::Stack));
   Effect.HasContextToPop |= IsEntry && S.rangeOf(S.Owned.Base, Terms).NonZero;
-  Effect.MayPopSet = !IsEntry && S.Owned.Base != NullTerm &&
+  Effect.MayPopSet = !IsEntry && !Effect.Failed && S.Owned.Base != NullTerm &&
                      !(Effect.AfterOwn && Base.Is == Term::Bound);
   passOn(Effect);
   popEntryOfCaller();

@@ -41,6 +41,12 @@ bool FunctionAnalysis::spend(size_t Steps) {
   return !WhyGivenUp;
 }
 
+void FunctionAnalysis::dropObligation(State &S) {
+  const Uncertainty *Why = reach(Limit::Obligations);
+  S.loseTrack(Why);
+  doubt(WhyPathsDropped, Why);
+}
+
 void FunctionAnalysis::dropPath() {
   // A coarser analysis is still to come.
   doubt(Refined.addsPrecision() ? WhyGivenUp : WhyPathsDropped,
@@ -90,13 +96,31 @@ bool FunctionAnalysis::assume(State &S, TermId T, Range Values) {
 void FunctionAnalysis::guess(State &S, Fact Assumed) {
   if (!Merges.noteTest(Assumed.Subject))
     return;
-  if (any_of(Merges.sourcesOf(Assumed.Subject), [&](TermId Source) {
-        return Refined.Distrusted.contains(Source);
-      }))
-    S.Past.Unknown.add(reach(Limit::Reanalyses));
   if (S.Guesses.size() == MaxGuesses)
-    S.Guesses.erase(S.Guesses.begin());
+    forgetGuesses(S, 1);
   S.Guesses.push_back(Assumed);
+}
+
+const Uncertainty *FunctionAnalysis::findDistrusted(ArrayRef<Fact> Guesses) {
+  if (Refined.Distrusted.empty())
+    return nullptr;
+  for (const Fact &Guess : Guesses)
+    for (TermId Source : Merges.sourcesOf(Guess.Subject))
+      if (Refined.Distrusted.contains(Source))
+        return reach(Limit::Reanalyses);
+  return nullptr;
+}
+
+void FunctionAnalysis::forgetGuesses(State &S, size_t Count) {
+  ArrayRef<Fact> Oldest = ArrayRef(S.Guesses).take_front(Count);
+  S.Past.Unknown.add(findDistrusted(Oldest));
+  S.Guesses.erase(Oldest.begin(), Oldest.end());
+}
+
+Witness FunctionAnalysis::witness(const State &S) {
+  Witness Path{Id, S.Trace, S.Past.Unknown};
+  Path.Unknown.add(findDistrusted(S.Guesses));
+  return Path;
 }
 
 void FunctionAnalysis::dropRequirement(TermId Subject) {
@@ -185,6 +209,9 @@ void FunctionAnalysis::commit() {
            });
   std::apply([&](auto &...Sets) { (E.Results.append(Sets, WhyGivenUp), ...); },
              Issues);
+  for (const ir::Op *Create : Creates)
+    if (Result.StackFault && Chains.site(Result.StackFault) != Create)
+      E.Results.StackFaults.try_emplace(Create, Result.StackFault);
   if (WhyGivenUp) {
     Result = {Summary::GivenUp, WhyGivenUp};
     return;

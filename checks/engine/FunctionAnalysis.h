@@ -5,6 +5,7 @@
 
 #include "engine/Engine.h"
 #include "engine/Merger.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace cudactx::engine {
 
@@ -33,6 +34,8 @@ public:
   /// Counts work. Returns false once the function has been given up on.
   bool spend(size_t Steps);
   void giveUp(const Uncertainty *Why) { doubt(WhyGivenUp, Why); }
+  /// There is no room for one more obligation or effect on the path.
+  void dropObligation(State &S);
   /// There is no room for one more path.
   void dropPath();
   /// An uncertainty that starts at the current place, or at the CUDA call.
@@ -53,6 +56,8 @@ public:
   bool assume(State &S, TermId T, Range Values);
   /// Remembers the fact if a merge had made its subject imprecise.
   void guess(State &S, Fact Assumed);
+  /// Forgets the oldest guesses, but not that they make the path uncertain.
+  void forgetGuesses(State &S, size_t Count = SIZE_MAX);
   /// The summary has no room for a requirement about \p Subject.
   void dropRequirement(TermId Subject);
 
@@ -62,15 +67,18 @@ public:
     if (IsLooseScenario &&
         !llvm::is_one_of<Kind, UseAfterEnd, ContextEnd, WrongRelease>::value)
       return;
+    // What goes wrong after a failure to set the context is that failure's
+    // doing.
+    if (llvm::is_one_of<Kind, RuntimeWork, UseAfterEnd, WrongContext>::value &&
+        Chains.does(Path.Trace.Failure, api::Effect::SetCurrent))
+      return;
     Path.Unknown.add(Unsure, Aspect::Subject);
     // Several kinds only describe a context, for the fixes and the map.
     HasIssue |= !llvm::is_one_of<Kind, RuntimeWork, ContextEnd, AliveTogether,
                                  NeedsCreated, HandleEscape>::value;
     std::get<IssueSet<Kind>>(Issues).insert({std::move(Found), Path});
   }
-  Witness witness(const State &S) const {
-    return {Id, S.Trace, S.Past.Unknown};
-  }
+  Witness witness(const State &S);
   /// The path that found no context with this probe has a way to go on.
   void noteRecovery(const State &S);
   /// Whether an invented path could change a finding.
@@ -123,6 +131,8 @@ public:
   const Uncertainty *WhyGivenUp = nullptr;
   /// The analysis goes on with the other paths, but yields no summary.
   const Uncertainty *WhyPathsDropped = nullptr;
+  /// The creates whose context some path holds.
+  llvm::SmallPtrSet<const ir::Op *, 2> Creates;
   /// The acquisitions whose failure some path answers with a return, or a jump.
   llvm::DenseSet<ChainId> FailuresThatReturn;
   llvm::DenseSet<ChainId> FailuresThatJump;
@@ -141,6 +151,7 @@ private:
   void noteOverwrite(State &S, TermId Address, TermId Value, ChainId By);
   bool isInTable(TermId Address) const;
   void exportImprecision();
+  const Uncertainty *findDistrusted(llvm::ArrayRef<Fact> Guesses);
   void widenEscapes();
   void commitProvenIssues();
 

@@ -143,6 +143,8 @@ struct Leak {
   /// The returns and throws at which every path leaks it. It is empty if the
   /// leak also takes another way out.
   std::vector<ir::Location> Exits;
+  /// A later push has lain above this one, and may have taken its pop.
+  bool IsCovered = false;
   /// The exits differ in their results and none of them fails, so the callers
   /// may be meant to undo it.
   bool IsLatent = false;

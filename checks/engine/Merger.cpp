@@ -81,13 +81,42 @@ static unsigned countConflicts(const State &A, const State &B) {
   return Count;
 }
 
+static SmallVector<TermId, 2> findOpposedGuesses(const State &A,
+                                                 const State &B) {
+  SmallVector<TermId, 2> Subjects;
+  for (const Fact &Mine : A.Guesses)
+    for (const Fact &Theirs : B.Guesses)
+      if (Mine.Subject == Theirs.Subject &&
+          !Mine.Values.overlaps(Theirs.Values))
+        addUnique(Subjects, Mine.Subject);
+  return Subjects;
+}
+
+/// Finds the paths that parted at their latest guess, and now own different
+/// things.
+void Merger::findDecisiveGuesses(const States &Set) {
+  SmallDenseMap<TermId, SmallVector<const State *, 2>> ByLatest;
+  for (const State &S : Set) {
+    if (S.Guesses.empty())
+      continue;
+    auto &Earlier = ByLatest[S.Guesses.back().Subject];
+    if (any_of(ArrayRef(Earlier).take_back(DecisivePaths),
+               [&](const State *Other) {
+                 return !S.Guesses.back().Values.overlaps(
+                            Other->Guesses.back().Values) &&
+                        !S.Owned.balancesLike(Other->Owned) &&
+                        findOpposedGuesses(S, *Other).size() == 1;
+               }))
+      R.Merges.noteDecisive(S.Guesses.back().Subject);
+    else
+      Earlier.push_back(&S);
+  }
+}
+
 void Merger::findDecisive(const State &A, const State &B) {
   if (!A.Owned.balancesLike(B.Owned))
-    for (const Fact &Mine : A.Guesses)
-      for (const Fact &Theirs : B.Guesses)
-        if (Mine.Subject == Theirs.Subject &&
-            !Mine.Values.overlaps(Theirs.Values))
-          R.Merges.noteDecisive(Mine.Subject);
+    for (TermId Subject : findOpposedGuesses(A, B))
+      R.Merges.noteDecisive(Subject);
   zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
            [&](TermId Subject, const Fact *InA, const Fact *InB) {
              if (InA && InB && !InA->Values.overlaps(InB->Values))
@@ -161,6 +190,7 @@ void Merger::findDecisive(const States &Set) {
       [&](const State &A, const State &B) { return !oweAlike(A, B); });
   if (Change == Set.data() + Set.size())
     return;
+  findDecisiveGuesses(Set);
   const State *Other = Change + 1;
   for (size_t I = 0; I < Set.size(); ++I) {
     if (I && !oweAlike(Set[I - 1], Set[I]))
@@ -425,7 +455,12 @@ void Merger::merge(State &Into, State &&Other, bool IsLossy) {
   Into.Undone |= Other.Undone;
   Into.EscapedInputs |= Other.EscapedInputs;
   Into.LooksFailed &= Other.LooksFailed;
+  // One path that surely exists is enough.
+  bool IsReal = !Into.Past.Unknown.find(Aspect::Paths) ||
+                !Other.Past.Unknown.find(Aspect::Paths);
   Into.Past.include(Other.Past);
+  if (IsReal)
+    Into.Past.Unknown.remove(Aspect::Paths);
   if (!Into.ConsumingCall)
     Into.ConsumingCall = Other.ConsumingCall;
   if (!Into.Fatal && Into.Trace.Failure)

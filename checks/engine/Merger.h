@@ -42,6 +42,7 @@ private:
                    MergeLog::Entry &Lost);
   void findDecisive(const State &A, const State &B);
   void findDecisive(const States &Set);
+  void findDecisiveGuesses(const States &Set);
   bool makeRoom(States &Set);
   void insert(States &Set, State &&New);
 

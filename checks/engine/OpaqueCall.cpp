@@ -145,6 +145,9 @@ void callUnfollowed(FunctionAnalysis &R, const Call &C, const Uncertainty *Why,
                     State &&S, States &Out) {
   assert(Why && "there is a reason why the callee is not followed");
   S.loseTrack(Why);
+  // It may be there to throw or exit if the status is a failure.
+  if (verdictOf(C, S, R.Terms))
+    S.Past.Unknown.add(Why, Aspect::Paths);
   // Unlike that of a function with no body, its result could have been known.
   if (C.Dest)
     R.UnfollowedResults[R.Terms.made(Term::Result, C.Chain)] = Why;

@@ -314,6 +314,8 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
     R.E.Entries.addCall(Callee,
                         {Id, &C.Op, Shape.loopOf(Current) != ir::NoBlock});
   R.Result.IsProductive |= Theirs.IsProductive;
+  if (!R.Result.StackFault)
+    R.Result.StackFault = Theirs.StackFault;
   R.Result.FreedKinds |= Theirs.FreedKinds;
   bool WantsBody =
       suppliesCallback(R, C, Callee, S) || R.Refined.Inlined.contains(Callee);

@@ -42,6 +42,8 @@ struct Summary {
   Status Is = Pending;
   /// Set if, and only if, it was given up on.
   const Uncertainty *WhyGivenUp = nullptr;
+  /// A push or pop, here or in a callee, whose fault the outcomes leave out.
+  ChainId StackFault = NoChain;
 
   /// The final states: their facts are the conditions, and their memory and
   /// ownership the effects. The result is in the cell at ResultCell.

@@ -100,6 +100,10 @@ bool canBePrimary(const FixContext &Ctx, const ContextLifetime &Lifetime) {
     return Ctx.Edits.refuse(
         Other->Shown.At, "the references to the primary context do not add up "
                          "here, and the new one would be among them");
+  if (Lifetime.StackFault)
+    return Ctx.Edits.refuse(Lifetime.StackFault,
+                            "the pushes and pops do not add up here, so it is "
+                            "not known whether the destroy pops");
   if (Lifetime.Incomplete)
     return Ctx.Edits.refuse(Lifetime.Start,
                             "not every path of the context could be followed");

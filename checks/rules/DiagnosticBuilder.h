@@ -8,6 +8,8 @@
 
 namespace cudactx::rules {
 
+enum class Imbalance : uint8_t { None, ExtraPush, ExtraPop, ExtraRelease };
+
 class DiagnosticBuilder : DiagnosticNames {
 public:
   /// The warning is placed at the link \p At, and is about what that leads to.
@@ -52,6 +54,16 @@ public:
     Root = Fault;
     return *this;
   }
+  /// Its function's callers see the imbalance, which may make them look wrong.
+  DiagnosticBuilder &passesOn(Imbalance What) {
+    PassedOn = What;
+    return *this;
+  }
+  /// It is dropped if a function that is called passes such an imbalance on.
+  DiagnosticBuilder &mayResultFrom(Imbalance What) {
+    PossibleCause = What;
+    return *this;
+  }
   /// If several callers of one helper get this diagnostic, they are replaced by
   /// one in the helper with this message.
   DiagnosticBuilder &orInHelper(const llvm::Twine &Message) {
@@ -71,6 +83,8 @@ public:
   std::vector<std::pair<Check, Place>> Rivals;
   const void *Root = nullptr;
   std::string HelperMessage;
+  Imbalance PassedOn = Imbalance::None;
+  Imbalance PossibleCause = Imbalance::None;
 
 private:
   DiagnosticBuilder &note(const ir::Terminator &End,

@@ -69,6 +69,8 @@ DiagnosticBuilder &LeakChecker::warn(const Leak &Found, const Witness &Path,
   ChainId Call = C.outermost(Found.Start), Written = C.written(Call);
   DiagnosticBuilder &D =
       C.warn(Path, Call, subject(Found.Start) + What).yieldsToCallee();
+  if (IsCreated)
+    D.passesOn(Imbalance::ExtraPush);
   if (Call != Written)
     D.note(Written, C.callName(Call) + " is called here");
   // The callee's exit that skips the pop is the one that skips the destroy.
@@ -146,9 +148,14 @@ void LeakChecker::check(const Issue<LostRef> &Lost) {
             .noteFailure()
             .noteCallers(Lost.Overwrite, Store)
             .note(Store, "the handle is overwritten here");
-    // The create that overwrites it is at fault, if it also loses its own.
-    if (C.Chains.site(Lost.Overwrite) != C.Chains.site(Lost.Start))
-      D.yieldsTo(Check::ContextLeak, C.outermost(Lost.Overwrite));
+    // A method that also loses its own context is the one at fault.
+    if (Plan && Plan->Is == Scenario::Method)
+      for (const Issue<LostRef> &Own : C.issues<LostRef>())
+        if (const Scenario *Twice = C.E.scenario(Own.In);
+            Twice && Twice->Middle == Plan->Middle && Own.Overwrite &&
+            C.firstCallee(Own.Start) == Plan->Middle &&
+            C.firstCallee(Lost.Start) != Plan->Middle)
+          D.yieldsTo(Check::ContextLeak, C.outermost(Own.Start));
     return;
   }
   DiagnosticBuilder &D =

@@ -221,10 +221,13 @@ void LifetimeBuilder::findExits() {
                          !E.Entries.isMain(Left.In) &&
                          (Lifetime->Ends.empty() || Lifetime->Holders.empty());
   }
-  for (auto [Lifetime, Start] : zip_equal(Out.All, Out.Starts))
-    Lifetime.Incomplete = !E.hasSummary(Chains[Start].In) ||
-                          (Related.findUnknownCaller(Chains[Start].In) ||
-                           Related.findUnknownSibling(Chains[Start].In));
+  for (auto [Lifetime, Start] : zip_equal(Out.All, Out.Starts)) {
+    ir::FunctionId In = Chains[Start].In;
+    Lifetime.Incomplete = !E.hasSummary(In) || Related.findUnknownCaller(In) ||
+                          Related.findUnknownSibling(In);
+    if (ChainId Fault = E.Results.StackFaults.lookup(Chains.site(Start)))
+      Lifetime.StackFault = Names.site(Chains[Fault].Written);
+  }
 }
 
 void LifetimeBuilder::build() {

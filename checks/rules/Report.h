@@ -102,6 +102,9 @@ struct ContextLifetime {
   /// device, or a device is reset, none of which would do the same to a
   /// primary.
   std::vector<Site> Obstacles;
+  /// A push or pop that is out of balance while it lives, so that it is not
+  /// known what is current at its Ends.
+  Site StackFault;
   /// Some path on which it is alive was given up on.
   bool Incomplete = false;
 };

@@ -1,6 +1,7 @@
 // Drops the diagnostics that are uncertain, and merges those about one fault.
 
 #include "rules/Selection.h"
+#include "llvm/ADT/SetVector.h"
 #include <set>
 
 using namespace llvm;
@@ -66,6 +67,44 @@ static void moveIntoHelpers(CheckContext &C, Builders &Candidates) {
       D.note(Caller->At, C.functionName(Caller->Path.In) +
                              " calls it here, and leaves that behind");
     Candidates.push_back(&D);
+  }
+}
+
+static DenseSet<ir::FunctionId> findCallees(const CheckContext &C,
+                                            ir::FunctionId F) {
+  SetVector<ir::FunctionId> Found;
+  Found.insert(F);
+  for (size_t I = 0; I < Found.size(); ++I)
+    if (!C.E.scenario(Found[I]))
+      for (ir::FunctionId Callee : C.E.Graph.callees(Found[I]))
+        if (C.E.Graph.reachesCuda(Callee))
+          Found.insert(Callee);
+  return {Found.begin(), Found.end()};
+}
+
+/// One push, pop or release too many shifts all the others by one, so the calls
+/// around the faulty one look unmatched too.
+static void yieldToCauses(CheckContext &C, const Builders &Candidates) {
+  auto FunctionOf = [&](const DiagnosticBuilder *D) {
+    return C.Chains[C.written(D->At)].In;
+  };
+  for (DiagnosticBuilder *D : Candidates) {
+    if (D->PossibleCause == Imbalance::None)
+      continue;
+    DenseSet<ir::FunctionId> Callees = findCallees(C, D->Path.In);
+    for (const DiagnosticBuilder *Cause : Candidates) {
+      if (Cause->PassedOn != D->PossibleCause ||
+          !Callees.contains(FunctionOf(Cause)) ||
+          C.Chains.site(Cause->At) == C.Chains.site(D->At))
+        continue;
+      // Of two that could each be the cause, the one in a callee is.
+      bool IsInner =
+          Cause->Path.In != D->Path.In
+              ? !findCallees(C, Cause->Path.In).contains(D->Path.In)
+              : FunctionOf(D) == D->Path.In && FunctionOf(Cause) != D->Path.In;
+      if (IsInner || Cause->PossibleCause == Imbalance::None)
+        D->yieldsTo(Cause->check(), Cause->At);
+    }
   }
 }
 
@@ -149,6 +188,7 @@ Selection select(CheckContext &C) {
   for (const DiagnosticBuilder *D : Candidates)
     HiddenByLimit.erase(positionOf(D->Result));
   moveIntoHelpers(C, Candidates);
+  yieldToCauses(C, Candidates);
   Chosen.Diagnostics = linkRivals(mergeDuplicates(Candidates, HiddenByLimit));
   return Chosen;
 }

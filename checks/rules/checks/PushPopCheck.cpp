@@ -38,8 +38,8 @@ static bool hasPoppingTwin(const CheckContext &C, ir::FunctionId F) {
 }
 
 static DiagnosticBuilder &warnPush(CheckContext &C, const Witness &Path,
-                                   ChainId Push, bool HandleIsKept) {
-  ChainId Call = C.outermost(Push);
+                                   const Leak &Push, bool HandleIsKept) {
+  ChainId Call = C.outermost(Push.Start);
   bool IsCreate = C.Chains.does(Call, Effect::Create);
   DiagnosticBuilder &D =
       C.warn(Path, Call,
@@ -47,6 +47,8 @@ static DiagnosticBuilder &warnPush(CheckContext &C, const Witness &Path,
                  " here is still on the stack " + C.whenLeaving(Path));
   if (Call != C.written(Call))
     D.note(C.written(Call), C.callName(Call) + " is called here");
+  if (Push.IsCovered)
+    D.mayResultFrom(Imbalance::ExtraPush);
   // An exit that loses the handle skips the destroy, and the pop with it.
   if (IsCreate && !HandleIsKept)
     D.yieldsTo(Check::ContextLeak, Call);
@@ -94,12 +96,14 @@ static void checkMissingPop(CheckContext &C, const Issue<MissingPop> &Missing) {
   if (!Missing.Undo && !Missing.Trace.Thrown)
     Path = {C.Chains[Missing.Start].In, {}, Missing.Unknown};
   DiagnosticBuilder &D =
-      warnPush(C, Path, Missing.Start, Missing.HandleIsKept)
+      warnPush(C, Path, Missing, Missing.HandleIsKept)
           .assuming(Missing.IsLatent ? Aspect::Callers : Aspect::None)
           .notePath()
           .noteExit("without a pop");
-  if (!Missing.Undo)
+  if (!Missing.Undo) {
+    D.passesOn(Imbalance::ExtraPush);
     return;
+  }
   D.note(C.outermost(Missing.Undo), "on other paths it is popped here");
   if (!Missing.Exits.empty())
     D.fixWith(FixPlan::PopBeforeExits, Missing.Start, Missing.Undo)
@@ -129,8 +133,9 @@ static void checkObject(CheckContext &C, const Issue<LeftPushed> &Left,
       !C.E.Program[Plan.Constructor]->HasThis ||
       C.dismiss(Left.Start, exemptObject(C, Left, Plan)))
     return;
-  DiagnosticBuilder &D = warnPush(C, Left, Left.Start, Left.HandleIsKept)
-                             .assuming(Aspect::FinalPop | Aspect::Siblings);
+  DiagnosticBuilder &D = warnPush(C, Left, Left, Left.HandleIsKept)
+                             .assuming(Aspect::FinalPop | Aspect::Siblings)
+                             .passesOn(Imbalance::ExtraPush);
   if (Plan.Destructor == ir::NoFunction)
     D.assuming(Aspect::Callers);
   else
@@ -141,9 +146,9 @@ static void checkObject(CheckContext &C, const Issue<LeftPushed> &Left,
 /// A create may leave its context current. But a destroy pops only the top, and
 /// one pop does not undo both the create and a push of the same context.
 static void checkCreate(CheckContext &C, const Issue<LeftPushed> &Left) {
-  const CallChain &Second = C.Chains[Left.SecondPush];
-  if (Left.SecondPush && !Left.ContextIsDestroyed && !Second.Inner &&
-      !C.Chains[Left.Start].Inner) {
+  if (Left.SecondPush && !Left.ContextIsDestroyed &&
+      C.wrapped(Left.SecondPush) == Left.SecondPush &&
+      C.wrapped(Left.Start) == Left.Start) {
     ChainId Undo = C.E.Results.Partners.lookup(C.Chains[Left.Start].Op);
     if (C.isReliedOn(Left.Start) || C.Chains.does(Undo, Effect::Pop))
       return;
@@ -160,7 +165,7 @@ static void checkCreate(CheckContext &C, const Issue<LeftPushed> &Left) {
   Frequency Runs = C.Entries.frequency(Left.In);
   if (Left.ContextIsDestroyed && Runs != Frequency::OncePerProcess &&
       Runs != Frequency::OncePerThread && !C.isPairedByCaller(Left.Start))
-    warnPush(C, Left, Left.Start, Left.HandleIsKept)
+    warnPush(C, Left, Left, Left.HandleIsKept)
         .assuming(Aspect::FinalPop | Aspect::Callers)
         .noteFailure()
         .noteExit("with the destroyed context still on it");
@@ -202,8 +207,9 @@ static void checkLeftPushed(CheckContext &C, const Issue<LeftPushed> &Left) {
   if (C.Chains[Left.Start].In != Left.In ||
       C.dismiss(Left.Start, exemptFunction(C, Left)))
     return;
-  DiagnosticBuilder &D = warnPush(C, Left, Left.Start, Left.HandleIsKept)
+  DiagnosticBuilder &D = warnPush(C, Left, Left, Left.HandleIsKept)
                              .assuming(Aspect::FinalPop | Aspect::Callers)
+                             .passesOn(Imbalance::ExtraPush)
                              .noteFailure()
                              .noteExit("without a pop");
   ChainId Push = C.written(Left.Start);
@@ -255,6 +261,10 @@ static void checkUnmatchedPop(CheckContext &C, const Issue<UnmatchedPop> &Pop) {
                                  : ", so it removes the caller's context"));
   if (MayBeCallers)
     D.assuming(Aspect::Callers);
+  if (Pop.AfterOwn)
+    D.mayResultFrom(Imbalance::ExtraPop);
+  if (!Pop.Meant || C.Chains[C.written(Chain)].In != Pop.In)
+    D.passesOn(Imbalance::ExtraPop);
   if (!Pop.Meant && !Pop.AfterOwn)
     D.assuming(Aspect::Current);
   // Pushes and pops that differ in number go wrong both ways.

@@ -141,6 +141,10 @@ static void checkUnmatched(CheckContext &C,
   DiagnosticBuilder &D =
       warnRelease(C, Release, Chain, Release.RuntimeHolds,
                   Release.AfterOwn ? "more often than it is retained" : Why);
+  if (Release.AfterOwn)
+    D.mayResultFrom(Imbalance::ExtraRelease);
+  if (!Release.Meant || C.Chains[C.written(Chain)].In != Release.In)
+    D.passesOn(Imbalance::ExtraRelease);
   if (Release.Meant)
     D.note(C.written(Release.Meant), "on other paths it is retained here");
   D.assuming(Premises).notePath().noteCallers(Chain, C.wrapped(Chain));

@@ -69,7 +69,7 @@ bool MixingChecker::isSurelyCreated(const RuntimeWork &Work) const {
   if (!Holder)
     return Terms[Work.Context].Is == Term::Created;
   Sources From = C.Related.sourcesOf(Holder);
-  return !From.Unknown && !From.Given && !From.Handles.empty() &&
+  return !From.Given && !From.Handles.empty() &&
          all_of(From.Handles, [&](TermId Handle) {
            return Terms[Handle].Is == Term::Created &&
                   C.Chains.site(Terms[Handle].Origin) ==
