@@ -63,8 +63,8 @@ def compare(trial: Trial, full: FullRun, filter: Filter, found: list[Finding]) -
         now = [each for each in found if each.place == finding.place]
         if not now:
             fail("loses", finding)
-        elif not any(each.text == finding.text for each in now):
-            fail("moves-notes" if inherits_notes(finding, now[0], freed) else "changes-text", finding)
+        elif not any(each.text == finding.text or inherits_notes(finding, each, freed) for each in now):
+            fail("changes-text", finding)
         elif finding.edits and not any(each.edits == finding.edits for each in now):
             fail("changes-fix", finding)
 
