@@ -112,6 +112,8 @@ class Variant:
     # The variant whose warnings it must have.
     baseline: str = "original"
     may_lose: Callable[[str], bool] = lambda check: False
+    # A check whose warnings may be at other lines, if there are as many.
+    may_move: str = ""
 
 
 def variants(listed: set[str]) -> dict[str, Variant]:
@@ -121,7 +123,9 @@ def variants(listed: set[str]) -> dict[str, Variant]:
         "neutral": Variant(neutral, "neutral"),
         "renamed": Variant(partial(renamed, listed=listed), "neutral"),
         "hinted": Variant(partial(hinted, listed=listed), "neutral", may_lose=lambda check: True),
-        **{each.__name__: Variant(each) for each in (wrapped, loaded, logged, inverted, padded, split)},
+        **{each.__name__: Variant(each) for each in (wrapped, loaded, logged, padded, split)},
+        # One warning stands for all the uses after an end, and is at the first in the source.
+        "inverted": Variant(inverted, may_move="use-after-destroy"),
         # A call with no body that is not like printf may make a context current.
         "traced": Variant(traced, may_lose=lambda check: check == "no-current-context"),
         "beside": Variant(beside, "split"),
@@ -147,6 +151,8 @@ def in_original(files: dict[Path, Lines], findings: Iterable[Finding]) -> Warnin
 
 
 def compare(trial: Trial, name: str, variant: Variant, before: Warnings, after: Warnings) -> None:
+    if len({sum(check == variant.may_move for _, check in each) for each in (before, after)}) == 1:
+        before, after = ({key: each[key] for key in each if key[1] != variant.may_move} for each in (before, after))
     required = {(line, check): text for (line, check), text in before.items() if not variant.may_lose(check)}
     for word, these, others in (("loses", required, after), ("gains", after, before)):
         for line, check in sorted(these.keys() - others.keys()):

@@ -53,7 +53,7 @@ assert filtered(OFF, HEIR) == filtered(SILENCED, DESTRUCTOR) == filtered(OFF, HE
 assert filtered(OFF, DESTRUCTOR, cures=False) == []
 assert filtered(OFF, DESTRUCTOR) == ["filter-drops-shared-fix"]
 assert filtered(SILENCED, HEIR) == filtered(OFF, HEIR, cures=False) == ["filter-moves-fix"]
-assert filtered(OFF, replace(HEIR, notes=MIXING.notes)) == ["filter-moves-notes"]
+assert filtered(OFF, replace(HEIR, notes=MIXING.notes)) == []
 assert filtered(SILENCED) == ["filter-loses"]
 assert filtered(SILENCED, MIXING, DESTRUCTOR) == ["filter-keeps"]
 assert filtered(SILENCED, replace(DESTRUCTOR, notes=((1, 1, "new"),))) == ["filter-changes-text"]
