@@ -56,9 +56,15 @@ Leak ContractBuilder::describeLeak(const ExitState &End, ObligationKind Kind,
     const ir::Op *Thrown = R.Chains[Other.S.Trace.Thrown].Op;
     bool LeavesAtOnce = !Other.throws() || (Thrown->Is == ir::Op::Throw &&
                                             Thrown->Unwind == ir::NoBlock);
-    return !Owes ||
-           (LeavesAtOnce && Compared.isUndoneElsewhere(Other, Kind, Owed) !=
-                                Disagreement::None);
+    // The pop would have had to come before the destroy of what lies below.
+    bool BuriesDead =
+        Kind == ObligationKind::Stack &&
+        any_of(Other.S.Owned.Stack, [&](const StackEntry &Entry) {
+          return !IsSame(Entry) && Other.S.findInvalidation(Entry.Handle);
+        });
+    return !Owes || (LeavesAtOnce && !BuriesDead &&
+                     Compared.isUndoneElsewhere(Other, Kind, Owed) !=
+                         Disagreement::None);
   });
   if (AllLeak)
     Found.Exits = R.returnsOwing(Pair);

@@ -135,6 +135,8 @@ void Interpreter::skipRemainingRounds(const Terminator &Test, State &S) {
 }
 
 void Interpreter::branch(const Terminator &End, State &&S) {
+  if (ir::BlockId Join = Shape.slice().skipTo(Current); Join != ir::NoBlock)
+    return flowTo(Join, std::move(S));
   if (End.IsCountedLoopTest && !Loops.empty() && Loops.back().IsLast &&
       End.Other > Shape.loopEnd(Loops.back().Header)) {
     skipRemainingRounds(End, S);

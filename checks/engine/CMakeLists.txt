@@ -18,6 +18,7 @@ cudactx_library(cudactxEngine
   Requirements.cpp
   Scenario.cpp
   ScenarioWriter.cpp
+  Slice.cpp
   State.cpp
   Stores.cpp
   Substitution.cpp

@@ -55,7 +55,7 @@ bool Driver::acquire(OwnedRef New) {
     llvm::erase(S.Invalidated, Invalidation{Made.Left});
   noteAcquisition();
   if (S.Owned.Held.size() >= R.Max.Obligations) {
-    R.dropObligation(S);
+    R.giveUp(R.reach(Limit::Obligations));
     return false;
   }
   S.Owned.Held.push_back(New);
@@ -79,7 +79,7 @@ void Driver::push(const StackEntry &New) {
   } else if (S.Owned.Stack.size() < R.Max.Obligations) {
     S.Owned.Stack.push_back(New);
   } else {
-    R.dropObligation(S);
+    R.giveUp(R.reach(Limit::Obligations));
     S.Owned.Stack.back().Handle = UnknownTerm;
   }
   noteCurrent(Context);
@@ -133,7 +133,7 @@ void Driver::passOn(const CallerEffect &Effect) {
   if (S.Owned.CallerEffects.size() < R.Max.Obligations)
     S.Owned.CallerEffects.push_back(Effect);
   else
-    R.dropObligation(S);
+    R.giveUp(R.reach(Limit::Obligations));
 }
 
 void Driver::popOwn(ChainId Call) {

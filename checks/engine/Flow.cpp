@@ -11,7 +11,7 @@ using ir::BlockId;
 using ir::NoBlock;
 
 Flow::Flow(ir::Defined<ir::Function> Body, const model::CallGraph &Graph)
-    : Body(Body), Graph(Graph), LiveIn(Body->Blocks.size()),
+    : Body(Body), Graph(Graph), Sliced(*Body), LiveIn(Body->Blocks.size()),
       Predecessors(Body->Blocks.size()), LoopEnds(Body->Blocks.size(), NoBlock),
       Loops(Body->Blocks.size(), NoBlock) {
   Predecessors.front() = 1;
@@ -41,9 +41,8 @@ void Flow::findLoops() {
       Open.pop_back();
     if (LoopEnds[B] != NoBlock) {
       // Loops made of gotos can overlap; the outer one then takes in the other.
-      for (BlockId CallerEffects : Open)
-        LoopEnds[CallerEffects] =
-            std::max(LoopEnds[CallerEffects], LoopEnds[B]);
+      for (BlockId Outer : Open)
+        LoopEnds[Outer] = std::max(LoopEnds[Outer], LoopEnds[B]);
       Open.push_back(B);
     }
     if (!Open.empty())

@@ -3,6 +3,7 @@
 #ifndef CUDACTX_ENGINE_FLOW_H
 #define CUDACTX_ENGINE_FLOW_H
 
+#include "engine/Slice.h"
 #include "model/CallGraph.h"
 
 namespace cudactx::engine {
@@ -16,6 +17,8 @@ public:
 
   /// Whether paths can come to the block from more than one place.
   bool isJoin(ir::BlockId B) const { return Predecessors[B] > 1; }
+
+  const Slice &slice() const { return Sliced; }
 
   /// Whether one of the block's calls is, or may lead to, a CUDA call.
   bool callsCuda(ir::BlockId B) const;
@@ -50,6 +53,7 @@ private:
 
   ir::Defined<ir::Function> Body;
   const model::CallGraph &Graph;
+  Slice Sliced;
   std::vector<Locals> LiveIn;
   std::vector<unsigned> Predecessors;
   std::vector<ir::BlockId> LoopEnds;

@@ -41,12 +41,6 @@ bool FunctionAnalysis::spend(size_t Steps) {
   return !WhyGivenUp;
 }
 
-void FunctionAnalysis::dropObligation(State &S) {
-  const Uncertainty *Why = reach(Limit::Obligations);
-  S.loseTrack(Why);
-  doubt(WhyPathsDropped, Why);
-}
-
 void FunctionAnalysis::dropPath() {
   // A coarser analysis is still to come.
   doubt(Refined.addsPrecision() ? WhyGivenUp : WhyPathsDropped,

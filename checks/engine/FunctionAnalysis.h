@@ -34,8 +34,6 @@ public:
   /// Counts work. Returns false once the function has been given up on.
   bool spend(size_t Steps);
   void giveUp(const Uncertainty *Why) { doubt(WhyGivenUp, Why); }
-  /// There is no room for one more obligation or effect on the path.
-  void dropObligation(State &S);
   /// There is no room for one more path.
   void dropPath();
   /// An uncertainty that starts at the current place, or at the CUDA call.
@@ -70,7 +68,7 @@ public:
     // What goes wrong after a failure to set the context is that failure's
     // doing.
     if (llvm::is_one_of<Kind, RuntimeWork, UseAfterEnd, WrongContext>::value &&
-        Chains.does(Path.Trace.Failure, api::Effect::SetCurrent))
+        Path.Trace.FailedToSet)
       return;
     Path.Unknown.add(Unsure, Aspect::Subject);
     // Several kinds only describe a context, for the fixes and the map.

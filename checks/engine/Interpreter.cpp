@@ -46,8 +46,9 @@ States Interpreter::run(States Entry) {
 void Interpreter::startNextRound(Loop &L, BlockId Last) {
   // Each level of nesting doubles the cost of a further round.
   constexpr size_t DeepestRepeatedLoop = 2;
-  bool IsAffordable = Loops.size() <= DeepestRepeatedLoop &&
-                      Last - L.Header <= R.Max.LoopBlocks;
+  bool IsAffordable =
+      Loops.size() <= DeepestRepeatedLoop &&
+      Shape.slice().countBlocks(L.Header, Last) <= R.Max.LoopBlocks;
   bool MayReachMore = false;
   if (std::exchange(L.FoundNewBlock, false))
     for (BlockId B = L.Header; B <= Last && !MayReachMore; ++B)

@@ -2,6 +2,7 @@
 
 #include "engine/Merger.h"
 #include "engine/FunctionAnalysis.h"
+#include <map>
 
 using namespace llvm;
 
@@ -44,16 +45,16 @@ static void mergeEach(std::vector<T> &Into, const std::vector<T> &Other) {
     Mine.merge(Theirs);
 }
 
-static size_t scaleToSize(size_t Paths, size_t Least, const ir::Function &F) {
-  size_t Scaled =
-      Paths * FullPrecisionOperations / (model::countOperations(F) + 1);
+static size_t scaleToSize(size_t Paths, size_t Least,
+                          const FunctionAnalysis &R) {
+  size_t Operations = R.E.flow(R.Id).slice().countOperations();
+  size_t Scaled = Paths * FullPrecisionOperations / (Operations + 1);
   return std::clamp(Scaled, Least, Paths);
 }
 
 Merger::Merger(FunctionAnalysis &R)
-    : R(R), Terms(R.Terms),
-      SimilarPaths(scaleToSize(R.Max.SimilarPaths, 1, R.Body)),
-      DecisivePaths(scaleToSize(2 * R.Max.SimilarPaths, 2, R.Body)) {}
+    : R(R), Terms(R.Terms), SimilarPaths(scaleToSize(R.Max.SimilarPaths, 1, R)),
+      DecisivePaths(scaleToSize(2 * R.Max.SimilarPaths, 2, R)) {}
 
 /// Like comparing the ownership, but ignores whether the runtime has bound its
 /// context, since no later code is written to undo that.
@@ -81,42 +82,34 @@ static unsigned countConflicts(const State &A, const State &B) {
   return Count;
 }
 
-static SmallVector<TermId, 2> findOpposedGuesses(const State &A,
-                                                 const State &B) {
-  SmallVector<TermId, 2> Subjects;
-  for (const Fact &Mine : A.Guesses)
-    for (const Fact &Theirs : B.Guesses)
-      if (Mine.Subject == Theirs.Subject &&
-          !Mine.Values.overlaps(Theirs.Values))
-        addUnique(Subjects, Mine.Subject);
-  return Subjects;
-}
-
-/// Finds the paths that parted at their latest guess, and now own different
-/// things.
+/// Groups the paths by what they own, and finds the guesses that decide which
+/// group a path is in. One that merely goes with it has both answers in a
+/// group.
 void Merger::findDecisiveGuesses(const States &Set) {
-  SmallDenseMap<TermId, SmallVector<const State *, 2>> ByLatest;
+  if (all_of(Set, [](const State &S) { return S.Guesses.empty(); }))
+    return;
+  SmallVector<const State *> Groups;
+  std::map<TermId, std::map<size_t, Range>> Answers;
   for (const State &S : Set) {
-    if (S.Guesses.empty())
-      continue;
-    auto &Earlier = ByLatest[S.Guesses.back().Subject];
-    if (any_of(ArrayRef(Earlier).take_back(DecisivePaths),
-               [&](const State *Other) {
-                 return !S.Guesses.back().Values.overlaps(
-                            Other->Guesses.back().Values) &&
-                        !S.Owned.balancesLike(Other->Owned) &&
-                        findOpposedGuesses(S, *Other).size() == 1;
-               }))
-      R.Merges.noteDecisive(S.Guesses.back().Subject);
-    else
-      Earlier.push_back(&S);
+    size_t Group = find_if(Groups,
+                           [&](const State *First) {
+                             return First->Owned.balancesLike(S.Owned);
+                           }) -
+                   Groups.begin();
+    if (Group == Groups.size())
+      Groups.push_back(&S);
+    for (const Fact &Guess : S.Guesses) {
+      Range &Joint =
+          Answers[Guess.Subject].try_emplace(Group, Guess.Values).first->second;
+      Joint = Joint.hull(Guess.Values);
+    }
   }
+  for (const auto &[Subject, ByGroup] : Answers)
+    if (!all_equal(make_second_range(ByGroup)))
+      R.Merges.noteDecisive(Subject);
 }
 
 void Merger::findDecisive(const State &A, const State &B) {
-  if (!A.Owned.balancesLike(B.Owned))
-    for (TermId Subject : findOpposedGuesses(A, B))
-      R.Merges.noteDecisive(Subject);
   zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
            [&](TermId Subject, const Fact *InA, const Fact *InB) {
              if (InA && InB && !InA->Values.overlaps(InB->Values))

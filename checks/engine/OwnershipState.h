@@ -51,6 +51,8 @@ struct Obligation {
   /// One path that surely owes it is enough to show a leak.
   void merge(const Obligation &Other) {
     Worked |= Other.Worked;
+    if (!Blame)
+      Blame = Other.Blame;
     if (!Other.Unsure)
       Unsure = nullptr;
   }

@@ -94,6 +94,8 @@ bool State::deduceFromStatus(TermId Id, TermTable &Terms) {
 
   if (isCleanup(Does))
     Trace.FailedCleanup = Status.Origin;
+  if (Does == Effect::SetCurrent)
+    Trace.FailedToSet = Status.Origin;
   undoAssumedSuccess(Status, Terms);
   Trace.addFailure(Status.Origin);
   return true;

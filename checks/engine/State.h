@@ -49,6 +49,8 @@ struct PathTrace {
   bool Recovered = false;
   /// A pop, release or destroy that failed.
   ChainId FailedCleanup = NoChain;
+  /// A cuCtxSetCurrent that has failed.
+  ChainId FailedToSet = NoChain;
   /// A call that found the driver shut down.
   ChainId DriverGone = NoChain;
   /// A probe that found no context.

@@ -61,6 +61,10 @@ void FunctionAnalysis::store(State &S, TermId Address, TermId Value,
   // A wrapper has passed on null for an output that is not wanted.
   if (Address == NullTerm)
     return;
+  // After a failed allocation the program crashes here, and leaks nothing.
+  if (TermId Object = Terms.root(Address);
+      S.Trace.Failure && S.rangeOf(Object, Terms).isZero())
+    S.Past.Unknown.add(uncertainty(Cause::NullStore, Aspect::Paths));
   if (!Value)
     Value = Terms.opaque(By, Address);
   // A store into an allocation shows that it has not failed.

@@ -146,8 +146,8 @@ bool SummaryCall::assumeConditions(const State &Outcome, State &S) {
 
 void SummaryCall::applyTrace(const PathTrace &Theirs, State &S) {
   for (ChainId PathTrace::*Call :
-       {&PathTrace::FailedCleanup, &PathTrace::DriverGone,
-        &PathTrace::FailedProbe})
+       {&PathTrace::FailedCleanup, &PathTrace::FailedToSet,
+        &PathTrace::DriverGone, &PathTrace::FailedProbe})
     if (Theirs.*Call)
       S.Trace.*Call = mapChain(Theirs.*Call);
   if (!Theirs.Failure)

@@ -55,6 +55,8 @@ public:
   }
   /// No other function in sight calls it.
   bool isRoot(ir::FunctionId F) const;
+  /// Whether only main calls it, and returns at once.
+  bool isLastActOfMain(ir::FunctionId F) const;
   /// Whether code out of sight can call the method on any object.
   bool isPublicMethod(ir::FunctionId F) const;
   /// Why a caller in sight, direct or not, may have been missed; or null.

@@ -35,6 +35,8 @@ static std::string describe(Cause C) {
            "to undo";
   case Cause::Fork:
     return "a forked child must not give back what its parent holds";
+  case Cause::NullStore:
+    return "the path stores through a null pointer here";
   case Cause::OtherFault:
     return "this call was meant to undo it, and is at fault itself";
   }

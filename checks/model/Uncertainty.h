@@ -58,6 +58,7 @@ enum class Cause : uint8_t {
   FailedCleanup,
   DriverGone,
   Fork,
+  NullStore,
   /// Another diagnostic is about the same fault.
   OtherFault,
 };

@@ -50,7 +50,18 @@ bool TeardownFinder::endsObject() const {
     return true;
   if (Body.Is != Role::Free || !Record || Does.IsProductive)
     return false;
-  return Does.FreedKinds || any_of(Does.Frees, [&](TermId Freed) {
+  // A reset names no field, so only what is freed can tie it to the struct.
+  auto IsForeign = [&](TermId Resource) {
+    while (E.Terms[Resource].Is == Term::Initial)
+      Resource = E.Terms.root(E.Terms[Resource].Left);
+    return E.Terms[Resource].Is != Term::Parameter;
+  };
+  bool FreesFields =
+      Does.FreedKinds && (!Does.hasEffect(CallerEffect::Reset) ||
+                          !all_of(Does.Outcomes, [&](const State &Outcome) {
+                            return all_of(Outcome.Freed, IsForeign);
+                          }));
+  return FreesFields || any_of(Does.Frees, [&](TermId Freed) {
            return E.Terms[Freed].Is == Term::Parameter;
          });
 }

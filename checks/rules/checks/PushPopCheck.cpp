@@ -50,8 +50,11 @@ static DiagnosticBuilder &warnPush(CheckContext &C, const Witness &Path,
   if (Push.IsCovered)
     D.mayResultFrom(Imbalance::ExtraPush);
   // An exit that loses the handle skips the destroy, and the pop with it.
-  if (IsCreate && !HandleIsKept)
-    D.yieldsTo(Check::ContextLeak, Call);
+  const Term &Handle = C.Terms[Push.Handle];
+  if (!HandleIsKept &&
+      (IsCreate || (Handle.Is == Term::Created && Path.Trace.Thrown)))
+    D.yieldsTo(Check::ContextLeak,
+               IsCreate ? Call : C.outermost(Handle.Origin));
   return D.yieldsToCallee();
 }
 
@@ -62,17 +65,24 @@ static DiagnosticBuilder &warnPush(CheckContext &C, const Witness &Path,
 static bool isCoveredByOtherFault(const CheckContext &C,
                                   const Issue<MissingPop> &Missing) {
   const ir::Op *Above = C.Chains[Missing.CoveredBy].Op;
-  return Above && Above != C.Chains[Missing.Start].Op &&
-         any_of(C.issues<MissingPop>(), [&](const Issue<MissingPop> &Other) {
-           return Other.In == Missing.In && C.Chains[Other.Start].Op == Above &&
-                  Other.Trace.Return == Missing.Trace.Return;
-         });
+  // Likewise, a destroy pops only if its context is on top.
+  bool IsBuried =
+      Missing.IsCovered && C.Chains.does(Missing.Start, Effect::Create);
+  return any_of(C.issues<MissingPop>(), [&](const Issue<MissingPop> &Other) {
+    const ir::Op *Push = C.Chains[Other.Start].Op;
+    return Other.In == Missing.In &&
+           Other.Trace.Return == Missing.Trace.Return &&
+           Push != C.Chains[Missing.Start].Op &&
+           (Push == Above ||
+            (IsBuried && C.Chains.does(Other.Start, Effect::Push)));
+  });
 }
 
 static Exemption exempt(const CheckContext &C,
                         const Issue<MissingPop> &Missing) {
   if (Exemption Why = endsWithItsStack(C, Missing.In))
     return Why;
+
   if (isCoveredByOtherFault(C, Missing))
     return "its pop was taken by a later push that lacks its own";
   if (!Missing.IsLatent)
@@ -270,6 +280,11 @@ static void checkUnmatchedPop(CheckContext &C, const Issue<UnmatchedPop> &Pop) {
   // Pushes and pops that differ in number go wrong both ways.
   if (Pop.Meant && !Pop.Trace.Failure)
     D.yieldsTo(Check::PushPop, C.outermost(Pop.Meant));
+  // A pop may have been written in place of the destroy.
+  for (const Issue<LeftHeld> &Left : C.issues<LeftHeld>())
+    if (Pop.AfterOwn && Left.In == Pop.In &&
+        C.Terms[Left.Handle].Is == Term::Created)
+      D.yieldsTo(Check::ContextLeak, C.outermost(Left.Start));
   D.yieldsToCallee().notePath().noteCallers(Chain, Call);
   if (Pop.ConsumingCall)
     D.note(C.outermost(Pop.Call), "the caller's pop is here");

@@ -47,8 +47,20 @@ static void report(CheckContext &C, const Issue<UseAfterEnd> &Late) {
 }
 
 void checkUseAfterDestroy(CheckContext &C) {
-  for (const Issue<UseAfterEnd> &Late : findLateUses(C))
-    report(C, Late);
+  // Of the uses after one end the first is kept. Which arm of a branch comes
+  // first says nothing, so a use in the function itself goes before one in a
+  // callee.
+  IssueList<UseAfterEnd> Uses = findLateUses(C);
+  std::multimap<unsigned, const Issue<UseAfterEnd> *> ByDepth;
+  for (const Issue<UseAfterEnd> &Late : Uses) {
+    unsigned Depth = 0;
+    for (ChainId Link = Late.Use; Link && Link != C.written(Late.Use);
+         Link = C.Chains[Link].Inner)
+      ++Depth;
+    ByDepth.emplace(Depth, &Late);
+  }
+  for (const Issue<UseAfterEnd> *Late : make_second_range(ByDepth))
+    report(C, *Late);
 }
 
 } // namespace cudactx::rules
