@@ -29,6 +29,7 @@ public:
 private:
   TermId argument(int8_t Position) const;
   TermId device() const;
+  TermId selectedDevice() const;
   TermId status() const;
   TermId result() const;
   bool usesDefaultStream() const;
@@ -201,6 +202,19 @@ void CudaCall::noteRuntimeState() {
     S.Past.KernelLaunch = C.Chain;
 }
 
+/// Only a few rounds of a loop are followed, so its counter does not tell which
+/// device is current after it.
+TermId CudaCall::selectedDevice() const {
+  TermId Device = device();
+  if (Terms[Device].Is != Term::Constant || Api.Device == api::NoArgument ||
+      !R.isInLoop(C.Chain))
+    return Device;
+  const ir::Function &Body = *R.E.Program[R.Chains[C.Chain].In];
+  bool IsFixed =
+      Body.Exprs[C.Op.Args[Api.Device].Expr].Is == ir::Expr::Constant;
+  return IsFixed ? Device : Terms.opaque(C.Chain, Device);
+}
+
 void CudaCall::takeEffect() {
   TermId Handle = argument(Api.Handle);
   TermId Current = S.current(Terms);
@@ -245,7 +259,8 @@ void CudaCall::takeEffect() {
   case Effect::SetCurrent:
     return Apply(CallerEffect::Set, Handle);
   case Effect::SetDevice:
-    return Apply(CallerEffect::Set, Terms.unary(Term::Primary, device()));
+    return Apply(CallerEffect::Set,
+                 Terms.unary(Term::Primary, selectedDevice()));
   case Effect::GetCurrent:
     return output(Current ? Terms.made(Term::Borrowed, C.Chain, Current)
                           : UnknownTerm);

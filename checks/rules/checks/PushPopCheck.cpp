@@ -85,6 +85,10 @@ static Exemption exempt(const CheckContext &C,
 
   if (isCoveredByOtherFault(C, Missing))
     return "its pop was taken by a later push that lacks its own";
+  if (Missing.HandleIsKept && C.Chains.does(Missing.Start, Effect::Create) &&
+      C.E.Results.KeptInGlobal.contains(C.Chains.site(Missing.Start)) &&
+      C.Entries.runsOncePerProcess(Missing.In))
+    return "it is the context of the whole process";
   if (!Missing.IsLatent)
     return {};
   if (C.isPairedByCaller(Missing.Start) || C.isReliedOn(Missing.Start))
