@@ -24,6 +24,7 @@ private:
   void allowForDroppedRequirements(State &S);
   TermId logImprecision();
   void applyEscapes(const State &Outcome, State &S);
+  bool pushesByHiddenState(const State &Outcome) const;
   TermId verdict();
   TermId mapOutput(TermId Theirs, const State &S);
   TermId mapResult(const State &Outcome, State &S);
@@ -158,6 +159,30 @@ void SummaryCall::applyTrace(const PathTrace &Theirs, State &S) {
   S.Trace.Recovered = Theirs.Recovered;
 }
 
+/// Whether the callee may also succeed with another number of pushes, for a
+/// reason that no caller can see, such as a depth that it keeps per thread.
+bool SummaryCall::pushesByHiddenState(const State &Outcome) const {
+  auto Succeeds = [](const State &S) {
+    return S.Leaves == Exit::Return && !S.Trace.Failure && !S.LooksFailed;
+  };
+  auto Visible = [&](const State &S) {
+    return to_vector(map_range(
+        make_filter_range(
+            S.Known.List,
+            [&](const Fact &F) { return Terms.isInput(F.Subject); }),
+        [](const Fact &F) { return std::pair(F.Subject, F.Values); }));
+  };
+  auto ResultOf = [&](const State &S) {
+    return S.rangeOf(S.Store.find(Callee.ResultCell), Terms);
+  };
+  return Succeeds(Outcome) && any_of(Callee.Outcomes, [&](const State &Other) {
+           return Other.Owned.Stack.size() != Outcome.Owned.Stack.size() &&
+                  Succeeds(Other) && Other.Owned.Held == Outcome.Owned.Held &&
+                  Visible(Other) == Visible(Outcome) &&
+                  ResultOf(Other).overlaps(ResultOf(Outcome));
+         });
+}
+
 /// What the callee holds is new, so it cannot be what its effects undo;
 /// replaying it first keeps a count from touching zero on the way.
 void SummaryCall::applyOwnership(const State &Outcome, State &S) {
@@ -198,8 +223,16 @@ void SummaryCall::applyOwnership(const State &Outcome, State &S) {
     Cuda.apply(map(Effect));
   }
   Acquire(/*Retains=*/false);
-  for (const StackEntry &Theirs : Outcome.Owned.Stack)
-    Cuda.push({mapObligation<Obligation>(Theirs)});
+  const Uncertainty *Hidden =
+      pushesByHiddenState(Outcome)
+          ? R.uncertainty(Heuristic::UnknownFlag, Aspect::Subject)
+          : nullptr;
+  S.Past.Unknown.add(Hidden, Aspect::Stack);
+  for (const StackEntry &Theirs : Outcome.Owned.Stack) {
+    auto Ours = mapObligation<Obligation>(Theirs);
+    doubt(Ours.Unsure, Hidden);
+    Cuda.push({Ours});
+  }
 
   for (const Invalidation &Theirs : Outcome.Invalidated) {
     Invalidation Ours{map(Theirs.Victim), mapChain(Theirs.Cause),

@@ -6,7 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A layer may include itself and those of a lower rank.
-RANKS = {"support": 0, "api": 1, "ir": 2, "lower": 3, "model": 3, "engine": 4, "contracts": 5, "rules": 6, "fix": 6, "tidy": 7}
+RANKS = {
+    "support": 0,
+    "api": 1,
+    "ir": 2,
+    "lower": 3,
+    "model": 3,
+    "engine": 4,
+    "contracts": 5,
+    "rules": 6,
+    "fix": 6,
+    "tidy": 7,
+}
 EXCEPTIONS = {("fix", "rules/Report.h")}
 INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 VERSION_TEST = re.compile(r"^\s*#\s*(el)?if.*(LLVM|CLANG)_VERSION", re.MULTILINE)
