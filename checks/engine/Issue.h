@@ -218,21 +218,21 @@ struct Unmatched {
   /// It is in main, so it cannot be meant for something of a caller's.
   bool HasNoCaller = false;
 
-  auto key() const {
+  auto commonKey() const {
     return std::tuple(Call, Meant, !ConsumingCall, AfterOwn, AfterWork,
                       Disputed);
   }
 };
 
-struct UnmatchedPop : Unmatched {};
+struct UnmatchedPop : Unmatched {
+  auto key() const { return commonKey(); }
+};
 
 struct UnmatchedRelease : Unmatched {
   TermId Device = UnknownTerm;
   bool RuntimeHolds = false;
 
-  auto key() const {
-    return std::tuple(Unmatched::key(), Device, RuntimeHolds);
-  }
+  auto key() const { return std::tuple(commonKey(), Device, RuntimeHolds); }
 };
 
 /// Holds a container for each kind of issue.
