@@ -473,7 +473,7 @@ bool Merger::makeRoom(States &Set) {
   for (State &Late : reverse(Set))
     for (State &Early : make_range(Set.data(), &Late))
       if (mayMerge(Early, Late) && loss(Early, Late) < Forbidden) {
-        merge(Early, std::move(Late), /*IsLossy=*/true);
+        merge(Early, std::exchange(Late, {}), /*IsLossy=*/true);
         Set.erase(&Late);
         return true;
       }

@@ -92,6 +92,7 @@ static BaselineEntry withoutFolder(BaselineEntry I) {
 static std::vector<BaselineEntry>
 formerEntries(const Finding &F, StringRef Folder, Sources &Files) {
   std::vector<BaselineEntry> Entries;
+  Entries.reserve(F.Related.size() + CheckNames.size());
   for (const RelatedCall &Call : F.Related)
     Entries.push_back(makeEntry(F.Kind, Call, Folder, Files));
   for (size_t Kind = 0; Kind < CheckNames.size(); ++Kind)
