@@ -41,6 +41,8 @@ public:
   FunctionId findFunction(const Unit *From, Symbol Id) const;
   /// False if the units are known to belong to different executables.
   bool mayBeLinked(const Unit *A, const Unit *B) const;
+  /// Whether the unit is known to be linked only with a main that is in sight.
+  bool isInExecutable(const Unit *U) const { return Mains.contains(U); }
   /// Adds a synthetic function, which has no symbol.
   FunctionId synthesize(const Unit *In, Function F);
 

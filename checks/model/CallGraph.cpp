@@ -31,6 +31,7 @@ CallGraph::CallGraph(const ir::Program &Program, const Limits &Limit)
         ContextFields.insert(Field.Id);
   for (FunctionId F = 0; F < Nodes.size(); ++F)
     addEdges(F);
+  findAddressesTaken();
   propagateReachability();
   selectFunctions();
   sort();
@@ -81,6 +82,22 @@ void CallGraph::addEdges(FunctionId F, const ir::Op &Call) {
     Self.ReachesCuda |= Target->Api && involvesContext(*Target->Api);
     Self.Callees.push_back(Program.findFunction(Target.In, Target->Target));
   }
+}
+
+void CallGraph::findAddressesTaken() {
+  auto Note = [&](const ir::Unit *In, ir::Symbol Id) {
+    if (FunctionId F = Program.findFunction(In, Id); F != NoFunction)
+      Nodes[F].IsAddressTaken = true;
+  };
+  for (FunctionId F = 0; F < Nodes.size(); ++F)
+    for (const ir::Expr &E : Program[F]->Exprs)
+      if (E.Is == ir::Expr::Function)
+        Note(Program[F].In, E.Value);
+  // The table of a virtual method is its class.
+  for (const ir::Unit *U : Program.units())
+    for (const ir::Binding &B : U->Bindings)
+      if (!Program.findRecord(B.Table))
+        Note(U, B.Target);
 }
 
 void CallGraph::propagateReachability() {

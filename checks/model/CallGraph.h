@@ -28,6 +28,10 @@ public:
     return Nodes[F].IsCalledDirectly;
   }
   bool isSpawned(ir::FunctionId F) const { return Nodes[F].IsSpawned; }
+  /// Whether it is stored in a table, or passed on as a pointer.
+  bool isAddressTaken(ir::FunctionId F) const {
+    return Nodes[F].IsAddressTaken;
+  }
   llvm::ArrayRef<ir::FunctionId> callees(ir::FunctionId F) const {
     return Nodes[F].Callees;
   }
@@ -49,10 +53,12 @@ private:
     bool IsNeeded = false;
     bool IsCalledDirectly = false;
     bool IsSpawned = false;
+    bool IsAddressTaken = false;
   };
 
   void addEdges(ir::FunctionId F);
   void addEdges(ir::FunctionId F, const ir::Op &Call);
+  void findAddressesTaken();
   void propagateReachability();
   void selectFunctions();
   void sort();

@@ -18,6 +18,19 @@ bool EntryModel::mayBeThreadEntry(FunctionId F) const {
          (Program[F]->HasThreadEntryType && !Graph.isCalledDirectly(F));
 }
 
+bool EntryModel::isEntry(FunctionId F) const {
+  using Role = ir::Function::Role;
+  if (F >= Nodes.size())
+    return false;
+  ir::Defined<ir::Function> Body = Program[F];
+  if (isMain(F) || Graph.isSpawned(F) || mayBeThreadEntry(F) ||
+      Body->Is >= Role::StaticInitializer)
+    return false;
+  return Graph.isAddressTaken(F) ||
+         (Body->IsPublic && !Body->IsInternal && Body->Is != Role::Lambda &&
+          !Program.isInExecutable(Body.In));
+}
+
 void EntryModel::addCall(FunctionId Callee, Call C) {
   assert(!IsSolved && "the answers would be out of date");
   if (KnownCalls.insert({Callee, C.Op}).second)

@@ -42,6 +42,9 @@ public:
   bool isThreadEntry(ir::FunctionId F) const;
   /// The same, or else Heuristic::ThreadEntryType applies.
   bool mayBeThreadEntry(ir::FunctionId F) const;
+  /// Whether code out of sight can call it: its address escapes, or it is
+  /// exported by a library.
+  bool isEntry(ir::FunctionId F) const;
 
   // The engine tells which calls it has followed, and then calls solve().
 
