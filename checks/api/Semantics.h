@@ -44,6 +44,13 @@ enum class Effect : uint8_t {
   GetState,     ///< *Handle is whether the primary of Device is active.
   InitDevice,   ///< The runtime takes a reference to the primary of Device.
   ElapsedTime,  ///< Compares the events Source and Handle.
+  Query,        ///< Needs no context, but starts the driver.
+  /// *Handle is the runtime's current device.
+  GetCurrentDevice,
+  /// A stream or graph will call the host function that Handle is or holds.
+  AddCallback,
+  MakeParser, ///< Makes a video parser, and gives it its callbacks.
+  Parse,      ///< Feeds a video parser, which runs its callbacks meanwhile.
 };
 
 /// What a call requires of the calling thread's context stack.
@@ -52,6 +59,7 @@ enum class Need : uint8_t {
   Context,      ///< Fails on an empty stack.
   Runtime,      ///< Runtime work: uses the top, or binds the primary.
   RuntimeHolds, ///< The same, and the runtime keeps a primary reference.
+  Expected, ///< Is not known to fail on an empty stack, but expects a context.
 };
 
 enum class Resource : uint8_t {
@@ -109,8 +117,15 @@ struct Semantics {
   bool IsGuess = false;
   /// The context that the call is about; null means the current one.
   int8_t Context = NoArgument;
+  /// It allocates or registers page-locked memory, which any device can use.
+  bool PinsHostMemory = false;
 
-  bool isRuntimeWork() const { return Needs >= Need::Runtime; }
+  bool isRuntimeWork() const {
+    return Needs == Need::Runtime || Needs == Need::RuntimeHolds;
+  }
+  bool isQuery() const {
+    return Does == Effect::Query || Does == Effect::GetCurrentDevice;
+  }
   /// It creates, ends, retains, releases, pushes, pops or sets a context.
   bool changesOwnership() const {
     return Does >= Effect::Create && Does <= Effect::GreenDestroy &&

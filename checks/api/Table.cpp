@@ -138,6 +138,9 @@ Semantics Row::semantics(unsigned Extra) const {
   S.Needs = Needs;
   S.Kind = Kind;
   S.Library = libraryOf(Name);
+  S.PinsHostMemory = (Kind == Resource::Memory && Does == Effect::Make &&
+                      Name.contains("Host")) ||
+                     Name.ends_with("HostRegister");
   placeArguments(Parameters, Extra, S);
   return S;
 }

@@ -26,6 +26,7 @@ private:
                             const StackEntry &Entry) const;
   bool checkEntry(const ExitState &End, StackEntry &Entry);
   bool checkEffect(const ExitState &End, CallerEffect &Effect);
+  void checkRestore(const ExitState &End, State &Repaired);
   State repair(const ExitState &End);
   void noteStackFault(const OwnershipState &Real,
                       const OwnershipState &Repaired);
@@ -215,6 +216,21 @@ bool ContractBuilder::checkEffect(const ExitState &End, CallerEffect &Effect) {
   return AcrossLoops || (Meant && !Effect.Unsure);
 }
 
+void ContractBuilder::checkRestore(const ExitState &End, State &Repaired) {
+  const ExitState *Restoring = Compared.findRestoringExit(End);
+  if (!Restoring)
+    return;
+  R.record(MissingRestore{End.S.Past.LastSet, Restoring->S.Past.RestoredBy},
+           R.witness(End.S));
+  auto IsSet = [](const CallerEffect &Effect) {
+    return Effect.Is == CallerEffect::Set;
+  };
+  erase_if(Repaired.Owned.CallerEffects, IsSet);
+  copy_if(Restoring->S.Owned.CallerEffects,
+          std::back_inserter(Repaired.Owned.CallerEffects), IsSet);
+  Repaired.Owned.Base = Restoring->S.Owned.Base;
+}
+
 /// Returns the outcome of an exit, without its faults.
 State ContractBuilder::repair(const ExitState &End) {
   State Repaired = End.S;
@@ -235,6 +251,7 @@ State ContractBuilder::repair(const ExitState &End) {
   erase_if(Owned.CallerEffects,
            [&](CallerEffect &Effect) { return checkEffect(End, Effect); });
   noteStackFault(End.S.Owned, Owned);
+  checkRestore(End, Repaired);
   return Repaired;
 }
 
@@ -256,6 +273,7 @@ void ContractBuilder::publish(States Repaired) {
   States &Outcomes = R.Result.Outcomes;
   for (State &S : Repaired) {
     S.Undone.clear();
+    S.DeviceUses.clear();
     R.forgetGuesses(S);
     S.Trace.Return = nullptr;
     S.FailedStatus = UnknownTerm;
@@ -268,6 +286,7 @@ void ContractBuilder::publish(States Repaired) {
   // If it does the same whichever way it goes, no caller need ask which.
   if (Outcomes.size() > 1 && all_of(Outcomes, [&](const State &S) {
         return S.Leaves == Exit::Return && S.Owned == Outcomes.front().Owned &&
+               S.Process.isLike(Outcomes.front().Process) &&
                S.Store.Cells == Outcomes.front().Store.Cells;
       }))
     for (; Outcomes.size() > 1; Outcomes.pop_back())

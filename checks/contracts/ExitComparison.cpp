@@ -260,6 +260,45 @@ bool ExitComparison::isDisputed(const ExitState &End,
   });
 }
 
+const ExitState *ExitComparison::findRestoringExit(const ExitState &End) const {
+  const PathTrace &Trace = End.S.Trace;
+  ChainId Set = End.S.Past.LastSet;
+  // After a failed set or selection there may be nothing to put back.
+  if (!Set || R.IsMain || IsScenario || !End.S.Owned.Stack.empty() ||
+      any_of(
+          std::array{api::Effect::SetCurrent, api::Effect::SetDevice,
+                     api::Effect::GetCurrent, api::Effect::GetCurrentDevice},
+          [&](api::Effect Does) { return R.Chains.does(Trace.Failure, Does); }))
+    return nullptr;
+  for (const ExitState &Other : Exits) {
+    // A restore that only a condition skips is skipped on purpose, and an exit
+    // that fails may back out of what success leaves to the caller.
+    bool LeavesEarly = Trace.Return != Other.S.Trace.Return ||
+                       (End.Fails && Trace.Jump && !Other.S.Trace.Jump);
+    if (!Other.S.Past.LastSet && Other.S.Past.Restored && LeavesEarly &&
+        R.Chains[Other.S.Past.Restored].Op == R.Chains[Set].Op &&
+        (End.Fails || !Other.Fails) && !isRestoreNeedless(End, Other))
+      return &Other;
+  }
+  return nullptr;
+}
+
+/// Whether \p End has tested what was current, and has found that there is
+/// nothing to restore.
+bool ExitComparison::isRestoreNeedless(const ExitState &End,
+                                       const ExitState &Restoring) const {
+  auto IsFound = [&](TermId T) {
+    return Terms[T].isFoundDevice() || Terms[T].Is == Term::EntryStack;
+  };
+  return (Restoring.S.Past.PrimaryIsActive && !End.S.Past.PrimaryIsActive) ||
+         any_of(End.S.Known.List, [&](const Fact &F) {
+           const Term &Test = Terms[F.Subject];
+           return (IsFound(F.Subject) || IsFound(Test.Left) ||
+                   IsFound(Test.Right)) &&
+                  !Restoring.S.rangeOf(F.Subject, Terms).overlaps(F.Values);
+         });
+}
+
 ExitComparison::Reaction
 ExitComparison::reactionTo(const ExitState &End) const {
   auto Fields = [&](const State &S) {

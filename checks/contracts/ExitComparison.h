@@ -51,6 +51,9 @@ public:
   bool isLeftCurrent(const State &S, const OwnedRef &H) const;
   /// Whether another exit does less of it, under the same conditions.
   bool isDisputed(const ExitState &End, const CallerEffect &Effect) const;
+  /// An exit that undoes the set or selection which \p End leaves, if \p End
+  /// looks meant to as well.
+  const ExitState *findRestoringExit(const ExitState &End) const;
   /// Whether the path changes something that it tested, and so cannot recur.
   bool runsOnce(const State &S) const;
 
@@ -63,6 +66,8 @@ private:
   void classify(ExitState &End, Range FailureResults);
   void findKept(ExitState &End);
   bool isHandedOnAsDevice(const ExitState &End, const OwnedRef &H) const;
+  bool isRestoreNeedless(const ExitState &End,
+                         const ExitState &Restoring) const;
   bool anyExitHolds(
       const OwnedRef &H,
       llvm::function_ref<bool(const ExitState &, const OwnedRef &, bool Kept)>

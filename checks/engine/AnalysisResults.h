@@ -67,6 +67,12 @@ struct AnalysisResults {
   llvm::DenseSet<const ir::Op *> KeptInGlobal;
   /// For a create, a faulty push or pop that may run while its context lives.
   llvm::DenseMap<const ir::Op *, ChainId> StackFaults;
+  /// The functions that code out of sight is given while a context is current,
+  /// and may call there and then.
+  llvm::DenseSet<ir::FunctionId> PassedUnderContext;
+  /// For the call that makes a resource, why its device may not be the one
+  /// that was last selected.
+  llvm::DenseMap<ChainId, const Uncertainty *> MadeOnUnknownDevice;
   /// Each limit that a function has reached, and where it first did.
   llvm::MapVector<std::pair<ir::FunctionId, unsigned>, const Uncertainty *>
       LimitsReached;

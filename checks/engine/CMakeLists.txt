@@ -2,6 +2,7 @@ cudactx_library(cudactxEngine
   Branches.cpp
   CallChain.cpp
   CudaCall.cpp
+  Devices.cpp
   Driver.cpp
   Engine.cpp
   Facts.cpp
@@ -14,6 +15,7 @@ cudactx_library(cudactxEngine
   OpaqueCall.cpp
   Operations.cpp
   Print.cpp
+  Process.cpp
   Reachability.cpp
   Requirements.cpp
   Scenario.cpp

@@ -29,7 +29,6 @@ public:
 private:
   TermId argument(int8_t Position) const;
   TermId device() const;
-  TermId selectedDevice() const;
   TermId status() const;
   TermId result() const;
   bool usesDefaultStream() const;
@@ -37,6 +36,8 @@ private:
                TermId Other = UnknownTerm);
   void checkHandles();
   void checkPlacement(TermId Current);
+  void checkDevice();
+  void checkProcess();
   void overwriteOutputs();
   void output(TermId Value);
   void acquire(TermId Handle);
@@ -120,7 +121,9 @@ bool CudaCall::fail() {
 }
 
 void CudaCall::require(Requirement::Kind Is, TermId Subject, TermId Other) {
-  checkRequirement(R, S, {Is, C.Chain, Subject, Other});
+  Requirement Required{Is, C.Chain, Subject, Other};
+  Required.Unknown.add(S.mayHaveSelected(), Aspect::Device);
+  checkRequirement(R, S, std::move(Required));
 }
 
 void CudaCall::checkHandles() {
@@ -146,8 +149,51 @@ void CudaCall::checkPlacement(TermId Current) {
     require(Requirement::SameContext, argument(Api.Handle), Place);
 }
 
+void CudaCall::checkDevice() {
+  if (Api.Does == Effect::SetDevice) {
+    // After a test of the primary's state, the selection starts nothing.
+    if (!S.Past.PrimaryIsActive)
+      checkRequirement(R, S,
+                       {Requirement::OnDevice, C.Chain,
+                        Terms.unary(Term::Primary, device())});
+    return;
+  }
+  TermId Current = Terms.unary(Term::Primary, S.device(Terms));
+  require(Requirement::OnDevice, Current);
+  TermId Stream = usesDefaultStream() ? UnknownTerm : argument(Api.Stream);
+  bool RunsHandle = Api.Library != api::Cudart &&
+                    (Api.Does == Effect::None || Api.Does == Effect::Execute);
+  if (Api.Does == Effect::Launch)
+    require(Requirement::SameDevice, Stream, Current);
+  else if (Api.Does == Effect::RecordEvent)
+    require(Requirement::SameDevice, argument(Api.Handle),
+            usesDefaultStream() ? Current : Terms.unary(Term::Home, Stream));
+  else if (RunsHandle)
+    require(Requirement::SameDevice, argument(Api.Handle), Current);
+}
+
+void CudaCall::checkProcess() {
+  if (Api.Does == Effect::AddCallback) {
+    TermId Callback = argument(Api.Handle);
+    require(Requirement::Callback, Callback);
+    for (Cell Field : S.Store.Cells)
+      if (Terms[Field.Value].Is == Term::Function &&
+          Terms.isWithin(Field.Address, Callback))
+        require(Requirement::Callback, Field.Value);
+  }
+  if (!model::involvesContext(Api) && !Api.isQuery())
+    return;
+  require(Requirement::Usable, NullTerm);
+  if (R.E.Graph.forks() && !S.Process.Init)
+    S.Process.Init = C.Chain;
+}
+
 void CudaCall::checkRequirements() {
   checkHandles();
+  if (R.E.Graph.selectsDevice() && Api.isRuntimeWork())
+    checkDevice();
+  if (R.E.Graph.forks() || R.E.Graph.addsCallback())
+    checkProcess();
   bool SwapsContext = Api.Does == Effect::SetDevice;
   if (Api.Needs == api::Need::RuntimeHolds && !SwapsContext)
     Cuda.bindRuntime();
@@ -158,7 +204,7 @@ void CudaCall::checkRequirements() {
       Api.Needs == api::Need::Context && usesDefaultStream() &&
       (Api.Context == api::NoArgument || argument(Api.Context) == NullTerm);
   // The stack may be empty although unknown code has run.
-  if (Api.isRuntimeWork() || UsesCurrent)
+  if (Api.isRuntimeWork() || UsesCurrent || Api.Needs == api::Need::Expected)
     require(Requirement::Current,
             !SwapsContext && S.hasEmptyStack() ? NullTerm : Current);
   checkPlacement(Current);
@@ -200,19 +246,6 @@ void CudaCall::noteRuntimeState() {
     S.Past.SymbolAccess = C.Chain;
   if (Api.Does == Effect::Launch)
     S.Past.KernelLaunch = C.Chain;
-}
-
-/// Only a few rounds of a loop are followed, so its counter does not tell which
-/// device is current after it.
-TermId CudaCall::selectedDevice() const {
-  TermId Device = device();
-  if (Terms[Device].Is != Term::Constant || Api.Device == api::NoArgument ||
-      !R.isInLoop(C.Chain))
-    return Device;
-  const ir::Function &Body = *R.E.Program[R.Chains[C.Chain].In];
-  bool IsFixed =
-      Body.Exprs[C.Op.Args[Api.Device].Expr].Is == ir::Expr::Constant;
-  return IsFixed ? Device : Terms.opaque(C.Chain, Device);
 }
 
 void CudaCall::takeEffect() {
@@ -259,13 +292,14 @@ void CudaCall::takeEffect() {
   case Effect::SetCurrent:
     return Apply(CallerEffect::Set, Handle);
   case Effect::SetDevice:
-    return Apply(CallerEffect::Set,
-                 Terms.unary(Term::Primary, selectedDevice()));
+    return Apply(CallerEffect::Set, Terms.unary(Term::Primary, device()));
   case Effect::GetCurrent:
     return output(Current ? Terms.made(Term::Borrowed, C.Chain, Current)
                           : UnknownTerm);
   case Effect::GetDevice:
     return output(device());
+  case Effect::GetCurrentDevice:
+    return output(S.queryDevice(C.Chain, Terms));
   case Effect::GetState:
     return output(Terms.made(Term::Active, C.Chain));
   case Effect::InitDevice:
@@ -279,6 +313,8 @@ void CudaCall::takeEffect() {
                   : Terms[Source].isContext() ? Source
                                               : Terms.unary(Term::Home, Source);
     R.Result.IsProductive = true;
+    if (const Uncertainty *Why = S.mayHaveSelected())
+      R.E.Results.MadeOnUnknownDevice[C.Chain] = Why;
     return output(Terms.made(Term::Resource, C.Chain, Home,
                              static_cast<uint8_t>(Api.Kind)));
   }
@@ -299,7 +335,7 @@ static bool isWork(const api::Semantics &Api) {
   if (Api.Does == Effect::None)
     return model::involvesContext(Api);
   return Api.Does >= Effect::PeerAccess && Api.Does != Effect::GetState &&
-         Api.Does != Effect::InitDevice;
+         Api.Does != Effect::InitDevice && !Api.isQuery();
 }
 
 void CudaCall::succeed() {
@@ -312,6 +348,11 @@ void CudaCall::succeed() {
     S.assume(argument(Api.Device), Range::between(0, INT64_MAX), Terms);
   if (isWork(Api))
     Cuda.noteWork();
+  if (S.Owned.Stack.empty() &&
+      is_contained(
+          {Effect::GetCurrent, Effect::GetCurrentDevice, Effect::Probe},
+          Api.Does))
+    S.Past.Unknown.add(R.uncertainty(Cause::AsksCurrent, Aspect::Activation));
   overwriteOutputs();
   takeEffect();
   if (Api.isRuntimeWork())

@@ -7,7 +7,7 @@ using namespace llvm;
 namespace cudactx::engine {
 
 void Driver::noteWork() {
-  S.Past.DidWork = true;
+  S.Past.DidWork = S.Past.WorkedSinceSet = true;
   S.Past.Unknown.remove(Aspect::FinalPop | Aspect::FinalRelease);
   if (!S.Owned.Stack.empty())
     S.Owned.Stack.back().WasPushedAgain = false;
@@ -70,6 +70,7 @@ void Driver::push(const StackEntry &New) {
   std::vector<CallerEffect> &CallerEffects = S.Owned.CallerEffects;
   TermId Context = Terms.context(New.Handle);
   noteAcquisition();
+  record(Activation{New.Call, Context});
   if (S.Owned.Stack.empty() && Context && !CallerEffects.empty() &&
       CallerEffects.back().Is == CallerEffect::Pop &&
       CallerEffects.back().Previous == Context) {
@@ -194,9 +195,37 @@ void Driver::pop(CallerEffect Effect) {
   popEntryOfCaller();
 }
 
-void Driver::set(CallerEffect Effect) {
+/// Notes whether a set puts back what the function found, or moves on from a
+/// device that has had no work.
+void Driver::noteSet(const CallerEffect &Effect, TermId Previous) {
+  History &Past = S.Past;
   TermId Context = Terms.context(Effect.Subject);
+  const Term &Device = Terms[Terms.deviceOf(Context)];
+  bool Selects = R.Chains.does(Effect.Call, api::Effect::SetDevice);
+  bool Restores =
+      Selects ? Device.isFoundDevice() : Terms[Context].Is == Term::EntryStack;
+  record(Activation{Effect.Call, Context, Restores && Past.LastSet});
+  if (Restores && Past.LastSet)
+    std::tie(Past.Restored, Past.RestoredBy) =
+        std::tie(Past.LastSet, Effect.Call);
+  if (Selects && Past.LastSet && Terms.areDistinct(Previous, Context) &&
+      R.Chains[Past.LastSet].Op == R.Chains[Effect.Call].Op &&
+      R.Chains[Past.LastSet].Inner == R.Chains[Effect.Call].Inner)
+    record(
+        NextSelection{Effect.Call, Past.WorkedSinceSet || S.mayHaveSelected()});
+  Past.LastSet = Restores ? NoChain : Effect.Call;
+  Past.WorkedSinceSet = false;
+  if (S.Owned.Stack.empty())
+    Past.Unknown.remove(Aspect::Device);
+}
+
+void Driver::set(CallerEffect Effect) {
   TermId Previous = S.current(Terms);
+  noteSet(Effect, Previous);
+  TermId Context = Terms.context(Effect.Subject);
+  if (Terms[Context].Is == Term::Primary &&
+      Terms[Terms[Context].Left].Is == Term::DefaultDevice)
+    Context = Terms.unary(Term::Primary, NullTerm);
   bool IsRuntime = R.Chains.does(Effect.Call, api::Effect::SetDevice);
   if (IsRuntime && Terms[Previous].Is == Term::Created)
     record(
@@ -438,6 +467,7 @@ void Driver::release(CallerEffect Effect) {
 }
 
 void Driver::reset(CallerEffect Effect) {
+  S.Past.WorkedSinceSet = true;
   if (!Effect.Previous)
     Effect.Previous = S.current(Terms);
   TermId Current = Terms.unary(Term::Bound, Terms.context(Effect.Previous));

@@ -44,8 +44,9 @@ static void initializeGlobals(Engine &E, FunctionId Main, State &S) {
     if (!Global->Function && Initializer != ir::NoFunction) {
       if (E.Graph.reachesCuda(Initializer))
         S.Past.Unknown.add(E.Uncertainties.get(
-            {Cause::StaticInitializer, Aspect::Current | Aspect::References,
-             Initializer, &E.Program[Initializer]->Loc}));
+            {Cause::StaticInitializer,
+             Aspect::Current | Aspect::References | Aspect::Device, Initializer,
+             &E.Program[Initializer]->Loc}));
       continue;
     }
     if (!Global->InitialValue || !E.Graph.isRead(Key))

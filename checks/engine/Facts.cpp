@@ -103,7 +103,7 @@ std::optional<bool> Facts::decide(const Term &Comparison,
 Range Facts::rangeOf(TermId Id, const TermTable &Terms) const {
   Id = Terms.context(Id);
   const Term &T = Terms[Id];
-  if (T.Is == Term::Constant)
+  if (T.Is == Term::Constant || T.Is == Term::DefaultDevice)
     return Range::exactly(T.Number);
   if (T.isContext() || T.Is == Term::Function || T.Is == Term::Local ||
       T.Is == Term::Global || T.Is == Term::Field || T.Is == Term::Bound)

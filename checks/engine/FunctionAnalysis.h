@@ -72,8 +72,10 @@ public:
       return;
     Path.Unknown.add(Unsure, Aspect::Subject);
     // Several kinds only describe a context, for the fixes and the map.
-    HasIssue |= !llvm::is_one_of<Kind, RuntimeWork, ContextEnd, AliveTogether,
-                                 NeedsCreated, HandleEscape>::value;
+    HasIssue |=
+        !llvm::is_one_of<Kind, RuntimeWork, ContextEnd, AliveTogether,
+                         NeedsCreated, HandleEscape, Activation, CoveredWork,
+                         NextSelection, HostCallback>::value;
     std::get<IssueSet<Kind>>(Issues).insert({std::move(Found), Path});
   }
   Witness witness(const State &S);
@@ -139,6 +141,11 @@ public:
   /// How often each kind of requirement has been put in the summary.
   llvm::DenseMap<std::tuple<unsigned, TermId, TermId, ChainId>, size_t>
       RequirementCounts;
+  /// How many of the summary's requirements are about contexts.
+  size_t ContextRequirements = 0;
+  /// The last call depends on the device, so a loop around it needs a second
+  /// round.
+  bool DependsOnDevice = false;
 
 private:
   using Key = std::pair<const ir::Op *, unsigned>;

@@ -54,7 +54,7 @@ void Interpreter::startNextRound(Loop &L, BlockId Last) {
     for (BlockId B = L.Header; B <= Last && !MayReachMore; ++B)
       MayReachMore = !Visited[B] && Shape.callsCuda(B);
   ++L.Round;
-  L.IsLast = !(L.ChangesOwnership && L.Round < FullRounds) &&
+  L.IsLast = !(L.NeedsSecondRound && L.Round < FullRounds) &&
              !(MayReachMore && L.Round < MaxRounds);
   if (!L.IsLast && !IsAffordable) {
     L.Shortened = R.reach(Limit::LoopBlocks);
@@ -67,14 +67,37 @@ void Interpreter::startNextRound(Loop &L, BlockId Last) {
   Waiting[L.Header] = std::exchange(L.Again, {});
 }
 
+/// Only a few rounds are followed, so the counter does not tell which device is
+/// current after a loop that selects several.
+void Interpreter::forgetLastDevice(const Loop &L, BlockId Last) {
+  if (L.Selected.size() < 2 && (L.Selected.empty() || !L.Shortened))
+    return;
+  TermId Some = Terms.unary(Term::Primary, Terms.unique());
+  auto Forget = [&](States &Paths) {
+    for (State &S : Paths) {
+      if (!is_contained(L.Selected, S.Owned.Base))
+        continue;
+      for (CallerEffect &Effect : S.Owned.CallerEffects)
+        if (Effect.Is == CallerEffect::Set && Effect.Subject == S.Owned.Base)
+          Effect.Subject = Some;
+      S.Owned.Base = Some;
+    }
+  };
+  for_each(drop_begin(Waiting, Last + 1), Forget);
+  for (Loop &Outer : Loops)
+    Forget(Outer.Again);
+}
+
 /// Returns the next block: the one after \p Done, or the header of a loop that
 /// ends there and has another round to go.
 BlockId Interpreter::advance(BlockId Done) {
   for (; !Loops.empty() && Shape.loopEnd(Loops.back().Header) <= Done;
        Loops.pop_back()) {
     Loop &L = Loops.back();
-    if (L.Again.empty())
+    if (L.Again.empty()) {
+      forgetLastDevice(L, Done);
       continue;
+    }
     startNextRound(L, Done);
     return L.Header;
   }

@@ -29,20 +29,24 @@ private:
     unsigned Round = 0;
     /// This round only looks for the way out.
     bool IsLast = false;
-    /// Something in the body changed what a path owns.
-    bool ChangesOwnership = false;
+    /// Something in the body changed what a path owns, or depends on the
+    /// device.
+    bool NeedsSecondRound = false;
     /// This round has come to a block that no earlier one did.
     bool FoundNewBlock = false;
     /// Set if a limit has cost it its second round.
     const Uncertainty *Shortened = nullptr;
     /// How much each of the paths that entered it owned.
     llvm::SmallVector<size_t, 2> OwnedOnEntry;
+    /// The primary contexts of numbered devices that it has made current.
+    llvm::SmallVector<TermId, 2> Selected;
     States Again;
   };
 
   // Control flow, in Interpreter.cpp.
   ir::BlockId advance(ir::BlockId Done);
   void startNextRound(Loop &L, ir::BlockId Last);
+  void forgetLastDevice(const Loop &L, ir::BlockId Last);
   void runBlock(ir::BlockId B);
   void noteHandledFailures(const ir::Terminator &End, const States &Paths);
   void terminate(const ir::Terminator &End, State &&S);

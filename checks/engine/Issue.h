@@ -131,7 +131,70 @@ struct WrongRelease {
   auto key() const { return std::tuple(Release, Retain, RuntimeHolds); }
 };
 
+/// A resource is used on a device other than its own.
+struct WrongDevice {
+  ChainId Call;
+  TermId Resource;
+  /// The last selection before the call, if its function has made one.
+  ChainId Selection;
+  /// That holds in one of two rounds of a loop, though it is not known which.
+  bool InSomeRound = false;
+
+  auto key() const { return std::tuple(Call, InSomeRound); }
+};
+
+/// A push, a set or the selection of a device.
+struct Activation {
+  ChainId Call;
+  TermId Context;
+  /// It puts back what was current before an earlier set or selection.
+  bool Restores = false;
+
+  auto key() const { return std::tuple(Call, Context, Restores); }
+};
+
+/// A call runs in a context, or on a device, that the function has made
+/// current.
+struct CoveredWork {
+  ChainId Call;
+
+  auto key() const { return std::tuple(Call); }
+};
+
+/// A loop goes on to select another device.
+struct NextSelection {
+  ChainId Call;
+  /// The earlier one got work, or may have.
+  bool AfterWork;
+
+  auto key() const { return std::tuple(Call, AfterWork); }
+};
+
+struct CallAfterFork {
+  ChainId Call;
+  ChainId Fork;
+  ChainId Init;
+
+  auto key() const { return std::tuple(Call, Fork); }
+};
+
+/// A stream or a graph is given a host function.
+struct HostCallback {
+  ChainId Call;
+  ir::FunctionId Function;
+
+  auto key() const { return std::tuple(Call, Function); }
+};
+
 // The rest are found by comparing the exits of a function.
+
+/// This exit leaves a set or a selection that another exit undoes.
+struct MissingRestore {
+  ChainId Set;
+  ChainId Restore;
+
+  auto key() const { return std::tuple(Set); }
+};
 
 /// An obligation that an exit leaves behind.
 struct Leak {
@@ -243,7 +306,10 @@ using ForEachIssueKind = std::tuple<
     Container<NeedsCreated>, Container<HandleEscape>,
     Container<ResetUnderHolder>, Container<WrongRelease>, Container<MissingPop>,
     Container<LostRef>, Container<LeftPushed>, Container<LeftHeld>,
-    Container<UnmatchedPop>, Container<UnmatchedRelease>>;
+    Container<UnmatchedPop>, Container<UnmatchedRelease>,
+    Container<WrongDevice>, Container<Activation>, Container<CoveredWork>,
+    Container<NextSelection>, Container<CallAfterFork>, Container<HostCallback>,
+    Container<MissingRestore>>;
 
 } // namespace cudactx::engine
 

@@ -214,7 +214,8 @@ void Merger::reduce(States &Set) {
 }
 
 bool Merger::mayMerge(const State &A, const State &B) const {
-  if (A.Leaves != B.Leaves || !(A.Owned == B.Owned))
+  if (A.Leaves != B.Leaves || !(A.Owned == B.Owned) ||
+      !A.Process.isLike(B.Process))
     return false;
   if (A.Leaves == Exit::EndProcess || (!A.Trace.Thrown && !B.Trace.Thrown))
     return true;
@@ -445,6 +446,11 @@ void Merger::merge(State &Into, State &&Other, bool IsLossy) {
       return Mine.Subject == Theirs.Subject && Mine.Values == Theirs.Values;
     });
   });
+  erase_if(Into.DeviceUses, [&](const DeviceUse &Use) {
+    return !is_contained(Other.DeviceUses, Use);
+  });
+  if (!Into.Process.isLike(Other.Process))
+    Into.Process = {};
   Into.Undone |= Other.Undone;
   Into.EscapedInputs |= Other.EscapedInputs;
   Into.LooksFailed &= Other.LooksFailed;

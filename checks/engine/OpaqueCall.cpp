@@ -47,6 +47,9 @@ static void passArgument(FunctionAnalysis &R, const Call &C, size_t Index,
   ir::Argument::Passing As = C.Op.Args[Index].As;
   if (Terms[Value].Is == Term::Constant)
     return;
+  if (Terms[Value].Is == Term::Function &&
+      (!S.Owned.Stack.empty() || S.Past.LastSet))
+    R.E.Results.PassedUnderContext.insert(Terms[Value].Number);
   if (!C.Op.has(ir::Op::Logs) &&
       (As != ir::Argument::Number || S.findRef(Value)))
     R.escape(S, Value);
@@ -93,13 +96,32 @@ static TermId resultOf(FunctionAnalysis &R, const Call &C) {
   return Terms.made(Term::Result, C.Chain);
 }
 
+/// Whether the callee can get at the context of the function's object: it is
+/// given that, or the object, or nothing and so works on globals.
+static bool mayReachContext(const FunctionAnalysis &R, const Call &C) {
+  const TermTable &Terms = R.Terms;
+  return C.Args.empty() || C.Op.has(ir::Op::HasThis) ||
+         any_of(C.Args, [&](TermId Arg) {
+           const Term &Object = Terms[Terms.root(Arg)];
+           return (Object.Is == Term::Parameter &&
+                   R.Body.Parameters[Object.Number].Record) ||
+                  Object.Is == Term::Global ||
+                  R.E.Graph.isContextField(Terms.holderOfValue(Arg));
+         });
+}
+
 /// Notes what a function of the user's may have done to contexts.
-static void addUncertainty(FunctionAnalysis &R, const ir::Op &Op, bool IsDirect,
+static void addUncertainty(FunctionAnalysis &R, const Call &C, bool IsDirect,
                            State &S) {
+  const ir::Op &Op = C.Op;
   auto Add = [&](Uncertainty::Reason Why, Aspect Affects) {
     S.Past.Unknown.add(R.uncertainty(Why, Affects));
   };
   constexpr Aspect Final = Aspect::FinalPop | Aspect::FinalRelease;
+  if (S.Owned.Stack.empty())
+    Add(IsDirect ? Cause::OpaqueCall : Cause::IndirectCall,
+        !IsDirect || mayReachContext(R, C) ? Aspect::Device | Aspect::Activation
+                                           : Aspect::Device);
   if (!IsDirect)
     return Add(Cause::IndirectCall,
                Aspect::Stack | Aspect::Current | Aspect::References | Final);
@@ -127,9 +149,11 @@ void callOpaque(FunctionAnalysis &R, const Call &C, OpaqueCallee Callee,
 
   if (!C.Op.has(ir::Op::System) && !C.Op.has(ir::Op::Logs) && !C.Op.Api &&
       !Verdict)
-    addUncertainty(R, C.Op, Callee == OpaqueCallee::Direct, S);
-  if (C.Op.has(ir::Op::System) && C.Op.Name == "fork")
+    addUncertainty(R, C, Callee == OpaqueCallee::Direct, S);
+  if (model::isFork(C.Op)) {
     S.Owned.doubtAll(R.uncertainty(Cause::Fork, Aspect::Subject));
+    Result = R.Terms.made(Term::ChildId, C.Chain);
+  }
 
   if (C.Op.has(ir::Op::MayBeCaught) && !C.Op.has(ir::Op::Terminates)) {
     Out.push_back(S);

@@ -139,8 +139,10 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
   for (State &S : Before) {
     size_t Owned = S.Owned.size(), Pushed = S.Owned.Stack.size(),
            Invalidated = S.Invalidated.size();
+    ChainId LastSet = S.Past.LastSet;
     After.clear();
     moveTo(Op.Loc);
+    R.DependsOnDevice = false;
     call(Op, std::move(S), After);
     for (State &Next : After) {
       if (Next.Leaves == Exit::Throw && Op.has(ir::Op::Terminates))
@@ -150,10 +152,17 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
         exit(std::move(Next));
         continue;
       }
-      if (Next.Owned.size() != Owned || Next.Owned.Stack.size() != Pushed ||
-          Next.Invalidated.size() > Invalidated)
-        for (Loop &L : Loops)
-          L.ChangesOwnership = true;
+      const Term &Base = Terms[Next.Owned.Base];
+      bool SelectsByNumber = Next.Past.LastSet != LastSet &&
+                             Base.Is == Term::Primary &&
+                             Terms[Base.Left].Is == Term::Constant;
+      for (Loop &L : Loops) {
+        L.NeedsSecondRound |=
+            Next.Owned.size() != Owned || Next.Owned.Stack.size() != Pushed ||
+            Next.Invalidated.size() > Invalidated || R.DependsOnDevice;
+        if (SelectsByNumber)
+          addUnique(L.Selected, Next.Owned.Base);
+      }
       if (std::exchange(Next.Leaves, Exit::Return) == Exit::Throw)
         flowTo(Op.Unwind, std::move(Next));
       else

@@ -42,11 +42,17 @@ std::string Printer::chain(ChainId Chain) const {
 
 std::string Printer::term(TermId Id) const {
   static constexpr StringRef Kinds[] = {
-      "unknown",  "",         "function", "local",  "",        "heap",
-      "",         "",         "param",    "",       "entry",   "",
-      "applied",  "opaque",   "result",   "status", "verdict", "active",
-      "created",  "green",    "primary",  "bound",  "home",    "retained",
-      "attached", "borrowed", "resource"};
+      "unknown",  "",         "default-device",
+      "function", "local",    "",
+      "heap",     "",         "",
+      "param",    "",         "entry-device",
+      "entry",    "",         "applied",
+      "opaque",   "result",   "status",
+      "verdict",  "active",   "saved-device",
+      "child",    "created",  "green",
+      "primary",  "bound",    "home",
+      "retained", "attached", "borrowed",
+      "resource"};
   static constexpr StringRef Operators[] = {
       "==", "!=", "<", "<=", ">", ">=", "+",  "-",
       "*",  "/",  "%", "&",  "|", "^",  "<<", ">>"};
@@ -117,8 +123,14 @@ void Printer::print(const State &Outcome, TermId ResultCell) {
 }
 
 void Printer::print(ir::FunctionId F) {
-  static constexpr StringRef Verbs[] = {"runs in", "uses", "places",
-                                        "uses released"};
+  static constexpr StringRef Verbs[] = {"runs in",
+                                        "uses",
+                                        "places",
+                                        "uses released",
+                                        "needs the device of",
+                                        "works on",
+                                        "calls CUDA",
+                                        "queues"};
   const Summary &S = E.summary(F);
   OS << (E.scenario(F) ? "scenario " : "summary ") << E.Program[F]->Name
      << (S.Is == Summary::GivenUp ? " (given up)\n" : "\n");

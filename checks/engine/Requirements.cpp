@@ -30,8 +30,7 @@ private:
   void checkSameContext();
   void checkAfterRelease();
   template <typename Kind>
-  void record(Kind Found, const Uncertainty *MayHaveContext = nullptr);
-  bool mayBeOutdated(const Fact &Condition) const;
+  void record(Kind Found, const Uncertainty *Unsure = nullptr);
   void passOn();
 
   FunctionAnalysis &R;
@@ -43,32 +42,34 @@ private:
 } // namespace
 
 template <typename Kind>
-void RequirementChecker::record(Kind Found, const Uncertainty *MayHaveContext) {
+void RequirementChecker::record(Kind Found, const Uncertainty *Unsure) {
   Witness Path = R.witness(S);
   Path.Trace.addFailure(Required.Failure);
-  R.record(Found, Path, MayHaveContext);
+  R.record(Found, Path, Unsure);
 }
 
 /// Requirements that no caller could tell apart have the same class.
 static unsigned classOf(const Requirement &Required,
                         const api::Semantics &Api) {
   if (Required.Is != Requirement::Current)
-    return Required.Is;
+    return 0;
   bool IsSpecial = Api.Does == Effect::AccessSymbol ||
                    Api.Does == Effect::Launch || Api.Does == Effect::Execute ||
                    Api.Does == Effect::SetDevice ||
                    Api.Does == Effect::PeerAccess;
   // A probe may turn out to require nothing, so it cannot stand for others.
-  if (Api.Does == Effect::Probe)
-    return static_cast<unsigned>(Api.Does) << 8;
+  if (Api.Does == Effect::Probe || Api.Does == Effect::Parse)
+    return static_cast<unsigned>(Api.Does) << 4;
   unsigned Does =
       Api.isRuntimeWork() && IsSpecial ? static_cast<unsigned>(Api.Does) : 0;
-  return Required.Is | Api.isRuntimeWork() << 4 | Does << 8 | Api.Library << 16;
+  bool OnlyExpects = Api.Needs == api::Need::Expected;
+  return Api.isRuntimeWork() | OnlyExpects << 1 | Does << 4 | Api.Library << 12;
 }
 
 /// Whether the fact is about a field that the path has set through another
 /// pointer, which may alias. A member that asks its owner is the usual case.
-bool RequirementChecker::mayBeOutdated(const Fact &Condition) const {
+static bool mayBeOutdated(const Fact &Condition, const State &S,
+                          const TermTable &Terms) {
   TermId Read = Terms.addressTested(Condition.Subject);
   return Terms[Read].Is == Term::Field && !S.Store.find(Read) &&
          any_of(S.Store.Cells, [&](Cell C) {
@@ -77,12 +78,55 @@ bool RequirementChecker::mayBeOutdated(const Fact &Condition) const {
          });
 }
 
+/// The kinds that only some programs have do not take the others' room.
+static bool hasRoom(const FunctionAnalysis &R, const Requirement &Required) {
+  if (!Required.isAboutContext())
+    return R.Result.Requirements.size() - R.ContextRequirements <
+           R.Max.Requirements;
+  // Those about handles are the most numerous, and the least often broken.
+  return R.ContextRequirements <
+         (Required.Is == Requirement::Handle ? 1 : 2) * R.Max.Requirements;
+}
+
+void passToCallers(FunctionAnalysis &R, const State &S, Requirement Required,
+                   unsigned Class) {
+  ChainId Earlier =
+      Required.After.empty() ? NoChain : Required.After.back().Call;
+  size_t &Count = R.RequirementCounts[{
+      Required.Is | Class << 4, Required.Subject, Required.Other,
+      Required.Is == Requirement::Usable ? Required.Cause : Earlier}];
+  if (Count == Unconditional)
+    return;
+  if (Count == MaxVariants || !hasRoom(R, Required)) {
+    if (Required.isAboutContext())
+      return R.dropRequirement(Required.Subject);
+    if (!Count)
+      doubt(R.Result.MissesDeviceWork, R.reach(Limit::Requirements));
+    return;
+  }
+
+  Required.MayHaveContext = S.mayHaveContext(R.Terms, Required.MayHaveContext);
+  Required.Unknown.join(R.witness(S).Unknown,
+                        /*Except=*/Aspect::Device);
+  if (!Required.Failure)
+    Required.Failure = S.Trace.Failure;
+  append_range(Required.Conditions, S.Known.List);
+  erase_if(Required.Conditions,
+           [&](const Fact &F) { return !R.Terms.isInput(F.Subject); });
+  if (Required.Conditions.size() > R.Max.Facts ||
+      (!Required.After.empty() &&
+       any_of(Required.Conditions,
+              [&](const Fact &F) { return mayBeOutdated(F, S, R.Terms); })))
+    return;
+  bool IsGeneral = Required.Conditions.empty() && !Required.Failure;
+  Count = IsGeneral ? Unconditional : Count + 1;
+  R.ContextRequirements += Required.isAboutContext();
+  R.Result.Requirements.push_back(std::move(Required));
+}
+
 void RequirementChecker::passOn() {
   if (R.IsMain)
     return;
-  // Those about handles are the most numerous, and the least often broken.
-  size_t Room =
-      (Required.Is == Requirement::Handle ? 1 : 2) * R.Max.Requirements;
   std::vector<CallerEffect> After;
   copy_if(S.Owned.CallerEffects, std::back_inserter(After),
           [](const CallerEffect &Earlier) { return Earlier.ends(); });
@@ -95,29 +139,9 @@ void RequirementChecker::passOn() {
           [&](const CallerEffect &Ended) {
             return Ended.Is != CallerEffect::Release || Covered-- <= 0;
           });
-  size_t &Count = R.RequirementCounts[{
-      classOf(Required, Api), Required.Subject, Required.Other,
-      After.empty() ? NoChain : After.back().Call}];
-  if (Count == Unconditional)
-    return;
-  if (Count == MaxVariants || R.Result.Requirements.size() >= Room)
-    return R.dropRequirement(Required.Subject);
-
   Required.After = std::move(After);
-  Required.MayHaveContext = S.mayHaveContext(Terms, Required.MayHaveContext);
-  if (!Required.Failure)
-    Required.Failure = S.Trace.Failure;
-  append_range(Required.Conditions, S.Known.List);
-  erase_if(Required.Conditions,
-           [&](const Fact &F) { return !Terms.isInput(F.Subject); });
-  if (Required.Conditions.size() > R.Max.Facts ||
-      (!Required.After.empty() &&
-       any_of(Required.Conditions,
-              [&](const Fact &F) { return mayBeOutdated(F); })))
-    return;
-  bool IsGeneral = Required.Conditions.empty() && !Required.Failure;
-  Count = IsGeneral ? Unconditional : Count + 1;
-  R.Result.Requirements.push_back(std::move(Required));
+  unsigned Class = classOf(Required, Api);
+  passToCallers(R, S, std::move(Required), Class);
 }
 
 /// Returns whether the subject is alive, for all that this function knows.
@@ -175,8 +199,14 @@ void RequirementChecker::noteRuntimeWork() {
 }
 
 void RequirementChecker::checkCurrent() {
+  Term::Kind Context = Terms[Required.Subject].Is;
   if (Api.isRuntimeWork())
     noteRuntimeWork();
+  else if (Required.Subject != NullTerm && Context != Term::EntryStack &&
+           Context != Term::Bound && !Required.BringsContext)
+    record(CoveredWork{Required.Call});
+  if (Api.Needs == api::Need::Expected)
+    return;
 
   if (S.Owned.Stack.size() == 1 && !Terms[S.Owned.Base].isContext() &&
       !Required.BringsContext && !R.E.scenario(R.Id) &&
@@ -204,9 +234,15 @@ void RequirementChecker::checkSameContext() {
   if (!Home || !Context || Home == Context)
     return;
   if (Terms[Home].isContext() && Terms[Context].isContext()) {
+    const Uncertainty *Unsure = nullptr;
+    if (Terms[Home].Is == Term::Primary && Terms[Context].Is == Term::Primary) {
+      Unsure = Required.Unknown.find(Aspect::Device);
+      doubt(Unsure, R.E.Results.MadeOnUnknownDevice.lookup(
+                        Terms[Required.Subject].Origin));
+    }
     if (Terms.areDistinct(Home, Context) &&
         !S.findInvalidation(Required.Subject))
-      record(WrongContext{Required.Call, Required.Subject, Context});
+      record(WrongContext{Required.Call, Required.Subject, Context}, Unsure);
   } else if (Terms.isInput(Home) || Terms.isInput(Context)) {
     passOn();
   }
@@ -221,6 +257,13 @@ void RequirementChecker::checkAfterRelease() {
 }
 
 void RequirementChecker::check() {
+  // A call that is not known to need a context is not known to mind a dead one.
+  if (Required.Is == Requirement::Current && Api.Needs == api::Need::Expected) {
+    checkCurrent();
+    if (Terms[Required.Subject].Is == Term::EntryStack)
+      passOn();
+    return;
+  }
   if (Required.Is == Requirement::SameContext)
     return checkSameContext();
   if (Required.Is == Requirement::AfterRelease)
@@ -244,8 +287,20 @@ void RequirementChecker::check() {
 void checkRequirement(FunctionAnalysis &R, State &S, Requirement Required) {
   Required.Subject = R.Terms.context(Required.Subject);
   Required.Other = R.Terms.context(Required.Other);
-  if (Required.Subject)
-    RequirementChecker(R, S, Required).check();
+  if (!Required.Subject)
+    return;
+  switch (Required.Is) {
+  case Requirement::SameDevice:
+    return checkSameDevice(R, S, std::move(Required));
+  case Requirement::OnDevice:
+    return checkOnDevice(R, S, std::move(Required));
+  case Requirement::Usable:
+    return checkUsable(R, S, std::move(Required));
+  case Requirement::Callback:
+    return checkCallback(R, S, std::move(Required));
+  default:
+    return RequirementChecker(R, S, Required).check();
+  }
 }
 
 } // namespace cudactx::engine

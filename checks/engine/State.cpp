@@ -17,6 +17,11 @@ void History::include(const History &Other, Aspect Except) {
   PoppedOwn |= Other.PoppedOwn;
   ReleasedOwn |= Other.ReleasedOwn;
   PushedNull |= Other.PushedNull;
+  WorkedSinceSet |= Other.WorkedSinceSet;
+  if (!LastSet)
+    LastSet = Other.LastSet;
+  if (!Restored)
+    std::tie(Restored, RestoredBy) = std::tie(Other.Restored, Other.RestoredBy);
   if (Other.SymbolAccess)
     SymbolAccess = Other.SymbolAccess;
   if (Other.KernelLaunch)
@@ -26,7 +31,8 @@ void History::include(const History &Other, Aspect Except) {
 void State::loseTrack(const Uncertainty *Why) {
   Owned.doubtAll(Why);
   Past.Unknown.add(Why, Aspect::Ownership | Aspect::Stack | Aspect::Current |
-                            Aspect::References);
+                            Aspect::References | Aspect::Device |
+                            Aspect::Activation);
   // That code may have been the first to use these, or have revived them.
   Invalidated.clear();
 }
@@ -117,13 +123,17 @@ bool State::deduce(TermId Narrowed, TermTable &Terms) {
              (Victim.Is == Term::Resource &&
               Terms[Victim.Left].Is == Term::Primary);
     });
+  } else if (T.Is == Term::ChildId && Values.isZero()) {
+    Process.Fork = T.Origin;
+    Process.InitBeforeFork = Process.Init;
   } else if (T.is(ir::Operator::Or) && Values.NonZero) {
     // One of the statuses that were gathered is a failure.
     for (TermId Part : {T.Right, T.Left})
       if (Terms[Part].Is == Term::Status && rangeOf(Part, Terms).isAll() &&
           !Trace.Failure)
         Trace.addFailure(Terms[Part].Origin);
-  } else if ((T.Is == Term::Result && Values.High < 0) ||
+  } else if (((T.Is == Term::Result || T.Is == Term::ChildId) &&
+              Values.High < 0) ||
              ((T.Is == Term::Heap || T.Is == Term::Resource) &&
               Values.isZero())) {
     Trace.addFailure(T.Origin);
@@ -166,6 +176,20 @@ TermId State::peek(size_t Depth, TermTable &Terms) const {
   return Base.Is == Term::EntryStack
              ? Terms.numbered(Term::EntryStack, Base.Number + Depth)
              : UnknownTerm;
+}
+
+TermId State::device(TermTable &Terms) const {
+  if (!Owned.Stack.empty())
+    return Terms.deviceOf(Owned.Stack.back().Handle);
+  // The runtime has bound device 0 for want of a selection.
+  TermId Device = Terms.deviceOf(Owned.Base);
+  return Device == NullTerm && !Past.LastSet ? Terms.deviceOf(NullTerm)
+                                             : Device;
+}
+
+TermId State::queryDevice(ChainId Call, TermTable &Terms) const {
+  TermId Device = mayHaveSelected() ? UnknownTerm : device(Terms);
+  return Device ? Device : Terms.made(Term::SavedDevice, Call);
 }
 
 bool State::areSame(TermId A, TermId B, TermTable &Terms) const {

@@ -93,8 +93,42 @@ struct History {
   ChainId SymbolAccess = NoChain;
   ChainId KernelLaunch = NoChain;
 
+  /// The last call that set the context or selected a device.
+  ChainId LastSet = NoChain;
+  bool WorkedSinceSet = false;
+  /// A set or a selection that the function has undone, and the call that did.
+  ChainId Restored = NoChain;
+  ChainId RestoredBy = NoChain;
+
   /// Adds what a callee, or another path, has done.
   void include(const History &Other, Aspect Except = Aspect::None);
+};
+
+/// A call that needs its handle's device to be the one that it runs on, where
+/// that is neither known to hold nor known not to.
+struct DeviceUse {
+  ChainId Call;
+  TermId OfHandle;
+  TermId OfCall;
+
+  bool operator==(const DeviceUse &Other) const {
+    return Call == Other.Call && OfHandle == Other.OfHandle &&
+           OfCall == Other.OfCall;
+  }
+};
+
+/// Which process the path is in. Only programs that fork keep this.
+struct ProcessState {
+  /// The first call that started the driver.
+  ChainId Init = NoChain;
+  /// The fork whose child this is, and Init as it was then.
+  ChainId Fork = NoChain;
+  ChainId InitBeforeFork = NoChain;
+
+  bool isLike(const ProcessState &Other) const {
+    return !Init == !Other.Init && Fork == Other.Fork &&
+           !InitBeforeFork == !Other.InitBeforeFork;
+  }
 };
 
 enum class Exit : uint8_t { Return, Throw, EndProcess };
@@ -112,6 +146,8 @@ struct State {
   llvm::SmallBitVector Undone;
   /// The inputs that it has let escape, by their index in Summary::Escapes.
   llvm::SmallBitVector EscapedInputs;
+  llvm::SmallVector<DeviceUse, 0> DeviceUses;
+  ProcessState Process;
   History Past;
   PathTrace Trace;
 
@@ -145,6 +181,14 @@ struct State {
   /// The context \p Depth below the top of the stack.
   TermId peek(size_t Depth, TermTable &Terms) const;
   TermId current(TermTable &Terms) const { return peek(0, Terms); }
+  /// The current device, if nothing out of sight has selected another.
+  TermId device(TermTable &Terms) const;
+  /// Why code out of sight may have selected another, or null.
+  const Uncertainty *mayHaveSelected() const {
+    return Owned.Stack.empty() ? Past.Unknown.find(Aspect::Device) : nullptr;
+  }
+  /// What a query of the current device returns at \p Call.
+  TermId queryDevice(ChainId Call, TermTable &Terms) const;
   /// Whether the code in sight has left no context current.
   bool hasEmptyStack() const {
     return Owned.Stack.empty() && Owned.Base == NullTerm;

@@ -6,6 +6,16 @@ using namespace llvm;
 
 namespace cudactx::engine {
 
+void Substitution::noteUnknownDevice(const Term &Resource, ChainId Origin) {
+  DenseMap<ChainId, const Uncertainty *> &Known =
+      R.E.Results.MadeOnUnknownDevice;
+  const Uncertainty *Why = Known.lookup(Resource.Origin);
+  if (Terms[Resource.Left].Is == Term::Bound)
+    doubt(Why, Before.mayHaveSelected());
+  if (Why)
+    Known[Origin] = Why;
+}
+
 TermId Substitution::map(TermId Id) {
   if (Terms.isFixed(Id))
     return Id;
@@ -23,9 +33,13 @@ TermId Substitution::map(TermId Id) {
     Result = Before.Store.load(map(T.Left), Terms);
   } else if (T.Is == Term::EntryStack) {
     Result = Before.peek(T.Number, Terms);
+  } else if (T.Is == Term::EntryDevice) {
+    Result = Before.queryDevice(C.Chain, Terms);
   } else if (T.Is != Term::Local) {
     if (T.hasIdentity())
       T.Origin = R.Chains.nest(C.Chain, T.Origin);
+    if (T.Is == Term::Resource)
+      noteUnknownDevice(Terms[Id], T.Origin);
     T.Left = map(T.Left);
     T.Right = map(T.Right);
     if (T.Is == Term::Bound)

@@ -46,6 +46,7 @@ protected:
   const State &Before;
 
 private:
+  void noteUnknownDevice(const Term &Resource, ChainId Origin);
   std::optional<Heuristic> findUnknownState(TermId Address, const State &A,
                                             const State &B);
 

@@ -19,6 +19,15 @@ struct Requirement {
     /// Subject was used after the release Cause, which is a fault unless a
     /// caller holds the primary context Other.
     AfterRelease,
+
+    // The rest exist only in programs that select devices, fork or add
+    // callbacks. A device is given as its primary context.
+
+    SameDevice, ///< The resource Subject must belong to the device of Other.
+    OnDevice,   ///< The call selects, or works on, the device Subject.
+    /// The call needs the driver. Cause is a fork that it is in the child of.
+    Usable,
+    Callback, ///< The function Subject becomes a host function.
   };
   Kind Is = Current;
   ChainId Call = NoChain;
@@ -35,6 +44,10 @@ struct Requirement {
   std::vector<Fact> Conditions;
   /// What the function has ended by then.
   std::vector<CallerEffect> After;
+  /// What is unknown on the way from the function's entry to the call.
+  UncertaintySet Unknown;
+
+  bool isAboutContext() const { return Is < SameDevice; }
 };
 
 struct Summary {
@@ -59,6 +72,8 @@ struct Summary {
   std::vector<Requirement> Requirements;
   /// The subjects of the requirements that a limit has left out.
   std::vector<TermId> DroppedRequirements;
+  /// Set if a limit has left out some of the work on devices.
+  const Uncertainty *MissesDeviceWork = nullptr;
   /// The inputs that some path hands to code out of sight.
   std::vector<TermId> Escapes;
   /// The inputs that it calls. Where one is known, the body is interpreted in

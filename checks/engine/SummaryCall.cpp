@@ -20,6 +20,7 @@ public:
   void applyOutcomes(const State &S, States &Out);
 
 private:
+  TermId mapPlace(TermId Theirs, Requirement &Ours);
   bool escapesAlways(size_t Index) const;
   void allowForDroppedRequirements(State &S);
   TermId logImprecision();
@@ -34,6 +35,7 @@ private:
   void applyTrace(const PathTrace &Theirs, State &S);
   void applyStores(const State &Outcome, State &S);
   void applyHistory(const State &Outcome, State &S);
+  void applyProcess(const ProcessState &Theirs, State &S);
   void finish(const State &Outcome, State &S);
 };
 } // namespace
@@ -45,10 +47,28 @@ template <typename T> T SummaryCall::mapObligation(T Owed) {
   return Owed;
 }
 
+/// Like map(), but the caller's device stays what it seems to be, and \p Ours
+/// takes the doubt about it.
+TermId SummaryCall::mapPlace(TermId Theirs, Requirement &Ours) {
+  const Term &Place = Terms[Theirs];
+  bool IsDevice = Place.Is == Term::Primary && !Ours.isAboutContext() &&
+                  Terms[Place.Left].Is == Term::EntryDevice;
+  if (IsDevice || Place.Is == Term::Bound || Place.Is == Term::EntryStack)
+    Ours.Unknown.add(Before.mayHaveSelected(), Aspect::Device);
+  return IsDevice ? Terms.unary(Term::Primary, Before.device(Terms))
+                  : map(Theirs);
+}
+
 void SummaryCall::checkRequirements(State &S) {
+  doubt(R.Result.MissesDeviceWork, Callee.MissesDeviceWork);
   R.spend(Callee.Requirements.size());
   for (const Requirement &Theirs : Callee.Requirements) {
-    Requirement Ours{Theirs.Is, NoChain, map(Theirs.Subject)};
+    // A host function may hand its work to a thread.
+    if (Theirs.Is == Requirement::Usable && C.Op.Is == ir::Op::Spawn)
+      continue;
+    Requirement Ours{Theirs.Is};
+    Ours.Unknown = Theirs.Unknown;
+    Ours.Subject = mapPlace(Theirs.Subject, Ours);
     // The stack may be empty although unknown code has run.
     if (!Ours.Subject &&
         Theirs.Subject == Terms.numbered(Term::EntryStack, 0) &&
@@ -63,13 +83,15 @@ void SummaryCall::checkRequirements(State &S) {
                 [&](const Fact &F) { return mayBeCleared(F); })))
       continue;
     Ours.Call = mapChain(Theirs.Call);
-    Ours.Other = map(Theirs.Other);
+    Ours.Other = mapPlace(Theirs.Other, Ours);
     Ours.Cause = mapChain(Theirs.Cause);
     Ours.Failure = mapChain(Theirs.Failure);
     Ours.MayHaveContext = Theirs.MayHaveContext;
     Ours.AfterRetain = Theirs.AfterRetain;
-    Ours.BringsContext = Terms[Theirs.Subject].Is != Term::EntryStack &&
-                         Terms[Theirs.Subject].Is != Term::Bound;
+    Ours.BringsContext =
+        Terms[Theirs.Subject].Is != Term::EntryStack &&
+        Terms[Theirs.Subject].Is != Term::Bound &&
+        Terms[Terms[Theirs.Subject].Left].Is != Term::EntryDevice;
     for (const Fact &F : Theirs.Conditions)
       if (!F.Values.covers(Before.rangeOf(map(F.Subject), Terms)))
         Ours.Conditions.push_back({map(F.Subject), F.Values});
@@ -283,15 +305,27 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
   Theirs.SymbolAccess = mapChain(Theirs.SymbolAccess);
   Theirs.KernelLaunch = mapChain(Theirs.KernelLaunch);
   Theirs.PoppedOwn = Theirs.ReleasedOwn = Theirs.PushedNull = false;
+  Theirs.LastSet = Theirs.Restored = Theirs.RestoredBy = NoChain;
   // The callee's own doubts are on its obligations and effects by now.
   Aspect Settled = Aspect::Subject;
   if (!Before.Owned.Stack.empty() && Outcome.Owned.CallerEffects.empty())
-    Settled |= Aspect::Current;
+    Settled |= Aspect::Current | Aspect::Device;
   if (Terms[Before.current(Terms)].Is == Term::Created) {
     Theirs.RuntimeHoldsPrimary = false;
     Theirs.SymbolAccess = Theirs.KernelLaunch = NoChain;
   }
   S.Past.include(Theirs, Settled);
+}
+
+void SummaryCall::applyProcess(const ProcessState &Theirs, State &S) {
+  ChainId Earlier = Before.Process.Init;
+  if (Theirs.Fork) {
+    S.Process.Fork = mapChain(Theirs.Fork);
+    S.Process.InitBeforeFork =
+        Earlier ? Earlier : mapChain(Theirs.InitBeforeFork);
+  }
+  if (!Earlier)
+    S.Process.Init = mapChain(Theirs.Init);
 }
 
 /// A helper that is given a status, and whose output comes from code with no
@@ -347,6 +381,7 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
       applyOwnership(Outcome, Next);
       applyStores(Outcome, Next);
       applyHistory(Outcome, Next);
+      applyProcess(Outcome.Process, Next);
     }
     applyTrace(Outcome.Trace, Next);
     if (!HasResult)
@@ -396,7 +431,8 @@ void spawnSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
   State Thread = S;
   Thread.Owned.Stack.clear();
   Thread.Owned.Base = NullTerm;
-  Thread.Past.Unknown.remove(Aspect::Stack | Aspect::Current);
+  Thread.Past.Unknown.remove(Aspect::Stack | Aspect::Current | Aspect::Device);
+  Thread.Past.LastSet = NoChain;
   Thread.Past.PoppedOwn = false;
   // The thread may be given any of these.
   for (OwnedRef &H : Thread.Owned.Held)

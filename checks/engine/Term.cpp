@@ -212,6 +212,18 @@ TermId TermTable::simplifyAdd(TermId Left, TermId Right) {
   return internBinary(Operator::Add, Left, Right);
 }
 
+TermId TermTable::deviceOf(TermId Context) {
+  Context = context(Context);
+  const Term &T = (*this)[Context];
+  if (T.isContext())
+    return T.Left;
+  if (T.Is == Term::Bound)
+    return deviceOf(T.Left);
+  if (T.Is == Term::EntryStack && T.Number == 0)
+    return numbered(Term::EntryDevice, 0);
+  return Context == NullTerm ? numbered(Term::DefaultDevice, 0) : UnknownTerm;
+}
+
 bool TermTable::areDistinct(TermId First, TermId Second) const {
   const Term &A = (*this)[First], &B = (*this)[Second];
   if (First == Second)

@@ -23,6 +23,8 @@ struct Term {
   enum Kind : uint8_t {
     Unknown,
     Constant,
+    /// Device 0, on a thread that has selected none.
+    DefaultDevice,
     Function,
 
     // Addresses.
@@ -34,8 +36,9 @@ struct Term {
 
     // What the caller supplies.
     Parameter,
-    Initial,    ///< What the address Left held on entry.
-    EntryStack, ///< The context that was Number below the top on entry.
+    Initial,     ///< What the address Left held on entry.
+    EntryDevice, ///< The device that was current on entry.
+    EntryStack,  ///< The context that was Number below the top on entry.
 
     // Values that only conditions say anything about.
     Binary,  ///< Left and Right under the operator Detail.
@@ -48,6 +51,9 @@ struct Term {
     Status,
     Verdict, ///< What a helper with no body made of the status Left.
     Active,  ///< Whether a primary context is active.
+    /// The current device, at a point where it is not known.
+    SavedDevice,
+    ChildId, ///< The result of a fork.
 
     // Contexts.
     Created, ///< On the device Left.
@@ -74,6 +80,10 @@ struct Term {
   bool isPart() const { return Is == Field || Is == Element; }
   bool isHandle() const { return Is >= Retained && Is <= Borrowed; }
   bool isContext() const { return Is >= Created && Is <= Primary; }
+  /// It is a device that the code has found current, and has not chosen.
+  bool isFoundDevice() const {
+    return Is == DefaultDevice || Is == EntryDevice || Is == SavedDevice;
+  }
   bool is(ir::Operator Op) const {
     return Is == Binary && Detail == static_cast<uint8_t>(Op);
   }
@@ -147,6 +157,8 @@ public:
     const Term &T = (*this)[Context];
     return T.Is == Term::Green ? unary(Term::Primary, T.Left) : Context;
   }
+  /// The device of a context, or the one that the runtime takes for it.
+  TermId deviceOf(TermId Context);
   bool areDistinct(TermId A, TermId B) const;
 
   /// The whole object that an address lies in.

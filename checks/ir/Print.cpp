@@ -38,14 +38,18 @@ constexpr StringLiteral Roles[] = {"function",         "main",
 constexpr StringLiteral Results[] = {"void",    "bool",    "enumeration",
                                      "integer", "pointer", "object"};
 constexpr StringLiteral Effects[] = {
-    "none",       "init",          "create",        "destroy",
-    "retain",     "release",       "reset",         "push",
-    "pop",        "set-current",   "get-current",   "attach",
-    "detach",     "green-create",  "green-destroy", "from-green",
-    "get-device", "configure",     "set-device",    "peer-access",
-    "make",       "free",          "record-event",  "launch",
-    "execute",    "access-symbol", "probe",         "poll",
-    "get-state",  "init-device",   "elapsed-time"};
+    "none",         "init",          "create",
+    "destroy",      "retain",        "release",
+    "reset",        "push",          "pop",
+    "set-current",  "get-current",   "attach",
+    "detach",       "green-create",  "green-destroy",
+    "from-green",   "get-device",    "configure",
+    "set-device",   "peer-access",   "make",
+    "free",         "record-event",  "launch",
+    "execute",      "access-symbol", "probe",
+    "poll",         "get-state",     "init-device",
+    "elapsed-time", "query",         "get-current-device",
+    "add-callback", "make-parser",   "parse"};
 constexpr StringLiteral Resources[] = {"none",  "memory",         "stream",
                                        "event", "module",         "function",
                                        "plan",  "library-handle", "other"};

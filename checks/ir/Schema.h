@@ -10,8 +10,8 @@
 
 namespace cudactx::ir {
 
-constexpr auto lastOf(Of<api::Effect>) { return api::Effect::ElapsedTime; }
-constexpr auto lastOf(Of<api::Need>) { return api::Need::RuntimeHolds; }
+constexpr auto lastOf(Of<api::Effect>) { return api::Effect::Parse; }
+constexpr auto lastOf(Of<api::Need>) { return api::Need::Expected; }
 constexpr auto lastOf(Of<api::Resource>) { return api::Resource::Other; }
 constexpr auto lastOf(Of<api::Success>) { return api::Success::Unknown; }
 constexpr auto lastOf(Of<Operator>) { return Operator::ShiftRight; }
@@ -30,7 +30,8 @@ constexpr auto fieldsOf(Of<api::Semantics>) {
   using T = api::Semantics;
   return std::tuple(&T::Does, &T::Needs, &T::Kind, &T::SucceedsOn, &T::Handle,
                     &T::Device, &T::Stream, &T::Source, &T::Flags,
-                    &T::Parameters, &T::Library, &T::IsGuess, &T::Context);
+                    &T::Parameters, &T::Library, &T::IsGuess, &T::Context,
+                    &T::PinsHostMemory);
 }
 
 constexpr auto fieldsOf(Of<Location>) {

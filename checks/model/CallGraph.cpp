@@ -11,9 +11,16 @@ using ir::FunctionId;
 using ir::NoFunction;
 
 bool involvesContext(const api::Semantics &Api) {
+  if (Api.isQuery())
+    return false;
   return Api.Does != api::Effect::None || Api.Needs != api::Need::Nothing ||
          Api.Context != api::NoArgument || Api.Handle != api::NoArgument ||
          Api.Stream != api::NoArgument;
+}
+
+bool isFork(const ir::Op &Call) {
+  return Call.has(ir::Op::System) &&
+         (Call.Name == "fork" || Call.Name == "daemon");
 }
 
 size_t countOperations(const ir::Function &F) {
@@ -68,7 +75,15 @@ void CallGraph::addEdges(FunctionId F) {
 void CallGraph::addEdges(FunctionId F, const ir::Op &Call) {
   ir::Defined<ir::Function> Body = Program[F];
   Node &Self = Nodes[F];
-  Self.ReachesCuda |= Call.Api && involvesContext(*Call.Api);
+  auto NoteApi = [&](const std::optional<api::Semantics> &Api) {
+    if (!Api)
+      return;
+    Self.ReachesCuda |= involvesContext(*Api);
+    SelectsDevice |= Api->Does == api::Effect::SetDevice;
+    AddsCallback |= Api->Does == api::Effect::AddCallback;
+  };
+  NoteApi(Call.Api);
+  Forks |= isFork(Call);
 
   const ir::Expr &Pointer = Body->Exprs[Call.Value];
   FunctionId Callee = Program.findFunction(
@@ -79,7 +94,7 @@ void CallGraph::addEdges(FunctionId F, const ir::Op &Call) {
     Nodes[Callee].IsCalledDirectly |= Call.Is == ir::Op::Call;
   }
   for (ir::Defined<ir::Binding> Target : targets(Call.Slot)) {
-    Self.ReachesCuda |= Target->Api && involvesContext(*Target->Api);
+    NoteApi(Target->Api);
     Self.Callees.push_back(Program.findFunction(Target.In, Target->Target));
   }
 }

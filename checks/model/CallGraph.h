@@ -13,6 +13,9 @@ namespace cudactx::model {
 /// not.
 bool involvesContext(const api::Semantics &Api);
 
+/// Whether the call returns zero in a new process.
+bool isFork(const ir::Op &Call);
+
 class CallGraph {
 public:
   CallGraph(const ir::Program &Program, const Limits &Limit);
@@ -42,6 +45,11 @@ public:
     return ContextFields.contains(Id);
   }
 
+  // A program that does none of these does not pay for their checks.
+  bool selectsDevice() const { return SelectsDevice; }
+  bool addsCallback() const { return AddsCallback; }
+  bool forks() const { return Forks; }
+
   /// The bindings that a call through the slot is followed to: all of them, or
   /// none if there are more than the limit.
   llvm::ArrayRef<ir::Defined<ir::Binding>> targets(ir::Symbol Slot) const;
@@ -70,6 +78,9 @@ private:
   std::vector<ir::FunctionId> Order;
   llvm::DenseSet<ir::Symbol> ContextFields;
   llvm::DenseSet<ir::Symbol> Read;
+  bool SelectsDevice = false;
+  bool AddsCallback = false;
+  bool Forks = false;
 };
 
 size_t countOperations(const ir::Function &F);

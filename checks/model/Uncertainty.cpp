@@ -37,6 +37,9 @@ static std::string describe(Cause C) {
     return "a forked child must not give back what its parent holds";
   case Cause::NullStore:
     return "the path stores through a null pointer here";
+  case Cause::AsksCurrent:
+    return "this call asks what is current, so the function may be meant to "
+           "work with whatever its caller has";
   case Cause::OtherFault:
     return "this call was meant to undo it, and is at fault itself";
   }

@@ -41,7 +41,12 @@ enum class Aspect : uint16_t {
   Callers = 1 << 8,
   /// Only the latter.
   Siblings = 1 << 9,
-  LLVM_MARK_AS_BITMASK_ENUM(Siblings)
+  /// Nothing else has selected a device since the last selection in sight.
+  Device = 1 << 10,
+  /// Nothing else has made the context or device of the function's object
+  /// current, or has asked what the caller left current.
+  Activation = 1 << 11,
+  LLVM_MARK_AS_BITMASK_ENUM(Activation)
 };
 
 /// The reasons that are neither a limit nor a heuristic.
@@ -59,6 +64,7 @@ enum class Cause : uint8_t {
   DriverGone,
   Fork,
   NullStore,
+  AsksCurrent,
   /// Another diagnostic is about the same fault.
   OtherFault,
 };
@@ -88,7 +94,7 @@ public:
   const Uncertainty *find(Aspect Premises) const;
 
 private:
-  std::array<const Uncertainty *, 10> First{};
+  std::array<const Uncertainty *, 12> First{};
   Aspect Affected = Aspect::None;
 };
 

@@ -10,6 +10,7 @@ cudactx_library(cudactxRules
   DiagnosticBuilder.cpp
   DiagnosticNames.cpp
   Explain.cpp
+  Families.cpp
   Filter.cpp
   LateUses.cpp
   Leaks.cpp

@@ -4,6 +4,7 @@
 #define CUDACTX_RULES_CHECKCONTEXT_H
 
 #include "rules/DiagnosticBuilder.h"
+#include "rules/Families.h"
 #include "rules/Lifetimes.h"
 #include "rules/Teardowns.h"
 
@@ -21,7 +22,7 @@ class CheckContext : public DiagnosticNames {
 public:
   CheckContext(const Engine &E, const Settings &Options)
       : DiagnosticNames(E), Terms(E.Terms), Chains(E.Chains),
-        Entries(E.Entries), Options(Options), Related(E),
+        Entries(E.Entries), Options(Options), Related(E), Family(E, Related),
         Contexts(*this, Related), Teardowns(findTeardowns(*this, Related)) {}
 
   void run(Check Which, void (*Function)(CheckContext &)) {
@@ -41,6 +42,22 @@ public:
   /// makes current.
   bool isReliedOn(ChainId Chain) const {
     return E.Results.ReliedOn.contains(Chains[outermost(Chain)].Op);
+  }
+
+  /// What is current when such a function returns is of no concern to anyone.
+  Exemption endsWithItsThread(ir::FunctionId F) const {
+    if (Entries.isMain(F) || Entries.isThreadEntry(F))
+      return "the stack ends with the thread";
+    return Entries.mayBeThreadEntry(F) ? Heuristic::ThreadEntryType
+                                       : Exemption();
+  }
+  /// "'Encoder::context'", or "its object's context".
+  std::string storedName(const Activator &By) const {
+    std::string Name = Related.holderName(Terms.holder(By.Address));
+    if (!Name.empty())
+      return "'" + Name + "'";
+    return By.Kind == Stored::Device ? "its object's device"
+                                     : "its object's context";
   }
 
   /// Starts a diagnostic at the link \p At, for something seen on \p Path.
@@ -65,6 +82,7 @@ public:
   const model::EntryModel &Entries;
   const Settings &Options;
   const Relations Related;
+  const Families Family;
   const Lifetimes Contexts;
   const std::vector<Teardown> Teardowns;
 

@@ -1,6 +1,7 @@
 // How the functions, types and fields of a program relate to one another.
 
 #include "rules/Relations.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -8,6 +9,12 @@ namespace cudactx::rules {
 
 using ir::FunctionId;
 using Role = ir::Function::Role;
+
+Witness witnessOf(FunctionId F, const Requirement &Use) {
+  Witness Path{F, {}, Use.Unknown};
+  Path.Trace.addFailure(Use.Failure);
+  return Path;
+}
 
 bool leavesPush(const Summary &S) {
   return any_of(S.Outcomes, [](const State &O) {
@@ -50,6 +57,17 @@ Relations::Relations(const Engine &E) : E(E) {
 
 StringRef Relations::fileOf(FunctionId F) const {
   return E.Program[F].In->Files[E.Program[F]->Loc.File].Path;
+}
+
+DenseSet<FunctionId> Relations::findCallees(FunctionId F) const {
+  SetVector<FunctionId> Found;
+  Found.insert(F);
+  for (size_t I = 0; I < Found.size(); ++I)
+    if (!E.scenario(Found[I]))
+      for (FunctionId Callee : E.Graph.callees(Found[I]))
+        if (E.Graph.reachesCuda(Callee))
+          Found.insert(Callee);
+  return {Found.begin(), Found.end()};
 }
 
 bool Relations::hasGlobalObject(ir::Symbol Record) const {

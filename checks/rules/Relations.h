@@ -33,6 +33,9 @@ public:
   /// functions that take or return it.
   llvm::SmallVector<ir::FunctionId> members(ir::Symbol Record) const;
   bool seesAllMembers(ir::Symbol Record) const;
+  llvm::StringRef fileOf(ir::FunctionId F) const;
+  /// The function, and those that reach CUDA which it calls at any depth.
+  llvm::DenseSet<ir::FunctionId> findCallees(ir::FunctionId F) const;
   /// Why a caller or a sibling of the function was not analysed, or null.
   const Uncertainty *findUnknownCaller(ir::FunctionId F) const;
   const Uncertainty *findUnknownSibling(ir::FunctionId F) const;
@@ -63,7 +66,6 @@ public:
 private:
   llvm::SmallVector<ir::Symbol, 4> related(ir::Symbol Record,
                                            bool WithParts) const;
-  llvm::StringRef fileOf(ir::FunctionId F) const;
   bool isGuarded(ir::FunctionId F, ChainId Call,
                  llvm::function_ref<bool(TermId Address)> IsGuard) const;
 
@@ -73,6 +75,9 @@ private:
   llvm::DenseMap<llvm::StringRef, std::vector<ir::FunctionId>> ByFile;
   bool GaveUpOnAny = false;
 };
+
+/// The path from the entry of \p F to a requirement in its summary.
+Witness witnessOf(ir::FunctionId F, const Requirement &Use);
 
 /// Whether some exit of the function leaves a push, or a reference of the kind.
 bool leavesPush(const Summary &S);

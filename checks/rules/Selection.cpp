@@ -1,7 +1,6 @@
 // Drops the diagnostics that are uncertain, and merges those about one fault.
 
 #include "rules/Selection.h"
-#include "llvm/ADT/SetVector.h"
 #include <set>
 
 using namespace llvm;
@@ -70,18 +69,6 @@ static void moveIntoHelpers(CheckContext &C, Builders &Candidates) {
   }
 }
 
-static DenseSet<ir::FunctionId> findCallees(const CheckContext &C,
-                                            ir::FunctionId F) {
-  SetVector<ir::FunctionId> Found;
-  Found.insert(F);
-  for (size_t I = 0; I < Found.size(); ++I)
-    if (!C.E.scenario(Found[I]))
-      for (ir::FunctionId Callee : C.E.Graph.callees(Found[I]))
-        if (C.E.Graph.reachesCuda(Callee))
-          Found.insert(Callee);
-  return {Found.begin(), Found.end()};
-}
-
 /// One push, pop or release too many shifts all the others by one, so the calls
 /// around the faulty one look unmatched too.
 static void yieldToCauses(CheckContext &C, const Builders &Candidates) {
@@ -91,7 +78,7 @@ static void yieldToCauses(CheckContext &C, const Builders &Candidates) {
   for (DiagnosticBuilder *D : Candidates) {
     if (D->PossibleCause == Imbalance::None)
       continue;
-    DenseSet<ir::FunctionId> Callees = findCallees(C, D->Path.In);
+    DenseSet<ir::FunctionId> Callees = C.Related.findCallees(D->Path.In);
     for (const DiagnosticBuilder *Cause : Candidates) {
       if (Cause->PassedOn != D->PossibleCause ||
           !Callees.contains(FunctionOf(Cause)) ||
@@ -100,7 +87,7 @@ static void yieldToCauses(CheckContext &C, const Builders &Candidates) {
       // Of two that could each be the cause, the one in a callee is.
       bool IsInner =
           Cause->Path.In != D->Path.In
-              ? !findCallees(C, Cause->Path.In).contains(D->Path.In)
+              ? !C.Related.findCallees(Cause->Path.In).contains(D->Path.In)
               : FunctionOf(D) == D->Path.In && FunctionOf(Cause) != D->Path.In;
       if (IsInner || Cause->PossibleCause == Imbalance::None)
         D->yieldsTo(Cause->check(), Cause->At);

@@ -48,7 +48,8 @@ void print(const Semantics &S) {
                    "pop set-current get-current attach detach "
                    "green-create green-destroy from-green get-device "
                    "configure set-device peer-access make free record launch "
-                   "execute symbol probe poll get-state init-device elapsed");
+                   "execute symbol probe poll get-state init-device elapsed "
+                   "query get-current-device add-callback make-parser parse");
   if (S.Kind != Resource::None)
     outs() << ' ' << resourceName(S.Kind);
   printPosition("handle", S.Handle);
@@ -60,7 +61,7 @@ void print(const Semantics &S) {
   printPosition("parameters", S.Parameters);
   if (S.Needs != Need::Nothing)
     outs() << " needs="
-           << nameOf(S.Needs, "nothing context runtime runtime-holds");
+           << nameOf(S.Needs, "nothing context runtime runtime-holds expected");
   if (S.SucceedsOn != Success::Zero)
     outs() << " success="
            << nameOf(S.SucceedsOn, "zero nonzero nonnegative always unknown");

@@ -1,4 +1,5 @@
-// no-current-context: a call that needs a context, on an empty stack.
+// no-current-context: a call that needs a context, on an empty stack or in an
+// entry that does not make its family's context current.
 
 #include "rules/CheckContext.h"
 
@@ -63,6 +64,101 @@ static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
   D.noteFailure().noteCallers(Empty.Call, Call);
 }
 
+//===--- Entries that skip their family's context -------------------------===//
+
+static bool isInCallersContext(const CheckContext &C, const Requirement &Use) {
+  const api::Semantics &Api = *C.Chains[Use.Call].Api;
+  const Term &Context = C.Terms[Use.Subject];
+  // After a failed push the missing context is only a consequence.
+  const api::Semantics *Failed = C.Chains[Use.Failure].Api;
+  return Use.Is == Requirement::Current && Context.Is == Term::EntryStack &&
+         Context.Number == 0 && !Api.isRuntimeWork() &&
+         Api.Does != Effect::Probe && Api.Does != Effect::Attach &&
+         Api.Does != Effect::Parse && !(Failed && Failed->changesOwnership());
+}
+
+static bool makesCall(const ir::Function &Body, Effect Does) {
+  return any_of(Body.Blocks, [&](const ir::Block &B) {
+    return any_of(B.Ops, [&](const ir::Op &Op) {
+      return Op.Api && Op.Api->Does == Does;
+    });
+  });
+}
+
+/// A parser's callbacks run inside the call that feeds it.
+static Exemption exemptParserCallback(const CheckContext &C, ir::FunctionId F) {
+  if (!C.E.Graph.isAddressTaken(F))
+    return {};
+  auto Functions =
+      make_filter_range(C.E.Graph.order(), [&](ir::FunctionId Other) {
+        return C.Related.fileOf(Other) == C.Related.fileOf(F);
+      });
+  bool IsCallback = any_of(Functions, [&](ir::FunctionId Maker) {
+    return is_contained(C.E.Graph.callees(Maker), F) &&
+           none_of(C.Entries.callers(F),
+                   [&](const auto &Call) { return Call.Caller == Maker; }) &&
+           makesCall(*C.E.Program[Maker], Effect::MakeParser);
+  });
+  auto FeedsWithNone = [&](ir::FunctionId Entry) {
+    return C.Family.isOnItsOwn(Entry) &&
+           any_of(C.E.summary(Entry).Requirements, [&](const Requirement &Use) {
+             return Use.Is == Requirement::Current &&
+                    C.Chains.does(Use.Call, Effect::Parse) &&
+                    !Use.Unknown.find(Aspect::Activation);
+           });
+  };
+  if (IsCallback && none_of(Functions, FeedsWithNone))
+    return "it is a parser's callback, and no entry in sight feeds the parser "
+           "without a context";
+  return {};
+}
+
+/// The video calls that are not known to fail count only where the family makes
+/// others of their library in its context.
+static bool isExpectedByFamily(const CheckContext &C,
+                               const SkippedActivation &Skipped) {
+  uint8_t Library = C.Chains[Skipped.Use->Call].Api->Library;
+  SmallVector<const Activator *> Siblings =
+      C.Family.siblings(Skipped.Member, Stored::Context);
+  return any_of(C.issues<CoveredWork>(), [&](const Issue<CoveredWork> &Work) {
+    const api::Semantics &Api = *C.Chains[Work.Call].Api;
+    return Api.Library == Library && Api.Needs == api::Need::Expected &&
+           (Work.In == Skipped.Member ||
+            any_of(Siblings, [&](const Activator *Other) {
+              return Other->Function == Work.In;
+            }));
+  });
+}
+
+static void report(CheckContext &C, const SkippedActivation &Skipped) {
+  const Requirement &Use = *Skipped.Use;
+  ChainId Call = C.written(Use.Call);
+  bool Fails = C.Chains[Call].Api->Needs == api::Need::Context;
+  if (C.dismiss(Use.Call, Skipped.Excuse) ||
+      C.dismiss(Use.Call, exemptParserCallback(C, Skipped.Entry)) ||
+      (!Fails && !isExpectedByFamily(C, Skipped)))
+    return;
+  const Activator &Sibling = *Skipped.Sibling;
+  DiagnosticBuilder &D = C.warn(
+      witnessOf(Skipped.Entry, Use), Call,
+      C.callName(Call) +
+          (Fails ? " fails unless the caller has a context current, as "
+                 : " runs in whatever context the caller has, if any, as ") +
+          C.functionName(Skipped.Member) + " does not make " +
+          C.storedName(Sibling) + " current for it");
+  D.Result.IsAdvisory = !Fails;
+  yieldToTemporaryGuards(C, Use.Call, D);
+  D.assuming(Aspect::Activation | Aspect::Callers)
+      .causedBy(C.E.Program[Skipped.Member].Item)
+      .noteFailure()
+      .noteCallers(Use.Call, Call)
+      .note(C.outermost(Sibling.Call),
+            C.functionName(Sibling.Function) +
+                (C.Chains.does(Sibling.Call, Effect::Create)
+                     ? " creates it here, and pops it"
+                     : " makes it current here"));
+}
+
 void checkNoCurrentContext(CheckContext &C) {
   for (const Issue<EmptyStack> &Empty : C.issues<EmptyStack>())
     if (C.Chains.does(Empty.Trace.Failure, Effect::SetCurrent) ||
@@ -71,6 +167,16 @@ void checkNoCurrentContext(CheckContext &C) {
                 "it lacks a context only if the call that sets one fails");
     else
       report(C, Empty);
+
+  // An entry gets one warning, and a call that fails says more.
+  std::vector<SkippedActivation> All =
+      C.Family.findSkipped(Stored::Context, [&](const Requirement &Use) {
+        return isInCallersContext(C, Use);
+      });
+  for (api::Need Needs : {api::Need::Context, api::Need::Expected})
+    for (const SkippedActivation &Skipped : All)
+      if (C.Chains[Skipped.Use->Call].Api->Needs == Needs)
+        report(C, Skipped);
 }
 
 } // namespace cudactx::rules

@@ -18,14 +18,6 @@ static bool isMadeUpOrder(const CheckContext &C, ir::FunctionId F) {
   return Plan && (Plan->Is == Scenario::Method || Plan->Is == Scenario::Repeat);
 }
 
-static Exemption endsWithItsStack(const CheckContext &C, ir::FunctionId F) {
-  if (C.Entries.isMain(F) || C.Entries.isThreadEntry(F))
-    return "the stack ends with the thread";
-  if (C.Entries.mayBeThreadEntry(F))
-    return Heuristic::ThreadEntryType;
-  return {};
-}
-
 /// Whether a sibling only pops, and is free to be the other half of \p F.
 static bool hasPoppingTwin(const CheckContext &C, ir::FunctionId F) {
   return any_of(C.Related.siblings(F), [&](ir::FunctionId Twin) {
@@ -80,7 +72,7 @@ static bool isCoveredByOtherFault(const CheckContext &C,
 
 static Exemption exempt(const CheckContext &C,
                         const Issue<MissingPop> &Missing) {
-  if (Exemption Why = endsWithItsStack(C, Missing.In))
+  if (Exemption Why = C.endsWithItsThread(Missing.In))
     return Why;
 
   if (isCoveredByOtherFault(C, Missing))
@@ -211,7 +203,7 @@ static Exemption exemptFunction(const CheckContext &C,
 
 static void checkLeftPushed(CheckContext &C, const Issue<LeftPushed> &Left) {
   const Scenario *Plan = C.E.scenario(Left.In);
-  if (C.dismiss(Left.Start, endsWithItsStack(C, Left.In)))
+  if (C.dismiss(Left.Start, C.endsWithItsThread(Left.In)))
     return;
   if (C.Chains.does(Left.Start, Effect::Create))
     return Plan ? void() : checkCreate(C, Left);
@@ -317,6 +309,55 @@ static void checkTemporaryGuard(CheckContext &C, ChainId Id) {
         .fixWith(FixPlan::NameGuard, Id);
 }
 
+static DiagnosticBuilder &warnSet(CheckContext &C, const Witness &Path,
+                                  ChainId Set) {
+  return C
+      .warn(Path, C.wrapped(Set),
+            C.named("context", Set) + " set here still replaces the caller's " +
+                C.whenLeaving(Path))
+      .notePath();
+}
+
+static void checkMissingRestore(CheckContext &C,
+                                const Issue<MissingRestore> &Missing) {
+  if (C.Chains.does(Missing.Set, Effect::SetCurrent) &&
+      !C.dismiss(Missing.Set, C.endsWithItsThread(Missing.In)))
+    warnSet(C, Missing, Missing.Set)
+        .noteExit("without restoring it")
+        .note(C.outermost(Missing.Restore),
+              "on other paths it is restored here");
+}
+
+/// An entry sets its family's context for its own work, where most of the
+/// others put their caller's back.
+static void checkSetAmidRestores(CheckContext &C, const Activator &Setter) {
+  ir::FunctionId F = Setter.Function;
+  if (Setter.Restores || !Setter.Works ||
+      !C.Chains.does(Setter.Call, Effect::SetCurrent) ||
+      !C.Family.isOnItsOwn(F) || C.E.Program[F]->isConstructor())
+    return;
+  SmallVector<const Activator *> Siblings =
+      C.Family.siblings(F, Stored::Context);
+  erase_if(Siblings, [](const Activator *Other) { return !Other->Works; });
+  size_t Restoring = count_if(Siblings, std::mem_fn(&Activator::Restores));
+  if (!Restoring)
+    return;
+  if (Restoring <= Siblings.size() - Restoring) {
+    C.dismiss(Setter.Call, Heuristic::CallersContext);
+    return;
+  }
+  const Activator &Sibling =
+      **find_if(Siblings, std::mem_fn(&Activator::Restores));
+  for (const State &Outcome : C.E.summary(F).Outcomes)
+    if (Outcome.Past.LastSet == Setter.Call && Outcome.Past.WorkedSinceSet &&
+        Outcome.Owned.Held.empty() && Outcome.Owned.CallerEffects.size() == 1)
+      warnSet(C, {F, Outcome.Trace, Outcome.Past.Unknown}, Setter.Call)
+          .assuming(Aspect::Ownership | Aspect::FinalPop | Aspect::Callers)
+          .note(C.outermost(Sibling.Call),
+                C.functionName(Sibling.Function) +
+                    " makes it current here, and then puts its caller's back");
+}
+
 static void checkRestores(CheckContext &C, ir::FunctionId F) {
   const ir::Function &Body = *C.E.Program[F];
   // A constructor may leave that to its destructor.
@@ -326,15 +367,9 @@ static void checkRestores(CheckContext &C, ir::FunctionId F) {
   for (const State &Outcome : C.E.summary(F).Outcomes)
     for (const CallerEffect &Set : Outcome.Owned.CallerEffects)
       if (Set.Is == CallerEffect::Set &&
-          C.Chains.does(Set.Call, Effect::SetCurrent)) {
-        Witness Path{F, Outcome.Trace, Outcome.Past.Unknown};
-        C.warn(Path, C.wrapped(Set.Call),
-               C.named("context", Set.Call) +
-                   " set here still replaces the caller's " +
-                   C.whenLeaving(Path))
-            .assuming(Aspect::Ownership | Aspect::Callers)
-            .notePath();
-      }
+          C.Chains.does(Set.Call, Effect::SetCurrent))
+        warnSet(C, {F, Outcome.Trace, Outcome.Past.Unknown}, Set.Call)
+            .assuming(Aspect::Ownership | Aspect::Callers);
 }
 
 void checkPushPop(CheckContext &C) {
@@ -350,6 +385,10 @@ void checkPushPop(CheckContext &C) {
   for (ChainId Id = 1; Id < C.Chains.size(); ++Id)
     if (!C.Chains[Id].Inner && C.Chains[Id].Op->has(ir::Op::Discarded))
       checkTemporaryGuard(C, Id);
+  for (const Issue<MissingRestore> &Missing : C.issues<MissingRestore>())
+    checkMissingRestore(C, Missing);
+  for (const Activator &Setter : C.Family.activators())
+    checkSetAmidRestores(C, Setter);
   if (C.Options.RequireRestore)
     for (ir::FunctionId F : C.E.Graph.order())
       checkRestores(C, F);

@@ -1,0 +1,25 @@
+// fork-after-init: a child process uses CUDA after its parent has started it.
+
+#include "rules/CheckContext.h"
+
+namespace cudactx::rules {
+
+void checkForkAfterInit(CheckContext &C) {
+  for (const Issue<CallAfterFork> &Late : C.issues<CallAfterFork>()) {
+    // A scenario calls methods in an order that their users may never choose.
+    if (const Scenario *Plan = C.E.scenario(Late.In);
+        Plan && Plan->Is == Scenario::Repeat)
+      continue;
+    ChainId Call = C.written(Late.Call);
+    C.warn(Late, Call,
+           C.callName(Call) + " fails here, as the process was forked after "
+                              "CUDA was initialised")
+        .causedBy(&C.Chains.leaf(Late.Fork))
+        .noteCall(Late.Init, C.callName(Late.Init) + " initialises CUDA here")
+        .noteCall(Late.Fork, "the process forks here")
+        .noteFailure()
+        .noteCallers(Late.Call, Call);
+  }
+}
+
+} // namespace cudactx::rules

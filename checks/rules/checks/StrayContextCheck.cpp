@@ -1,0 +1,163 @@
+// stray-context: a primary context is started on a device that gets no work.
+
+#include "engine/Requirements.h"
+#include "rules/CheckContext.h"
+
+using namespace llvm;
+
+namespace cudactx::rules {
+
+using ir::FunctionId;
+
+namespace {
+/// The selections and the runtime work of one function, with its callees.
+struct DeviceUsage {
+  /// The calls on a device that the code has not chosen, by the kind of device.
+  SmallVector<const Requirement *> OnDefault, OnCallers;
+  SmallVector<const Requirement *> OnChosen;
+};
+} // namespace
+
+static const Term &deviceOf(const CheckContext &C, const Requirement &Use) {
+  return C.Terms[C.Terms[Use.Subject].Left];
+}
+
+static DeviceWork workOf(const CheckContext &C, const Requirement &Use) {
+  return classifyWork(*C.Chains[Use.Call].Api);
+}
+
+static void gather(const CheckContext &C, FunctionId F, DeviceUsage &Usage) {
+  for (const Requirement &Use : C.E.summary(F).Requirements)
+    if (Use.Is == Requirement::OnDevice) {
+      Term::Kind Is = deviceOf(C, Use).Is;
+      (Is == Term::DefaultDevice ? Usage.OnDefault
+       : Is == Term::EntryDevice ? Usage.OnCallers
+                                 : Usage.OnChosen)
+          .push_back(&Use);
+    }
+}
+
+static Exemption exemptDefault(const CheckContext &C, FunctionId F,
+                               const DeviceUsage &Usage) {
+  if (Usage.OnChosen.empty())
+    return "the program selects no other device";
+  if (any_of(Usage.OnDefault, [&](const Requirement *Use) {
+        return workOf(C, *Use) >= DeviceWork::Allocates;
+      }))
+    return "device 0 gets work of its own";
+  if (any_of(Usage.OnChosen, [&](const Requirement *Use) {
+        return C.Terms[Use->Subject].Left == NullTerm;
+      }))
+    return "the program selects device 0";
+  if (C.Entries.isMain(F) &&
+      any_of(Usage.OnChosen, [&](const Requirement *Use) {
+        return Use->Subject != Usage.OnChosen.front()->Subject &&
+               deviceOf(C, *Use).Is != Term::Constant;
+      }))
+    return "the program works on several devices, of which device 0 may be one";
+  return {};
+}
+
+static DiagnosticBuilder &warn(CheckContext &C, FunctionId F,
+                               const Requirement &Use,
+                               const Requirement &Chosen, const Twine &Where) {
+  ChainId Call = C.written(Use.Call);
+  bool IsKnown = deviceOf(C, Chosen).Is == Term::Constant &&
+                 deviceOf(C, Use).Is == Term::DefaultDevice;
+  Witness Path = witnessOf(F, Use);
+  Path.Unknown.add(C.E.summary(F).MissesDeviceWork, Aspect::Subject);
+  return C
+      .warn(Path, Call,
+            C.callName(Call) + " starts a context on " + Where +
+                ", which gets no work" +
+                (IsKnown ? "" : " unless it is the one selected"))
+      .assuming(Aspect::Device | Aspect::Callers)
+      .causedBy(C.E.Program[F].Item)
+      .noteFailure()
+      .noteCallers(Use.Call, Call)
+      .noteCall(Chosen.Call, "the device for the work is selected here");
+}
+
+/// Main and each new thread start on device 0.
+static void checkDefaultDevice(CheckContext &C, FunctionId F) {
+  DeviceUsage Own;
+  gather(C, F, Own);
+  if (Own.OnDefault.empty())
+    return;
+  DeviceUsage All = Own;
+  if (!C.Entries.isMain(F))
+    for (FunctionId Sibling : C.Related.siblings(F))
+      if (C.Entries.isEntry(Sibling))
+        gather(C, Sibling, All);
+  const Requirement &First = *Own.OnDefault.front();
+  if (!C.dismiss(First.Call, exemptDefault(C, F, All)))
+    warn(C, F, First, *All.OnChosen.front(), "device 0");
+}
+
+/// An entry that selects a device for all else need not pin memory before that.
+static void checkCallersDevice(CheckContext &C, FunctionId F) {
+  DeviceUsage Usage;
+  gather(C, F, Usage);
+  // Restoring the caller's device is the entry's duty.
+  erase_if(Usage.OnCallers, [&](const Requirement *Use) {
+    return workOf(C, *Use) == DeviceWork::Selects;
+  });
+  if (Usage.OnCallers.empty() || Usage.OnChosen.empty() ||
+      Usage.OnCallers.front() > Usage.OnChosen.front() ||
+      any_of(Usage.OnCallers, [&](const Requirement *Use) {
+        return workOf(C, *Use) != DeviceWork::PinsMemory;
+      }))
+    return;
+  warn(C, F, *Usage.OnCallers.front(), *Usage.OnChosen.front(),
+       "the caller's current device")
+      .Result.IsAdvisory = true;
+}
+
+/// Whether any function works on a device that it selects by a number above 0.
+static bool worksOnSeveralDevices(const CheckContext &C, FunctionId F) {
+  return any_of(C.E.Graph.order(), [&](FunctionId Other) {
+    return C.Entries.isRoot(Other) &&
+           C.Related.findCallees(Other).contains(F) &&
+           any_of(C.E.summary(Other).Requirements, [&](const Requirement &Use) {
+             return Use.Is == Requirement::OnDevice &&
+                    workOf(C, Use) != DeviceWork::Selects &&
+                    deviceOf(C, Use).Is == Term::Constant &&
+                    deviceOf(C, Use).Number > 0;
+           });
+  });
+}
+
+static void checkIdleLoop(CheckContext &C, const Issue<NextSelection> &Next) {
+  ChainId Call = C.wrapped(Next.Call);
+  if (any_of(C.issues<NextSelection>(), [&](const NextSelection &Other) {
+        return Other.AfterWork &&
+               C.Chains[Other.Call].Op == C.Chains[Next.Call].Op;
+      }))
+    return;
+  if (worksOnSeveralDevices(C, Next.In)) {
+    C.dismiss(Next.Call, "the program gives each device work");
+    return;
+  }
+  C.warn(Next, Call,
+         C.callName(Call) + " starts a context on each device, but only calls "
+                            "that need none follow")
+      .assuming(Aspect::Callers)
+      .noteFailure()
+      .noteCallers(Next.Call, Call);
+}
+
+void checkStrayContext(CheckContext &C) {
+  if (!C.E.Graph.selectsDevice())
+    return;
+  for (FunctionId F : C.E.Graph.order()) {
+    if (!C.Entries.isMain(F) && !C.Family.isOnItsOwn(F))
+      continue;
+    checkDefaultDevice(C, F);
+    checkCallersDevice(C, F);
+  }
+  for (const Issue<NextSelection> &Next : C.issues<NextSelection>())
+    if (!Next.AfterWork)
+      checkIdleLoop(C, Next);
+}
+
+} // namespace cudactx::rules
