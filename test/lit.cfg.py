@@ -38,13 +38,13 @@ cu_flags = command(
 )
 
 
-def cuda_major() -> int:
+def cuda_version() -> int:
     header = cuda / "include/cuda.h"
     version = header.is_file() and re.search(r"#define CUDA_VERSION (\d+)", header.read_text(errors="replace"))
     if not version:
         lit_config.fatal("the tests need the CUDA headers: run tools/test.sh, or set CUDACTX_CUDA_PATH in CMake")
         return 0
-    return int(version[1]) // 1000
+    return int(version[1])
 
 
 def has_gpu() -> bool:
@@ -66,11 +66,13 @@ config.excludes = ["Inputs", "support"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 
-major = cuda_major()
+version = cuda_version()
+major = version // 1000
 nvcc = cuda / "bin/nvcc"
 features = {
     f"llvm-{config.llvm_major}": True,
     f"cuda-{major}": True,
+    "cufft-swaps": version < 12030,
     # Clang 19 cannot parse a .cu file against CUDA 13.
     "cuda-language": major < 13 or config.llvm_major > 19,
     "sanitizers": bool(config.asan_runtime),

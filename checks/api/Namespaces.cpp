@@ -1,5 +1,5 @@
-// Separates the device functions of Thrust, CUB and TensorRT from the host
-// ones.
+// Separates the device functions of Thrust, CUB, TensorRT and nvCOMP from the
+// host ones.
 
 #include "api/Namespaces.h"
 #include "llvm/ADT/STLExtras.h"
@@ -35,6 +35,9 @@ constexpr StringLiteral TensorRTWork[] = {"createInfer",
                                           "buildCudaEngine",
                                           "enqueue",
                                           "execute"};
+
+constexpr StringLiteral NvcompWork[] = {
+    "compress", "decompress", "configure_decompression", "create_manager"};
 
 bool startsWithAny(StringRef Name, ArrayRef<StringLiteral> Prefixes) {
   return llvm::any_of(Prefixes,
@@ -85,6 +88,7 @@ std::optional<LibraryId> libraryOfNamespace(StringRef Name) {
       .Case("thrust", Thrust)
       .Case("cub", Cub)
       .Case("nvinfer1", TensorRT)
+      .Case("nvcomp", Nvcomp)
       .Default(std::nullopt);
 }
 
@@ -93,6 +97,8 @@ bool runsOnDevice(LibraryId Library, const Callee &C) {
     return isThrustWork(C);
   if (Library == Cub)
     return isCubWork(C);
+  if (Library == Nvcomp)
+    return llvm::is_contained(NvcompWork, C.Name);
   return startsWithAny(C.Name, TensorRTWork);
 }
 

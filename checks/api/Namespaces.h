@@ -1,4 +1,5 @@
-// Recognises runtime work in the C++ libraries: Thrust, CUB and TensorRT.
+// Recognises runtime work in the C++ libraries: Thrust, CUB, TensorRT and
+// nvCOMP.
 
 #ifndef CUDACTX_API_NAMESPACES_H
 #define CUDACTX_API_NAMESPACES_H

@@ -2,6 +2,7 @@
 // loader naming patterns, in that order.
 
 #include "api/Recognize.h"
+#include "api/Frameworks.h"
 #include "api/Loaders.h"
 #include "api/Namespaces.h"
 #include "api/Table.h"
@@ -90,6 +91,7 @@ llvm::Expected<Recognizer> Recognizer::create(StringRef Wrappers,
 
 bool Recognizer::mayRecognize(StringRef Name) const {
   return isEntryPoint(Name) || isLoaderSpelling(Name) ||
+         addsCudaProvider(Name) ||
          llvm::any_of(Wrappers,
                       [&](const DeclaredWrapper &W) {
                         return Name == lastComponent(W.Name);
@@ -130,6 +132,8 @@ std::optional<Semantics> Recognizer::recognize(const Callee &C) const {
       Library && !Inner.empty())
     return runsOnDevice(*Library, C) ? std::optional(runtimeWork(*Library))
                                      : std::nullopt;
+  if (std::optional<Semantics> S = recognizeFramework(C))
+    return S;
   if (std::optional<Semantics> S = recognizeExact(C))
     return S;
   if (std::optional<Semantics> S = recognizeFamily(C))
@@ -143,7 +147,8 @@ std::optional<Semantics> Recognizer::recognize(const Callee &C) const {
 
 bool isEntryPoint(StringRef Name) {
   // Every name in the table starts in one of these ways.
-  if (!Name.starts_with("cu") && !Name.starts_with("n"))
+  if (!Name.starts_with("cu") && !Name.starts_with("n") &&
+      !Name.starts_with("fftw"))
     return false;
   return !findRows(withoutVersion(Name)).empty() || hasFamilyPrefix(Name);
 }

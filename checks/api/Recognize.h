@@ -59,7 +59,7 @@ public:
 
   /// A cheap filter on the unqualified name of a function, function pointer or
   /// typedef. If it rejects both Name and TypeName, recognize() finds nothing,
-  /// unless the callee is in a library namespace.
+  /// unless the callee is in the namespace of a library or a framework.
   bool mayRecognize(llvm::StringRef Name) const;
 
   /// Whether a top-level namespace is that of a runtime library, such as

@@ -96,6 +96,11 @@ constexpr int8_t NoArgument = -1;
 /// An argument position: the handle is the call's result, null on failure.
 constexpr int8_t InResult = -2;
 
+/// Values of CUFFT_VERSION.
+constexpr uint32_t CufftOfCuda118 = 10900;
+constexpr uint32_t CufftOfCuda120 = 11000;
+constexpr uint32_t CufftOfCuda122 = 11008;
+
 /// Positions count the arguments as the call is written, from zero, without
 /// the object of a member call.
 struct Semantics {
@@ -119,12 +124,22 @@ struct Semantics {
   int8_t Context = NoArgument;
   /// It allocates or registers page-locked memory, which any device can use.
   bool PinsHostMemory = false;
+  /// For cufftDestroy: the CUFFT_VERSION of its header, or 0 if unknown.
+  uint32_t Version = 0;
 
   bool isRuntimeWork() const {
     return Needs == Need::Runtime || Needs == Need::RuntimeHolds;
   }
   bool isQuery() const {
     return Does == Effect::Query || Does == Effect::GetCurrentDevice;
+  }
+  /// The library also works on the host, and may be the user's own code. Its
+  /// calls select devices by themselves, out of sight.
+  bool isFramework() const { return Library >= ATen && Library <= OnnxRuntime; }
+  bool destroysPlan() const { return Does == Effect::Free && Library == Cufft; }
+  /// The call puts the primary context in place of the current one.
+  bool swapsContext() const {
+    return Version >= CufftOfCuda118 && Version <= CufftOfCuda122;
   }
   /// It creates, ends, retains, releases, pushes, pops or sets a context.
   bool changesOwnership() const {

@@ -163,18 +163,19 @@ ArrayRef<Row> findRows(StringRef Name) {
 }
 
 bool hasFamilyPrefix(StringRef Name) {
-  return !Libraries[libraryOf(Name)].Status.empty();
+  return !Libraries[libraryOf(Name)].Headers.empty();
 }
 
 std::optional<Semantics> recognizeFamily(const Callee &C) {
   Semantics S;
   S.Library = libraryOf(C.Name);
   const Library &L = Libraries[S.Library];
-  if (L.Status.empty() || C.IsUserDefined)
+  if (L.Headers.empty() || C.IsUserDefined)
     return std::nullopt;
-  bool HasStatus = C.ResultTypeName.starts_with(L.Status);
+  bool HasStatus = !L.Status.empty() && C.ResultTypeName.starts_with(L.Status);
+  bool PrefixSuffices = L.Headers == "*" && !C.IsMember;
   bool InHeader = llvm::is_contained(llvm::split(L.Headers, ' '), C.Header);
-  if (!HasStatus && !InHeader)
+  if (!HasStatus && !InHeader && !PrefixSuffices)
     return std::nullopt;
 
   S.Needs = Need::RuntimeHolds;

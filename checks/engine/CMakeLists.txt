@@ -5,6 +5,7 @@ cudactx_library(cudactxEngine
   Devices.cpp
   Driver.cpp
   Engine.cpp
+  ExitHandlers.cpp
   Facts.cpp
   Flow.cpp
   FunctionAnalysis.cpp

@@ -11,7 +11,8 @@ ChainId CallChainTable::intern(CallChain Link) {
   if (!IsNew)
     return Id;
   Link.Leaf = Link.Inner ? Chains[Link.Inner].Leaf : Id;
-  Link.Written = Link.Inner && !Link.Op->Api ? Chains[Link.Inner].Written : Id;
+  Link.Written =
+      Link.Inner && !Link.Op->namesCuda() ? Chains[Link.Inner].Written : Id;
   Chains.push_back(Link);
   return Id;
 }

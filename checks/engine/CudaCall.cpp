@@ -355,6 +355,10 @@ void CudaCall::succeed() {
     S.Past.Unknown.add(R.uncertainty(Cause::AsksCurrent, Aspect::Activation));
   overwriteOutputs();
   takeEffect();
+  if (Api.swapsContext())
+    S.Swap.add(C.Chain, S.Owned.Stack.size());
+  else if (Api.Does == Effect::GetCurrent)
+    S.Swap.reset(S.Owned.Stack.size());
   if (Api.isRuntimeWork())
     noteRuntimeState();
   if (Api.Handle != api::InResult)
@@ -368,6 +372,7 @@ void callCuda(FunctionAnalysis &R, const Call &C, State &&S, States &Out) {
     return Out.push_back(std::move(S));
   }
   Succeeding.checkRequirements();
+  S.AtExit.DriverStarted |= model::involvesContext(*R.Chains[C.Chain].Api);
   std::optional<State> Failed;
   if (Succeeding.acquires() && C.Dest)
     Failed = S;

@@ -138,6 +138,7 @@ void Driver::passOn(const CallerEffect &Effect) {
 }
 
 void Driver::popOwn(ChainId Call) {
+  S.Swap.reset(S.Owned.Stack.size());
   StackEntry Top = S.Owned.Stack.back();
   S.Owned.Stack.pop_back();
   if (!S.Owned.Stack.empty()) {
@@ -157,6 +158,7 @@ void Driver::popOwn(ChainId Call) {
 }
 
 void Driver::popEntryOfCaller() {
+  S.Swap.reset(0);
   S.Owned.Base = R.IsMain ? NullTerm : S.peek(1, Terms);
 }
 
@@ -235,6 +237,7 @@ void Driver::set(CallerEffect Effect) {
     llvm::erase(S.Invalidated, Invalidation{Context});
 
   noteCurrent(Context);
+  S.Swap.reset(S.Owned.Stack.size());
   bool Pops = S.rangeOf(Context, Terms).isZero();
   if (!S.Owned.Stack.empty()) {
     if (Pops)

@@ -16,7 +16,7 @@ const Scenario *Engine::scenario(FunctionId F) const {
 
 bool Engine::isTrampoline(FunctionId F) const {
   return any_of(Entries.callers(F), [](const model::EntryModel::Call &C) {
-    return C.Op->Api.has_value();
+    return C.Op->namesCuda();
   });
 }
 
@@ -63,8 +63,10 @@ static void analyzeOnce(FunctionAnalysis &R, ContractInference InferContract) {
   States Entry(1);
   State &S = Entry.front();
   S.Owned.Base = R.IsMain ? NullTerm : R.Terms.numbered(Term::EntryStack, 0);
-  if (R.IsMain)
+  if (R.IsMain) {
     initializeGlobals(R.E, R.Id, S);
+    S.AtExit = handlersBeforeMain(R.E, R.Id);
+  }
   for (size_t I = 0; I < R.Body.Parameters.size(); ++I)
     S.Store.store(R.Terms.local(R.Id, I), R.Terms.numbered(Term::Parameter, I));
 
@@ -73,6 +75,7 @@ static void analyzeOnce(FunctionAnalysis &R, ContractInference InferContract) {
   States Exits = Machine.run(std::move(Entry));
   if (!R.WhyGivenUp)
     InferContract(R, std::move(Exits));
+  Machine.runExitHandlers();
 }
 
 /// Whatever the function calls or stores may have been missed.
@@ -137,8 +140,11 @@ void Engine::summarize(FunctionId F, ContractInference InferContract) {
 }
 
 void Engine::run(ContractInference InferContract) {
-  for (FunctionId F : Graph.order())
-    summarize(F, InferContract);
+  // Main comes last, since it ends by running the destructors of statics.
+  for (bool IsMain : {false, true})
+    for (FunctionId F : Graph.order())
+      if (Entries.isMain(F) == IsMain)
+        summarize(F, InferContract);
   for (const Scenario &Plan : planScenarios(*this)) {
     FunctionId F = Program.synthesize(Program[Plan.firstCall()].In,
                                       writeScenario(Plan, Program));

@@ -222,6 +222,8 @@ Pairing &FunctionAnalysis::pairing(ObligationKind Kind, ChainId Acquired) {
 
 void FunctionAnalysis::noteUndoing(State &S, ObligationKind Kind,
                                    const Obligation &Undone, ChainId By) {
+  if (IsExiting)
+    return;
   Pairing &Pair = pairing(Kind, Undone.Call);
   if (!Pair.UndoneBy)
     Pair.UndoneBy = By;

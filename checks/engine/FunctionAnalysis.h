@@ -65,6 +65,8 @@ public:
     if (IsLooseScenario &&
         !llvm::is_one_of<Kind, UseAfterEnd, ContextEnd, WrongRelease>::value)
       return;
+    if (IsExiting && !std::is_same_v<Kind, UseAfterEnd>)
+      return;
     // What goes wrong after a failure to set the context is that failure's
     // doing.
     if (llvm::is_one_of<Kind, RuntimeWork, UseAfterEnd, WrongContext>::value &&
@@ -75,7 +77,7 @@ public:
     HasIssue |=
         !llvm::is_one_of<Kind, RuntimeWork, ContextEnd, AliveTogether,
                          NeedsCreated, HandleEscape, Activation, CoveredWork,
-                         NextSelection, HostCallback>::value;
+                         NextSelection, HostCallback, SwappedContext>::value;
     std::get<IssueSet<Kind>>(Issues).insert({std::move(Found), Path});
   }
   Witness witness(const State &S);
@@ -131,6 +133,11 @@ public:
   const Uncertainty *WhyGivenUp = nullptr;
   /// The analysis goes on with the other paths, but yields no summary.
   const Uncertainty *WhyPathsDropped = nullptr;
+  /// The states in which main returns or calls exit().
+  States ProcessExits;
+  /// The exit handlers are running. They are judged by themselves too, so only
+  /// their uses of what has ended are of interest.
+  bool IsExiting = false;
   /// The creates whose context some path holds.
   llvm::SmallPtrSet<const ir::Op *, 2> Creates;
   /// The acquisitions whose failure some path answers with a return, or a jump.

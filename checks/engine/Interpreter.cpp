@@ -244,6 +244,8 @@ void Interpreter::exit(State &&S) {
     if (Body->IsNoexcept)
       S.Leaves = Exit::EndProcess;
   }
+  if (R.IsMain)
+    noteProcessExit(S);
   if (S.Leaves == Exit::EndProcess) {
     // All that a caller can learn from it is which arguments are fatal.
     S.Store = {};

@@ -17,6 +17,8 @@ public:
   /// resultCell().
   States run(States Entry);
   TermId resultCell() const { return Terms.local(Id, Body->LocalCount); }
+  /// Runs what is registered for the end of the process, after run() of main.
+  void runExitHandlers();
 
 private:
   /// Full rounds of a loop; one more round only looks for the way out. A loop
@@ -78,6 +80,11 @@ private:
   void callFunction(Call C, ir::FunctionId Callee, State &&S, States &Out);
   void callInPlace(const Call &C, ir::FunctionId Callee, State &&S,
                    States &Out);
+
+  // The end of the process, in ExitHandlers.cpp.
+  void registerAtExit(const ir::Op &Op, TermId Target, State &S);
+  void noteProcessExit(const State &S);
+  void runExitHandler(const ExitHandler &Handler, States &Paths);
 
   FunctionAnalysis &R;
   TermTable &Terms;

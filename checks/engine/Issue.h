@@ -36,6 +36,15 @@ struct RuntimeWork {
   auto key() const { return std::tuple(Call, Context, Start, !LostState); }
 };
 
+/// A call is meant for a context that cufftDestroy has swapped for the primary.
+struct SwappedContext {
+  ChainId Destroy;
+  ChainId Call;
+  TermId Context;
+
+  auto key() const { return std::tuple(Destroy, Context); }
+};
+
 struct UseAfterEnd {
   ChainId Use;
   /// The destroy, release or reset.
@@ -309,7 +318,7 @@ using ForEachIssueKind = std::tuple<
     Container<UnmatchedPop>, Container<UnmatchedRelease>,
     Container<WrongDevice>, Container<Activation>, Container<CoveredWork>,
     Container<NextSelection>, Container<CallAfterFork>, Container<HostCallback>,
-    Container<MissingRestore>>;
+    Container<MissingRestore>, Container<SwappedContext>>;
 
 } // namespace cudactx::engine
 

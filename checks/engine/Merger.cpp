@@ -334,7 +334,8 @@ unsigned Merger::loss(const State &A, const State &B) const {
   if (Total >= Forbidden)
     return Total;
   Total += factLoss(A, B, /*SameMemory=*/Total == NoLoss);
-  if (A.Invalidated != B.Invalidated)
+  if (A.Invalidated != B.Invalidated || A.AtExit.List != B.AtExit.List ||
+      A.Swap.By != B.Swap.By)
     Total += 4 * FlagLoss;
   // Whether the exits that undo something fail tells a contract from a leak.
   if (A.Trace.Return && !A.Trace.Failure != !B.Trace.Failure &&
@@ -451,6 +452,8 @@ void Merger::merge(State &Into, State &&Other, bool IsLossy) {
   });
   if (!Into.Process.isLike(Other.Process))
     Into.Process = {};
+  Into.AtExit.merge(Other.AtExit);
+  Into.Swap.merge(Other.Swap);
   Into.Undone |= Other.Undone;
   Into.EscapedInputs |= Other.EscapedInputs;
   Into.LooksFailed &= Other.LooksFailed;

@@ -113,6 +113,8 @@ void Interpreter::executeSimple(const ir::Op &Op, State &S) {
     return;
   case ir::Op::Escape:
     return R.escape(S, Value);
+  case ir::Op::AtExit:
+    return registerAtExit(Op, Value, S);
   case ir::Op::Throw:
     if (!Caller && Op.Unwind == ir::NoBlock)
       R.noteReturn(Op.Loc, S);
@@ -174,6 +176,17 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
     R.Paths.reduce(Paths);
 }
 
+/// A function that is only named like CUDA's is judged by its body. That of a
+/// framework may hand the work to code out of sight.
+static bool isJudgedByBody(const api::Semantics &Api, FunctionId Callee,
+                           const Engine &E) {
+  if (!Api.IsGuess || Callee == NoFunction || E.Program[Callee]->IsBroken)
+    return false;
+  return E.Graph.reachesCuda(Callee) ||
+         (!Api.isFramework() &&
+          (!E.hasSummary(Callee) || E.summary(Callee).Callbacks.empty()));
+}
+
 void Interpreter::call(const ir::Op &Op, State &&S, States &Out) {
   Call C{Op, chain(Op)};
   for (const ir::Argument &Arg : Op.Args)
@@ -188,11 +201,7 @@ void Interpreter::call(const ir::Op &Op, State &&S, States &Out) {
   FunctionId Callee = Terms[Pointer].Is == Term::Function
                           ? Terms[Pointer].Number
                           : R.E.Program.findFunction(Body.In, Op.Callee);
-  // A function that is only named like CUDA's is judged by its body.
-  if (Op.Api && !(Op.Api->IsGuess && Callee != NoFunction &&
-                  !R.E.Program[Callee]->IsBroken &&
-                  (R.E.Graph.reachesCuda(Callee) || !R.E.hasSummary(Callee) ||
-                   R.E.summary(Callee).Callbacks.empty()))) {
+  if (Op.Api && !isJudgedByBody(*Op.Api, Callee, R.E)) {
     C.Chain = chain(Op, &*Op.Api);
     return callCuda(R, C, std::move(S), Out);
   }
@@ -319,7 +328,7 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
     return Out.push_back(std::move(S));
   }
 
-  if (!R.E.scenario(R.Id))
+  if (!R.E.scenario(R.Id) && !R.IsExiting)
     R.E.Entries.addCall(Callee,
                         {Id, &C.Op, Shape.loopOf(Current) != ir::NoBlock});
   R.Result.IsProductive |= Theirs.IsProductive;

@@ -25,6 +25,7 @@ public:
 
 private:
   bool checkLiveness();
+  void checkSwap();
   void checkCurrent();
   void noteRuntimeWork();
   void checkSameContext();
@@ -56,14 +57,15 @@ static unsigned classOf(const Requirement &Required,
   bool IsSpecial = Api.Does == Effect::AccessSymbol ||
                    Api.Does == Effect::Launch || Api.Does == Effect::Execute ||
                    Api.Does == Effect::SetDevice ||
-                   Api.Does == Effect::PeerAccess;
+                   Api.Does == Effect::PeerAccess || Api.destroysPlan();
   // A probe may turn out to require nothing, so it cannot stand for others.
   if (Api.Does == Effect::Probe || Api.Does == Effect::Parse)
     return static_cast<unsigned>(Api.Does) << 4;
   unsigned Does =
       Api.isRuntimeWork() && IsSpecial ? static_cast<unsigned>(Api.Does) : 0;
   bool OnlyExpects = Api.Needs == api::Need::Expected;
-  return Api.isRuntimeWork() | OnlyExpects << 1 | Does << 4 | Api.Library << 12;
+  bool IsSwapped = Required.SwappedBy.value_or(NoChain);
+  return Api.isRuntimeWork() | OnlyExpects << 1 | IsSwapped << 2 | Does << 4 | Api.Library << 12;
 }
 
 /// Whether the fact is about a field that the path has set through another
@@ -198,8 +200,18 @@ void RequirementChecker::noteRuntimeWork() {
       RuntimeWork{Required.Call, Required.Subject, Context.Origin, LostState});
 }
 
+void RequirementChecker::checkSwap() {
+  if (!Required.SwappedBy)
+    Required.SwappedBy = S.Swap.find(S.Owned.Stack.size());
+  // These two are after the primary context themselves.
+  if (ChainId Destroy = Required.SwappedBy.value_or(NoChain);
+      Destroy && !Api.destroysPlan() && Api.Does != Effect::SetDevice)
+    record(SwappedContext{Destroy, Required.Call, Required.Subject});
+}
+
 void RequirementChecker::checkCurrent() {
   Term::Kind Context = Terms[Required.Subject].Is;
+  checkSwap();
   if (Api.isRuntimeWork())
     noteRuntimeWork();
   else if (Required.Subject != NullTerm && Context != Term::EntryStack &&

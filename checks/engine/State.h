@@ -3,6 +3,8 @@
 #ifndef CUDACTX_ENGINE_STATE_H
 #define CUDACTX_ENGINE_STATE_H
 
+#include "engine/ContextSwap.h"
+#include "engine/ExitHandlers.h"
 #include "engine/Facts.h"
 #include "engine/Memory.h"
 #include "engine/OwnershipState.h"
@@ -148,6 +150,8 @@ struct State {
   llvm::SmallBitVector EscapedInputs;
   llvm::SmallVector<DeviceUse, 0> DeviceUses;
   ProcessState Process;
+  ExitHandlers AtExit;
+  ContextSwap Swap;
   History Past;
   PathTrace Trace;
 

@@ -11,6 +11,7 @@ void FunctionAnalysis::noteOrigin(TermId Address, TermId Value) {
   ir::Symbol Holder = Terms.holder(Address);
   if (!Holder || T.Is < Term::Parameter || T.Is == Term::Binary ||
       T.Is == Term::Status || T.Is == Term::Resource || E.scenario(Id) ||
+      IsExiting ||
       (Terms[Address].Is == Term::Field &&
        Terms[Address].Number == ir::builtin::Size))
     return;

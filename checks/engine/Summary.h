@@ -41,6 +41,8 @@ struct Requirement {
   bool BringsContext = false;
   /// A retain has come before, which revives a primary context.
   bool AfterRetain = false;
+  /// See ContextSwap::find().
+  std::optional<ChainId> SwappedBy;
   std::vector<Fact> Conditions;
   /// What the function has ended by then.
   std::vector<CallerEffect> After;

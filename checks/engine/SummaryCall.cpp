@@ -92,6 +92,8 @@ void SummaryCall::checkRequirements(State &S) {
         Terms[Theirs.Subject].Is != Term::EntryStack &&
         Terms[Theirs.Subject].Is != Term::Bound &&
         Terms[Terms[Theirs.Subject].Left].Is != Term::EntryDevice;
+    if (Theirs.SwappedBy)
+      Ours.SwappedBy = mapChain(*Theirs.SwappedBy);
     for (const Fact &F : Theirs.Conditions)
       if (!F.Values.covers(Before.rangeOf(map(F.Subject), Terms)))
         Ours.Conditions.push_back({map(F.Subject), F.Values});
@@ -245,6 +247,11 @@ void SummaryCall::applyOwnership(const State &Outcome, State &S) {
     Cuda.apply(map(Effect));
   }
   Acquire(/*Retains=*/false);
+  if (Outcome.Swap.ResetsCaller)
+    S.Swap.reset(S.Owned.Stack.size());
+  if (Outcome.Swap.Height <= Outcome.Owned.Stack.size())
+    S.Swap.add(mapChain(Outcome.Swap.By),
+               S.Owned.Stack.size() + Outcome.Swap.Height);
   const Uncertainty *Hidden =
       pushesByHiddenState(Outcome)
           ? R.uncertainty(Heuristic::UnknownFlag, Aspect::Subject)
@@ -315,6 +322,7 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
     Theirs.SymbolAccess = Theirs.KernelLaunch = NoChain;
   }
   S.Past.include(Theirs, Settled);
+  S.AtExit.append(Outcome.AtExit);
 }
 
 void SummaryCall::applyProcess(const ProcessState &Theirs, State &S) {

@@ -112,8 +112,10 @@ struct Op {
     /// Calls Callee if set, else the function pointer Value or the Bindings of
     /// Slot. Stores a scalar result at Dest.
     Call,
-    Spawn,  ///< Like Call, but on a new thread.
-    AtExit, ///< Registers Callee to run when the process ends.
+    Spawn, ///< Like Call, but on a new thread.
+    /// Registers Callee or the function Value to run at exit. If Value is the
+    /// address of a local static, registers its Finalizer, once.
+    AtExit,
   };
   enum Flag : uint16_t {
     /// Args[0] is `this`. An indirect call of a std::function has it too; the
@@ -171,6 +173,8 @@ struct Op {
   Location Loc;
 
   bool has(Flag F) const { return Flags & F; }
+  /// Whether the callee, if it has a body, only stands in for a CUDA function.
+  bool namesCuda() const { return Api && !Api->isFramework(); }
 };
 
 struct Terminator {

@@ -269,6 +269,7 @@ void Printer::print(const Global &G) {
     OS << " = " << *G.InitialValue;
   reference("in", G.Function);
   reference("record", G.Record);
+  attribute("thread-local", G.IsThreadLocal);
   attribute("initializer", G.Initializer);
   attribute("finalizer", G.Finalizer);
   place(G.Loc);

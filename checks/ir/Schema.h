@@ -31,7 +31,7 @@ constexpr auto fieldsOf(Of<api::Semantics>) {
   return std::tuple(&T::Does, &T::Needs, &T::Kind, &T::SucceedsOn, &T::Handle,
                     &T::Device, &T::Stream, &T::Source, &T::Flags,
                     &T::Parameters, &T::Library, &T::IsGuess, &T::Context,
-                    &T::PinsHostMemory);
+                    &T::PinsHostMemory, &T::Version);
 }
 
 constexpr auto fieldsOf(Of<Location>) {
@@ -99,7 +99,8 @@ constexpr auto fieldsOf(Of<Record>) {
 constexpr auto fieldsOf(Of<Global>) {
   using T = Global;
   return std::tuple(&T::Id, &T::Name, &T::Loc, &T::Function, &T::InitialValue,
-                    &T::Initializer, &T::Finalizer, &T::Record);
+                    &T::Initializer, &T::Finalizer, &T::Record,
+                    &T::IsThreadLocal);
 }
 
 constexpr auto fieldsOf(Of<Binding>) {

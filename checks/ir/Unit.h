@@ -46,7 +46,7 @@ struct Record {
   bool IsAbstract = false;
 };
 
-/// A variable with static storage that this unit defines.
+/// A variable with static or thread storage that this unit defines.
 struct Global {
   Symbol Id = NoSymbol;
   std::string Name;
@@ -62,6 +62,7 @@ struct Global {
   Symbol Finalizer = NoSymbol;
   /// Its record type, or the one that it owns through a smart pointer.
   Symbol Record = NoSymbol;
+  bool IsThreadLocal = false;
 };
 
 /// One target of the calls through a virtual method or a function pointer.

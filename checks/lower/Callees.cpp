@@ -1,6 +1,7 @@
 // Looks up AST callees in the table of CUDA functions.
 
 #include "lower/Callees.h"
+#include "api/Frameworks.h"
 #include "lower/Types.h"
 #include "llvm/Support/Path.h"
 
@@ -49,6 +50,20 @@ static std::string qualifiedNameOf(const NamedDecl *D) {
   return Name;
 }
 
+/// The CUFFT_VERSION of the header that declares the status type. The AST has
+/// no macros, least of all those of a preamble, so this reads the text.
+static uint32_t cufftVersionOf(QualType Status, const SourceManager &Sources) {
+  const TagDecl *Enumeration = Status->getAsTagDecl();
+  if (!Enumeration)
+    return 0;
+  std::optional<StringRef> Text = Sources.getBufferDataOrNone(
+      Sources.getFileID(Sources.getExpansionLoc(Enumeration->getLocation())));
+  StringRef Rest =
+      Text.value_or("").split("#define CUFFT_VERSION").second.ltrim();
+  uint32_t Version = 0;
+  return Rest.consumeInteger(10, Version) ? 0 : Version;
+}
+
 Callees::MaybeSemantics Callees::recognize(api::Callee Callee,
                                            const NamedDecl *Declared,
                                            const FunctionType *Type) {
@@ -66,16 +81,19 @@ Callees::MaybeSemantics Callees::recognize(api::Callee Callee,
   std::string Qualified =
       Declared ? qualifiedNameOf(Declared) : Callee.Name.str();
   Callee.QualifiedName = Qualified;
-  if (Declared) {
-    const SourceManager &Sources = AST.getSourceManager();
+  const SourceManager &Sources = AST.getSourceManager();
+  if (Declared)
     Callee.Header = llvm::sys::path::filename(
         Sources.getFilename(Sources.getExpansionLoc(Declared->getLocation())));
-  }
-  return Api.recognize(Callee);
+  MaybeSemantics Found = Api.recognize(Callee);
+  if (Found && Found->destroysPlan())
+    Found->Version = cufftVersionOf(Type->getReturnType(), Sources);
+  return Found;
 }
 
 Callees::MaybeSemantics Callees::ofFunction(const FunctionDecl *F) {
   if (!Origin.isInRuntimeLibrary(F) &&
+      !api::frameworkOfNamespace(topNamespaceOf(F)) &&
       (nameOf(F).empty() || !Api.mayRecognize(nameOf(F))))
     return std::nullopt;
   F = F->getCanonicalDecl();
@@ -97,6 +115,45 @@ Callees::MaybeSemantics Callees::ofFunction(const FunctionDecl *F) {
   Callee.ObjectType = Class;
   Callee.IsUserDefined = F->isDefined(Definition) && Origin.isUser(Definition);
   return Entry->second = recognize(Callee, F, Type);
+}
+
+/// Whether a device, or a tensor's options, surely name CUDA.
+static bool namesCudaDevice(const Stmt *S, bool FollowVariables = true) {
+  const auto *E = dyn_cast_or_null<Expr>(S);
+  if (!E || E->getType().isNull() || isa<AbstractConditionalOperator>(E))
+    return false;
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return namesCudaDevice(Member->getBase(), FollowVariables);
+  if (!isOneOf(nameOf(E->getType()->getAsTagDecl()),
+               {"Device", "DeviceType", "TensorOptions", "optional"}))
+    return false;
+  if (const auto *Use = dyn_cast<DeclRefExpr>(E)) {
+    const auto *Variable = dyn_cast<VarDecl>(Use->getDecl());
+    return isOneOf(nameOf(Use->getDecl()), {"kCUDA", "CUDA"}) ||
+           (FollowVariables && Variable && !isa<ParmVarDecl>(Variable) &&
+            Variable->getType().isConstQualified() &&
+            namesCudaDevice(Variable->getInit(), /*FollowVariables=*/false));
+  }
+  // A later device() overrules an earlier one, and other functions may choose.
+  if (const auto *Call = dyn_cast<CallExpr>(E)) {
+    if (nameOf(Call->getDirectCallee()) == "device")
+      return Call->getNumArgs() > 0 &&
+             namesCudaDevice(Call->getArg(0), FollowVariables);
+    return namesCudaDevice(Call->getCallee(), FollowVariables);
+  }
+  return llvm::any_of(E->children(), [&](const Stmt *Child) {
+    return namesCudaDevice(Child, FollowVariables);
+  });
+}
+
+Callees::MaybeSemantics Callees::ofArguments(const CallExpr *Call) {
+  const FunctionDecl *F = Call->getDirectCallee();
+  if (!F || api::frameworkOfNamespace(topNamespaceOf(F)) != api::ATen ||
+      (nameOf(F) != "to" && nameOf(recordOf(F->getReturnType())) != "Tensor") ||
+      llvm::none_of(Call->arguments(),
+                    [](const Expr *Arg) { return namesCudaDevice(Arg); }))
+    return std::nullopt;
+  return api::frameworkWork(api::ATen);
 }
 
 Callees::MaybeSemantics Callees::ofName(StringRef Name,

@@ -17,6 +17,8 @@ public:
       : AST(AST), Api(Api), Origin(Origin), Bound(Bound) {}
 
   MaybeSemantics ofFunction(const FunctionDecl *F);
+  /// For a call that only its arguments send to the device: `x.to(at::kCUDA)`.
+  static MaybeSemantics ofArguments(const CallExpr *Call);
   /// For a call through a pointer or function object. All slots must be bound
   /// first.
   MaybeSemantics ofIndirectCall(const CallExpr *Call);

@@ -172,6 +172,9 @@ ExprId FunctionLowering::perform(CallSite &Site) {
     return Site.Object->Id;
   }
   Site.Op.Api = Unit.Callee.ofFunction(Site.Callee);
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(Site.Source);
+      Call && !Site.Op.Api)
+    Site.Op.Api = Callees::ofArguments(Call);
   if (!Site.Op.Api)
     if (std::optional<ExprId> Result = LibraryModels(*this).expand(Site))
       return *Result;

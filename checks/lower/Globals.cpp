@@ -18,6 +18,11 @@ static bool isInitializedByCode(const VarDecl *Variable, Types &Type) {
          !Variable->hasConstantInitialization();
 }
 
+static bool isDestroyedAtExit(const VarDecl *Variable, Types &Type) {
+  return Type.needsDestruction(Variable->getType()) &&
+         !Variable->isNoDestroy(Variable->getASTContext());
+}
+
 static std::optional<int64_t> initialValueOf(const VarDecl *Variable,
                                              Types &Type) {
   const Expr *Init = Variable->getInit();
@@ -35,6 +40,7 @@ void UnitLowering::describeGlobal(const VarDecl *Variable) {
   Result.Name = nameOf(Variable);
   Result.Loc = Names.locate(Variable->getLocation());
   Result.Record = ownedRecord(Variable->getType());
+  Result.IsThreadLocal = Variable->getTLSKind() != VarDecl::TLS_None;
   if (const auto *Parent =
           dyn_cast_or_null<FunctionDecl>(Variable->getParentFunctionOrMethod()))
     Result.Function = Names.of(Parent);
@@ -53,9 +59,7 @@ void UnitLowering::describeGlobal(const VarDecl *Variable) {
   };
   if (isInitializedByCode(Variable, Type))
     Result.Initializer = Add(ir::Function::Role::StaticInitializer);
-  // Thread-local variables are destroyed before the exit handlers run.
-  if (Type.needsDestruction(Variable->getType()) &&
-      !Variable->isNoDestroy(AST) && !Variable->getTLSKind())
+  if (isDestroyedAtExit(Variable, Type))
     Result.Finalizer = Add(ir::Function::Role::StaticFinalizer);
   Out.Globals.push_back(std::move(Result));
 }
@@ -100,13 +104,16 @@ void FunctionLowering::initializeOnce(ExprId Address, const VarDecl *Variable) {
 }
 
 void FunctionLowering::declareStatic(const VarDecl *Variable) {
-  if (!isInitializedByCode(Variable, Type)) {
-    if (Type.needsDestruction(Variable->getType()))
-      Unit.requireGlobal(Variable);
-    return;
+  if (isInitializedByCode(Variable, Type)) {
+    ExprId Address = B.global(Unit.requireGlobal(Variable));
+    once(Address, [&] { initializeOnce(Address, Variable); });
   }
-  ExprId Address = B.global(Unit.requireGlobal(Variable));
-  once(Address, [&] { initializeOnce(Address, Variable); });
+  // It is outside the once-flag's branch, so that both sides agree on it.
+  if (isDestroyedAtExit(Variable, Type)) {
+    ir::Op Register{ir::Op::AtExit};
+    Register.Value = B.global(Unit.requireGlobal(Variable));
+    B.emit(std::move(Register));
+  }
 }
 
 void FunctionLowering::once(ExprId Flag, llvm::function_ref<void()> Run) {

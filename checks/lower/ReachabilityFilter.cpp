@@ -343,6 +343,8 @@ bool ReachabilityFilter::visit(NodeId Id, const Stmt *S) {
 
 void ReachabilityFilter::visitCall(NodeId Id, const CallExpr *Call) {
   Bound.visit(Call, Nodes[Id].Declaration);
+  if (Callees::ofArguments(Call))
+    Seeds.push_back(Id);
   const Expr *Pointer = indirectCalleeOf(Call);
   if (!Pointer)
     return;

@@ -56,9 +56,18 @@ DiagnosticBuilder &DiagnosticBuilder::noteCallers(ChainId Chain,
        Link != Until && E.Chains[Link].Inner && Count++ < MaxCallerNotes;
        Link = E.Chains[Link].Inner) {
     std::string Callee = functionName(firstCallee(Link));
-    note(Link, E.Chains[Link].Op->has(ir::Op::Destructs)
-                   ? Callee + " runs here"
-                   : "through this call to " + Callee);
+    const ir::Op &Op = *E.Chains[Link].Op;
+    bool IsOfStatic =
+        E.Chains[Link].In != Path.In &&
+        E.Program[E.Chains[Link].In]->Is == ir::Function::Role::StaticFinalizer;
+    if (Op.Is == ir::Op::AtExit)
+      note(Link, Callee + " is registered here, and runs at exit");
+    else if (IsOfStatic)
+      note(Link, Callee + " runs here, at exit");
+    else if (Op.has(ir::Op::Destructs))
+      note(Link, Callee + " runs here");
+    else
+      note(Link, "through this call to " + Callee);
   }
   return *this;
 }

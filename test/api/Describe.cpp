@@ -5,7 +5,7 @@
 // where KEY is header, typedef or object. `> holds TYPE` and `> entry NAME` ask
 // the other questions. The arguments are Wrappers and RuntimeLibraries.
 
-#include "api/Recognize.h"
+#include "api/Frameworks.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -104,7 +104,8 @@ void describe(const Recognizer &R, StringRef Line) {
   if (!S)
     outs() << "unknown";
   else if (R.mayRecognize(C.Name) || R.mayRecognize(C.TypeName) ||
-           R.isLibraryNamespace(C.QualifiedName.split("::").first))
+           R.isLibraryNamespace(C.QualifiedName.split("::").first) ||
+ frameworkOfNamespace(C.QualifiedName.split("::").first))
     print(*S);
   else
     outs() << "recognised, but the quick test refuses it";

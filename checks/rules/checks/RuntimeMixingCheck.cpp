@@ -42,7 +42,9 @@ private:
   DiagnosticBuilder &noteWork(DiagnosticBuilder &D, ChainId Work) const;
   bool reportLostVariables(const MixedContext &M);
   bool reportFailingCall(const MixedContext &M);
+  bool reportSwap(const MixedContext &M);
   bool reportOutliving(const MixedContext &M);
+  bool adviseOfSwap(const MixedContext &M);
   void report(const MixedContext &M);
 
   CheckContext &C;
@@ -194,6 +196,58 @@ bool MixingChecker::reportFailingCall(const MixedContext &M) {
   return false;
 }
 
+bool MixingChecker::reportSwap(const MixedContext &M) {
+  const Issue<SwappedContext> *Best = nullptr;
+  for (const Issue<SwappedContext> &Swap : C.issues<SwappedContext>()) {
+    bool IsOurs = any_of(M.Work, [&](const Issue<RuntimeWork> *Work) {
+      return Work->In == Swap.In && Work->Context == Swap.Context;
+    });
+    // Unknown code may have put the context back.
+    if (IsOurs && Swap.isCertain() && !Swap.Unknown.find(Aspect::Stack) &&
+        (!Best || Swap.Trace.FailureCount < Best->Trace.FailureCount))
+      Best = &Swap;
+  }
+  if (!Best)
+    return false;
+  // Before CUDA 12 it does not even start the primary context.
+  bool IsCuda11 = C.Chains[Best->Destroy].Api->Version < api::CufftOfCuda120;
+  bool Fails = IsCuda11 && !C.Chains[Best->Call].Api->isRuntimeWork();
+  warn(M, *Best,
+       Twine("stops being current when a plan is destroyed, as the cuFFT of ") +
+           (IsCuda11 ? "CUDA 11.8" : "CUDA 12.0 to 12.2") +
+           " swaps it for the primary context")
+      .noteFailure()
+      .noteCall(Best->Destroy, C.callName(Best->Destroy) +
+                                   " replaces it with the primary context")
+      .noteCall(Best->Call,
+                C.callName(Best->Call) +
+                    (Fails
+                         ? " then fails with \"context is destroyed\", unless "
+                           "something holds the primary context"
+                         : " then runs in the primary context"));
+  return true;
+}
+
+/// No call in sight suffers from the swap, or this release has none.
+bool MixingChecker::adviseOfSwap(const MixedContext &M) {
+  auto It = find_if(M.Work, [&](const Issue<RuntimeWork> *Work) {
+    return Work->isCertain() && C.Chains[Work->Call].Api->destroysPlan() &&
+           Work->Trace.FailureCount <= M.Work.front()->Trace.FailureCount;
+  });
+  if (It == M.Work.end())
+    return false;
+  ChainId Destroy = (*It)->Call;
+  bool IsMended = C.Chains[Destroy].Api->Version > api::CufftOfCuda122;
+  noteWork(warn(M, **It,
+                Twine("is used by cuFFT; ") +
+                    (IsMended ? "that works today, but " : "") +
+                    "in CUDA 11.8 to 12.2 destroying a plan swaps it for the "
+                    "primary context, which is the one to retain"),
+           Destroy)
+      .Result.IsAdvisory = !C.Options.FlagEveryCreate;
+  return true;
+}
+
 bool MixingChecker::reportOutliving(const MixedContext &M) {
   const Issue<RuntimeWork> &Work = *M.Work.front();
   for (const Teardown &T : C.Teardowns)
@@ -243,7 +297,8 @@ void MixingChecker::report(const MixedContext &M) {
       C.dismiss(M.Create, "no runtime work in sight runs in the context");
     return;
   }
-  if (reportLostVariables(M) || reportFailingCall(M) || reportOutliving(M))
+  if (reportLostVariables(M) || reportFailingCall(M) || reportSwap(M) ||
+      reportOutliving(M) || adviseOfSwap(M))
     return;
   const Issue<RuntimeWork> &Work = *M.Work.front();
   noteWork(warn(M, Work,

@@ -145,7 +145,8 @@ void checkStaticDestructor(CheckContext &C) {
     if (F == ir::NoFunction || !C.E.Graph.reachesCuda(F))
       continue;
     OfGlobals.insert(F);
-    if (isBuiltBeforeInit(C, Global))
+    // Thread-locals are destroyed before any exit handler runs.
+    if (!Global->IsThreadLocal && isBuiltBeforeInit(C, Global))
       checkFinalizer(C, F, Site{Global.In}.placeOf(Global->Loc),
                      "'" + Global->Name +
                          "' is constructed before the driver starts, so it is "

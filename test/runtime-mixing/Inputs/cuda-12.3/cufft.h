@@ -1,0 +1,6 @@
+// A stand-in for the cuFFT of CUDA 12.3.
+#define CUFFT_VERSION 11012
+typedef enum cufftResult_t { CUFFT_SUCCESS } cufftResult;
+typedef int cufftHandle;
+cufftResult cufftCreate(cufftHandle *plan);
+cufftResult cufftDestroy(cufftHandle plan);
