@@ -21,6 +21,7 @@ cudactx_library(cudactxEngine
   Requirements.cpp
   Scenario.cpp
   ScenarioWriter.cpp
+  SetUps.cpp
   Slice.cpp
   State.cpp
   Stores.cpp

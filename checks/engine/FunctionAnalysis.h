@@ -63,7 +63,8 @@ public:
   template <typename Kind>
   void record(Kind Found, Witness Path, const Uncertainty *Unsure = nullptr) {
     if (IsLooseScenario &&
-        !llvm::is_one_of<Kind, UseAfterEnd, ContextEnd, WrongRelease>::value)
+        !llvm::is_one_of<Kind, UseAfterEnd, ContextEnd, WrongRelease,
+                         UnmatchedRelease>::value)
       return;
     if (IsExiting && !std::is_same_v<Kind, UseAfterEnd>)
       return;

@@ -322,6 +322,7 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
 
   if (C.Op.Is == ir::Op::Spawn) {
     spawnSummary(R, C, Callee, S);
+    R.Result.IsProductive |= Theirs.IsProductive;
     for (TermId Arg : C.Args)
       R.escape(S, Arg, /*ToVisibleCode=*/true);
     C.setResult(R, S, Terms.made(Term::Result, C.Chain));

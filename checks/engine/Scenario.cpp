@@ -190,6 +190,16 @@ std::vector<Scenario> planScenarios(Engine &E) {
   }
   planStructs(E, Plans);
   planLooseStates(E, Plans);
+  for (const std::vector<Scenario> &Pair : planSetUps(E)) {
+    if (any_of(Plans, [&](const Scenario &Known) {
+          return Known.Constructor == Pair.front().Constructor &&
+                 Known.Destructor == Pair.front().Destructor;
+        }))
+      continue;
+    size_t First = Plans.size();
+    append_range(Plans, Pair);
+    applyLimit(E, Plans, First);
+  }
   return Plans;
 }
 

@@ -20,9 +20,11 @@ struct Scenario {
   };
   /// How the state comes to be.
   enum Form : uint8_t {
-    Built,   ///< A constructor or a factory makes the object.
-    Filled,  ///< A C function fills in its caller's struct.
-    Globals, ///< There is no object, only variables of the program's.
+    Built,    ///< A constructor or a factory makes the object.
+    Filled,   ///< A set-up fills in its caller's object.
+    Returned, ///< A set-up returns a handle.
+    Output,   ///< A set-up stores a handle through a `T **`.
+    Globals,  ///< There is no object, only variables of the program's.
   };
   Kind Is = Lifetime;
   ir::Symbol Record = ir::NoSymbol;
@@ -32,6 +34,10 @@ struct Scenario {
   ir::FunctionId Middle = ir::NoFunction;
   ir::FunctionId Destructor = ir::NoFunction;
   Form Start = Built;
+  /// Which parameter of each function takes the object.
+  unsigned ConstructorParameter = 0;
+  unsigned MiddleParameter = 0;
+  unsigned DestructorParameter = 0;
 
   ir::FunctionId firstCall() const {
     return Constructor == ir::NoFunction ? Middle : Constructor;
@@ -43,6 +49,10 @@ struct Scenario {
 
 /// The scenarios worth running, going by the summaries of the real functions.
 std::vector<Scenario> planScenarios(Engine &E);
+
+/// Pairs each set-up with its teardown by the field that holds their context,
+/// whatever their signatures. Each list has the scenarios of one pair.
+std::vector<std::vector<Scenario>> planSetUps(const Engine &E);
 
 ir::Function writeScenario(const Scenario &Plan, const ir::Program &Program);
 

@@ -62,12 +62,17 @@ ir::Op &ScenarioWriter::emit(FunctionId F, ArrayRef<ir::ExprId> Leading) {
   Call.Flags = Callee.HasThis ? ir::Op::HasThis : 0;
   // After a failed start a user goes on to nothing but a destructor.
   if (F == Plan.Constructor &&
-      (Plan.Is != Scenario::Lifetime || !Callee.HasThis))
+      (Plan.Is != Scenario::Lifetime || !Callee.isConstructor()))
     Call.Flags |= ir::Op::Succeeds;
-  for (size_t I = 0; I < Callee.Parameters.size(); ++I) {
-    bool IsGiven = I < Leading.size() && Leading[I] != ir::NoExpr;
-    Call.Args.push_back({IsGiven ? Leading[I] : load(local())});
-  }
+  SmallVector<ir::ExprId> Given(F == Plan.Constructor
+                                    ? Plan.ConstructorParameter
+                                : F == Plan.Middle ? Plan.MiddleParameter
+                                                   : Plan.DestructorParameter,
+                                ir::NoExpr);
+  append_range(Given, Leading);
+  Given.resize(Callee.Parameters.size(), ir::NoExpr);
+  for (ir::ExprId Arg : Given)
+    Call.Args.push_back({Arg != ir::NoExpr ? Arg : load(local())});
   return Body.Blocks.front().Ops.emplace_back(std::move(Call));
 }
 
@@ -75,13 +80,17 @@ ir::ExprId ScenarioWriter::construct(FunctionId With, ir::ExprId From) {
   ir::ExprId Variable = local();
   if (With == NoFunction)
     return load(Variable);
-  if (Plan.isLoose()) {
+  if (Plan.Start == Scenario::Output) {
+    emit(With, Variable);
+    return load(Variable);
+  }
+  if (Plan.Start == Scenario::Filled || Plan.Start == Scenario::Globals) {
     ir::ExprId Object =
         Plan.Start == Scenario::Filled ? load(Variable) : ir::NoExpr;
     emit(With, Object);
     return Object;
   }
-  if (!Program[With]->HasThis) {
+  if (!Program[With]->isConstructor()) {
     emit(With, {}).Dest = Variable;
     return load(Variable);
   }

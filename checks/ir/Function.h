@@ -216,6 +216,8 @@ struct Parameter {
   Symbol Record = NoSymbol;
   /// Its type is CUcontext.
   bool IsContext = false;
+  /// Its type is `T **` or `T *&`.
+  bool IsPointerOutput = false;
 };
 
 struct Function {
@@ -272,6 +274,10 @@ struct Function {
   bool IsBroken = false;
   std::vector<Expr> Exprs;
   std::vector<Block> Blocks;
+  /// It turns a CUdeviceptr into a plain pointer.
+  bool CastsDeviceAddress = false;
+  /// The records that hold a context, and that it passes to free or delete.
+  std::vector<Symbol> FreedRecords;
 
   bool isConstructor() const {
     return Is >= Role::Constructor && Is <= Role::MoveConstructor;

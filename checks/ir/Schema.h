@@ -68,7 +68,7 @@ constexpr auto fieldsOf(Of<Block>) {
 
 constexpr auto fieldsOf(Of<Parameter>) {
   using T = Parameter;
-  return std::tuple(&T::Name, &T::Record, &T::IsContext);
+  return std::tuple(&T::Name, &T::Record, &T::IsContext, &T::IsPointerOutput);
 }
 
 constexpr auto fieldsOf(Of<Function>) {
@@ -77,7 +77,8 @@ constexpr auto fieldsOf(Of<Function>) {
                     &T::ResultRecord, &T::Parameters, &T::LocalCount,
                     &T::HasThis, &T::IsPublic, &T::IsInternal, &T::IsImplicit,
                     &T::IsNoexcept, &T::HasThreadEntryType, &T::IsBroken,
-                    &T::Exprs, &T::Blocks);
+                    &T::Exprs, &T::Blocks, &T::CastsDeviceAddress,
+                    &T::FreedRecords);
 }
 
 constexpr auto fieldsOf(Of<File>) {
@@ -112,7 +113,7 @@ constexpr auto fieldsOf(Of<Unit>) {
   using T = Unit;
   return std::tuple(&T::Files, &T::Functions, &T::Records, &T::Globals,
                     &T::Bindings, &T::Deleters, &T::Names, &T::Spelling,
-                    &T::Targets);
+                    &T::Targets, &T::IsPythonModule);
 }
 
 } // namespace cudactx::ir

@@ -94,6 +94,8 @@ struct Unit {
   Syntax Spelling;
   /// The executables and libraries that it is built into, if known.
   std::vector<std::string> Targets;
+  /// It defines the function with which Python imports a module.
+  bool IsPythonModule = false;
 };
 
 /// Writes the unit as text, for tests and debugging.

@@ -102,8 +102,10 @@ void FunctionLowering::describe(const FunctionDecl *F) {
 
 /// Returns the address of the parameter or, for a reference, of its referent.
 ExprId FunctionLowering::addParameter(StringRef Name, QualType T) {
+  QualType Pointee = pointeeOrSelf(T);
   Out.Parameters.push_back(
-      {Name.str(), Unit.requireRecord(pointeeOrSelf(T)), isContext(T)});
+      {Name.str(), Unit.requireRecord(Pointee), isContext(T),
+       Pointee->isPointerType() && !Pointee.isConstQualified()});
   ExprId Local = B.newLocal();
   if (!T->isReferenceType() && !isObject(T))
     return Local;

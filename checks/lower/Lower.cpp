@@ -2,6 +2,7 @@
 // dependencies.
 
 #include "lower/FunctionLowering.h"
+#include "lower/Interface.h"
 #include <cassert>
 
 namespace cudactx::lower {
@@ -14,6 +15,7 @@ ir::Unit lowerUnit(ASTContext &Context, const api::Recognizer &Api,
   if (Wanted.Everything || (Wanted.ReachCuda && !Wanted.ReachCuda->empty()) ||
       mayMentionCuda(Context, Api))
     Lowering.run();
+  Out.IsPythonModule = definesPythonModule(Context);
   return Out;
 }
 
@@ -58,12 +60,18 @@ void UnitLowering::lower(const NamedDecl *D) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(D);
       Method && Reach.reachesCuda(Method))
     requireSpecialMembers(Method->getParent());
-  if (const auto *F = dyn_cast<FunctionDecl>(D))
-    Out.Functions.push_back(FunctionLowering(*this).lowerFunction(F));
-  else if (const auto *Variable = dyn_cast<VarDecl>(D))
+  if (const auto *F = dyn_cast<FunctionDecl>(D)) {
+    ir::Function Body = FunctionLowering(*this).lowerFunction(F);
+    Body.CastsDeviceAddress = Reach.castsDeviceAddress(F);
+    for (const RecordDecl *Freed : Reach.freedBy(F))
+      if (ir::Symbol Record = requireRecord(Freed))
+        Body.FreedRecords.push_back(Record);
+    Out.Functions.push_back(std::move(Body));
+  } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
     describeGlobal(Variable);
-  else
+  } else {
     describeRecord(cast<RecordDecl>(D));
+  }
 }
 
 // The analysis of a class runs each of its constructors and then its

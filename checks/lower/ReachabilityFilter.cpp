@@ -1,6 +1,7 @@
 // Finds the declarations that can reach CUDA, so that no others are lowered.
 
 #include "lower/ReachabilityFilter.h"
+#include "lower/Interface.h"
 #include "lower/Types.h"
 
 namespace cudactx::lower {
@@ -275,6 +276,11 @@ bool ReachabilityFilter::visit(NodeId Id, const Stmt *S) {
   case Stmt::CXXMemberCallExprClass:
     visitCall(Id, cast<CallExpr>(S));
     return true;
+  case Stmt::CStyleCastExprClass:
+  case Stmt::CXXFunctionalCastExprClass:
+  case Stmt::CXXReinterpretCastExprClass:
+    visitInterface(Id, S);
+    return true;
   case Stmt::CUDAKernelCallExprClass:
     Seeds.push_back(Id);
     return true;
@@ -309,6 +315,7 @@ bool ReachabilityFilter::visit(NodeId Id, const Stmt *S) {
     return true;
   case Stmt::CXXDeleteExprClass:
     useType(Id, cast<CXXDeleteExpr>(S)->getDestroyedType());
+    visitInterface(Id, S);
     return true;
   case Stmt::CXXDefaultArgExprClass:
     scan(Id, cast<CXXDefaultArgExpr>(S)->getExpr());
@@ -341,7 +348,19 @@ bool ReachabilityFilter::visit(NodeId Id, const Stmt *S) {
   }
 }
 
+/// A getter of device memory, or a free function, may make no CUDA call.
+void ReachabilityFilter::visitInterface(NodeId Id, const Stmt *S) {
+  if (lower::castsDeviceAddress(S))
+    Casting.insert(Nodes[Id].Declaration);
+  else if (const RecordDecl *Holder = freedContextHolder(S))
+    Freed[Nodes[Id].Declaration].push_back(Holder);
+  else
+    return;
+  Seeds.push_back(Id);
+}
+
 void ReachabilityFilter::visitCall(NodeId Id, const CallExpr *Call) {
+  visitInterface(Id, Call);
   Bound.visit(Call, Nodes[Id].Declaration);
   if (Callees::ofArguments(Call))
     Seeds.push_back(Id);

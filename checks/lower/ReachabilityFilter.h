@@ -33,6 +33,13 @@ public:
   bool reachesCuda(const Decl *D) const;
   /// The methods that directly override \p M.
   ArrayRef<const CXXMethodDecl *> overridersOf(const CXXMethodDecl *M) const;
+  bool castsDeviceAddress(const FunctionDecl *F) const {
+    return Casting.contains(F->getCanonicalDecl());
+  }
+  /// The records that hold a context, and that \p F frees.
+  SmallVector<const RecordDecl *, 1> freedBy(const FunctionDecl *F) const {
+    return Freed.lookup(F->getCanonicalDecl());
+  }
 
 private:
   using NodeId = unsigned;
@@ -53,6 +60,7 @@ private:
   void expandRecord(NodeId Id, const CXXRecordDecl *R);
   void scan(NodeId Id, const Stmt *Root);
   bool visit(NodeId Id, const Stmt *S);
+  void visitInterface(NodeId Id, const Stmt *S);
   void visitCall(NodeId Id, const CallExpr *Call);
   void visitDeclaration(NodeId Id, const Decl *D);
   void mark(NodeId Id);
@@ -71,6 +79,8 @@ private:
   std::vector<std::pair<NodeId, const CallExpr *>> IndirectCalls;
   llvm::DenseMap<const Decl *, SmallVector<const CXXMethodDecl *, 2>>
       Overriders;
+  llvm::DenseSet<const Decl *> Casting;
+  llvm::DenseMap<const Decl *, SmallVector<const RecordDecl *, 1>> Freed;
 };
 
 } // namespace cudactx::lower

@@ -54,6 +54,13 @@ ArrayRef<ir::Defined<ir::Binding>> CallGraph::targets(ir::Symbol Slot) const {
 void CallGraph::addEdges(FunctionId F) {
   ir::Defined<ir::Function> Body = Program[F];
   Node &Self = Nodes[F];
+  // These tell what a library lends to its callers, and what it frees for them.
+  bool GivesPointer =
+      Body->Result == ir::Function::ResultKind::Pointer ||
+      any_of(Body->Parameters, std::mem_fn(&ir::Parameter::IsPointerOutput));
+  Self.IsNeeded |=
+      (Body->CastsDeviceAddress && GivesPointer) ||
+      (!Body->FreedRecords.empty() && Body->Is == ir::Function::Role::Free);
   for (const ir::Block &B : Body->Blocks)
     for (const ir::Op &Op : B.Ops) {
       if (Op.Is >= ir::Op::Call)

@@ -12,8 +12,10 @@ cudactx_library(cudactxRules
   Explain.cpp
   Families.cpp
   Filter.cpp
+  FreeFunctions.cpp
   LateUses.cpp
   Leaks.cpp
+  Lending.cpp
   Lifetimes.cpp
   Relations.cpp
   Selection.cpp

@@ -1,7 +1,7 @@
 // References and contexts that are never given back.
 
 #include "rules/Leaks.h"
-#include "llvm/ADT/SetOperations.h"
+#include "rules/FreeFunctions.h"
 
 using namespace llvm;
 
@@ -49,8 +49,7 @@ private:
   Exemption exemptDropped(const Issue<LeftHeld> &Left) const;
   void checkObject(const Issue<LeftHeld> &Left, const Scenario &Plan);
   void checkCompanion(const Issue<LeftHeld> &Left);
-  bool isFreeFunction(ir::FunctionId F, ir::FunctionId SetUp) const;
-  void checkStruct(const Issue<LeftHeld> &Left);
+  void checkStored(const Issue<LeftHeld> &Left);
 
   CheckContext &C;
   const TermTable &Terms;
@@ -244,52 +243,26 @@ void LeakChecker::checkCompanion(const Issue<LeftHeld> &Left) {
         .noteExit("with that freed and the reference still held");
 }
 
-/// Whether \p F frees every resource that \p SetUp has left in their struct,
-/// and passes the struct to nothing that could do more.
-bool LeakChecker::isFreeFunction(ir::FunctionId F, ir::FunctionId SetUp) const {
-  const Summary &Does = C.E.summary(F);
-  auto IsStruct = [&](TermId T) { return Terms[T].Is == Term::Parameter; };
-  if (Does.IsProductive || any_of(Does.Escapes, IsStruct) ||
-      any_of(Does.Outcomes, [](const State &O) {
-        return O.Past.Unknown.find(Aspect::FinalRelease);
-      }))
-    return false;
-  DenseSet<ir::Symbol> Made, Freed;
-  for (const State &Outcome : C.E.summary(SetUp).Outcomes)
-    for (Cell Stored : Outcome.Store.Cells) {
-      const Term &Value = Terms[Stored.Value];
-      // A function goes with its module.
-      if (Value.Is == Term::Resource && IsStruct(Terms.root(Stored.Address)) &&
-          Value.Detail != to_underlying(api::Resource::Function))
-        Made.insert(Terms.holder(Stored.Address));
-    }
-  for (const State &Outcome : Does.Outcomes)
-    for (TermId Resource : Outcome.Freed)
-      Freed.insert(Terms.holderOfValue(Resource));
-  return !Made.empty() && set_is_subset(Made, Freed);
-}
-
-/// A function fills in its caller's struct, and the one that frees the struct's
-/// resources again forgets their context.
-void LeakChecker::checkStruct(const Issue<LeftHeld> &Left) {
-  const ir::Function &Body = *C.E.Program[Left.In];
-  SmallVector<ir::FunctionId> Members;
-  if (Body.Is == Role::Free && !Body.Parameters.empty() &&
-      !Left.Trace.Failure && C.Contexts.hasNoEnd(Left.Start) &&
-      !isKeptInGlobal(Left))
-    Members = C.Related.members(Body.Parameters.front().Record);
-  const auto *Free = find_if(
-      Members, [&](ir::FunctionId F) { return isFreeFunction(F, Left.In); });
-  if (Free == Members.end() ||
-      C.Related.anyOf(Members, [&](const Summary &S) { return canUndo(S); })) {
+/// A set-up stores the handle, and its free function forgets it.
+void LeakChecker::checkStored(const Issue<LeftHeld> &Left) {
+  std::optional<FreeFunction> Free = findForgetfulFree(C, Left);
+  if (!Free) {
     C.dismiss(Left.Start, "it is handed on, in a result, a field or a global");
     return;
   }
-  std::string Name = C.functionName(*Free);
-  warn(Left, Left, "not " + Undone + " by " + Name)
+  // The search has allowed for where the handle may have escaped to.
+  Witness Path = Left;
+  if (const Uncertainty *Why = Path.Unknown.find(Aspect::Subject);
+      Why && Why->Why == Uncertainty::Reason(Cause::Escape))
+    Path.Unknown.remove(Aspect::Subject | Aspect::FinalRelease);
+  std::string Name = C.functionName(Free->Function);
+  warn(Left, Path, "not " + Undone + " by " + Name)
       .assuming(Aspect::FinalRelease | Aspect::Callers)
-      .noteFunction(*Free,
-                    Name + " frees what was made in it, and leaves it behind");
+      .noteFunction(Free->Function,
+                    Name + " frees " +
+                        (Free->FreesObject ? "the object that holds it"
+                                           : "what was made in it") +
+                        ", and leaves it behind");
 }
 
 /// No exit gives it back, and the handle is gone.
@@ -333,7 +306,7 @@ void LeakChecker::check(const Issue<LeftHeld> &Left) {
                                 : nullptr))
     return;
   if (Left.HandleIsKept)
-    return checkStruct(Left);
+    return checkStored(Left);
   if (C.dismiss(Left.Start, exemptDropped(Left)))
     return;
   DiagnosticBuilder &D =

@@ -30,6 +30,12 @@ bool leavesRef(const Summary &S, Term::Kind Kind, const TermTable &Terms) {
   });
 }
 
+bool shareTarget(const ir::Unit &A, const ir::Unit &B) {
+  return any_of(A.Targets, [&](const std::string &Target) {
+    return is_contained(B.Targets, Target);
+  });
+}
+
 bool isSecondSetUp(const Engine &E, const Issue<RuntimeWork> &Work) {
   const Scenario *Plan = E.scenario(Work.In);
   return Plan && Plan->Is == Scenario::Repeat &&
@@ -111,6 +117,11 @@ SmallVector<FunctionId> Relations::siblings(FunctionId F) const {
   }
   llvm::erase(All, F);
   return All;
+}
+
+bool Relations::areInOneLibrary(FunctionId A, FunctionId B) const {
+  return E.Program[A].In == E.Program[B].In ||
+         shareTarget(*E.Program[A].In, *E.Program[B].In);
 }
 
 bool Relations::seesAllMembers(ir::Symbol Record) const {
@@ -219,6 +230,13 @@ Relations::findField(ir::Symbol Record,
         if (Test(Field))
           return &Field;
   return nullptr;
+}
+
+ir::Symbol Relations::recordOf(ir::Symbol Field) const {
+  for (const auto &[Id, Record] : E.Program.records())
+    if (any_of(Record->Fields, [&](const auto &F) { return F.Id == Field; }))
+      return Id;
+  return ir::NoSymbol;
 }
 
 Sources Relations::sourcesOf(ir::Symbol Holder) const {

@@ -32,6 +32,8 @@ public:
   /// The same for the members of a class and of its bases; for a C struct, the
   /// functions that take or return it.
   llvm::SmallVector<ir::FunctionId> members(ir::Symbol Record) const;
+  /// Whether the two are in one unit, or are built into one target.
+  bool areInOneLibrary(ir::FunctionId A, ir::FunctionId B) const;
   bool seesAllMembers(ir::Symbol Record) const;
   llvm::StringRef fileOf(ir::FunctionId F) const;
   /// The function, and those that reach CUDA which it calls at any depth.
@@ -59,6 +61,8 @@ public:
   const ir::Field *
   findField(ir::Symbol Record,
             llvm::function_ref<bool(const ir::Field &)> Test) const;
+  /// The record that declares the field, if it is known.
+  ir::Symbol recordOf(ir::Symbol Field) const;
   Sources sourcesOf(ir::Symbol Holder) const;
   /// "Plan::context", or the name of a global.
   std::string holderName(ir::Symbol Holder) const;
@@ -82,6 +86,8 @@ Witness witnessOf(ir::FunctionId F, const Requirement &Use);
 /// Whether some exit of the function leaves a push, or a reference of the kind.
 bool leavesPush(const Summary &S);
 bool leavesRef(const Summary &S, Term::Kind Kind, const TermTable &Terms);
+
+bool shareTarget(const ir::Unit &A, const ir::Unit &B);
 
 /// A method that selects a device and then creates a context meets its own only
 /// if it is called again, and then it sets out to replace that one.

@@ -21,6 +21,8 @@ public:
   Teardown describe(const CallerEffect &Effect) const;
 
 private:
+  ir::Symbol findRecordBehindHandle() const;
+  bool isCreatedFor(ir::Symbol Holder, TermId Handle) const;
   ChainId findRuntimeWork(const Teardown &T) const;
   bool isGivenContext(const Teardown &T) const;
   Exemption findExemption(Teardown &T) const;
@@ -43,6 +45,21 @@ TeardownFinder::TeardownFinder(const DiagnosticNames &Names,
     Record = Body.Owner;
   else if (Body.Parameters.size() > Body.HasThis)
     Record = Body.Parameters[Body.HasThis].Record;
+  if (!Record && Body.Is == Role::Free)
+    Record = findRecordBehindHandle();
+}
+
+/// A function that is given an opaque handle shows its type by the field from
+/// which it takes the context.
+ir::Symbol TeardownFinder::findRecordBehindHandle() const {
+  for (const State &Outcome : Does.Outcomes)
+    for (const CallerEffect &Effect : Outcome.Owned.CallerEffects)
+      if (ir::Symbol Holder = E.Terms.holderOfValue(Effect.Subject);
+          Holder && Effect.Is == CallerEffect::Destroy &&
+          E.Terms[E.Terms.root(E.Terms[Effect.Subject].Left)].Is ==
+              Term::Parameter)
+        return Related.recordOf(Holder);
+  return ir::NoSymbol;
 }
 
 bool TeardownFinder::endsObject() const {
@@ -90,12 +107,25 @@ ChainId TeardownFinder::findRuntimeWork(const Teardown &T) const {
   return NoChain;
 }
 
+/// Whether the function that creates the context leaves it there alone.
+bool TeardownFinder::isCreatedFor(ir::Symbol Holder, TermId Handle) const {
+  ChainId Create = E.Terms[Handle].Origin;
+  DenseSet<ir::Symbol> Holders;
+  for (const State &Outcome : E.summary(E.Chains[Create].In).Outcomes)
+    for (Cell Stored : Outcome.Store.Cells)
+      if (Stored.Value == Handle)
+        Holders.insert(E.Terms.holder(Stored.Address));
+  return Body.Is == Role::Free && Holders.size() == 1 &&
+         Holders.contains(Holder);
+}
+
 /// An ownership flag says that a context which is given is also handed over.
 bool TeardownFinder::isGivenContext(const Teardown &T) const {
   bool IsCreatedHere = any_of(T.From.Handles, [&](TermId Handle) {
     return E.Terms[Handle].Is == Term::Created &&
-           is_contained(Related.members(Record),
-                        E.Chains[Names.written(E.Terms[Handle].Origin)].In);
+           (is_contained(Related.members(Record),
+                         E.Chains[Names.written(E.Terms[Handle].Origin)].In) ||
+            isCreatedFor(E.Terms.holderOfValue(T.Effect.Subject), Handle));
   });
   return T.From.Given && (!IsCreatedHere || T.From.GivenFromOutside) &&
          !Related.isBehindFlag(F, T.Effect.Call);

@@ -16,6 +16,25 @@ static DiagnosticBuilder &warnReset(CheckContext &C, const Witness &Path,
       .noteCallers(Reset, Call);
 }
 
+/// Whether the function gives its caller what a call has read from a context.
+static bool answersQuery(const CheckContext &C, ir::FunctionId F) {
+  const Summary &Does = C.E.summary(F);
+  auto IsAnswer = [&](auto &Self, TermId Value) -> bool {
+    const Term &T = C.Terms[Value];
+    if (T.Is == Term::Binary)
+      return Self(Self, T.Left) || Self(Self, T.Right);
+    const api::Semantics *Api = C.Chains[T.Origin].Api;
+    return T.Is == Term::Opaque && Api && Api->Needs != api::Need::Nothing;
+  };
+  return any_of(Does.Outcomes, [&](const State &Outcome) {
+    return any_of(Outcome.Store.Cells, [&](Cell Stored) {
+      return (Stored.Address == Does.ResultCell ||
+              C.Terms[C.Terms.root(Stored.Address)].Is == Term::Parameter) &&
+             IsAnswer(IsAnswer, Stored.Value);
+    });
+  });
+}
+
 /// A routine that does its own work and resets cannot know what its callers
 /// have on the device.
 static Exemption exemptRoutine(const CheckContext &C, ir::FunctionId F) {
@@ -25,7 +44,7 @@ static Exemption exemptRoutine(const CheckContext &C, ir::FunctionId F) {
     return "it is the last act of a worker, a task or the program";
   if (C.Entries.mayBeThreadEntry(F))
     return Heuristic::ThreadEntryType;
-  if (!C.E.summary(F).IsProductive)
+  if (!C.E.summary(F).IsProductive && !answersQuery(C, F))
     return "the function does no work of its own, so it is there to shut down";
   return {};
 }
@@ -59,7 +78,10 @@ void checkDeviceReset(CheckContext &C) {
         .noteFailure()
         .noteCall(Held.Work, "work goes on here");
   for (ir::FunctionId F : C.E.Graph.order())
-    if (C.Entries.isRoot(F))
+    if (C.Entries.isRoot(F) ||
+        (C.Entries.isEntry(F) && C.E.Graph.isAddressTaken(F) &&
+         C.Entries.frequency(F) == model::Frequency::Unknown &&
+         answersQuery(C, F)))
       checkRoutine(C, F);
 }
 

@@ -117,9 +117,62 @@ static Exemption exemptFunction(const CheckContext &C,
   return {};
 }
 
+/// Whether the set-up retains on some paths, and on others stores a context
+/// that it holds no reference to.
+static bool setsUpWithoutRetain(const CheckContext &C, const Scenario &Plan) {
+  auto Tested = [&](const State &Outcome) {
+    SmallVector<ir::Symbol> Flags;
+    for (const Fact &Test : Outcome.Known.List)
+      if (ir::Symbol Flag = C.Terms.holder(C.Terms.addressTested(Test.Subject));
+          Flag && !C.E.Graph.isContextField(Flag))
+        Flags.push_back(Flag);
+    return Flags;
+  };
+  SmallVector<ir::Symbol> TeardownFlags;
+  for (const State &Outcome : C.E.summary(Plan.Destructor).Outcomes)
+    append_range(TeardownFlags, Tested(Outcome));
+
+  bool StoresOther = false;
+  for (const State &Outcome : C.E.summary(Plan.Constructor).Outcomes) {
+    if (Outcome.LooksFailed || any_of(Outcome.Owned.Held, [&](const auto &H) {
+          return C.Terms[H.Handle].Is == Term::Retained;
+        }))
+      continue;
+    if (any_of(Outcome.Store.Cells, [&](Cell Stored) {
+          return is_contained({Term::Borrowed, Term::Created},
+                              C.Terms[Stored.Value].Is) &&
+                 C.Terms.holder(Stored.Address);
+        }))
+      StoresOther = true;
+    // The flag may say that an earlier call has retained.
+    else if (any_of(Tested(Outcome), [&](ir::Symbol Flag) {
+               return is_contained(TeardownFlags, Flag);
+             }))
+      return false;
+  }
+  return StoresOther && retains(C, C.E.summary(Plan.Constructor));
+}
+
+/// Other code may retain too, so only the set-up's own choice counts.
+static void checkTeardown(CheckContext &C,
+                          const Issue<UnmatchedRelease> &Release,
+                          const Scenario &Plan) {
+  if (Plan.Is != Scenario::Lifetime || !Release.Meant || Release.AfterOwn ||
+      Release.Trace.Failure || C.firstCallee(Release.Call) != Plan.Destructor ||
+      !setsUpWithoutRetain(C, Plan))
+    return;
+  warnRelease(C, Release, Release.Call, Release.RuntimeHolds,
+              "though " + C.functionName(Plan.Constructor) +
+                  " may not have retained it")
+      .assuming(Aspect::Callers)
+      .note(C.written(Release.Meant), "on other paths it is retained here");
+}
+
 static void checkUnmatched(CheckContext &C,
                            const Issue<UnmatchedRelease> &Release) {
   const Scenario *Plan = C.E.scenario(Release.In);
+  if (Plan && Plan->isLoose())
+    return checkTeardown(C, Release, *Plan);
   Aspect Premises =
       Release.AfterOwn || Release.Meant ? Aspect::None : Aspect::References;
   const char *Why =

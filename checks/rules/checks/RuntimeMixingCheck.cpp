@@ -1,6 +1,6 @@
 // runtime-mixing: the runtime, or a library on it, meets a created context.
 
-#include "rules/CheckContext.h"
+#include "rules/Lending.h"
 
 using namespace llvm;
 
@@ -19,6 +19,8 @@ struct MixedContext {
   const Issue<LeftHeld> *LeftCurrent = nullptr;
   /// The work is in other entries, which those callers are taken to go on to.
   bool WorkIsInSiblings = false;
+  /// Nothing shows what is current once those entries have run.
+  bool StackIsUnknown = false;
 };
 
 class MixingChecker {
@@ -34,6 +36,7 @@ private:
   bool isSurelyCreated(const RuntimeWork &Work) const;
   void gatherWork();
   void gatherLeftCurrent();
+  void gatherFromEntries(MixedContext &M, ir::FunctionId SetUp);
   std::string library(ChainId Work) const {
     return api::libraryName(C.Chains[Work].Api->Library).str();
   }
@@ -115,6 +118,32 @@ void MixingChecker::gatherLeftCurrent() {
           is_contained(Siblings, Work.In) && C.Entries.isRoot(Work.In))
         M->Work.push_back(&Work);
     }
+    if (M->Work.empty() && C.Entries.isEntry(Left.In))
+      gatherFromEntries(*M, Left.In);
+  }
+}
+
+/// Any entry of the library may run after its set-up, and select a device too.
+void MixingChecker::gatherFromEntries(MixedContext &M, ir::FunctionId SetUp) {
+  SmallVector<ir::FunctionId> Siblings = C.Related.siblings(SetUp);
+  for (const Issue<RuntimeWork> &Work : C.issues<RuntimeWork>()) {
+    TermId Context = Work.Context;
+    if (Terms[Context].Is == Term::Bound)
+      Context = Terms[Context].Left;
+    if (Terms[Context].Is != Term::EntryStack || !C.Entries.isEntry(Work.In) ||
+        !C.Entries.isRoot(Work.In) ||
+        (!is_contained(Siblings, Work.In) &&
+         (C.E.Program[SetUp]->HasThis ||
+          !C.Related.areInOneLibrary(SetUp, Work.In))))
+      continue;
+    // Another set-up means to replace the context, and a teardown to end it.
+    const Summary &Does = C.E.summary(Work.In);
+    if (leavesRef(Does, Term::Created, Terms) || Does.endsContext() ||
+        Does.hasEffect(CallerEffect::Reset) ||
+        C.E.Program[Work.In]->isConstructor())
+      continue;
+    M.Work.push_back(&Work);
+    M.StackIsUnknown = true;
   }
 }
 
@@ -122,7 +151,8 @@ DiagnosticBuilder &MixingChecker::warn(const MixedContext &M,
                                        const Witness &Path, const Twine &Rest) {
   DiagnosticBuilder &D = C.warn(
       Path, M.Create, C.named("context", M.Create) + " created here " + Rest);
-  C.offerRetain(D, M.Create);
+  if (!M.StackIsUnknown)
+    C.offerRetain(D, M.Create);
   // That work counts only because nothing in sight calls its function.
   if (M.WorkIsInSiblings ||
       (!M.Work.empty() && !isSurelyCreated(*M.Work.front())))
@@ -293,7 +323,7 @@ void MixingChecker::report(const MixedContext &M) {
       warn({M.Create}, {C.Chains[M.Create].In},
            "is not the primary context, which callers that use the runtime "
            "expect");
-    else
+    else if (!checkLending(C, M.Create))
       C.dismiss(M.Create, "no runtime work in sight runs in the context");
     return;
   }

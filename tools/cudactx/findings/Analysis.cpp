@@ -178,7 +178,7 @@ Expected<std::string> summarize(ArrayRef<Unit *> Units) {
     S.ReachCuda.insert(Reaches);
   for (auto [U, Lowered] : zip(P->Units, P->Lowered))
     if (!Lowered.Functions.empty() || !Lowered.Bindings.empty() ||
-        !Lowered.Globals.empty())
+        !Lowered.Globals.empty() || Lowered.IsPythonModule)
       S.Entries.push_back({std::move(Lowered), U->Parsed->Sources});
   return ir::encodeSummaries(S);
 }
