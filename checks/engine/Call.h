@@ -33,6 +33,8 @@ void callSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
 /// Checks the callee's requirements against the empty stack of a new thread.
 void spawnSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
                   State &S);
+/// The state in which a thread begins that \p S starts.
+State threadState(const State &S, const TermTable &Terms);
 /// Whether the caller knows a function that the callee calls through an input.
 bool suppliesCallback(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
                       const State &S);

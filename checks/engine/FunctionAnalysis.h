@@ -105,6 +105,7 @@ public:
 
   // Stores and escapes, in Stores.cpp.
 
+  TermId load(const State &S, TermId Address) const;
   /// Stores a value, and notes what that means for the handles involved.
   void store(State &S, TermId Address, TermId Value, ChainId By);
   /// A handle that arithmetic has disguised escapes, and one that is compared
@@ -112,6 +113,8 @@ public:
   void noteComputed(State &S, TermId Value);
   /// Stops tracking the handles that \p Value is or leads to.
   void escape(State &S, TermId Value, bool ToVisibleCode = false);
+  /// Lets escape what the path has stored in the object.
+  void escapeStored(State &S, TermId Object);
   /// Tells the callers that an input escapes on this path.
   void exportEscape(State &S, TermId Input);
   void noteFreed(State &S, TermId Resource);
@@ -163,6 +166,7 @@ private:
   void noteOrigin(TermId Address, TermId Value);
   void noteOverwrite(State &S, TermId Address, TermId Value, ChainId By);
   bool isInTable(TermId Address) const;
+  void noteContained(State &S, TermId Address, TermId Value);
   void exportImprecision();
   const Uncertainty *findDistrusted(llvm::ArrayRef<Fact> Guesses);
   void widenEscapes();
@@ -174,6 +178,8 @@ private:
   ForEachIssueKind<IssueSet> Issues;
   bool HasIssue = false;
   llvm::DenseSet<ChainId> RecoveredProbes;
+  /// What has escaped on any path.
+  llvm::DenseSet<TermId> EscapedObjects;
   std::map<Key, Pairing> Pairings;
   llvm::DenseMap<const ir::Location *, unsigned> ReturnVisits;
   llvm::DenseMap<Key, ChainId> Undoers;

@@ -33,7 +33,7 @@ TermId Interpreter::evaluate(ir::ExprId Which, const State &S) {
     return Terms.get(
         {Term::Element, 0, NoChain, evaluate(E.Left, S), evaluate(E.Right, S)});
   case Expr::Load:
-    return S.Store.load(evaluate(E.Left, S), Terms);
+    return R.load(S, evaluate(E.Left, S));
   case Expr::Binary:
     return Terms.binary(E.Op, evaluate(E.Left, S), evaluate(E.Right, S));
   }
@@ -112,7 +112,8 @@ void Interpreter::executeSimple(const ir::Op &Op, State &S) {
       S.Store.fill(Value, Terms.opaque(chain(Op), 0), Terms);
     return;
   case ir::Op::Escape:
-    return R.escape(S, Value);
+    return Op.has(ir::Op::Discarded) ? R.escapeStored(S, Value)
+                                     : R.escape(S, Value);
   case ir::Op::AtExit:
     return registerAtExit(Op, Value, S);
   case ir::Op::Throw:
@@ -321,8 +322,15 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
     C.Args.insert(C.Args.begin(), UnknownTerm);
 
   if (C.Op.Is == ir::Op::Spawn) {
-    spawnSummary(R, C, Callee, S);
     R.Result.IsProductive |= Theirs.IsProductive;
+    if (suppliesCallback(R, C, Callee, S) && !isActive(Callee) &&
+        Depth < R.Max.InlineDepth) {
+      States Ends;
+      callInPlace(C, Callee, threadState(S, Terms), Ends);
+      moveTo(C.Op.Loc);
+    } else {
+      spawnSummary(R, C, Callee, S);
+    }
     for (TermId Arg : C.Args)
       R.escape(S, Arg, /*ToVisibleCode=*/true);
     C.setResult(R, S, Terms.made(Term::Result, C.Chain));

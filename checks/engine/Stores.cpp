@@ -6,14 +6,45 @@ using namespace llvm;
 
 namespace cudactx::engine {
 
+static bool isField(const Term &Address, ir::Symbol Field) {
+  return Address.Is == Term::Field &&
+         static_cast<ir::Symbol>(Address.Number) == Field;
+}
+
+/// Whether the address is that of a container's elements, and of its first.
+static bool isStorage(const Term &Address) {
+  return isField(Address, ir::builtin::Elements);
+}
+
+/// Whether the address is that of a key, which is not what its map holds.
+static bool isKey(TermId Address, const TermTable &Terms) {
+  if (Terms[Address].Is == Term::Element)
+    Address = Terms[Address].Left;
+  const Term &Place = Terms[Address];
+  const Term &Entry = Terms[Place.Left];
+  return isField(Place, ir::builtin::Keys) ||
+         (isField(Place, ir::builtin::First) &&
+          isStorage(Entry.Is == Term::Element ? Terms[Entry.Left] : Entry));
+}
+
+/// The value, and all that is stored in what it leads to.
+static SmallVector<TermId, 8> reachableFrom(TermId Value, const Memory &Store,
+                                            const TermTable &Terms) {
+  SmallVector<TermId, 8> Reached{Value};
+  for (size_t I = 0; I < Reached.size(); ++I)
+    for (Cell C : Store.Cells)
+      if (Terms.isWithin(C.Address, Reached[I]))
+        addUnique(Reached, C.Value);
+  return Reached;
+}
+
 void FunctionAnalysis::noteOrigin(TermId Address, TermId Value) {
   const Term &T = Terms[Value];
   ir::Symbol Holder = Terms.holder(Address);
   if (!Holder || T.Is < Term::Parameter || T.Is == Term::Binary ||
       T.Is == Term::Status || T.Is == Term::Resource || E.scenario(Id) ||
       IsExiting ||
-      (Terms[Address].Is == Term::Field &&
-       Terms[Address].Number == ir::builtin::Size))
+      isField(Terms[Address], ir::builtin::Size) || isKey(Address, Terms))
     return;
   Origins &Known = E.Results.Holders[Holder];
   if (T.isContext() || T.isHandle())
@@ -38,6 +69,41 @@ bool FunctionAnalysis::isInTable(TermId Address) const {
         Terms[Terms[Address].Right].Is != Term::Constant)
       return true;
   return false;
+}
+
+TermId FunctionAnalysis::load(const State &S, TermId Address) const {
+  if (!isField(Terms[Address], ir::builtin::Followed))
+    return S.Store.load(Address, Terms);
+  // Other code, such as a worker thread, may have taken the element out.
+  for (TermId Part = Address; Terms[Part].isPart();) {
+    Part = Terms[Part].Left;
+    if (!isStorage(Terms[Part]) && EscapedObjects.contains(Part))
+      return NullTerm;
+  }
+  // It is set, or is left for the callers to decide.
+  TermId Value = S.Store.load(Address, Terms);
+  bool IsOpen =
+      Terms.isInput(Value) && !Terms.mentionsIdentity(Terms.root(Address));
+  return IsOpen || Value == Terms.constant(1) ? Value : NullTerm;
+}
+
+/// Lets a value escape that is stored in an element which is not followed.
+void FunctionAnalysis::noteContained(State &S, TermId Address, TermId Value) {
+  bool IsContained = false;
+  for (TermId Part = Address; Terms[Part].isPart(); Part = Terms[Part].Left) {
+    if (Terms[Part].Is != Term::Element && !isStorage(Terms[Part]))
+      continue;
+    TermId Followed = S.Store.find(Terms.field(Part, ir::builtin::Followed));
+    if (Followed == NullTerm)
+      return escape(S, Value);
+    IsContained |= Followed != UnknownTerm;
+  }
+  if (!IsContained)
+    return;
+  // A fix cannot tell what else takes the handle out of the container.
+  for (TermId Reached : reachableFrom(Value, S.Store, Terms))
+    if (const OwnedRef *H = S.findRef(Reached))
+      record(HandleEscape{H->Call, /*IsLent=*/Reached == Value}, witness(S));
 }
 
 void FunctionAnalysis::noteOverwrite(State &S, TermId Address, TermId Value,
@@ -68,6 +134,16 @@ void FunctionAnalysis::store(State &S, TermId Address, TermId Value,
     S.Past.Unknown.add(uncertainty(Cause::NullStore, Aspect::Paths));
   if (!Value)
     Value = Terms.opaque(By, Address);
+  if (isField(Terms[Address], ir::builtin::Followed)) {
+    TermId Element = Terms[Address].Left;
+    S.Store.store(Address, Value);
+    S.Store.store(Address, load(S, Address));
+    for (Cell C : std::vector(S.Store.Cells))
+      if (Terms[C.Value].Is != Term::Constant &&
+          Terms.isWithin(C.Address, Element))
+        noteContained(S, C.Address, C.Value);
+    return;
+  }
   // A store into an allocation shows that it has not failed.
   if (TermId Object = Terms.root(Address); Terms[Object].Is == Term::Heap)
     S.assume(Object, Range::nonZero(), Terms);
@@ -97,6 +173,8 @@ void FunctionAnalysis::store(State &S, TermId Address, TermId Value,
                       : Owner != Term::Local && Terms.mentionsIdentity(Object);
   if (MayBeHandle && IsShared)
     escape(S, Value);
+  else if (MayBeHandle)
+    noteContained(S, Address, Value);
 }
 
 void FunctionAnalysis::noteComputed(State &S, TermId Value) {
@@ -143,6 +221,12 @@ void FunctionAnalysis::exportEscape(State &S, TermId Input) {
   Export(Input);
 }
 
+void FunctionAnalysis::escapeStored(State &S, TermId Object) {
+  for (Cell C : std::vector(S.Store.Cells))
+    if (Terms.isWithin(C.Address, Object))
+      escape(S, C.Value);
+}
+
 void FunctionAnalysis::escape(State &S, TermId Value, bool ToVisibleCode) {
   SmallVector<TermId, 8> Reached{Value};
   for (size_t I = 0; I < Reached.size(); ++I) {
@@ -150,6 +234,7 @@ void FunctionAnalysis::escape(State &S, TermId Value, bool ToVisibleCode) {
     const Term &T = Terms[Next];
     if (T.Is <= Term::Function || T.Is == Term::Binary)
       continue;
+    EscapedObjects.insert(Next);
     if (Terms.isInput(Next))
       exportEscape(S, Next);
     for (OwnedRef &H : S.Owned.Held) {

@@ -30,7 +30,7 @@ TermId Substitution::map(TermId Id) {
     if (!Result)
       Result = Terms.opaque(C.Chain, Index + 1);
   } else if (T.Is == Term::Initial) {
-    Result = Before.Store.load(map(T.Left), Terms);
+    Result = R.load(Before, map(T.Left));
   } else if (T.Is == Term::EntryStack) {
     Result = Before.peek(T.Number, Terms);
   } else if (T.Is == Term::EntryDevice) {

@@ -434,8 +434,7 @@ void callSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
   callOpaque(R, C, OpaqueCallee::Direct, std::move(S), Out);
 }
 
-void spawnSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
-                  State &S) {
+State threadState(const State &S, const TermTable &Terms) {
   State Thread = S;
   Thread.Owned.Stack.clear();
   Thread.Owned.Base = NullTerm;
@@ -446,8 +445,14 @@ void spawnSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
   for (OwnedRef &H : Thread.Owned.Held)
     H.WasCurrent = true;
   erase_if(Thread.Owned.Held, [&](const OwnedRef &H) {
-    return R.Terms[H.Handle].Is == Term::Created;
+    return Terms[H.Handle].Is == Term::Created;
   });
+  return Thread;
+}
+
+void spawnSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
+                  State &S) {
+  State Thread = threadState(S, R.Terms);
   SummaryCall(R, C, Callee, Thread).checkRequirements(Thread);
 }
 

@@ -32,6 +32,12 @@ enum : Symbol {
   Second,
   Contents, ///< Engine only: the value of the unassigned fields.
   MovedOut, ///< Engine only: an opaque call moved from the object.
+  Elements, ///< The elements of a container, by index or by key.
+  Keys,     ///< The keys of a map or set, in the order of their insertion.
+  /// Set in an element that was inserted into an empty container. That one is
+  /// destroyed with the container; in the others it is zero, and what they hold
+  /// escapes. It reads as zero where it is not known.
+  Followed,
 };
 } // namespace builtin
 
@@ -126,6 +132,7 @@ struct Op {
     Constructs = 1 << 2,
     Destructs = 1 << 3,
     /// Constructs a temporary that is a whole statement: `Guard{ctx};`.
+    /// On an Escape: only what this function has stored in the object escapes.
     Discarded = 1 << 4,
     NoReturn = 1 << 5,
     /// The callee is a builtin or is declared in a system header, so it does

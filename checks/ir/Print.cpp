@@ -15,7 +15,8 @@ namespace {
 constexpr StringLiteral BuiltinFields[] = {
     "",         "DynamicType", "Pointer", "Deleter",  "ControlBlock",
     "UseCount", "Target",      "Self",    "Engaged",  "Value",
-    "Size",     "First",       "Second",  "Contents", "MovedOut"};
+    "Size",     "First",       "Second",  "Contents", "MovedOut",
+    "Elements", "Keys",        "Followed"};
 constexpr StringLiteral Operators[] = {
     "==", "!=", "<", "<=", ">", ">=", "+",  "-",
     "*",  "/",  "%", "&",  "|", "^",  "<<", ">>"};

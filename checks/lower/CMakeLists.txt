@@ -1,9 +1,9 @@
 cudactx_library(cudactxLower
-  Bindings.cpp Builder.cpp CLibrary.cpp CallSite.cpp Callables.cpp Callees.cpp
-  Calls.cpp Cleanups.cpp Compaction.cpp Conditions.cpp Constants.cpp
-  Containers.cpp Defaults.cpp Emplacement.cpp ErrorRecovery.cpp Expressions.cpp
-  Functions.cpp Globals.cpp Initializers.cpp Interface.cpp Loops.cpp Lower.cpp
-  Objects.cpp
+  Any.cpp Bindings.cpp Builder.cpp CLibrary.cpp CallSite.cpp Callables.cpp
+  Callees.cpp Calls.cpp Cleanups.cpp Compaction.cpp Conditions.cpp Constants.cpp
+  Containers.cpp Coroutines.cpp Defaults.cpp Emplacement.cpp ErrorRecovery.cpp
+  Expressions.cpp Functions.cpp Globals.cpp Initializers.cpp Interface.cpp
+  Iterators.cpp Loops.cpp Lower.cpp Maps.cpp Objects.cpp OpenMP.cpp
   Operators.cpp Origins.cpp ReachabilityFilter.cpp Records.cpp Slots.cpp
   SmartPointers.cpp Statements.cpp Symbols.cpp Types.cpp Utilities.cpp
   Wrappers.cpp syntax/Bodies.cpp syntax/BodyCache.cpp syntax/Calls.cpp

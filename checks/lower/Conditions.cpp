@@ -58,7 +58,13 @@ static const Expr *unwrapCondition(const Expr *E) {
   return Block ? conditionOf(Block) : nullptr;
 }
 
-static bool comparesCounter(const Expr *E) {
+static bool comparesCounter(const Expr *E, Types &Type) {
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E))
+    return Call->getOperator() == OO_ExclaimEqual &&
+           Type.modelOf(Call->getArg(0)->getType()) == Model::Iterator;
+  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
+    return Rewritten->getOperator() == BO_NE &&
+           Type.modelOf(Rewritten->getLHS()->getType()) == Model::Iterator;
   if (const auto *Step = dyn_cast<UnaryOperator>(E))
     return Step->isIncrementDecrementOp();
   const auto *Comparison = dyn_cast<BinaryOperator>(E);
@@ -110,7 +116,7 @@ void FunctionLowering::branchOn(const Expr *E, BlockId IfTrue,
     Value = B.snapshot(Value);
   popCleanups(Outer);
   B.branch(Value, IfTrue, IfFalse,
-           IfFalse == CountedExit && comparesCounter(E));
+           IfFalse == CountedExit && comparesCounter(E, Type));
 }
 
 // Iterates, because the left-nested `a && b && c` can be too deep for

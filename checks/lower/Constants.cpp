@@ -62,6 +62,7 @@ static bool constructsZeros(const CXXConstructExpr *Construct, Types &Type,
     return IsDefault || (Construct->getNumArgs() == 1 &&
                          isZeroInitializer(Construct->getArg(0), Type));
   case Model::Optional:
+  case Model::Any:
   case Model::OnceFlag:
     return IsDefault;
   case Model::Sequence:

@@ -87,6 +87,7 @@ ExprId FunctionLowering::evaluateOther(const Expr *E) {
     return evaluateAtomic(cast<AtomicExpr>(E));
   case Stmt::CoawaitExprClass:
   case Stmt::CoyieldExprClass:
+    return evaluateSuspension(cast<CoroutineSuspendExpr>(E));
   case Stmt::BlockExprClass:
     return markBroken();
   default:

@@ -45,6 +45,8 @@ public:
   /// Call exactly one of these on each instance.
   ir::Function lowerFunction(const FunctionDecl *F);
   ir::Function lowerStatic(const VarDecl *Variable, ir::Function::Role Role);
+  /// The body of a coroutine, as a function that nothing calls.
+  ir::Function lowerCoroutine(const FunctionDecl *F);
   ir::Function lowerDefaultConstructor(const CXXRecordDecl *Class);
   ir::Function lowerThunk(ir::Symbol Id, const FunctionDecl *F,
                           SourceLocation Loc);
@@ -114,6 +116,14 @@ private:
   void lowerIndexLoop(const CXXForRangeStmt *For, const VarDecl *Range,
                       const Expr *Element);
   void loopBody(BlockId Exit, size_t ExitDepth, Action Body);
+
+  // Coroutines.cpp
+  void lowerCoreturn(const CoreturnStmt *Return);
+  ExprId evaluateSuspension(const CoroutineSuspendExpr *E);
+
+  // OpenMP.cpp
+  void lowerDirective(const Stmt *Directive);
+  void startWorkers(const CapturedStmt *Region, SourceLocation Loc);
 
   // Cleanups.cpp
   void push(Cleanup C);

@@ -1,7 +1,7 @@
 // Lowers the initialisation and destruction of variables with static storage.
 
 #include "lower/ErrorRecovery.h"
-#include "lower/FunctionLowering.h"
+#include "lower/LibraryModels.h"
 #include <cassert>
 
 namespace cudactx::lower {
@@ -80,12 +80,12 @@ ir::Function FunctionLowering::lowerStatic(const VarDecl *Variable,
   Out.IsNoexcept = !Variable->isStaticLocal() || !Initializes;
   ExprId Address = B.global(Unit.Names.mention(Variable));
   QualType T = Variable->getType();
-  // Container elements are not tracked, so destroy one representative element.
-  while (!Initializes &&
-         llvm::is_contained({Model::Sequence, Model::Associative},
-                            Type.modelOf(T))) {
-    Address = B.element(Address, B.constant(0));
-    T = Type.contentOf(T);
+  // Whichever element is left at exit, the first one stands for it.
+  while (!Initializes && Type.isContainer(T)) {
+    Operand First = LibraryModels(*this).contentAt(Operand::lvalue(Address, T),
+                                                   B.constant(0));
+    Address = First.Id;
+    T = First.Type;
   }
   if (Initializes)
     initializeOnce(Address, Variable);

@@ -65,6 +65,10 @@ void FunctionLowering::initializeObject(ExprId Dest, const Expr *E) {
   }
   case Stmt::ArrayInitLoopExprClass:
     return copyArray(Dest, cast<ArrayInitLoopExpr>(E));
+  case Stmt::CoawaitExprClass:
+  case Stmt::CoyieldExprClass:
+    evaluateSuspension(cast<CoroutineSuspendExpr>(E));
+    return forget(Dest, T);
   case Stmt::LambdaExprClass:
     return initializeClosure(Dest, cast<LambdaExpr>(E));
   case Stmt::CXXInheritedCtorInitExprClass:

@@ -21,6 +21,10 @@ public:
   /// Copies, moves or converts into an object of a modelled type.
   bool construct(const Operand &Dest, const Operand &Source);
   void destroy(const Operand &Object);
+  /// The element at a position of an array or container, as iterating gives it.
+  ExprId elementAt(const Operand &Container, ExprId Position);
+  /// The same, but of a map's entry only the value.
+  Operand contentAt(const Operand &Container, ExprId Position);
 
 private:
   // CLibrary.cpp
@@ -67,11 +71,42 @@ private:
 
   // Containers.cpp
   Result containerMethod(CallSite &Site);
+  Result sequenceMethod(CallSite &Site);
   Result accessElement(CallSite &Site);
   Result append(CallSite &Site);
-  void resetContents(ExprId Container, ExprId Size);
+  void constructContainer(CallSite &Site);
   void copyContainer(const Operand &Dest, const Operand &Source);
+  void destroyElements(const Operand &Container);
+  void makeEmpty(const Operand &Container);
+  void removeOne(const Operand &Container, bool IsLast);
+  void abandon(ExprId Container, ExprId Size = Unknown);
+  /// Abandons the containers that a call with no model may change.
+  void abandonOperands(const CallSite &Site);
+  void noteInserted(ExprId Container, ExprId Slot, QualType T);
   ExprId sizeOf(const Operand &Container);
+  ExprId storageOf(ExprId Container);
+  /// Where the element and the marks on it are kept.
+  ExprId slotAt(ExprId Container, bool IsKeyed, ExprId Position);
+
+  // Maps.cpp
+  Result mapMethod(CallSite &Site);
+  Result insertEntry(CallSite &Site);
+  Result accessEntry(CallSite &Site);
+  ExprId lookUp(const Operand &Map, const Operand &Key);
+  void addEntry(const Operand &Map, ExprId Entry, const Operand &Key);
+
+  // Iterators.cpp
+  Result iteratorMethod(CallSite &Site);
+  Result compareIterators(const CallSite &Site, const Operand &Left,
+                          const Operand &Right);
+  Result makeIterator(CallSite &Site);
+  void moveIterator(const Operand &Iterator, QualType Element, ExprId Position);
+  void pointTo(ExprId Iterator, ExprId Container, ExprId Entry, ExprId IsValid);
+
+  // Any.cpp
+  Result anyMethod(CallSite &Site);
+  Result castAny(CallSite &Site);
+  void constructAny(const Operand &Dest, const Operand &Source);
 
   // Callables.cpp
   /// Calls a function, function pointer, member pointer or function object.

@@ -1,6 +1,6 @@
 // Lowers loops.
 
-#include "lower/FunctionLowering.h"
+#include "lower/LibraryModels.h"
 
 namespace cudactx::lower {
 
@@ -109,9 +109,8 @@ void FunctionLowering::lowerIndexLoop(const CXXForRangeStmt *For,
   B.branch(B.binary(Operator::Less, Index, Size), Start, Exit,
            /*IsCountedLoopTest=*/true);
   B.enter(Start);
-  // A map is indexed by position here and by key elsewhere, so these elements
-  // do not alias its values.
-  Substitutes[Element] = B.element(Container, Index);
+  Substitutes[Element] =
+      LibraryModels(*this).elementAt(Operand::lvalue(Container, T), Index);
   loopBody(Exit, Cleanups.size(), [&] { lowerRangeBody(For); });
   B.assign(Counter, B.binary(Operator::Add, Index, B.constant(1)));
   B.jump(Test);

@@ -67,6 +67,8 @@ void UnitLowering::lower(const NamedDecl *D) {
       if (ir::Symbol Record = requireRecord(Freed))
         Body.FreedRecords.push_back(Record);
     Out.Functions.push_back(std::move(Body));
+    if (isa_and_nonnull<CoroutineBodyStmt>(F->getBody()))
+      Out.Functions.push_back(FunctionLowering(*this).lowerCoroutine(F));
   } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
     describeGlobal(Variable);
   } else {

@@ -25,6 +25,11 @@ bool FunctionLowering::forEachScalar(
     return true;
   case Model::Reference:
     return VisitField(ir::builtin::Pointer, AST.VoidPtrTy);
+  case Model::Iterator:
+    return VisitField(ir::builtin::Self, AST.VoidPtrTy) &&
+           VisitField(ir::builtin::Pointer, AST.VoidPtrTy) &&
+           VisitField(ir::builtin::Size, AST.IntTy) &&
+           VisitField(ir::builtin::Engaged, AST.BoolTy);
   case Model::Optional:
     return VisitField(ir::builtin::Engaged, AST.BoolTy) &&
            VisitField(ir::builtin::Value, Type.contentOf(T));

@@ -37,7 +37,8 @@ bool Origins::isInRuntimeLibrary(const Decl *D) const {
 }
 
 bool Origins::isStandard(const Decl *D) {
-  return isOneOf(topNamespaceOf(D), {"std", "boost"}) && !isUser(D);
+  return isOneOf(topNamespaceOf(D), {"std", "__gnu_cxx", "boost"}) &&
+         !isUser(D);
 }
 
 Origin Origins::of(const Decl *D) {

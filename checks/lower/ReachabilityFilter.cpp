@@ -66,6 +66,11 @@ ReachabilityFilter::overridersOf(const CXXMethodDecl *M) const {
   return Entry->second;
 }
 
+unsigned ReachabilityFilter::countParallelRegions() const {
+  return llvm::count_if(llvm::make_second_range(ParallelRegions),
+                        [&](NodeId Id) { return Nodes[Id].ReachesCuda; });
+}
+
 void ReachabilityFilter::mark(NodeId Id) {
   SmallVector<NodeId> Pending = {Id};
   while (!Pending.empty()) {
@@ -256,6 +261,14 @@ static bool storesContext(const BinaryOperator *E) {
   return Place && isSharedSlot(Place) && isContext(E->getLHS()->getType());
 }
 
+bool isParallelRegion(const Stmt *S) {
+  return llvm::is_contained({Stmt::OMPParallelDirectiveClass,
+                             Stmt::OMPParallelForDirectiveClass,
+                             Stmt::OMPParallelForSimdDirectiveClass,
+                             Stmt::OMPParallelSectionsDirectiveClass},
+                            S->getStmtClass());
+}
+
 /// Returns whether to visit the children.
 bool ReachabilityFilter::visit(NodeId Id, const Stmt *S) {
   switch (S->getStmtClass()) {
@@ -344,6 +357,8 @@ bool ReachabilityFilter::visit(NodeId Id, const Stmt *S) {
       visitDeclaration(Id, D);
     return true;
   default:
+    if (isParallelRegion(S))
+      ParallelRegions[S->getBeginLoc()] = Id;
     return true;
   }
 }

@@ -41,6 +41,9 @@ public:
     return Freed.lookup(F->getCanonicalDecl());
   }
 
+  /// Counts those in functions that reach CUDA.
+  unsigned countParallelRegions() const;
+
 private:
   using NodeId = unsigned;
   struct Node {
@@ -81,7 +84,11 @@ private:
       Overriders;
   llvm::DenseSet<const Decl *> Casting;
   llvm::DenseMap<const Decl *, SmallVector<const RecordDecl *, 1>> Freed;
+  llvm::DenseMap<SourceLocation, NodeId> ParallelRegions;
 };
+
+/// Whether \p S is an OpenMP directive that starts a team of host threads.
+bool isParallelRegion(const Stmt *S);
 
 } // namespace cudactx::lower
 

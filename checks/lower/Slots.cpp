@@ -7,6 +7,18 @@
 
 namespace cudactx::lower {
 
+/// The object, other than a lambda, that \p E converts to a function pointer.
+static const Expr *convertedToFunction(const Expr *E) {
+  const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
+  const auto *Conversion =
+      Call ? dyn_cast_or_null<CXXConversionDecl>(Call->getCalleeDecl())
+           : nullptr;
+  return Conversion && !Conversion->getParent()->isLambda() &&
+                 functionTypeOf(Conversion->getConversionType())
+             ? Call->getImplicitObjectArgument()
+             : nullptr;
+}
+
 const Expr *stripToSlot(const Expr *E) {
   while (true) {
     E = E->IgnoreParenCasts();
@@ -16,6 +28,8 @@ const Expr *stripToSlot(const Expr *E) {
       E = Unary->getSubExpr();
     else if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
       E = Subscript->getBase();
+    else if (const Expr *Object = convertedToFunction(E))
+      E = Object;
     else
       return E;
   }
@@ -98,6 +112,7 @@ void Slots::visit(const Stmt *S, const NamedDecl *Table) {
   } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
     if (Call->getNumArgs() > 1)
       bindAddresses({Call->getArgs(), Call->getNumArgs()}, Table);
+    bindCallable(Call, Table);
     if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(S);
         Operator && Operator->getOperator() == OO_Equal)
       bind(slotOf(Call->getArg(0)), Call->getArg(1), Table);
@@ -138,6 +153,37 @@ void Slots::bindAddresses(ArrayRef<const Expr *> Items,
   }
   if (StringRef Name = Slot ? functionNameAmong(Items) : ""; !Name.empty())
     add(Slot, {nullptr, Name, Table});
+}
+
+/// Whether \p E is a modifiable object that can be called.
+static bool isCallableObject(const Expr *E) {
+  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(recordOf(E->getType()));
+  if (!Class || Class->isLambda() || E->getType().isConstQualified())
+    return false;
+  return !callOperatorsOf(Class).empty() ||
+         llvm::any_of(Class->getVisibleConversionFunctions(), [](NamedDecl *D) {
+           const auto *Conversion = dyn_cast<CXXConversionDecl>(D);
+           return Conversion && functionTypeOf(Conversion->getConversionType());
+         });
+}
+
+// As in `Init.bind(dlsym(Lib, "cuInit"))` and `load(Init, Lib, "cuInit")`.
+void Slots::bindCallable(const CallExpr *Call, const NamedDecl *Table) {
+  if (isa<CXXOperatorCallExpr>(Call))
+    return;
+  SmallVector<const Expr *, 4> Operands(Call->arguments());
+  StringRef Name = functionNameAmong(Operands);
+  for (const Expr *Arg : Operands)
+    if (Name.empty())
+      Name = lookedUpName(Arg);
+  if (Name.empty() || !api::isEntryPoint(Name))
+    return;
+  if (const auto *Method = dyn_cast<CXXMemberCallExpr>(Call))
+    Operands.push_back(Method->getImplicitObjectArgument());
+  for (const Expr *Operand : Operands)
+    if (const ValueDecl *Slot = Operand ? slotOf(Operand) : nullptr;
+        Slot && isCallableObject(stripToSlot(Operand)))
+      return add(Slot, {nullptr, Name, Table});
 }
 
 void Slots::bind(const ValueDecl *Slot, const Expr *Value,

@@ -37,6 +37,7 @@ public:
 private:
   void visitList(const InitListExpr *List, const NamedDecl *Table);
   void bindAddresses(ArrayRef<const Expr *> Items, const NamedDecl *Table);
+  void bindCallable(const CallExpr *Call, const NamedDecl *Table);
   void add(const ValueDecl *Slot, const SlotSource &Source);
 
   SourceMap Sources;

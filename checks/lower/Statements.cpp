@@ -82,13 +82,13 @@ void FunctionLowering::lower(const Stmt *S) {
     return lowerAsm(cast<GCCAsmStmt>(S));
   case Stmt::CapturedStmtClass:
     return lower(cast<CapturedStmt>(S)->getCapturedStmt());
+  case Stmt::CoreturnStmtClass:
+    return lowerCoreturn(cast<CoreturnStmt>(S));
   default:
-    // Computed goto and coroutines end up here.
-    if (!isOpenMPDirective(S))
-      markBroken();
-    // Lower an OpenMP parallel region as if one thread ran it.
-    for (const Stmt *Region : S->children())
-      lower(Region);
+    if (isOpenMPDirective(S))
+      return lowerDirective(S);
+    // Computed goto ends up here, and a coroutine as its callers see it.
+    markBroken();
   }
 }
 

@@ -107,6 +107,24 @@ SmallVector<const CXXMethodDecl *, 2> callOperatorsOf(const CXXRecordDecl *R) {
   return Operators;
 }
 
+/// The iterators of libstdc++ and libc++.
+static bool isIteratorName(StringRef Name) {
+  return isOneOf(Name,
+                 {"__normal_iterator", "__wrap_iter", "_Deque_iterator",
+                  "__deque_iterator", "_List_iterator", "_List_const_iterator",
+                  "__list_iterator", "__list_const_iterator"}) ||
+         isKeyedIterator(Name);
+}
+
+bool isKeyedIterator(StringRef Name) {
+  return isOneOf(Name, {"_Rb_tree_iterator", "_Rb_tree_const_iterator",
+                        "_Node_iterator", "_Node_const_iterator",
+                        "_Node_iterator_base", "__map_iterator",
+                        "__map_const_iterator", "__tree_const_iterator",
+                        "__hash_map_iterator", "__hash_map_const_iterator",
+                        "__hash_const_iterator"});
+}
+
 static Model modelOfName(StringRef Name) {
   if (Name == "unique_ptr")
     return Model::UniquePtr;
@@ -114,10 +132,13 @@ static Model modelOfName(StringRef Name) {
     return Model::SharedPtr;
   if (isOneOf(Name, {"atomic", "__atomic_base"}))
     return Model::Atomic;
-  if (isOneOf(Name, {"vector", "deque", "list", "initializer_list"}))
+  if (isOneOf(Name, {"vector", "deque", "list", "initializer_list", "stack",
+                     "queue"}))
     return Model::Sequence;
+  if (isIteratorName(Name))
+    return Model::Iterator;
   if (Name.ends_with("map") || Name.ends_with("_set") ||
-      isOneOf(Name, {"set", "multiset", "stack", "queue"}))
+      isOneOf(Name, {"set", "multiset"}))
     return Model::Associative;
   if (Name.starts_with("basic_") || Name.ends_with("mutex") ||
       Name.ends_with("_lock") ||
@@ -126,6 +147,7 @@ static Model modelOfName(StringRef Name) {
     return Model::Inert;
   return llvm::StringSwitch<Model>(Name)
       .Case("optional", Model::Optional)
+      .Case("any", Model::Any)
       .Case("pair", Model::Pair)
       .Case("array", Model::Array)
       .Case("function", Model::Function)
@@ -152,7 +174,7 @@ Model Types::classify(const RecordDecl *R) {
   if (!Origin.isStandard(R))
     return Model::Opaque;
   Model Found = modelOfName(nameOf(R));
-  if (Found == Model::Inert || Found == Model::OnceFlag)
+  if (Found == Model::Inert || Found == Model::OnceFlag || Found == Model::Any)
     return Found;
   QualType First = templateArgument(R, 0);
   QualType Second = templateArgument(R, 1);

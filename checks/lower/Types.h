@@ -21,6 +21,8 @@ enum class Model : uint8_t {
   OnceFlag,
   Sequence,
   Associative,
+  Iterator, ///< Of a standard container.
+  Any,
   Inert,  ///< Strings, streams and locks, which never hold a handle.
   Opaque, ///< Any other class of a library.
 };
@@ -36,6 +38,9 @@ public:
   bool needsDestruction(const RecordDecl *R);
   /// What an array, container, optional or smart pointer holds, or else null.
   QualType contentOf(QualType T);
+  bool isContainer(QualType T) {
+    return modelOf(T) == Model::Sequence || modelOf(T) == Model::Associative;
+  }
   /// The length of an array or a std::array.
   std::optional<uint64_t> lengthOf(QualType T) const;
 
@@ -59,6 +64,9 @@ const RecordDecl *recordOf(QualType T);
 QualType templateArgument(const RecordDecl *R, unsigned Index);
 /// Likewise, but keeps any typedefs that \p T is written with.
 QualType templateArgument(QualType T, unsigned Index);
+
+/// Whether a class of this name iterates over a map or a set.
+bool isKeyedIterator(StringRef Name);
 
 /// Sees through references and pointers to functions and to methods.
 const FunctionType *functionTypeOf(QualType T);

@@ -31,6 +31,8 @@ public:
 
   /// Whether \p F has, or may have in another unit, a body that is lowered.
   bool isFollowed(const FunctionDecl *F);
+  bool reachesCuda(const Decl *D) const { return Reach.reachesCuda(D); }
+  unsigned countParallelRegions() const { return Reach.countParallelRegions(); }
 
   ASTContext &AST;
   ir::Unit &Out;

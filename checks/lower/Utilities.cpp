@@ -12,6 +12,7 @@ LibraryModels::Result LibraryModels::expand(CallSite &Site) {
   if (L.Unit.Origin.isStandard(Site.Callee)) {
     if (Result Done = Site.Object ? expandMethod(Site) : expandFunction(Site))
       return Done;
+    abandonOperands(Site);
   } else if (!isa<CXXMethodDecl>(Site.Callee)) {
     return Site.Callee->isExternC() ? expandC(Site) : manageHeap(Site);
   } else if (!Site.constructs() ||
@@ -77,6 +78,8 @@ LibraryModels::Result LibraryModels::expandFunction(CallSite &Site) {
   }
   if (Count == 1 && Name == "get")
     return getPart(Site);
+  if (Count == 1 && Name == "any_cast")
+    return castAny(Site);
   if (Count == 1 && Name == "size" && Args[0].IsAddress &&
       Type.modelOf(Args[0].Type) != Model::Inert)
     return sizeOf(Args[0]);
@@ -99,7 +102,9 @@ LibraryModels::Result LibraryModels::expandFunction(CallSite &Site) {
   if (isOneOf(Name, {"make_unique", "make_shared", "make_optional"}))
     return make(Site);
   if (Count == 2 && (Site.is(OO_EqualEqual) || Site.is(OO_ExclaimEqual)))
-    return compare(Site);
+    return Type.modelOf(Args[0].Type) == Model::Iterator
+               ? compareIterators(Site, Args[0], Args[1])
+               : compare(Site);
   return std::nullopt;
 }
 
@@ -146,6 +151,10 @@ LibraryModels::Result LibraryModels::expandMethod(CallSite &Site) {
   case Model::Sequence:
   case Model::Associative:
     return containerMethod(Site);
+  case Model::Iterator:
+    return iteratorMethod(Site);
+  case Model::Any:
+    return anyMethod(Site);
   default:
     return std::nullopt;
   }
@@ -184,6 +193,13 @@ bool LibraryModels::construct(const Operand &Dest, const Operand &Source) {
     if (IsSameKind)
       copyContainer(Dest, Source);
     return IsSameKind;
+  case Model::Iterator:
+    if (IsSameKind)
+      L.copyBits(Dest.Id, Source.Id, Dest.Type);
+    return IsSameKind;
+  case Model::Any:
+    constructAny(Dest, Source);
+    return true;
   default:
     return Kind == Model::Inert;
   }
@@ -202,6 +218,9 @@ void LibraryModels::destroy(const Operand &Object) {
   case Model::Pair:
     End(partOf(Object, 1));
     return End(partOf(Object, 0));
+  case Model::Sequence:
+  case Model::Associative:
+    return destroyElements(Object);
   case Model::Array:
     if (uint64_t Length = Type.lengthOf(Object.Type).value_or(UINT64_MAX);
         Length <= MaxUnrolledLength) {
