@@ -154,7 +154,7 @@ void Interpreter::runExitHandler(const ExitHandler &Handler, States &Paths) {
   // Handlers that fork the path must not multiply the work without bound.
   if (Paths.size() > R.Max.SimilarPaths) {
     R.reach(Limit::SimilarPaths);
-    stable_sort(Paths, [](const State &A, const State &B) {
+    llvm::sort(Paths, [](const State &A, const State &B) {
       return A.Trace.FailureCount < B.Trace.FailureCount;
     });
     Paths.truncate(R.Max.SimilarPaths);

@@ -65,7 +65,8 @@ static unsigned classOf(const Requirement &Required,
       Api.isRuntimeWork() && IsSpecial ? static_cast<unsigned>(Api.Does) : 0;
   bool OnlyExpects = Api.Needs == api::Need::Expected;
   bool IsSwapped = Required.SwappedBy.value_or(NoChain);
-  return Api.isRuntimeWork() | OnlyExpects << 1 | IsSwapped << 2 | Does << 4 | Api.Library << 12;
+  return Api.isRuntimeWork() | OnlyExpects << 1 | IsSwapped << 2 | Does << 4 |
+         Api.Library << 12;
 }
 
 /// Whether the fact is about a field that the path has set through another

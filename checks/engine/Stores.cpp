@@ -43,8 +43,8 @@ void FunctionAnalysis::noteOrigin(TermId Address, TermId Value) {
   ir::Symbol Holder = Terms.holder(Address);
   if (!Holder || T.Is < Term::Parameter || T.Is == Term::Binary ||
       T.Is == Term::Status || T.Is == Term::Resource || E.scenario(Id) ||
-      IsExiting ||
-      isField(Terms[Address], ir::builtin::Size) || isKey(Address, Terms))
+      IsExiting || isField(Terms[Address], ir::builtin::Size) ||
+      isKey(Address, Terms))
     return;
   Origins &Known = E.Results.Holders[Holder];
   if (T.isContext() || T.isHandle())

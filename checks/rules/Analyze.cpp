@@ -2,6 +2,7 @@
 
 #include "contracts/Contracts.h"
 #include "rules/Explain.h"
+#include "rules/RuntimeStarts.h"
 #include <set>
 
 using namespace llvm;
@@ -84,6 +85,7 @@ Report analyze(ArrayRef<const ir::Unit *> Units, const Settings &Options) {
     Out.Explanation = explain(C, Chosen, *Options.Explain);
   Out.Diagnostics = std::move(Chosen.Diagnostics);
   Out.Contexts = C.Contexts.All;
+  Out.RuntimeStarts = findRuntimeStarts(C);
   return Out;
 }
 

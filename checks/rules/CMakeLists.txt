@@ -18,6 +18,7 @@ cudactx_library(cudactxRules
   Lending.cpp
   Lifetimes.cpp
   Relations.cpp
+  RuntimeStarts.cpp
   Selection.cpp
   Teardowns.cpp
   LINK cudactxContracts)

@@ -61,7 +61,7 @@ void LifetimeBuilder::findStarts() {
         E.isTrampoline(Chains[Id].In) ||
         !Out.Index.try_emplace(Chains.site(Id), Out.All.size()).second)
       continue;
-    Out.All.push_back({Names.site(Id), IsRetain});
+    Out.All.push_back({Names.site(Id), IsRetain, Names.deviceName(Id)});
     Out.Starts.push_back(Id);
   }
 }

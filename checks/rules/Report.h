@@ -30,6 +30,7 @@ struct SourceLine {
 struct Settings {
   bool FlagEveryCreate = false;
   bool RequireRestore = false;
+  bool RequireDeviceRestore = false;
   model::Limits Max;
   std::optional<SourceLine> Explain;
 };
@@ -82,6 +83,8 @@ struct ContextLifetime {
 
   Site Start;
   bool IsPrimary = false;
+  /// A number, or the argument in quotes; empty if it has no plain spelling.
+  std::string Device;
   std::vector<End> Ends;
   /// The fields and globals that hold it: "Plan::Context".
   std::vector<std::string> Holders;
@@ -107,6 +110,15 @@ struct ContextLifetime {
   Site StackFault;
   /// Some path on which it is alive was given up on.
   bool Incomplete = false;
+};
+
+/// A primary context that the runtime starts by itself.
+struct RuntimeStart {
+  /// The first call that needs it.
+  Site Call;
+  /// As in ContextLifetime, or "the caller's".
+  std::string Device;
+  std::vector<std::string> Libraries;
 };
 
 /// The kind of change that would fix a diagnostic.
@@ -170,6 +182,7 @@ struct Report {
   /// Those of every check, in the order of their places.
   std::vector<Diagnostic> Diagnostics;
   std::vector<ContextLifetime> Contexts;
+  std::vector<RuntimeStart> RuntimeStarts;
   Statistics Stats;
   /// What became of the calls at Settings::Explain, other than Diagnostics.
   std::vector<Note> Explanation;

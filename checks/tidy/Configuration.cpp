@@ -27,6 +27,8 @@ constexpr Switch Switches[] = {
     {"OnlyHazards", Check::RuntimeMixing, &rules::Options::OnlyHazards},
     {"FlagEveryCreate", Check::RuntimeMixing, &rules::Options::FlagEveryCreate},
     {"RequireRestore", Check::PushPop, &rules::Options::RequireRestore},
+    {"RequireRestore", Check::DeviceNotRestored,
+     &rules::Options::RequireDeviceRestore},
 };
 
 /// An option of the analysis that all checks share, whichever it is set for.

@@ -59,7 +59,7 @@ static void checkFunction(CheckContext &C, FunctionId F) {
         !Outcome.Past.WorkedSinceSet || Outcome.LooksFailed)
       continue;
     const Issue<Activation> *Sibling = findSiblingRestore(C, F);
-    if (!Sibling && !(C.Options.RequireRestore && C.Family.isOnItsOwn(F)))
+    if (!Sibling && !(C.Options.RequireDeviceRestore && C.Family.isOnItsOwn(F)))
       return;
     const Term &Result = C.Terms[Outcome.Store.find(C.E.summary(F).ResultCell)];
     if (Result.isFoundDevice()) {

@@ -22,7 +22,8 @@ static Call describeCall(const rules::Site &Site) {
 
 static MapEntry makeMapEntry(const rules::ContextLifetime &Lifetime) {
   MapEntry Entry{describeCall(Lifetime.Start),
-                 Lifetime.IsPrimary,
+                 Lifetime.IsPrimary ? MapEntry::Retained : MapEntry::Created,
+                 Lifetime.Device,
                  "",
                  Lifetime.Holders,
                  Lifetime.Libraries,
@@ -57,7 +58,7 @@ static void sortAndDeduplicate(ProgramResults &O) {
                             const Result &B) { return Key(A) == Key(B); }),
       O.Results.end());
   sort(O.Contexts, [](const MapEntry &A, const MapEntry &B) {
-    return A.Start.At < B.Start.At;
+    return std::tie(A.Start.At, A.Device) < std::tie(B.Start.At, B.Device);
   });
 }
 
@@ -125,6 +126,13 @@ static ProgramResults applyRules(const Program &P,
     O.Stats = std::move(Report.Stats);
     O.Contexts.clear();
     transform(Report.Contexts, std::back_inserter(O.Contexts), makeMapEntry);
+    for (const rules::RuntimeStart &Start : Report.RuntimeStarts)
+      O.Contexts.push_back({describeCall(Start.Call),
+                            MapEntry::StartedByRuntime,
+                            Start.Device,
+                            "",
+                            {},
+                            Start.Libraries});
   }
   sortAndDeduplicate(O);
   return O;

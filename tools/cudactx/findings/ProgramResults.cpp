@@ -9,6 +9,10 @@ static constexpr auto lastOf(Of<Check>) {
   return static_cast<Check>(CheckNames.size() - 1);
 }
 
+static constexpr auto lastOf(Of<runner::MapEntry::Kind>) {
+  return runner::MapEntry::StartedByRuntime;
+}
+
 static constexpr auto fieldsOf(Of<Place>) {
   return std::tuple(&Place::File, &Place::Offset, &Place::Line, &Place::Column);
 }
@@ -53,7 +57,7 @@ static constexpr auto fieldsOf(Of<runner::Call>) {
 
 static constexpr auto fieldsOf(Of<runner::MapEntry>) {
   using T = runner::MapEntry;
-  return std::tuple(&T::Start, &T::IsPrimary, &T::Variable, &T::Holders,
+  return std::tuple(&T::Start, &T::Is, &T::Device, &T::Variable, &T::Holders,
                     &T::Libraries, &T::Ends, &T::Escapes, &T::IsIncomplete);
 }
 

@@ -24,10 +24,12 @@ struct Call {
   std::string Caller;
 };
 
-/// One entry of --map. See rules::ContextLifetime.
+/// One entry of --map. See rules::ContextLifetime and rules::RuntimeStart.
 struct MapEntry {
+  enum Kind : uint8_t { Created, Retained, StartedByRuntime };
   Call Start;
-  bool IsPrimary = false;
+  Kind Is = Created;
+  std::string Device;
   /// The variable that receives the handle, as written.
   std::string Variable;
   std::vector<std::string> Holders;

@@ -12,7 +12,9 @@ using namespace llvm;
 namespace cudactx::runner {
 
 static std::string title(const MapEntry &C) {
-  return (C.IsPrimary ? "primary context" : "created context") +
+  if (C.Is == MapEntry::StartedByRuntime)
+    return "primary context of the runtime";
+  return (C.Is == MapEntry::Created ? "created context" : "primary context") +
          (C.Variable.empty() ? "" : " '" + C.Variable + "'");
 }
 
@@ -26,14 +28,18 @@ static std::string what(const Call &C) {
 }
 
 static StringRef startVerb(const MapEntry &C) {
-  return C.IsPrimary ? "retained" : "created";
+  if (C.Is == MapEntry::StartedByRuntime)
+    return "started";
+  return C.Is == MapEntry::Created ? "created" : "retained";
 }
 static StringRef endVerb(const MapEntry &C) {
-  return C.IsPrimary ? "released" : "destroyed";
+  return C.Is == MapEntry::Created ? "destroyed" : "released";
 }
 
 /// Describes how else the context may end, beyond the calls that were found.
 static StringRef otherEnd(const MapEntry &C) {
+  if (C.Is == MapEntry::StartedByRuntime)
+    return "at exit, or by cudaDeviceReset";
   if (C.IsIncomplete)
     return "perhaps in code that was given up on";
   if (C.Escapes)
@@ -44,7 +50,8 @@ static StringRef otherEnd(const MapEntry &C) {
 void printMapText(ArrayRef<MapEntry> Contexts, StringRef Folder,
                   raw_ostream &OS) {
   if (Contexts.empty())
-    OS << "no context is created or retained in these units\n";
+    OS << "no context is created or retained in these units, and the runtime "
+          "starts none\n";
   auto Row = [&](StringRef Label, StringRef Text) {
     if (!Text.empty())
       OS << "  " << left_justify(Label, 11) << plainText(Text) << '\n';
@@ -53,6 +60,7 @@ void printMapText(ArrayRef<MapEntry> Contexts, StringRef Folder,
   for (const MapEntry &C : Contexts) {
     OS << BlankLine << plainText(title(C)) << '\n';
     Row(startVerb(C), where(C.Start, Folder) + ": " + what(C.Start));
+    Row("device", C.Device);
     Row("held by", join(C.Holders, ", "));
     Row("used by", join(C.Libraries, ", "));
     for (const Call &End : C.Ends)
@@ -113,8 +121,12 @@ void printMapDot(ArrayRef<MapEntry> Contexts, StringRef Folder,
   for (const MapEntry &C : Contexts) {
     std::string Context =
         G.node({title(C), what(C.Start), where(C.Start, Folder)},
-               C.IsPrimary ? "fillcolor=\"#d5ecd4\", penwidth=2"
-                           : "fillcolor=\"#ffe3b3\", penwidth=2");
+               C.Is == MapEntry::Created ? "fillcolor=\"#ffe3b3\", penwidth=2"
+                                         : "fillcolor=\"#d5ecd4\", penwidth=2",
+               C.Device);
+    if (!C.Device.empty())
+      G.edge(G.node("device " + C.Device, "fillcolor=\"#e8e8e8\""), Context,
+             "has");
     for (const std::string &Holder : C.Holders)
       G.edge(Context, G.node(Holder, "fillcolor=white"), "held by");
     for (const std::string &Library : C.Libraries)
