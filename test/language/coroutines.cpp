@@ -1,0 +1,86 @@
+// A coroutine's body is checked by itself, and its callers do not follow it.
+//
+// RUN: %check_cudactx %s -- -std=c++20
+#include <coroutine>
+#include <cuda.h>
+
+template <typename T> struct Lazy {
+  struct promise_type {
+    Lazy get_return_object();
+    std::suspend_always initial_suspend();
+    std::suspend_always final_suspend() noexcept;
+    std::suspend_always yield_value(T);
+    void return_value(T);
+    void unhandled_exception();
+  };
+};
+
+struct Reschedule {
+  bool await_ready();
+  void await_suspend(std::coroutine_handle<>);
+  void await_resume();
+};
+
+struct Pushed {
+  explicit Pushed(CUcontext ctx) { cuCtxPushCurrent(ctx); }
+  ~Pushed() { cuCtxPopCurrent(nullptr); }
+};
+
+Lazy<bool> skips_pop(CUcontext ctx, CUdeviceptr row, size_t width) {
+  co_await Reschedule{};
+  cuCtxPushCurrent(ctx);
+  // CHECK: :[[@LINE-1]]:3: warning: context 'ctx' pushed here is still on the stack when 'skips_pop' returns, if 'cuMemsetD8' fails [cudactx-push-pop]
+  // CHECK-NEXT: :[[@LINE+4]]:7: note: assuming 'cuMemsetD8' fails
+  // CHECK-NEXT: :[[@LINE+4]]:5: note: returning here without a pop
+  // CHECK-NEXT: :[[@LINE+4]]:3: note: on other paths it is popped here
+  // CHECK-NEXT: :[[@LINE+2]]:5: note: no automatic fix: this exit is not a statement that is written out; by hand, call 'cuCtxPopCurrent' on each exit, or use a guard
+  if (cuMemsetD8(row, 0, width))
+    co_return false;
+  cuCtxPopCurrent(nullptr);
+  co_return true;
+}
+
+Lazy<bool> guarded(CUcontext ctx, CUdeviceptr row, size_t width) {
+  Pushed pushed(ctx);
+  if (width == 0)
+    co_return false;
+  cuMemsetD8(row, 0, width);
+  co_return true;
+}
+
+Lazy<int> skips_release(CUdevice device, unsigned flags) {
+  co_yield 1;
+  CUcontext ctx;
+  cuDevicePrimaryCtxRetain(&ctx, device);
+  // CHECK: :[[@LINE-1]]:3: warning: primary context 'ctx' retained here is not released when 'skips_release' returns, if 'cuDevicePrimaryCtxSetFlags' fails [cudactx-retain-release]
+  // CHECK-NEXT: :[[@LINE+4]]:7: note: assuming 'cuDevicePrimaryCtxSetFlags' fails
+  // CHECK-NEXT: :[[@LINE+4]]:5: note: returning here without the release
+  // CHECK-NEXT: :[[@LINE+4]]:3: note: on other paths it is released here
+  // CHECK-NEXT: :[[@LINE+2]]:5: note: no automatic fix: this exit is not a statement that is written out; by hand, call 'cuDevicePrimaryCtxRelease' on each exit, or use a guard
+  if (cuDevicePrimaryCtxSetFlags(device, flags))
+    co_return 0;
+  cuDevicePrimaryCtxRelease(device);
+  co_return 2;
+}
+
+Lazy<CUcontext> hands_on(CUdevice device) {
+  CUcontext ctx;
+  cuCtxCreate(&ctx, nullptr, 0, device);
+  cuCtxPopCurrent(nullptr);
+  co_return ctx;
+}
+
+// It may be resumed on a thread that has a context.
+Lazy<bool> resumed_elsewhere() {
+  cuCtxSetCurrent(nullptr);
+  co_await Reschedule{};
+  co_return cuCtxSynchronize() == CUDA_SUCCESS;
+}
+
+Lazy<bool> wait() { co_return cuCtxSynchronize() == CUDA_SUCCESS; }
+
+// The call returns before the body has run.
+int main() {
+  cuInit(0);
+  wait();
+}
