@@ -127,6 +127,28 @@ private:
   CUdevice device;
 };
 
+//--- callers-context
+// WARNS: `cuMemcpyDtoH(to, pixels, 64);` as ``
+struct Image {
+  CUcontext context;
+  CUdeviceptr pixels;
+  void clear();
+  void write(const void *from);
+  void read(void *to);
+};
+
+void Image::clear() {
+  cuCtxPushCurrent(context);
+  cuMemsetD8(pixels, 0, 64);
+  cuCtxPopCurrent(nullptr);
+}
+
+void Image::write(const void *from) {
+  cuMemcpyHtoD(pixels, from, 64); // EXPLAIN
+}
+
+void Image::read(void *to) { cuMemcpyDtoH(to, pixels, 64); }
+
 //--- emptied-in-time
 // WARNS: `scratch.clear();` as ``
 #include <vector>
