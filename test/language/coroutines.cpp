@@ -33,6 +33,7 @@ Lazy<bool> skips_pop(CUcontext ctx, CUdeviceptr row, size_t width) {
   // CHECK-NEXT: :[[@LINE+4]]:7: note: assuming 'cuMemsetD8' fails
   // CHECK-NEXT: :[[@LINE+4]]:5: note: returning here without a pop
   // CHECK-NEXT: :[[@LINE+4]]:3: note: on other paths it is popped here
+  // CHECK-NEXT: :[[@LINE+2]]:5: note: no automatic fix: {{.*}}
   if (cuMemsetD8(row, 0, width))
     co_return false;
   cuCtxPopCurrent(nullptr);
@@ -55,6 +56,7 @@ Lazy<int> skips_release(CUdevice device, unsigned flags) {
   // CHECK-NEXT: :[[@LINE+4]]:7: note: assuming 'cuDevicePrimaryCtxSetFlags' fails
   // CHECK-NEXT: :[[@LINE+4]]:5: note: returning here without the release
   // CHECK-NEXT: :[[@LINE+4]]:3: note: on other paths it is released here
+  // CHECK-NEXT: :[[@LINE+2]]:5: note: no automatic fix: {{.*}}
   if (cuDevicePrimaryCtxSetFlags(device, flags))
     co_return 0;
   cuDevicePrimaryCtxRelease(device);
