@@ -6,7 +6,8 @@
 
 `prepare` needs Clang and no GPU: it copies the examples to FOLDER, adds a fixed copy of each fixable one, and adds
 this script. `run` needs only nvcc, Python and a GPU, so the folder can be taken to another machine. With no GPU it
-fails. `probe` exits with 0 if there is a GPU.
+fails. A program that needs more GPUs than there are is only compiled, and is reported as unsupported.
+`probe` exits with 0 if there is a GPU.
 """
 
 import argparse
@@ -29,6 +30,7 @@ class Example:
     bad: str
     good: str = "done"
     fixable: bool = False
+    gpus: int = 1
 
 
 EXAMPLES = {
@@ -45,6 +47,12 @@ EXAMPLES = {
     "cross-context": Example(r"cuEventRecord.*: error 400; exit 1"),
     "static-destructor": Example("SIGABRT"),
     "requires-primary": Example(r"cuEventRecord.*: error 400; exit 1"),
+    # NVIDIA's guide says that the launch fails, but not with which error.
+    "wrong-device": Example(r"cudaGetLastError.*: error \d+; exit 1", gpus=2),
+    "device-not-restored": Example("device 1 is current; exit 1", "device 0 is current", gpus=2),
+    "stray-context": Example("device 0 has a context; exit 1", "device 0 has no context"),
+    "fork-after-init": Example(r"cudaSetDevice.*: error 3; exit 1"),
+    "call-in-callback": Example("upload.freed: error 800; exit 1"),
 }
 
 
@@ -83,13 +91,13 @@ def prepare(folder: Path, clang_tidy: str, plugin: Path, cuda: Path) -> int:
     return 0
 
 
-def has_gpu() -> bool:
+def count_gpus() -> int:
     try:
         driver = ctypes.CDLL("libcuda.so.1")
     except OSError:
-        return False
+        return 0
     count = ctypes.c_int()
-    return bool(driver.cuInit(0) == 0 and driver.cuDeviceGetCount(ctypes.byref(count)) == 0 and count.value > 0)
+    return count.value if driver.cuInit(0) == 0 and driver.cuDeviceGetCount(ctypes.byref(count)) == 0 else 0
 
 
 def build(nvcc: str, source: Path, executable: Path) -> str:
@@ -111,20 +119,28 @@ def outcome(executable: Path) -> str:
 def run(folder: Path, nvcc: str) -> int:
     patterns = expectations()
     sources = [find_source(folder, program) for program in patterns]
-    missing = "no GPU" if not has_gpu() else f"no '{nvcc}'" if not shutil.which(nvcc) else ""
+    gpus = count_gpus()
+    missing = "no GPU" if not gpus else f"no '{nvcc}'" if not shutil.which(nvcc) else ""
     if missing:
         sys.exit(f"error: this machine has {missing}, so none of the {len(sources)} programs ran")
 
-    failures = 0
+    failures = unsupported = 0
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
         complaints = list(pool.map(lambda source: build(nvcc, source, Path(scratch, source.stem)), sources))
         # One at a time: an example measures free memory.
         for (program, pattern), complaint in zip(patterns.items(), complaints, strict=True):
+            needed = EXAMPLES[program.partition(".")[0]].gpus
+            if needed > gpus and not complaint:
+                unsupported += 1
+                print(f"UNSUPPORTED {program}: it compiles, but needs {needed} GPUs")
+                continue
             seen = complaint or outcome(Path(scratch, program))
             passed = not complaint and re.search(pattern, seen)
             failures += not passed
             print(f"ok    {program}: {seen}" if passed else f"WRONG {program}: {seen} (expected '{pattern}')")
-    print(f"{len(sources) - failures} of {len(sources)} programs behaved as stated")
+    judged = len(sources) - unsupported
+    rest = f"; {unsupported} more are unsupported on this machine" if unsupported else ""
+    print(f"{judged - failures} of {judged} programs behaved as stated{rest}")
     return 1 if failures else 0
 
 
@@ -142,7 +158,7 @@ def main() -> int:
     steps.add_parser("probe")
     args = parser.parse_args()
     if args.step == "probe":
-        return 0 if has_gpu() else 1
+        return 0 if count_gpus() else 1
     if args.step == "prepare":
         return prepare(args.folder.resolve(), args.clang_tidy, args.plugin.resolve(), args.cuda)
     return run(args.folder.resolve(), args.nvcc)
