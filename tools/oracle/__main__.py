@@ -4,14 +4,15 @@ import argparse
 import shutil
 import sys
 from collections.abc import Sequence
+from itertools import count, islice
 from pathlib import Path
 
-from .generate import generate
+from .generate import generate, kind_of
 from .properties import PROPERTIES, Bench, property_of
 from .reduce import reduce
 from .summary import Summary
 from .tools import ToolError, Tools
-from .tree import Program
+from .tree import Kind, Program
 from .trial import Failure, Trial
 from .verdict import lines_of
 from .write import write
@@ -23,6 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="oracle", description="Checks cudactx against generated programs.")
     parser.add_argument("--first", type=int, default=0, metavar="SEED", help="the first seed (default: 0)")
     parser.add_argument("--count", type=int, default=1, help="how many seeds (default: 1)")
+    parser.add_argument("--kind", choices=[each.name.lower() for each in Kind], help="skip the seeds of other kinds")
     parser.add_argument("--print", action="store_true", help="only print the programs")
     parser.add_argument("--only", choices=PROPERTIES, action="append", help="test just this property")
     parser.add_argument("--reduce", action="store_true", help="write a small example of each way to fail")
@@ -49,7 +51,8 @@ def write_example(bench: Bench, program: Program, failure: Failure, folder: Path
 
     example = folder / f"{failure.kind}-{failure.about}-{program.seed}{trial.entry.source.suffix}"
     folder.mkdir(exist_ok=True)
-    example.write_text(trial.entry.source.text() + "\n" + "".join(f"// {line}".rstrip() + "\n" for line in lines))
+    comments = "".join(f"// {line}".rstrip() + "\n" for line in lines)
+    example.write_text(f"{trial.entry.source.text_with_client()}\n{comments}")
     if (made := trial.entry.file.with_suffix("")).exists():
         shutil.copytree(made, example.with_suffix(""), dirs_exist_ok=True)
     return example
@@ -57,9 +60,10 @@ def write_example(bench: Bench, program: Program, failure: Failure, folder: Path
 
 def main() -> int:
     arguments = parse_arguments()
-    seeds = range(arguments.first, arguments.first + arguments.count)
+    wanted = (seed for seed in count(arguments.first) if arguments.kind in (None, kind_of(seed).name.lower()))
+    seeds = list(islice(wanted, arguments.count))
     if arguments.print:
-        print(*(write(generate(seed)).text() for seed in seeds), sep="\n", end="")
+        print(*(write(generate(seed)).text_with_client() for seed in seeds), sep="\n", end="")
         return 0
 
     tools = Tools(arguments.llvm_bin, arguments.build.resolve(), arguments.source)

@@ -31,7 +31,7 @@ def unit_text(entries: Sequence[Entry], table: str) -> str:
     for index, entry in enumerate(entries):
         source = entry.source
         if source.is_cpp:
-            lines += [f"namespace program{index} {{", f'#include "{entry.file}"', "}"]
+            lines += [f"namespace program{index} {{", f'#include "{entry.file}"', *source.client, "}"]
             main, routine = f"program{index}::main", f"program{index}::{source.routine}"
         else:
             # The reducer runs many versions of one program together.
@@ -39,11 +39,12 @@ def unit_text(entries: Sequence[Entry], table: str) -> str:
             renamed = {name: f"{name}_{index}" for name in [*source.global_names, "main"]}
             renamed |= {name: f"{name}_of_{index}" for name in helpers}
             lines += [*(f"#define {old} {new}" for old, new in renamed.items()), f'#include "{entry.file}"']
-            lines += [f"#undef {old}" for old in renamed]
-            main, routine = renamed["main"], renamed[source.routine]
-        rows.append(f'{{"{entry.file.name}", {f"{main}, 0" if source.has_main else f"0, {routine}"}}},')
-    row = "struct Row { const char *name; int (*main)(void); int (*library)(CUcontext, CUdevice); };"
-    return "\n".join([*lines, row, f"struct Row {table}[] = {{", *rows, "{0, 0, 0}};", ""])
+            lines += [*source.client, *(f"#undef {old}" for old in renamed)]
+            main, routine = renamed["main"], f"{source.routine}_{index}"
+        start = f"{main}, 0" if source.has_main or source.client else f"0, {routine}"
+        rows.append(f'{{"{entry.file.name}", {start}, {bool(source.client):d}, {source.has_two_devices:d}}},')
+    row = "struct Row { const char *name; int (*main)(void); int (*library)(CUcontext, CUdevice); int hides, two; };"
+    return "\n".join([*lines, row, f"struct Row {table}[] = {{", *rows, "{0}};", ""])
 
 
 class Model:

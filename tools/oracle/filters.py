@@ -12,7 +12,8 @@ from .verdict import Edit, Finding
 # Where two checks fit one fault, the earlier reports it.
 PRECEDENCE = """
     runtime-mixing retain-release destroy-in-destructor destroy-unowned push-pop use-after-destroy context-leak
-    device-reset no-current-context cross-context static-destructor requires-primary
+    device-reset no-current-context cross-context static-destructor requires-primary wrong-device device-not-restored
+    stray-context
 """.split()  # noqa: SIM905
 # These offer create to retain, once between them.
 SHARE_A_FIX = {"runtime-mixing", "destroy-in-destructor"}

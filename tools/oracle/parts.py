@@ -10,6 +10,7 @@ POP = "cuCtxPopCurrent(NULL)"
 CREATE = "cuCtxCreate(&{handle}, NULL, 0, {device})"
 DESTROY = "cuCtxDestroy({handle})"
 RETAIN = "cuDevicePrimaryCtxRetain(&{handle}, {device})"
+LAUNCH = "cudaLaunchKernel(kernel, single, single, NULL, 0, {handle})"
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Calls:
     before: str = ""
     after: str = ""
     use: str = ""
+    launch: str = ""  # A use that needs the handle's device to be current.
 
 
 CALLS = {
@@ -48,12 +50,34 @@ CALLS = {
         ("cufftDestroy({handle})",),
         use="cufftExecC2C({handle}, NULL, NULL, 1)",
     ),
+    Part.BIND: Calls("", "cuCtxSetCurrent({context})", ()),
+    Part.SELECT: Calls(
+        "int", "cudaSetDevice({device})", ("cudaSetDevice({handle})",), before="cudaGetDevice(&{handle})"
+    ),
+    Part.CHOOSE: Calls("", "cudaSetDevice({device})", ()),
+    Part.RUNTIME_STREAM: Calls(
+        "cudaStream_t",
+        "cudaStreamCreate(&{handle})",
+        ("cudaStreamDestroy({handle})",),
+        use="cudaStreamSynchronize({handle})",
+        launch=LAUNCH,
+    ),
+    Part.RUNTIME_EVENT: Calls("cudaEvent_t", "cudaEventCreate(&{handle})", ("cudaEventDestroy({handle})",)),
+    Part.BLAS: Calls(
+        "cublasHandle_t",
+        "cublasCreate(&{handle})",
+        ("cublasDestroy({handle})",),
+        launch="cublasSscal({handle}, 0, NULL, NULL, 1)",
+    ),
 }
 
 CREATES = (Part.CREATE, Part.CREATE_AND_POP, Part.CREATE_FLOATING)
-OWNED = (Part.PUSH, Part.RETAIN, *CREATES)  # The parts whose release the checks watch.
+OWNED = (Part.PUSH, Part.RETAIN, Part.SELECT, *CREATES)  # The parts whose release the checks watch.
 DRIVER_RESOURCES = (Part.MEMORY, Part.STREAM, Part.EVENT)
-RUNTIME_RESOURCES = (Part.RUNTIME_MEMORY, Part.PLAN)
+RUNTIME_RESOURCES = (Part.RUNTIME_MEMORY, Part.PLAN, Part.RUNTIME_STREAM, Part.RUNTIME_EVENT, Part.BLAS)
+BINDINGS = (Part.PUSH, Part.SWITCH, Part.BIND)
+SELECTIONS = (Part.SELECT, Part.CHOOSE)
+RECORDS = {(Part.EVENT, Part.STREAM): "cuEventRecord", (Part.RUNTIME_EVENT, Part.RUNTIME_STREAM): "cudaEventRecord"}
 
 
 @dataclass(frozen=True)
@@ -105,6 +129,10 @@ class View:
     # Zero if no context is current. Equal numbers are sure to be one context; different ones may be.
     current: int = 0
     switches: int = 0
+    # What a scope may select, in a program with two devices.
+    devices: tuple[str, ...] = ()
+    # The context or device that a family stores. Its number is one.
+    home: str = ""
 
     @property
     def context(self) -> str:
@@ -116,6 +144,9 @@ class View:
             return self
         return replace(self, contexts=(*self.contexts, self.contexts[pick // 4 % len(self.contexts)]))
 
+    def selecting(self, pick: int) -> View:
+        return replace(self, device=self.devices[pick // 7 % len(self.devices)])
+
     def switched(self) -> View:
         return replace(self, current=self.switches + 2, switches=self.switches + 1)
 
@@ -123,13 +154,14 @@ class View:
         return self.current != 0 and self.current == context
 
     def allows(self, part: Part) -> bool:
-        if part in (Part.PUSH, Part.SWITCH):
+        if part in BINDINGS:
             return bool(self.contexts)
         return bool(self.current) or part not in DRIVER_RESOURCES
 
     def with_part(self, part: Part, handle: str) -> View:
-        if part in (Part.PUSH, Part.SWITCH):
-            return self.switched()
+        if part in BINDINGS + SELECTIONS:
+            is_home = self.home == (self.device if part in SELECTIONS else self.context)
+            return replace(self, current=1) if is_home else self.switched()
         if part in DRIVER_RESOURCES + RUNTIME_RESOURCES:
             return replace(self, resources=(*self.resources, Resource(part, handle, self.current)))
         view = replace(self, contexts=(*self.contexts, handle))
@@ -142,6 +174,7 @@ class View:
             device=self.device if self.device == "0" else "device",
             contexts=("context",)[: len(self.contexts)],
             resources=(),
+            devices=tuple(each if each.isdigit() else "device" for each in self.devices),
         )
 
     @property
@@ -155,11 +188,19 @@ class View:
             for each in self.resources
             if CALLS[each.part].use and not (careful and each.part is Part.PLAN and not self.is_at(each.home))
         ]
+        calls += self.launches(careful)
         return calls + [
-            f"cuEventRecord({event.handle}, {stream.handle})"
+            f"{RECORDS[event.part, stream.part]}({event.handle}, {stream.handle})"
             for event in self.resources
             for stream in self.resources
-            if (event.part, stream.part) == (Part.EVENT, Part.STREAM) and not (careful and event.home != stream.home)
+            if (event.part, stream.part) in RECORDS and not (careful and event.home != stream.home)
+        ]
+
+    def launches(self, careful: bool) -> list[str]:
+        return [
+            CALLS[each.part].launch.format(handle=each.handle)
+            for each in self.resources
+            if CALLS[each.part].launch and (self.is_at(each.home) or not careful)
         ]
 
 

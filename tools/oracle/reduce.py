@@ -3,7 +3,23 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from .tree import Action, Block, Check, Form, Helper, Host, If, Loop, Program, Scope, Slip, Statement, Try
+from .tree import (
+    Action,
+    Block,
+    Check,
+    Form,
+    Helper,
+    Host,
+    If,
+    Lapse,
+    Loop,
+    Misuse,
+    Program,
+    Scope,
+    Slip,
+    Statement,
+    Try,
+)
 from .write import write
 
 # How many candidates are tried at once: enough to share the cost of starting the tools.
@@ -17,6 +33,11 @@ def simpler_programs(program: Program) -> Iterator[Program]:
     yield replace(program, host=Host.BARE)
     yield replace(program, tears_down=False)
     yield replace(program, uses_goto=False)
+    if family := program.family:
+        yield replace(program, family=replace(family, check=Check.IGNORE))
+        yield replace(program, family=replace(family, lapse=Lapse.NONE))
+        if len(family.resources) > 1:
+            yield replace(program, family=replace(family, resources=family.resources[:-1]))
 
 
 def simpler_blocks(block: Block) -> Iterator[Block]:
@@ -48,6 +69,11 @@ def simpler_scopes(scope: Scope) -> Iterator[Scope]:
     yield replace(scope, slip=Slip.NONE)
     yield replace(scope, first=Action())
     yield replace(scope, checks_release=False)
+    if container := scope.container:
+        yield replace(scope, container=None)
+        yield replace(scope, container=replace(container, count=1))
+        yield replace(scope, container=replace(container, misuse=Misuse.NONE))
+        yield replace(scope, container=replace(container, pick=0))
 
 
 def size(program: Program) -> int:

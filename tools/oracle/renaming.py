@@ -11,7 +11,8 @@ from .tools import HOME, ToolError, Tools
 
 WORD = re.compile(r"\b[A-Za-z_]\w*")
 RESERVED = """
-    auto bool break catch cleanup continue delete else false for goto main new sizeof static static_cast throw true try
+    auto bool break catch cleanup continue delete else false for goto main new private sizeof static static_cast throw
+    true try
 """
 # The functions with no body that a program calls directly, and their results.
 OPAQUE = {"ready": "int", "rounds": "int", "step": "void"}

@@ -20,6 +20,9 @@ class Source:
     has_main: bool
     definitions: list[Definition] = field(default_factory=list)
     names_made: int = 0
+    has_two_devices: bool = False
+    # The code that uses a library, with its main. Only the model sees it.
+    client: list[str] = field(default_factory=list)
 
     @property
     def suffix(self) -> str:
@@ -31,7 +34,7 @@ class Source:
 
     @property
     def global_names(self) -> set[str]:
-        return set(re.findall(rf"\w+_{self.seed}\b", self.text()))
+        return set(re.findall(rf"\w+_{self.seed}\b", self.text_with_client()))
 
     @property
     def creates_and_uses_runtime(self) -> bool:
@@ -53,11 +56,18 @@ class Source:
     def add_type(self, name: str, members: Iterable[str]) -> None:
         self.definitions.append(Definition((f"struct {name} {{", *indented(members), "};"), is_type=True))
 
+    def add_variable(self, declaration: str) -> None:
+        self.definitions.append(Definition((f"static {declaration};",), f"extern {declaration};"))
+
     def lines(self) -> list[str]:
         return ['#include "program.h"', *(line for each in self.definitions for line in ("", *each.lines))]
 
     def text(self) -> str:
         return "\n".join(self.lines()) + "\n"
+
+    def text_with_client(self) -> str:
+        hidden = ["", "#ifdef ORACLE_RUN", *self.client, "#endif"] if self.client else []
+        return "\n".join([*self.lines(), *hidden]) + "\n"
 
 
 def indented(lines: Iterable[str]) -> list[str]:

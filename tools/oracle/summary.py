@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from .tree import Kind
 from .trial import Failure, Trial
 
 LEAST_SHARE_FOUND = 0.95
@@ -13,12 +14,14 @@ LEAST_SHARE_FOUND = 0.95
 class Summary:
     properties: Collection[str]
     counts: Counter[str] = field(default_factory=Counter)
+    by_kind: dict[Kind, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     # For each way to fail, the length and the seed of each program that does.
     failures: dict[Failure, list[tuple[int, int]]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, trial: Trial) -> None:
         self.counts["programs"] += 1
         self.counts.update(trial.counts)
+        self.by_kind[trial.program.kind].update(trial.counts, programs=1)
         for failure in set(trial.failures):
             self.failures[failure].append((len(trial.entry.source.lines()), trial.program.seed))
 
@@ -41,6 +44,10 @@ class Summary:
     def smallest_seed(self, failure: Failure) -> int:
         return min(self.failures[failure])[1]
 
+    def line_about(self, kind: Kind) -> str:
+        counts = self.by_kind[kind]
+        return f"  {kind.value}: {counts['programs']}; {counts['buggy']} buggy, {counts['found']} found"
+
     def lines(self) -> list[str]:
         counts, failing = self.counts, self.programs_that_fail
         totals = {
@@ -60,6 +67,7 @@ class Summary:
                 for failure, each in sorted(self.failures.items())
             ),
             f"{counts['programs']} programs",
+            *(self.line_about(kind) for kind in Kind if kind in self.by_kind and "warnings" in self.properties),
             *(f"{name}: {text}" for name, text in totals.items() if name in self.properties),
             *self.shortfalls(),
         ]

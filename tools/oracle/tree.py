@@ -10,6 +10,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 
+class Kind(Enum):
+    """What a program is about. The value is its name in the summary."""
+
+    ROUTINE = "routines"
+    FAMILY = "families"
+    CONTAINERS = "containers"
+    DEVICES = "two devices"
+
+
 class Host(Enum):
     """What calls the program's routine."""
 
@@ -52,6 +61,12 @@ class Part(Enum):
     EVENT = auto()
     RUNTIME_MEMORY = auto()
     PLAN = auto()
+    BIND = auto()  # Sets the current context, and leaves it.
+    SELECT = auto()  # Sets the current device, and restores it.
+    CHOOSE = auto()  # Sets the current device, and leaves it.
+    RUNTIME_STREAM = auto()
+    RUNTIME_EVENT = auto()
+    BLAS = auto()
 
 
 class Form(Enum):
@@ -88,6 +103,7 @@ class Work(Enum):
     STEP = auto()
     SYNCHRONIZE = auto()
     USE = auto()  # Of some live resource.
+    LAUNCH = auto()  # Work for the current device, on one of its streams or handles if there is any.
     # The rest take no care, and so are likely to be bugs.
     CARELESS_SYNCHRONIZE = auto()
     CARELESS_USE = auto()
@@ -121,6 +137,28 @@ class Action:
     pick: int = 0
 
 
+class Misuse(Enum):
+    """A mistake with a container. Its handles outlive their scope, whose context may or may not end there."""
+
+    NONE = auto()
+    USED_LATE = auto()
+    FREED_LATE = auto()
+    USED_AFTER_FREE = auto()  # This and the next two are for contexts.
+    FREED_TWICE = auto()
+    DROPPED = auto()
+
+
+@dataclass(frozen=True)
+class Container:
+    """Handles that a scope makes once it has its parts, and frees before it gives those back."""
+
+    part: Part
+    is_map: bool = False
+    count: int | None = 1  # None is an unknown number.
+    misuse: Misuse = Misuse.NONE
+    pick: int = 0  # Settles how it is filled and walked.
+
+
 @dataclass(frozen=True)
 class Scope:
     parts: tuple[Part, ...]
@@ -131,6 +169,7 @@ class Scope:
     slip: Slip = Slip.NONE
     checks_release: bool = False
     pick: int = 0  # Settles the small choices: which context, which part slips, how a wrapper reports failure.
+    container: Container | None = None
 
 
 @dataclass(frozen=True)
@@ -150,6 +189,7 @@ class Leave:
 class Loop:
     counted: bool = True  # Two rounds, or else an unknown number.
     body: Block = ()
+    over_devices: bool = False  # The scopes in it select the round's device.
 
 
 @dataclass(frozen=True)
@@ -177,6 +217,42 @@ Statement = Action | Scope | If | Leave | Loop | Try | Helper | Thread
 Block = tuple[Statement, ...]
 
 
+class Storage(Enum):
+    """Where a family keeps what its set-up acquires."""
+
+    STRUCT = auto()  # The caller's.
+    HEAP_STRUCT = auto()
+    CLASS = auto()
+    GLOBAL_STRUCT = auto()
+    GLOBALS = auto()
+
+
+class Lapse(Enum):
+    """A mistake in a family's set-up or teardown."""
+
+    NONE = auto()
+    SET_UP_SKIPS_BINDING = auto()
+    SET_UP_SKIPS_RELEASE = auto()  # On one failure.
+    NO_RELEASE = auto()
+    EARLY_RELEASE = auto()
+    TWO_RELEASES = auto()
+    WRONG_RELEASE = auto()
+    NO_RESTORE = auto()  # A destructor leaves its device current.
+
+
+@dataclass(frozen=True)
+class Family:
+    """A library's set-up and teardown. Each statement of the program's body is one of its other entries."""
+
+    storage: Storage
+    context: Part | None  # With none it stores a device.
+    binding: Part | None  # How entries make that current. With none they rely on what the set-up left.
+    resources: tuple[Part, ...]
+    check: Check = Check.IGNORE
+    lapse: Lapse = Lapse.NONE
+    pick: int = 0
+
+
 @dataclass(frozen=True)
 class Program:
     seed: int
@@ -186,3 +262,5 @@ class Program:
     literal_device: bool
     uses_goto: bool
     body: Block
+    kind: Kind = Kind.ROUTINE
+    family: Family | None = None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
-from .generate import generate
+from .generate.routines import Generator
 from .renaming import headers, hinted, listed_words, neutral, renamed
 from .source import Source
 from .statements import Lines, inverted, logged, padded, traced
@@ -21,7 +21,7 @@ Files = dict[str, Lines]
 # The message of each warning, by the original's line and the check.
 Warnings = dict[tuple[int, str], str]
 
-PROTOTYPE = re.compile(r"^(CUresult|cudaError_t|cufftResult) (\w+)\(([^)]*)\);", re.M)
+PROTOTYPE = re.compile(r"^(CUresult|cudaError_t|cufftResult|cublasStatus_t) (\w+)\(([^)]*)\);", re.M)
 # The number of each line of another program.
 UNRELATED = -1
 
@@ -86,7 +86,7 @@ def split(source: Source) -> Files:
 
 def beside(source: Source) -> Files:
     """Another program, in another folder, has a main and gives the same names to other functions and types."""
-    program = generate(source.seed + 10**9)
+    program = Generator(source.seed + 10**9).program()
     host = Host.BARE if program.host is Host.LIBRARY else program.host
     other = write(replace(program, seed=source.seed, is_cpp=source.is_cpp, host=host))
     numbered_name = re.compile(rf"([A-Za-z]+)\d+_{source.seed}\b")

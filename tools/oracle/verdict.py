@@ -23,6 +23,9 @@ BUGS = {
     "other-context": {"cross-context"},
     "runtime-state-lost": {"runtime-mixing"},
     "primary-only-call": {"runtime-mixing", "requires-primary"},
+    "other-device": {"wrong-device"},
+    "device-left": {"device-not-restored"},
+    "idle-default-device": {"stray-context"},
 }
 # Nothing went wrong in the run, but the source fits what a check describes. A warning is allowed and not required.
 DOUBTS = {
@@ -32,6 +35,10 @@ DOUBTS = {
     "doubt-dead-context-current": {"use-after-destroy"},
     # A library mixes the primary context with its caller's, which may be the primary.
     "doubt-other-context": {"cross-context"},
+    # An exit skips a restore, but the function selected the device that was already current.
+    "doubt-device-left": {"device-not-restored"},
+    # A device gets a context and no work, but the program chose it, or a library's caller may give it some.
+    "doubt-idle-device": {"stray-context"},
 }
 # Within one function the driver cannot tell which of two pushes, pops, retains or releases lacks its partner. So the
 # one warning for such a fault may be at any of them.

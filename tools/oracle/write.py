@@ -1,186 +1,37 @@
 """Writes a tree as C or C++."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from .body import function_body
+from .families import FamilyWriter
 from .function import Function, try_catch
-from .objects import OBJECT_FORMS, ObjectScope
 from .parts import PARAMETERS, View
-from .scopes import InlineScope
-from .source import Source, braced, guarded, indented
-from .tree import (
-    Action,
-    Block,
-    Condition,
-    Exit,
-    Helper,
-    Host,
-    If,
-    Leave,
-    Loop,
-    Program,
-    Scope,
-    Statement,
-    Thread,
-    Try,
-    Work,
-)
+from .source import Source, braced
+from .tree import Host, Kind, Program
 
 RETAIN = "MUST(cuDevicePrimaryCtxRetain(&context, 0));"
 RELEASE = "cuDevicePrimaryCtxRelease(0);"
 # What main does before and after it calls the routine.
 HOSTS: dict[Host, tuple[list[str], list[str]]] = {
     Host.BARE: ([], []),
-    Host.RUNTIME: (["MUST(cudaSetDevice(0));"], []),
+    Host.RUNTIME: (["MUST(cudaSetDevice({device}));"], []),
     Host.RETAINS: ([RETAIN], [RELEASE]),
     Host.PUSHES: ([RETAIN, "MUST(cuCtxPushCurrent(context));"], ["cuCtxPopCurrent(NULL);", RELEASE]),
     Host.CREATES: (["MUST(cuCtxCreate(&context, NULL, 0, 0));"], ["cuCtxDestroy(context);"]),
 }
 
 
-@dataclass
-class BodyWriter:
-    function: Function
-
-    @property
-    def source(self) -> Source:
-        return self.function.source
-
-    def block(self, block: Block, view: View) -> list[str]:
-        return [line for statement in block for line in self.statement(statement, view)]
-
-    def statement(self, statement: Statement, view: View) -> list[str]:
-        match statement:
-            case Action():
-                return self.action(statement, view)
-            case Scope():
-                return self.scope(statement, view)
-            case If():
-                return self.branch(statement, view)
-            case Leave():
-                return self.early_exit(statement)
-            case Loop():
-                return self.loop(statement, view)
-            case Try():
-                return self.attempt(statement, view)
-            case Helper():
-                return self.helper(statement, view)
-            case Thread():
-                return self.thread(statement, view)
-
-    def action(self, action: Action, view: View) -> list[str]:
-        calls = calls_for(action.work, view)
-        return self.function.checked(calls[action.pick % len(calls)], action.check) if calls else ["step();"]
-
-    def scope(self, scope: Scope, view: View) -> list[str]:
-        kind = ObjectScope if scope.form in OBJECT_FORMS else InlineScope
-        writer = kind(
-            self.function, scope, lambda seen: self.action(scope.first, seen), lambda seen: self.block(scope.body, seen)
-        )
-        return writer.write(view.preferring(scope.pick))
-
-    def branch(self, branch: If, view: View) -> list[str]:
-        condition = self.unless_known(branch.condition, branch.condition, branch.condition.opposite)
-        lines = braced(f"if ({self.function.test(condition)})", self.arm(branch.body, condition, view))
-        if branch.otherwise:
-            lines[-1:] = ["} else {", *indented(self.arm(branch.otherwise, condition.opposite, view)), "}"]
-        return lines
-
-    def arm(self, block: Block, holds: Condition, view: View) -> list[str]:
-        self.function.known.append(holds)
-        lines = self.block(block, view)
-        self.function.known.remove(holds)
-        return lines
-
-    def early_exit(self, leave: Leave) -> list[str]:
-        """An exit that is never taken stays, since the checks must see that it is dead."""
-        condition = self.unless_known(leave.condition, leave.condition)
-        self.function.known.append(condition.opposite)
-        return guarded(self.function.test(condition), self.leave(leave.how))
-
-    def unless_known(self, condition: Condition, *unwanted: Condition) -> Condition:
-        """A test with a known outcome could leave a function that nothing calls, which the model cannot judge."""
-        return replace(condition, flag=None) if any(each in self.function.known for each in unwanted) else condition
-
-    def leave(self, how: Exit) -> list[str]:
-        function = self.function
-        if how is Exit.PROCESS:
-            return ["exit(2);"]
-        if how is Exit.THROW and self.source.is_cpp:
-            function.throws += 1
-            return ["throw Failure();"]
-        if how in (Exit.BREAK, Exit.CONTINUE) and function.loops and function.can_clean_up(function.loops[-1]):
-            return [*function.clean_up(function.loops[-1]), f"{how.name.lower()};"]
-        return function.fail()
-
-    def loop(self, loop: Loop, view: View) -> list[str]:
-        index = self.source.local_name("index")
-        head = f"for (int {index} = 0; {index} < 2; ++{index})"
-        if not loop.counted:
-            head = f"for (int {index} = rounds(); {index} > 0; --{index})"
-        self.function.loops.append(len(self.function.cleanups))
-        body = self.block(loop.body, view)
-        self.function.loops.pop()
-        return braced(head, body)
-
-    def attempt(self, attempt: Try, view: View) -> list[str]:
-        throws = self.function.throws
-        body = self.block(attempt.body, view)
-        self.function.throws = throws
-        return try_catch(body, "const Failure &", ["step();"]) if self.source.is_cpp else body
-
-    def helper(self, helper: Helper, view: View) -> list[str]:
-        callee = Function(self.source, helper.uses_goto)
-        is_lambda = helper.is_lambda and self.source.is_cpp
-        body = function_body(callee, helper.body, view if is_lambda else view.in_callee())
-        self.function.throws += callee.throws
-        if is_lambda:
-            name = self.source.local_name("task")
-            definition = [f"auto {name} = [&]() -> int {{", *indented(body), "};"]
-            return braced("", definition + self.function.checked(f"{name}()", helper.check))
-        name = self.source.global_name("helper")
-        self.source.add_function(f"static int {name}({PARAMETERS})", body)
-        return self.function.checked(f"{name}({view.arguments})", helper.check)
-
-    def thread(self, thread: Thread, view: View) -> list[str]:
-        if not view.contexts:
-            return []
-        bind = ("cuCtxPushCurrent", "cuCtxSetCurrent")[thread.pick % 2]
-        body = [f"MUST({bind}((CUcontext)argument));"] * thread.binds + ["cuCtxSynchronize();", "return NULL;"]
-        entry = self.source.global_name("worker")
-        self.source.add_function(f"static void *{entry}(void *argument)", body)
-        name = self.function.variable("pthread_t", self.source.local_name("thread"))
-        return [f"pthread_create(&{name}, NULL, {entry}, {view.context});", f"pthread_join({name}, NULL);"]
-
-
-def calls_for(work: Work, view: View) -> list[str]:
-    synchronize = ["cuCtxSynchronize()"]
-    careful = synchronize if view.current else []
-    return {
-        Work.STEP: [],
-        Work.SYNCHRONIZE: careful,
-        Work.USE: view.uses(careful=True) or careful,
-        Work.CARELESS_SYNCHRONIZE: synchronize,
-        Work.CARELESS_USE: [call for call in view.uses(False) if call not in view.uses(True)] or synchronize,
-        Work.SET_DEVICE: ["cudaSetDevice(0)"],
-        Work.PEER_ACCESS: ["cudaDeviceEnablePeerAccess(1, 0)"],
-        Work.RESET: ["cudaDeviceReset()"],
-    }[work]
-
-
-def function_body(function: Function, block: Block, view: View) -> list[str]:
-    return ["BALANCED();", *function.body([*BodyWriter(function).block(block, view), "return 0;"])]
-
-
 def main_body(program: Program, routine: str) -> list[str]:
     """The routine is called twice, so nothing that it leaves behind is there just once for the process."""
     before, after = HOSTS[program.host]
-    call = [f"{routine}(context, 0);"]
+    device = int(program.kind is Kind.DEVICES)
+    call = [f"{routine}(context, {device});"]
     if program.is_cpp:
         call = try_catch(call, "const Failure &", ["step();"])
     return [
         "CUcontext context = NULL;",
         "MUST(cuInit(0));",
-        *before,
+        *(line.format(device=device) for line in before),
         *braced("for (int round = 0; round < 2; ++round)", call),
         *([*after, "cudaDeviceReset();"] if program.tears_down else []),
         "return 0;",
@@ -189,11 +40,17 @@ def main_body(program: Program, routine: str) -> list[str]:
 
 def write(program: Program) -> Source:
     source = Source(program.seed, program.is_cpp, program.host is not Host.LIBRARY)
+    source.has_two_devices = program.kind is Kind.DEVICES
+    if program.family:
+        FamilyWriter(source, program, program.family).write()
+        return source
     view = View("0" if program.literal_device else "device", ("context",), current=1)
     if program.host in (Host.BARE, Host.RUNTIME):
         view = replace(view, contexts=())
     if program.host in (Host.BARE, Host.RETAINS):
         view = replace(view, current=0)
+    if source.has_two_devices:
+        view = View("device", current=1, devices=("0", "1") if program.literal_device else ("device",))
     body = function_body(Function(source, program.uses_goto), program.body, view)
     source.add_function(f"int {source.routine}({PARAMETERS})", body)
     if source.has_main:

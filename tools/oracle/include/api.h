@@ -17,6 +17,9 @@
 #define cuCtxPushCurrent cuCtxPushCurrent_v2
 #define cuCtxPopCurrent cuCtxPopCurrent_v2
 #define cuDevicePrimaryCtxRelease cuDevicePrimaryCtxRelease_v2
+#define cublasCreate cublasCreate_v2
+#define cublasSscal cublasSscal_v2
+#define cublasDestroy cublasDestroy_v2
 
 #ifdef __cplusplus
 extern "C" {
@@ -68,12 +71,37 @@ CUresult cuEventRecord(CUevent hEvent, CUstream hStream);
 CUresult cuEventDestroy(CUevent hEvent);
 
 typedef enum cudaError { cudaSuccess, cudaErrorUnknown = 999 } cudaError_t;
+typedef struct CUstream_st *cudaStream_t;
+typedef struct CUevent_st *cudaEvent_t;
+typedef struct dim3 {
+  unsigned x, y, z;
+} dim3;
 cudaError_t cudaSetDevice(int device);
+cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags);
 cudaError_t cudaDeviceReset(void);
 cudaError_t cudaMalloc(void **devPtr, size_t size);
 cudaError_t cudaMemset(void *devPtr, int value, size_t count);
 cudaError_t cudaFree(void *devPtr);
+cudaError_t cudaStreamCreate(cudaStream_t *pStream);
+cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamDestroy(cudaStream_t stream);
+cudaError_t cudaEventCreate(cudaEvent_t *event);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim,
+                             void **args, size_t sharedMem,
+                             cudaStream_t stream);
+
+typedef enum {
+  CUBLAS_STATUS_SUCCESS,
+  CUBLAS_STATUS_EXECUTION_FAILED = 13
+} cublasStatus_t;
+typedef struct cublasContext *cublasHandle_t;
+cublasStatus_t cublasCreate(cublasHandle_t *handle);
+cublasStatus_t cublasSscal(cublasHandle_t handle, int n, const float *alpha,
+                           float *x, int incx);
+cublasStatus_t cublasDestroy(cublasHandle_t handle);
 
 typedef enum cufftResult_t { CUFFT_SUCCESS, CUFFT_EXEC_FAILED = 6 } cufftResult;
 typedef enum cufftType_t { CUFFT_C2C = 0x29 } cufftType;

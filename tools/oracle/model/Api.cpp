@@ -1,5 +1,7 @@
 // The C functions of api.h and program.h, in terms of the model.
 
+#define ORACLE_MODEL
+
 #include "Explorer.h"
 #include "program.h"
 #include <type_traits>
@@ -56,8 +58,11 @@ void trace_level(Level) {}
 void tally(int) {}
 void tally_long(unsigned long) {}
 void tally_size(size_t) {}
+const char kernel[] = "";
+const dim3 single = {1, 1, 1};
 int settings[64] = {1, 0, 2, 1, 0, 0, 3, 1};
 void modelKeptForGood(CUcontext *Cache) { Running->keptForGood(Cache); }
+void modelOwesRestore() { Running->judge().owesRestore(); }
 void modelRuntimeTeardown() {
   Running->judge().runtimeTeardown(Running->siteOf(__builtin_frame_address(0)));
 }
@@ -122,6 +127,7 @@ CUresult cuEventRecord(CUevent Event, CUstream Stream) {
 CUresult cuEventDestroy(CUevent Event) { return perform(Op::Free, Event); }
 
 cudaError_t cudaSetDevice(int Device) { return perform(Op::SetDevice, Device); }
+cudaError_t cudaGetDevice(int *Out) { return fetch({Op::GetDevice}, Out); }
 cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
   return perform(Op::PeerAccess);
 }
@@ -133,6 +139,41 @@ cudaError_t cudaMemset(void *Block, int, size_t) {
   return perform(Op::Use, Block);
 }
 cudaError_t cudaFree(void *Block) { return perform(Op::Free, Block); }
+
+cudaError_t cudaStreamCreate(cudaStream_t *Out) {
+  return make(ResourceKind::RuntimeStream, Out);
+}
+cudaError_t cudaStreamSynchronize(cudaStream_t Stream) {
+  return perform(Op::Use, Stream);
+}
+cudaError_t cudaStreamDestroy(cudaStream_t Stream) {
+  return perform(Op::Free, Stream);
+}
+cudaError_t cudaLaunchKernel(const void *, dim3, dim3, void **, size_t,
+                             cudaStream_t Stream) {
+  return perform(Op::Launch, Stream);
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *Out) {
+  return make(ResourceKind::RuntimeEvent, Out);
+}
+cudaError_t cudaEventRecord(cudaEvent_t Event, cudaStream_t Stream) {
+  return perform(Op::Record, Event, Stream);
+}
+cudaError_t cudaEventDestroy(cudaEvent_t Event) {
+  return perform(Op::Free, Event);
+}
+
+cublasStatus_t cublasCreate(cublasHandle_t *Out) {
+  return make(ResourceKind::Blas, Out);
+}
+cublasStatus_t cublasSscal(cublasHandle_t Blas, int, const float *, float *,
+                           int) {
+  return perform(Op::Launch, Blas);
+}
+cublasStatus_t cublasDestroy(cublasHandle_t Blas) {
+  return perform(Op::Free, Blas);
+}
 
 cufftResult cufftPlan1d(cufftHandle *Out, int, cufftType, int) {
   return make(ResourceKind::Plan, Out);

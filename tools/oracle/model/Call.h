@@ -50,6 +50,7 @@ enum class Op {
   Pop,
   SetCurrent,
   GetCurrent,
+  GetDevice,
   // From here on a call is the program's work, which a fix must keep as it is.
   SetDevice,
   PeerAccess,
@@ -59,6 +60,7 @@ enum class Op {
   Use,
   Free,
   Record,
+  Launch,
   Step,
 };
 

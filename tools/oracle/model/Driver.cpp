@@ -102,10 +102,10 @@ void Driver::enterFft() {
 }
 
 void Driver::enterLibraryOf(ResourceKind Kind) {
-  if (Kind == ResourceKind::RuntimeMemory)
-    enterRuntime();
-  else if (Kind == ResourceKind::Plan)
+  if (Kind == ResourceKind::Plan)
     enterFft();
+  else if (isRuntime(Kind))
+    enterRuntime();
 }
 
 Status Driver::enablePeerAccess() {
@@ -116,8 +116,15 @@ Status Driver::enablePeerAccess() {
 void Driver::resetDevice() {
   if (isUnderCreated())
     return;
-  Contexts[primaryOf(0)].Alive = false;
-  Contexts[primaryOf(0)].RuntimeHolds = false;
+  Contexts[primaryOf(device())].Alive = false;
+  Contexts[primaryOf(device())].RuntimeHolds = false;
+}
+
+Status Driver::launch(Handle On) {
+  enterRuntime();
+  if (isOrphan(On))
+    return Status::MayCrash;
+  return isOnOtherDevice(On) ? Status::InvalidHandle : synchronize();
 }
 
 Status Driver::make(ResourceKind Kind, Handle &Made) {
@@ -138,7 +145,7 @@ Status Driver::use(Handle Used) {
   if (It.Kind == ResourceKind::Plan)
     return isOrphan(Used) || It.Home != current() ? Status::ExecutionFailed
                                                   : Status::Success;
-  if (It.Kind == ResourceKind::Stream)
+  if (It.Kind == ResourceKind::Stream || It.Kind == ResourceKind::RuntimeStream)
     return isOrphan(Used) ? Status::MayCrash : Status::Success;
   if (synchronize() != Status::Success)
     return synchronize();
@@ -158,7 +165,8 @@ Status Driver::free(Handle Freed) {
   return IsMemory ? Status::InvalidValue : Status::MayCrash;
 }
 
-Status Driver::record(Handle Event, Handle Stream) const {
+Status Driver::record(Handle Event, Handle Stream) {
+  enterLibraryOf(Resources[Event].Kind);
   if (isOrphan(Event) || isOrphan(Stream))
     return Status::MayCrash;
   return Resources[Event].Home == Resources[Stream].Home

@@ -1,5 +1,6 @@
 // A model of what the CUDA driver does with contexts. It passes no judgement.
-// test/oracle/driver-facts.cpp holds it to what a real driver did.
+// test/oracle/driver-facts.cpp holds it to what a real driver did, and for two
+// devices to what NVIDIA documents.
 
 #ifndef ORACLE_DRIVER_H
 #define ORACLE_DRIVER_H
@@ -25,10 +26,20 @@ enum class Status {
 };
 
 enum class Origin { Primary, Created };
-enum class ResourceKind { Memory, Stream, Event, RuntimeMemory, Plan };
+enum class ResourceKind {
+  Memory,
+  Stream,
+  Event,
+  // From here on they are made by the runtime or a library on top of it.
+  RuntimeMemory,
+  RuntimeStream,
+  RuntimeEvent,
+  Blas,
+  Plan,
+};
 
 inline bool isRuntime(ResourceKind Kind) {
-  return Kind == ResourceKind::RuntimeMemory || Kind == ResourceKind::Plan;
+  return Kind >= ResourceKind::RuntimeMemory;
 }
 
 struct Context {
@@ -75,15 +86,17 @@ public:
   /// Each thread has a stack of its own.
   void swapStack(Stack &Other) { Entries.swap(Other); }
 
-  /// These three are the runtime's calls.
+  /// These four are the runtime's calls.
   void setDevice(int Device);
   Status enablePeerAccess();
   void resetDevice();
+  /// Computes on a stream, which may be the null stream, or a cuBLAS handle.
+  Status launch(Handle On);
 
   Status make(ResourceKind Kind, Handle &Made);
   Status use(Handle Used);
   Status free(Handle Freed);
-  Status record(Handle Event, Handle Stream) const;
+  Status record(Handle Event, Handle Stream);
 
   const Stack &stack() const { return Entries; }
   Handle current() const {
@@ -93,6 +106,12 @@ public:
     return Contexts[current()].From == Origin::Created;
   }
   Handle runtimeContext() const { return current() ? current() : primaryOf(0); }
+  /// Every created context is on device 0, where each thread starts too.
+  static int deviceOf(Handle Ctx) { return Ctx == primaryOf(1); }
+  int device() const { return deviceOf(current()); }
+  bool isOnOtherDevice(Handle Made) const {
+    return Made && deviceOf(Resources[Made].Home) != device();
+  }
   const Context &context(Handle Ctx) const { return Contexts[Ctx]; }
   Handle newestContext() const { return Contexts.size() - 1; }
   const Resource &resource(Handle Made) const { return Resources[Made]; }

@@ -36,6 +36,11 @@ static Status carryOut(Driver &Gpu, const Call &Next, Handle &Result) {
     return Gpu.free(Next.Subject);
   case Op::Record:
     return Gpu.record(Next.Subject, Next.Stream);
+  case Op::Launch:
+    return Gpu.launch(Next.Subject);
+  case Op::GetDevice:
+    Result = Gpu.device();
+    break;
   case Op::Create:
     Result = Gpu.create();
     break;
@@ -70,14 +75,27 @@ const Outcome &Explorer::explore() {
   return Result;
 }
 
+std::vector<Explorer::Situation> Explorer::situations() const {
+  std::vector<Situation> All;
+  if (Subject.Main)
+    All.push_back(Situation::Nothing);
+  if (!Subject.showsMain()) {
+    All.push_back(Subject.HasTwoDevices ? Situation::SecondPrimary
+                                        : Situation::Created);
+    All.push_back(Situation::Primary);
+  }
+  return All;
+}
+
 void Explorer::exploreCallers() {
-  for (const Origin Next : {Origin::Created, Origin::Primary}) {
-    if (Subject.Main && Next == Origin::Primary)
-      continue;
+  for (const Situation Next : situations()) {
     Caller = Next;
+    Uses = {};
     TracesWithNoFailure.clear();
     for (const Pass Each : {Pass::NoFailure, Pass::FalseReport, Pass::Failure})
       explore(Each);
+    merge(SeeksLatent ? Result.Latent : Result.Found[nullptr],
+          strayContexts(Uses, Subject.showsMain()));
   }
 }
 
@@ -95,7 +113,7 @@ void Explorer::explore(Pass Next) {
 }
 
 void Explorer::runOnce() {
-  Current.emplace(Subject.Main);
+  Current.emplace(Subject.showsMain());
   for (CUctx_st **Cache : Caches)
     *Cache = nullptr;
   if (setjmp(ProcessEnd))
@@ -105,20 +123,22 @@ void Explorer::runOnce() {
 }
 
 /// A library is called twice, as its users would, under a context of theirs.
+/// Where there are two devices, it is given each.
 __attribute__((noinline)) void Explorer::enterProgram() {
   BaseFrame = __builtin_frame_address(0);
+  Driver &Gpu = Current->Gpu;
+  if (Caller == Situation::Created)
+    Gpu.create();
+  else if (Caller != Situation::Nothing)
+    Gpu.push(Gpu.retain(Caller == Situation::SecondPrimary));
+  mix(Current->Behaviour, Gpu.current());
   if (Subject.Main)
     return mix(Current->Behaviour, Subject.Main());
-  Driver &Gpu = Current->Gpu;
-  if (Caller == Origin::Created)
-    Gpu.create();
-  else
-    Gpu.push(Gpu.retain(0));
-  mix(Current->Behaviour, Gpu.current());
   auto *Given = reinterpret_cast<CUctx_st *>(uintptr_t{Gpu.current()});
   for (int Round = 0; Round < 2; ++Round) {
     try {
-      mix(Current->Behaviour, Subject.Library(Given, 0));
+      mix(Current->Behaviour,
+          Subject.Library(Given, Subject.HasTwoDevices ? Round : 0));
     } catch (...) {
       mix(Current->Behaviour, 2);
     }
@@ -138,6 +158,7 @@ void Explorer::learnFromRun() {
       Script.resize(Current->VictimDecisions);
     return;
   }
+  merge(Uses, judge().deviceUses());
   merge(Result.Latent, judge().latentFaults());
   if (SeeksLatent)
     return merge(Result.Latent, judge().faults());
@@ -185,7 +206,9 @@ bool Explorer::perform(Call Next, void *Frame, Handle *Out) {
   Next.From = &siteOf(Frame);
   mix(Current->Trace, reinterpret_cast<uintptr_t>(Next.From));
   const bool Picked = picks(Next);
-  if (isWork(Next.Does))
+  // With two devices a selection is like a push: a fix may add one.
+  if (isWork(Next.Does) &&
+      !(Subject.HasTwoDevices && Next.Does == Op::SetDevice))
     mix(Current->Behaviour, 2 * static_cast<unsigned>(Next.Does) + Picked);
   if (Picked && givesBack(Next.Does)) {
     Current->Watcher.excuseLeaks();

@@ -18,6 +18,11 @@ struct Program {
   const char *Name;
   int (*Main)();
   int (*Library)(CUctx_st *Given, int Device);
+  /// Main stands for the users of a library, and the checks do not see it.
+  int HidesMain;
+  int HasTwoDevices;
+
+  bool showsMain() const { return Main && !HidesMain; }
 };
 
 struct Outcome {
@@ -54,6 +59,9 @@ private:
   /// call has still had its effect, changes the calls that follow.
   enum class Pass { NoFailure, FalseReport, Failure };
 
+  /// What the caller of a program has current.
+  enum class Situation { Nothing, Created, Primary, SecondPrimary };
+
   struct Run {
     explicit Run(bool HasMain) : Watcher(Gpu, HasMain) {}
     Driver Gpu;
@@ -67,6 +75,7 @@ private:
     bool WentWrong = false;
   };
 
+  std::vector<Situation> situations() const;
   void exploreCallers();
   void explore(Pass Next);
   void runOnce();
@@ -80,8 +89,9 @@ private:
   Outcome Result;
   unsigned Runs = 0;
   Pass Doing = Pass::NoFailure;
-  /// The kind of context that a library's caller has current.
-  Origin Caller = Origin::Created;
+  Situation Caller = Situation::Nothing;
+  /// Of all the runs for that caller.
+  DeviceUses Uses;
   /// A call that goes wrong of itself reports success, and a pop, release or
   /// destroy may report failure. That reaches the lines that otherwise never
   /// run.

@@ -9,6 +9,7 @@ namespace oracle {
 void Judge::before(const Call &Next) {
   Calls.push_back(Next);
   count(Next);
+  useDevice(Next);
   switch (Next.Does) {
   case Op::Destroy:
     return destroy(Next.Subject);
@@ -21,9 +22,15 @@ void Judge::before(const Call &Next) {
     return push(Next.Subject);
   case Op::Pop:
     return pop();
+  case Op::GetDevice:
+    return Selected.save();
   case Op::SetDevice:
+    Selected.set(Next, Gpu.device());
+    return switchDevice(static_cast<int>(Next.Subject));
   case Op::PeerAccess:
-    return switchDevice();
+    return switchDevice(Gpu.device());
+  case Op::Launch:
+    return launch(Next.Subject);
   case Op::Reset:
     return reset();
   case Op::Synchronize:
@@ -41,6 +48,35 @@ void Judge::before(const Call &Next) {
   case Op::Step:
     return;
   }
+}
+
+void Judge::failed(const Call &Next) {
+  Calls.push_back(Next);
+  if (Next.Does == Op::SetDevice)
+    Selected.failToSet();
+}
+
+void Judge::useDevice(const Call &Next) {
+  const bool Selects = Next.Does == Op::SetDevice;
+  const bool Touches =
+      Next.Does == Op::Use || Next.Does == Op::Free || Next.Does == Op::Record;
+  DeviceUse &Use = Uses[Selects ? Next.Subject : Gpu.device()];
+  Use.Works |= Next.Does == Op::Make || Next.Does == Op::Launch;
+  // What is current on the thread of a library's caller is the caller's affair.
+  if ((HasMain || Threads) &&
+      (Selects || (Touches && isRuntime(Gpu.resource(Next.Subject).Kind))))
+    Use.Starts.insert(Next.From);
+}
+
+Faults strayContexts(const DeviceUses &Uses, bool HasMain) {
+  Faults Found;
+  for (int Device = 0; Device < Driver::Devices; ++Device) {
+    const DeviceUse &Use = Uses[Device];
+    if (!Use.Works && !Use.Starts.empty() && Uses[1 - Device].Works)
+      Found[HasMain && Device == 0 ? "idle-default-device"
+                                   : "doubt-idle-device"] = Use.Starts;
+  }
+  return Found;
 }
 
 void Judge::count(const Call &Next) {
@@ -146,12 +182,20 @@ void Judge::reset() {
     blameLatest("reset-under-holders");
 }
 
-void Judge::switchDevice() {
+void Judge::switchDevice(int Device) {
   if (isOwn(Gpu.current())) {
     blameLatest("primary-only-call");
     blame("primary-only-call", Gpu.context(Gpu.current()).Since);
   }
-  UsedByRuntime.insert(Driver::primaryOf(0));
+  UsedByRuntime.insert(Driver::primaryOf(Device));
+}
+
+void Judge::launch(Handle On) {
+  runtimeWork();
+  if (Gpu.isOrphan(On))
+    blameLatest("use-after-end");
+  else if (Gpu.isOnOtherDevice(On))
+    blameLatest("other-device");
 }
 
 void Judge::driverWork() {
@@ -211,8 +255,9 @@ void Judge::record(Handle Event, Handle Stream) {
 
 /// The latest call needs the two contexts to be the same, and they are not.
 void Judge::crossed(Handle First, Handle Second) {
-  blameLatest(isOwn(First) || isOwn(Second) ? "other-context"
-                                            : "doubt-other-context");
+  const bool IsSure = isOwn(First) || isOwn(Second) ||
+                      Driver::deviceOf(First) != Driver::deviceOf(Second);
+  blameLatest(IsSure ? "other-context" : "doubt-other-context");
 }
 
 /// The entry has outlived the routine.
@@ -225,8 +270,21 @@ void Judge::leftOnStack(const StackEntry &Entry) {
   suspectAll("push-left", Op::Create, Entry.Since);
 }
 
+void Judge::enterThread() {
+  ++Threads;
+  Sums.enter();
+  Selected.enter();
+}
+
+void Judge::leaveThread() {
+  --Threads;
+  Sums.discard();
+  Selected.leave(Gpu.device());
+}
+
 void Judge::enterBalanced() {
   Sums.enter();
+  Selected.enter();
   Entered.push_back(now());
 }
 
@@ -243,6 +301,9 @@ void Judge::leaveBalanced() {
       Unbalanced[OfStack ? "bystander-on-stack" : "bystander-reference"].insert(
           At);
   }
+  const Unrestored Left = Selected.leave(Gpu.device());
+  for (const Site *At : Left.Calls)
+    Unbalanced[Left.Shows ? "device-left" : "doubt-device-left"].insert(At);
   blameLiveContexts(Unbalanced, Entered.back());
   Entered.pop_back();
 }

@@ -4,6 +4,8 @@
 #define ORACLE_JUDGE_H
 
 #include "Balance.h"
+#include "DeviceUse.h"
+#include "Selections.h"
 #include <set>
 #include <string_view>
 
@@ -17,9 +19,12 @@ inline void merge(Faults &Into, const Faults &From) {
     Into[Fault].insert(Sites.begin(), Sites.end());
 }
 
+/// The faults of a program whose runs, all together, used the devices so.
+Faults strayContexts(const DeviceUses &Uses, bool HasMain);
+
 class Judge {
 public:
-  /// \p HasMain is false for a library, whose caller's context is current.
+  /// \p HasMain is false for a library, whose caller is out of sight.
   Judge(const Driver &Gpu, bool HasMain) : Gpu(Gpu), HasMain(HasMain) {}
 
   /// The time of the next call. The program's first is at time one.
@@ -28,7 +33,7 @@ public:
   /// Judges a call that the driver is about to carry out.
   void before(const Call &Next);
   /// Notes a call that was made to fail, and so does nothing.
-  void failed(const Call &Next) { Calls.push_back(Next); }
+  void failed(const Call &Next);
   /// A pop, release or destroy is said to have failed, so nothing is a leak.
   void excuseLeaks() { LeaksExcused = true; }
   /// The program has returned or thrown, and did not end the process.
@@ -39,16 +44,18 @@ public:
   const Faults &faults() const { return Found; }
   /// What a function left behind before its caller ended the process.
   const Faults &latentFaults() const { return Unbalanced; }
+  const DeviceUses &deviceUses() const { return Uses; }
 
   /// The marks of program.h.
   void keptForGood();
+  void owesRestore() { Selected.save(); }
   void runtimeTeardown(const Site &Mark) { Teardowns.insert(&Mark); }
   void partOf(const Site &Mark, unsigned Type) { Sums.setOwner(Mark, Type); }
   void enterBalanced();
   void leaveBalanced();
   /// A thread's stack ends with it, so it need not be balanced.
-  void enterThread() { Sums.enter(); }
-  void leaveThread() { Sums.discard(); }
+  void enterThread();
+  void leaveThread();
 
 private:
   struct Reference {
@@ -63,7 +70,9 @@ private:
   void destroy(Handle Ctx);
   void release(Handle Device);
   void reset();
-  void switchDevice();
+  void switchDevice(int Device);
+  void launch(Handle On);
+  void useDevice(const Call &Next);
   void driverWork();
   void runtimeWork();
   void touch(Handle Resource, bool Frees);
@@ -92,6 +101,10 @@ private:
   /// Imbalances of one function or type, which narrow those down.
   Faults Unbalanced;
   Balance Sums;
+  Selections Selected;
+  DeviceUses Uses;
+  /// How many threads the running code is away from the first.
+  unsigned Threads = 0;
   /// When each running function that must be balanced was entered.
   std::vector<Time> Entered;
   bool LeaksExcused = false;

@@ -1,11 +1,11 @@
-"""Turns a seed into a program: a correct one, which most of the time then gets one slip."""
+"""Generates a routine: a correct one, which most of the time then gets one slip."""
 
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from .tree import (
+from ..tree import (
     Action,
     Block,
     Check,
@@ -15,6 +15,7 @@ from .tree import (
     Helper,
     Host,
     If,
+    Kind,
     Leave,
     Loop,
     Part,
@@ -61,6 +62,13 @@ CARELESS = {
 
 
 class Generator:
+    # The other kinds of program change these.
+    kind = Kind.ROUTINE
+    resources = tuple(RESOURCES.items())
+    careless = tuple(CARELESS.items())
+    literal_devices = 0.4
+    threads = 0.25
+
     def __init__(self, seed: int) -> None:
         self.seed = seed
         self.random = random.Random(seed)
@@ -71,11 +79,15 @@ class Generator:
         self.repeats = 1
 
     def program(self) -> Program:
-        host = self.weighted(dict.fromkeys(Host, 1.0) | {Host.LIBRARY: 4})
+        host = self.host()
         body = (self.scope(0), *self.block(0))
         if self.chance(0.8):
             body = self.with_slip(body)
-        return Program(self.seed, self.is_cpp, host, self.chance(0.6), self.chance(0.4), self.chance(0.35), body)
+        tears_down, literal_device, uses_goto = self.chance(0.6), self.chance(self.literal_devices), self.chance(0.35)
+        return Program(self.seed, self.is_cpp, host, tears_down, literal_device, uses_goto, body, self.kind)
+
+    def host(self) -> Host:
+        return self.weighted(dict.fromkeys(Host, 1.0) | {Host.LIBRARY: 4})
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -108,7 +120,7 @@ class Generator:
             self.loop: 1.0 * nests * (self.repeats == 1),
             self.helper: 1.5 * nests,
             self.attempt: 1.0 * nests * self.is_cpp,
-            self.thread: 0.25,
+            self.thread: self.threads,
         }
         return self.weighted(makers)(depth)
 
@@ -122,7 +134,7 @@ class Generator:
     def scope(self, depth: int) -> Scope:
         parts = self.weighted(CONTEXTS) if depth == 0 or self.chance(0.65) else ()
         if not parts or self.chance(0.3):
-            parts += self.weighted(RESOURCES)
+            parts += self.weighted(dict(self.resources))
         form = self.weighted(FORMS)
         if form in (Form.CONDITIONAL, Form.TRACKED):
             self.choices_left -= self.repeats
@@ -166,18 +178,22 @@ class Generator:
                 yield (*block[:index], changed, *block[index + 1 :]), weight
 
     def slips_in(self, statement: Statement) -> Iterator[tuple[Statement, float]]:
-        match statement:
-            case Scope():
-                if (statement.parts[0],) not in RESOURCES:
-                    yield replace(statement, slip=self.weighted(slips_of(statement))), 5
-                yield replace(statement, first=replace(statement.first, work=self.weighted(CARELESS))), 0.7
-            case Action():
-                yield replace(statement, work=self.weighted(CARELESS)), 0.7
-            case Thread():
-                yield replace(statement, binds=False), 5
+        yield from self.own_slips(statement)
         if isinstance(statement, Scope | If | Loop | Try | Helper):
             for body, weight in self.slips(statement.body):
                 yield replace(statement, body=body), weight
+
+    def own_slips(self, statement: Statement) -> Iterator[tuple[Statement, float]]:
+        careless = dict(self.careless)
+        match statement:
+            case Scope():
+                if statement.parts and (statement.parts[0],) not in RESOURCES:
+                    yield replace(statement, slip=self.weighted(slips_of(statement))), 5
+                yield replace(statement, first=replace(statement.first, work=self.weighted(careless))), 0.7
+            case Action():
+                yield replace(statement, work=self.weighted(careless)), 0.7
+            case Thread():
+                yield replace(statement, binds=False), 5
 
 
 def slips_of(scope: Scope) -> dict[Slip, float]:
@@ -187,7 +203,3 @@ def slips_of(scope: Scope) -> dict[Slip, float]:
         Slip.COPIED: 3.0 * (scope.form in (Form.GUARD, Form.MOVED)),
         Slip.WRONG_DEVICE: 1.0 * (Part.RETAIN in scope.parts),
     }
-
-
-def generate(seed: int) -> Program:
-    return Generator(seed).program()
