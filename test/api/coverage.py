@@ -12,7 +12,7 @@ import sys
 
 NEWEST_CLASSIFIED = 13020
 PROTOTYPE = re.compile(r"\b(CUresult|cudaError_t)\s+(cu\w+)\s*\(([^;{()]*)\)\s*;")
-STREAM = re.compile(r"(?:const )?(?:CUstream |cudaStream_t |CUlaunchConfig \*)\w+")
+STREAM = re.compile(r"(?:const )?(?:CUstream |cudaStream_t |(?:CUlaunchConfig|CUDA_GRAPH_INSTANTIATE_PARAMS) \*)\w+")
 
 
 def preprocess(headers: list[str], compiler: list[str]) -> str:
