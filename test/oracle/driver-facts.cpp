@@ -1,4 +1,5 @@
 // The model driver gives the results that driver 580.178.04 gave on an H100.
+// Those for two devices were not measured: they are what NVIDIA documents.
 //
 // RUN: %cxx -std=c++17 -I %source_root/tools/oracle/model %s \
 // RUN:   %source_root/tools/oracle/model/Driver.cpp -o %t
@@ -264,6 +265,31 @@ void onAnotherThread() {
   EXPECT(G.allocate() == Status::ContextIsDestroyed);
 }
 
+void onTwoDevices() {
+  Gpu G;
+  EXPECT(G->device() == 0 && !G.isPrimaryActive());
+  // cuda_runtime_api.h, on cudaSetDevice.
+  G->setDevice(1);
+  EXPECT(G->device() == 1 && G->current() == Driver::primaryOf(1));
+  EXPECT(G->context(G->current()).Alive && !G.isPrimaryActive());
+  const Handle Stream = G.make(Kind::RuntimeStream), Blas = G.make(Kind::Blas);
+  EXPECT(G->launch(Stream) == Status::Success);
+  EXPECT(G->launch(Blas) == Status::Success);
+  Stack Other;
+  G->swapStack(Other);
+  EXPECT(G->device() == 0 && G->launch(0) == Status::Success);
+  // The same header, on cudaEventRecord.
+  const Handle Event = G.make(Kind::RuntimeEvent);
+  EXPECT(G->record(Event, Stream) == Status::InvalidHandle);
+  // The programming guide.
+  EXPECT(G->launch(Stream) != Status::Success);
+  EXPECT(G->launch(Blas) != Status::Success);
+  EXPECT(G->use(Stream) == Status::Success);
+  // The header, on cudaDeviceReset.
+  G->resetDevice();
+  EXPECT(G->isOrphan(Event) && !G->isOrphan(Stream));
+}
+
 } // namespace
 
 int main() {
@@ -275,5 +301,6 @@ int main() {
   mixing();
   acrossContexts();
   onAnotherThread();
+  onTwoDevices();
   return Failures != 0;
 }

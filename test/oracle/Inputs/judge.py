@@ -1,6 +1,7 @@
-"""Prints the model's verdict on C++ libraries whose routine is run_0, and what the properties make of some warnings.
+"""Prints the model's verdict on C++ programs whose routine is run_0, and what the properties make of some warnings.
 
-A line that ends in `// warn: CHECK` stands for a warning of that check.
+A line that ends in `// warn: CHECK` stands for a warning of that check. A program has two devices if its name says
+"device", and a hidden main if there is a file like it with the suffix .client.
 """
 
 import argparse
@@ -21,7 +22,15 @@ parser.add_argument("--llvm-bin", type=Path)
 parser.add_argument("folder", type=Path)
 arguments = parser.parse_args()
 
-entries = [Entry(Source(0, is_cpp=True, has_main=False), file) for file in sorted(arguments.folder.glob("*-*.cpp"))]
+
+def entry_for(file: Path) -> Entry:
+    source = Source(0, is_cpp=True, has_main="int main" in file.read_text(), has_two_devices="device" in file.name)
+    if (client := file.with_suffix(".client")).exists():
+        source.client = client.read_text().splitlines()
+    return Entry(source, file)
+
+
+entries = [entry_for(file) for file in sorted(arguments.folder.glob("*-*.cpp"))]
 model = Model(Tools(arguments.llvm_bin, arguments.build), arguments.folder)
 for entry, verdict in zip(entries, model.judge(arguments.folder, entries), strict=True):
     lines = enumerate(entry.file.read_text().splitlines(), 1)

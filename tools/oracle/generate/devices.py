@@ -7,7 +7,7 @@ device than its own, the source shows it.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..tree import Action, Form, Host, Kind, Loop, Part, Scope, Slip, Statement, Thread, Work
+from ..tree import Action, Block, Form, Host, Kind, Loop, Part, Scope, Slip, Statement, Thread, Work
 from .routines import FORMS, Generator
 
 RESOURCES: dict[tuple[Part, ...], float] = {
@@ -29,6 +29,10 @@ class DeviceGenerator(Generator):
 
     def host(self) -> Host:
         return self.random.choice(self.hosts)
+
+    def body(self) -> Block:
+        """Nothing is made outside a selection, where the device would be the caller's."""
+        return tuple(self.scope(0) for _ in range(self.random.choice([1, 1, 2])))
 
     def action(self, depth: int) -> Action:
         return Action(self.weighted({Work.STEP: 1, Work.LAUNCH: 3, Work.USE: 4}), self.check(), self.pick())

@@ -43,7 +43,8 @@ class FamilyGenerator(Generator):
         match self.weighted({"nothing": 2, "binding": 3 * bool(family.binding), "entry": 2, "ends": 3 * bool(lapses)}):
             case "binding":
                 index = self.random.randrange(len(entries))
-                body = (*body[:index], replace(entries[index], parts=()), *body[index + 1 :])
+                # It has no branches, whose flags would come first from a call that may itself bind a context.
+                body = (*body[:index], replace(entries[index], parts=(), body=()), *body[index + 1 :])
             case "entry":
                 body = self.with_slip(body)
             case "ends":

@@ -80,11 +80,14 @@ class Generator:
 
     def program(self) -> Program:
         host = self.host()
-        body = (self.scope(0), *self.block(0))
+        body = self.body()
         if self.chance(0.8):
             body = self.with_slip(body)
         tears_down, literal_device, uses_goto = self.chance(0.6), self.chance(self.literal_devices), self.chance(0.35)
         return Program(self.seed, self.is_cpp, host, tears_down, literal_device, uses_goto, body, self.kind)
+
+    def body(self) -> Block:
+        return (self.scope(0), *self.block(0))
 
     def host(self) -> Host:
         return self.weighted(dict.fromkeys(Host, 1.0) | {Host.LIBRARY: 4})

@@ -127,7 +127,13 @@ CUresult cuEventRecord(CUevent Event, CUstream Stream) {
 CUresult cuEventDestroy(CUevent Event) { return perform(Op::Free, Event); }
 
 cudaError_t cudaSetDevice(int Device) { return perform(Op::SetDevice, Device); }
-cudaError_t cudaGetDevice(int *Out) { return fetch({Op::GetDevice}, Out); }
+cudaError_t cudaGetDevice(int *Out) {
+  Handle Primary = 0;
+  const Answer Fetched = fetch({Op::GetDevice}, &Primary);
+  if (Primary)
+    *Out = Driver::deviceOf(Primary);
+  return Fetched;
+}
 cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
   return perform(Op::PeerAccess);
 }

@@ -39,7 +39,7 @@ static Status carryOut(Driver &Gpu, const Call &Next, Handle &Result) {
   case Op::Launch:
     return Gpu.launch(Next.Subject);
   case Op::GetDevice:
-    Result = Gpu.device();
+    Result = Driver::primaryOf(Gpu.device());
     break;
   case Op::Create:
     Result = Gpu.create();
