@@ -96,6 +96,17 @@ bool ExitComparison::isHandedOnAsDevice(const ExitState &End,
          any_of(End.S.Store.Cells, [&](Cell C) { return C.Value == Device; });
 }
 
+/// Whether a test on the path has shown that the value is the handle's context.
+static bool isKnownEqual(const State &S, TermId Value, TermId Handle,
+                         const TermTable &Terms) {
+  TermId Context = Terms.context(Handle);
+  return any_of(S.Known.List, [&](const Fact &F) {
+    const Term &Test = Terms[F.Subject];
+    return Test.is(ir::Operator::Equal) && F.Values.NonZero &&
+           std::minmax(Test.Left, Test.Right) == std::minmax(Value, Context);
+  });
+}
+
 void ExitComparison::findKept(ExitState &End) {
   if (End.S.Owned.Held.empty())
     return;
@@ -130,7 +141,9 @@ void ExitComparison::findKept(ExitState &End) {
           bool IsSpare = Terms[C.Value].isHandle() && !End.S.findRef(C.Value);
           bool IsHandle =
               C.Value == H.Handle || C.Value == H.Companion ||
-              (IsSpare && Terms.context(C.Value) == Terms.context(H.Handle));
+              (IsSpare && Terms.context(C.Value) == Terms.context(H.Handle)) ||
+              (Terms.isInput(C.Value) &&
+               isKnownEqual(End.S, C.Value, H.Handle, Terms));
           return IsHandle && Tracer.reaches(C.Value) &&
                  Terms.root(C.Address) != Unfinished;
         }));

@@ -373,6 +373,7 @@ void callCuda(FunctionAnalysis &R, const Call &C, State &&S, States &Out) {
   }
   Succeeding.checkRequirements();
   S.AtExit.DriverStarted |= model::involvesContext(*R.Chains[C.Chain].Api);
+  S.AtExit.DriverMayHaveStarted = true;
   std::optional<State> Failed;
   if (Succeeding.acquires() && C.Dest)
     Failed = S;

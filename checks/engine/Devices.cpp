@@ -58,7 +58,8 @@ void checkSameDevice(FunctionAnalysis &R, State &S, Requirement Required) {
       Path.Trace.addFailure(Required.Failure);
       Path.Unknown.add(Required.Unknown.find(Aspect::Device), Aspect::Subject);
       return R.record(WrongDevice{Required.Call, Required.Subject,
-                                  S.Past.LastSet, !Differs},
+                                  S.Past.LastSet,
+                                  !Differs || R.isInLoop(Required.Call)},
                       Path,
                       R.E.Results.MadeOnUnknownDevice.lookup(
                           Terms[Required.Subject].Origin));

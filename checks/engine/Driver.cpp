@@ -46,6 +46,10 @@ bool Driver::acquire(OwnedRef New) {
         R.Chains.site(Old.Call) == R.Chains.site(New.Call) &&
         none_of(S.Store.Cells, [&](Cell C) { return C.Value == Old.Handle; });
   }
+  if (New.Repeated && R.IsMain && How != Preview)
+    for (ChainId Link = R.Chains[New.Call].Inner; Link;
+         Link = R.Chains[Link].Inner)
+      R.E.Entries.addRepetition(R.Chains[Link].In);
   if (Made.Is == Term::Created)
     R.Creates.insert(R.Chains.site(New.Call));
   if (Made.Is == Term::Attached)

@@ -15,6 +15,7 @@ using ir::NoFunction;
 
 void ExitHandlers::add(ExitHandler New) {
   New.IsInTime |= DriverStarted;
+  New.MayBeInTime |= DriverStarted || DriverMayHaveStarted;
   addUnique(List, New);
 }
 
@@ -22,6 +23,7 @@ void ExitHandlers::append(const ExitHandlers &Callee) {
   for (const ExitHandler &Theirs : Callee.List)
     add(Theirs);
   DriverStarted |= Callee.DriverStarted;
+  DriverMayHaveStarted |= Callee.DriverMayHaveStarted;
 }
 
 void ExitHandlers::merge(const ExitHandlers &Other) {
@@ -30,11 +32,14 @@ void ExitHandlers::merge(const ExitHandlers &Other) {
     bool IsShared = Theirs != Other.List.end();
     Mine.IsPartial |= !IsShared || Theirs->IsPartial;
     Mine.IsInTime &= !IsShared || Theirs->IsInTime;
+    Mine.MayBeInTime |= IsShared && Theirs->MayBeInTime;
   }
   for (ExitHandler Theirs : Other.List) {
     Theirs.IsPartial = true;
     addUnique(List, Theirs);
   }
+  DriverMayHaveStarted |=
+      Other.DriverMayHaveStarted || DriverStarted != Other.DriverStarted;
   DriverStarted &= Other.DriverStarted;
 }
 
@@ -77,6 +82,11 @@ ExitHandlers handlersBeforeMain(const Engine &E, FunctionId Main) {
   });
 
   ExitHandlers Registered;
+  Registered.DriverMayHaveStarted =
+      any_of(make_second_range(E.Program.globals()), [&](const auto &Global) {
+        FunctionId F = E.Program.findFunction(Global.In, Global->Initializer);
+        return !Global->Function && F != NoFunction && E.Graph.reachesCuda(F);
+      });
   for (const auto &[Key, Global] : Globals) {
     Registered.DriverStarted |= startsDriver(E, Global);
     if (std::optional<ExitHandler> Handler = destructorOf(E, Key, Global);

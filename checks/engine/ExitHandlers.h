@@ -19,6 +19,8 @@ struct ExitHandler {
   bool IsThreadLocal = false;
   /// The driver had started, so this runs before the driver's own handler.
   bool IsInTime = false;
+  /// That holds on some path, or code out of sight may have started it.
+  bool MayBeInTime = false;
   /// Only some of the merged paths have registered it.
   bool IsPartial = false;
 
@@ -31,6 +33,7 @@ struct ExitHandlers {
   /// In the order of registration.
   llvm::SmallVector<ExitHandler, 0> List;
   bool DriverStarted = false;
+  bool DriverMayHaveStarted = false;
 
   void add(ExitHandler New);
   /// Adds what a callee has registered.

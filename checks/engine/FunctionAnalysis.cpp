@@ -222,7 +222,11 @@ Pairing &FunctionAnalysis::pairing(ObligationKind Kind, ChainId Acquired) {
 
 void FunctionAnalysis::noteUndoing(State &S, ObligationKind Kind,
                                    const Obligation &Undone, ChainId By) {
-  if (IsExiting)
+  // What one call both does and undoes is the callee's own affair, unless that
+  // is interpreted for the sake of a callback.
+  const CallChain &First = Chains[Undone.Call], &Second = Chains[By];
+  if (IsExiting || (First.Op == Second.Op && First.Round == Second.Round &&
+                    Refined.Inlined.contains(Chains[First.Inner].In)))
     return;
   Pairing &Pair = pairing(Kind, Undone.Call);
   if (!Pair.UndoneBy)
@@ -232,11 +236,10 @@ void FunctionAnalysis::noteUndoing(State &S, ObligationKind Kind,
   S.Undone.set(Pair.Index);
   Undoers.try_emplace(key(Kind, By), Undone.Call);
 
-  auto First = Loops.find(Chains[Undone.Call].Op);
-  auto Second = Loops.find(Chains[By].Op);
-  if (First != Loops.end() && Second != Loops.end() &&
-      First->second != Second->second &&
-      E.flow(Id).loopEnd(First->second) < Second->second)
+  auto Acquiring = Loops.find(First.Op), Undoing = Loops.find(Second.Op);
+  if (Acquiring != Loops.end() && Undoing != Loops.end() &&
+      Acquiring->second != Undoing->second &&
+      E.flow(Id).loopEnd(Acquiring->second) < Undoing->second)
     Pair.AcrossLoops = uncertainty(Heuristic::PairedLoops, Aspect::Subject, By);
 
   for (auto [Chain, Partner] :

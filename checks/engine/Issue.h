@@ -146,7 +146,7 @@ struct WrongDevice {
   TermId Resource;
   /// The last selection before the call, if its function has made one.
   ChainId Selection;
-  /// That holds in one of two rounds of a loop, though it is not known which.
+  /// It may not hold in every round of the loop that the call is in.
   bool InSomeRound = false;
 
   auto key() const { return std::tuple(Call, InSomeRound); }

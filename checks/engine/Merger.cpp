@@ -341,6 +341,12 @@ unsigned Merger::loss(const State &A, const State &B) const {
   if (A.Trace.Return && !A.Trace.Failure != !B.Trace.Failure &&
       (A.Trace.Failure ? A.Undone.test(B.Undone) : B.Undone.test(A.Undone)))
     Total += Forbidden;
+  // So does whether only some of them hand a handle on.
+  if (A.Trace.Return && A.Trace.Return != B.Trace.Return &&
+      any_of(zip(A.Owned.Held, B.Owned.Held), [](const auto &Pair) {
+        return !std::get<0>(Pair).Escaped != !std::get<1>(Pair).Escaped;
+      }))
+    Total += Forbidden;
   return Total;
 }
 

@@ -117,6 +117,7 @@ static void addUncertainty(FunctionAnalysis &R, const Call &C, bool IsDirect,
   auto Add = [&](Uncertainty::Reason Why, Aspect Affects) {
     S.Past.Unknown.add(R.uncertainty(Why, Affects));
   };
+  S.AtExit.DriverMayHaveStarted = true;
   constexpr Aspect Final = Aspect::FinalPop | Aspect::FinalRelease;
   if (S.Owned.Stack.empty())
     Add(IsDirect ? Cause::OpaqueCall : Cause::IndirectCall,

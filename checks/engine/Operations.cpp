@@ -142,7 +142,7 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
   for (State &S : Before) {
     size_t Owned = S.Owned.size(), Pushed = S.Owned.Stack.size(),
            Invalidated = S.Invalidated.size();
-    ChainId LastSet = S.Past.LastSet;
+    ChainId LastSet = S.Past.LastSet, Swap = S.Swap.By;
     After.clear();
     moveTo(Op.Loc);
     R.DependsOnDevice = false;
@@ -160,9 +160,10 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
                              Base.Is == Term::Primary &&
                              Terms[Base.Left].Is == Term::Constant;
       for (Loop &L : Loops) {
-        L.NeedsSecondRound |=
-            Next.Owned.size() != Owned || Next.Owned.Stack.size() != Pushed ||
-            Next.Invalidated.size() > Invalidated || R.DependsOnDevice;
+        L.NeedsSecondRound |= Next.Owned.size() != Owned ||
+                              Next.Owned.Stack.size() != Pushed ||
+                              Next.Invalidated.size() > Invalidated ||
+                              R.DependsOnDevice || Next.Swap.By != Swap;
         if (SelectsByNumber)
           addUnique(L.Selected, Next.Owned.Base);
       }

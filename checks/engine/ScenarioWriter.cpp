@@ -1,6 +1,7 @@
 // Writes a scenario as IR.
 
 #include "engine/Scenario.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -27,6 +28,7 @@ private:
   ir::ExprId load(ir::ExprId Address) {
     return add({ir::Expr::Load, {}, Address});
   }
+  void emptyContainers(FunctionId SetUp, ir::ExprId Object);
   ir::Op &emit(FunctionId F, ArrayRef<ir::ExprId> Leading);
 
   const Scenario &Plan;
@@ -76,6 +78,21 @@ ir::Op &ScenarioWriter::emit(FunctionId F, ArrayRef<ir::ExprId> Leading) {
   return Body.Blocks.front().Ops.emplace_back(std::move(Call));
 }
 
+/// The members that a set-up adds to are empty in a new object.
+void ScenarioWriter::emptyContainers(FunctionId SetUp, ir::ExprId Object) {
+  const std::vector<ir::Expr> &Exprs = Program[SetUp]->Exprs;
+  SmallSetVector<int64_t, 2> Members;
+  for (const ir::Expr &E : Exprs)
+    if (E.Is == ir::Expr::Field && E.Value == ir::builtin::Elements &&
+        Exprs[E.Left].Is == ir::Expr::Field)
+      Members.insert(Exprs[E.Left].Value);
+  for (int64_t Member : Members) {
+    ir::Op Empty{ir::Op::Zero};
+    Empty.Dest = add({ir::Expr::Field, {}, Object, ir::NoExpr, Member});
+    Body.Blocks.front().Ops.push_back(Empty);
+  }
+}
+
 ir::ExprId ScenarioWriter::construct(FunctionId With, ir::ExprId From) {
   ir::ExprId Variable = local();
   if (With == NoFunction)
@@ -87,6 +104,8 @@ ir::ExprId ScenarioWriter::construct(FunctionId With, ir::ExprId From) {
   if (Plan.Start == Scenario::Filled || Plan.Start == Scenario::Globals) {
     ir::ExprId Object =
         Plan.Start == Scenario::Filled ? load(Variable) : ir::NoExpr;
+    if (Program[With]->HasThis)
+      emptyContainers(With, Object);
     emit(With, Object);
     return Object;
   }

@@ -115,6 +115,13 @@ bool State::deduce(TermId Narrowed, TermTable &Terms) {
   if (T.is(ir::Operator::Equal) && Terms[T.Left].Is == Term::Status)
     return deduceFromStatus(T.Left, Terms);
 
+  // What equals a context is not null.
+  if (T.is(ir::Operator::Equal) && Values.NonZero)
+    for (auto [Context, Other] :
+         {std::pair(T.Left, T.Right), std::pair(T.Right, T.Left)})
+      if (Terms[Context].isContext() && Terms.isInput(Other))
+        return assume(Other, Range::nonZero(), Terms);
+
   if (T.Is == Term::Active && Values.NonZero) {
     Past.PrimaryIsActive = true;
     erase_if(Invalidated, [&](const Invalidation &Gone) {

@@ -6,25 +6,9 @@ using namespace llvm;
 
 namespace cudactx::engine {
 
-static bool isField(const Term &Address, ir::Symbol Field) {
-  return Address.Is == Term::Field &&
-         static_cast<ir::Symbol>(Address.Number) == Field;
-}
-
 /// Whether the address is that of a container's elements, and of its first.
 static bool isStorage(const Term &Address) {
-  return isField(Address, ir::builtin::Elements);
-}
-
-/// Whether the address is that of a key, which is not what its map holds.
-static bool isKey(TermId Address, const TermTable &Terms) {
-  if (Terms[Address].Is == Term::Element)
-    Address = Terms[Address].Left;
-  const Term &Place = Terms[Address];
-  const Term &Entry = Terms[Place.Left];
-  return isField(Place, ir::builtin::Keys) ||
-         (isField(Place, ir::builtin::First) &&
-          isStorage(Entry.Is == Term::Element ? Terms[Entry.Left] : Entry));
+  return Address.isField(ir::builtin::Elements);
 }
 
 /// The value, and all that is stored in what it leads to.
@@ -43,8 +27,7 @@ void FunctionAnalysis::noteOrigin(TermId Address, TermId Value) {
   ir::Symbol Holder = Terms.holder(Address);
   if (!Holder || T.Is < Term::Parameter || T.Is == Term::Binary ||
       T.Is == Term::Status || T.Is == Term::Resource || E.scenario(Id) ||
-      IsExiting || isField(Terms[Address], ir::builtin::Size) ||
-      isKey(Address, Terms))
+      IsExiting || Terms[Address].isField(ir::builtin::Size))
     return;
   Origins &Known = E.Results.Holders[Holder];
   if (T.isContext() || T.isHandle())
@@ -72,7 +55,7 @@ bool FunctionAnalysis::isInTable(TermId Address) const {
 }
 
 TermId FunctionAnalysis::load(const State &S, TermId Address) const {
-  if (!isField(Terms[Address], ir::builtin::Followed))
+  if (!Terms[Address].isField(ir::builtin::Followed))
     return S.Store.load(Address, Terms);
   // Other code, such as a worker thread, may have taken the element out.
   for (TermId Part = Address; Terms[Part].isPart();) {
@@ -134,7 +117,7 @@ void FunctionAnalysis::store(State &S, TermId Address, TermId Value,
     S.Past.Unknown.add(uncertainty(Cause::NullStore, Aspect::Paths));
   if (!Value)
     Value = Terms.opaque(By, Address);
-  if (isField(Terms[Address], ir::builtin::Followed)) {
+  if (Terms[Address].isField(ir::builtin::Followed)) {
     TermId Element = Terms[Address].Left;
     S.Store.store(Address, Value);
     S.Store.store(Address, load(S, Address));

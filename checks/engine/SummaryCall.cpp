@@ -425,6 +425,10 @@ void callSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
   SummaryCall Applier(R, C, Callee, S);
   Applier.checkRequirements(S);
   Applier.applyCommonEscapes(S);
+  if (Theirs.Outcomes.empty() && !Theirs.CutLoop) {
+    leave(R, S, Exit::EndProcess, C.Chain);
+    return Out.push_back(std::move(S));
+  }
   size_t Before = Out.size();
   Applier.applyOutcomes(S, Out);
   if (!Theirs.CutLoop || Out.size() != Before)

@@ -249,7 +249,19 @@ bool TermTable::isWithin(TermId Address, TermId Object) const {
   return Address == Object;
 }
 
+static bool isKey(TermId Address, const TermTable &Terms) {
+  auto Whole = [&](TermId T) -> const Term & {
+    return Terms[Terms[T].Is == Term::Element ? Terms[T].Left : T];
+  };
+  const Term &Place = Whole(Address);
+  return Place.isField(ir::builtin::Keys) ||
+         (Place.isField(ir::builtin::First) &&
+          Whole(Place.Left).isField(ir::builtin::Elements));
+}
+
 ir::Symbol TermTable::holder(TermId Address) const {
+  if (isKey(Address, *this))
+    return ir::NoSymbol;
   for (;; Address = (*this)[Address].Left) {
     const Term &T = (*this)[Address];
     auto Id = static_cast<ir::Symbol>(T.Number);

@@ -78,6 +78,9 @@ struct Term {
   int64_t Number = 0;
 
   bool isPart() const { return Is == Field || Is == Element; }
+  bool isField(ir::Symbol Id) const {
+    return Is == Field && static_cast<ir::Symbol>(Number) == Id;
+  }
   bool isHandle() const { return Is >= Retained && Is <= Borrowed; }
   bool isContext() const { return Is >= Created && Is <= Primary; }
   /// It is a device that the code has found current, and has not chosen.
@@ -164,7 +167,8 @@ public:
   /// The whole object that an address lies in.
   TermId root(TermId Address) const { return node(Address).Root; }
   bool isWithin(TermId Address, TermId Object) const;
-  /// The innermost declared field, or the global, that an address names.
+  /// The innermost declared field, or the global, that an address names. A map
+  /// holds its values, and not its keys.
   ir::Symbol holder(TermId Address) const;
   /// The holder that an input was read from.
   ir::Symbol holderOfValue(TermId Value) const;

@@ -1,5 +1,5 @@
 cudactx_library(cudactxLower
-  Any.cpp Bindings.cpp Builder.cpp CLibrary.cpp CallSite.cpp Callables.cpp
+  Algorithms.cpp Any.cpp Bindings.cpp Builder.cpp CLibrary.cpp CallSite.cpp Callables.cpp
   Callees.cpp Calls.cpp Cleanups.cpp Compaction.cpp Conditions.cpp Constants.cpp
   Containers.cpp Coroutines.cpp Defaults.cpp Emplacement.cpp ErrorRecovery.cpp
   Expressions.cpp Functions.cpp Globals.cpp Initializers.cpp Interface.cpp

@@ -156,6 +156,35 @@ Callees::MaybeSemantics Callees::ofArguments(const CallExpr *Call) {
   return api::frameworkWork(api::ATen);
 }
 
+StringRef nameCalledBy(const CallExpr *Call) {
+  const FunctionDecl *F = Call->getDirectCallee();
+  const FunctionDecl *Pattern =
+      F ? F->getTemplateInstantiationPattern() : nullptr;
+  if (!Pattern || isa<CXXOperatorCallExpr>(Call) ||
+      Pattern->getNumParams() != 2 ||
+      !Pattern->getParamDecl(1)->isParameterPack() ||
+      !isOneOf(nameOf(F->getReturnType()->getAsTagDecl()),
+               {"cudaError_enum", "cudaError"}))
+    return "";
+  const auto *Name =
+      dyn_cast<StringLiteral>(Call->getArg(0)->IgnoreParenImpCasts());
+  return Name && Name->isOrdinary() && api::isEntryPoint(Name->getString())
+             ? Name->getString()
+             : "";
+}
+
+Callees::MaybeSemantics Callees::ofCallByName(const CallExpr *Call) {
+  StringRef Name = nameCalledBy(Call);
+  if (Name.empty())
+    return std::nullopt;
+  SmallVector<QualType> Parameters;
+  for (const Expr *Arg : llvm::drop_begin(Call->arguments()))
+    Parameters.push_back(Arg->getType());
+  return ofName(Name, nullptr, {},
+                AST.getFunctionType(Call->getType(), Parameters, {})
+                    ->castAs<FunctionType>());
+}
+
 Callees::MaybeSemantics Callees::ofName(StringRef Name,
                                         const NamedDecl *Declared,
                                         QualType Written,

@@ -19,6 +19,8 @@ public:
   MaybeSemantics ofFunction(const FunctionDecl *F);
   /// For a call that only its arguments send to the device: `x.to(at::kCUDA)`.
   static MaybeSemantics ofArguments(const CallExpr *Call);
+  /// See nameCalledBy(). The name is not counted as an argument.
+  MaybeSemantics ofCallByName(const CallExpr *Call);
   /// For a call through a pointer or function object. All slots must be bound
   /// first.
   MaybeSemantics ofIndirectCall(const CallExpr *Call);
@@ -44,6 +46,9 @@ private:
 
 /// The pointer or function object that is called; null for a direct call.
 const Expr *indirectCalleeOf(const CallExpr *Call);
+/// The name in `call("cuInit", 0)`, where a template forwards the other
+/// arguments and returns the status; or empty.
+StringRef nameCalledBy(const CallExpr *Call);
 
 } // namespace cudactx::lower
 

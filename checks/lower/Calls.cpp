@@ -54,10 +54,21 @@ ExprId FunctionLowering::lowerCall(const CallExpr *E,
     zero(Site->Object->Id, Site->Object->Type);
     return Site->Object->Id;
   }
+  SourceLocation Loc = calleeLocation(E);
+  if (Callees::MaybeSemantics Api = Unit.Callee.ofCallByName(E)) {
+    // The arguments may be forwarded by reference.
+    for (const Expr *Arg : Args.drop_front())
+      Site->Args.push_back(convert(operand(Arg), Arg->getType()));
+    at(Loc);
+    Site->Op.Api = Api;
+    Site->Op.Name = nameCalledBy(E);
+    Site->Callee = nullptr;
+    Site->Object.reset();
+    return perform(*Site);
+  }
   for (const Expr *Arg : Args)
     Site->Args.push_back(operand(Arg));
 
-  SourceLocation Loc = calleeLocation(E);
   at(Loc);
   Site->Op.Api = Unit.Callee.ofIndirectCall(E);
   if (!Callee || Site->Op.Api)

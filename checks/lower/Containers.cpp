@@ -171,8 +171,13 @@ void LibraryModels::constructContainer(CallSite &Site) {
     B.escape(Arg.Id);
   B.forget(Self.Id);
   bool HasSize = Type.modelOf(Self.Type) == Model::Sequence && takesSize(Site);
-  if (HasSize)
+  if (HasSize) {
     B.assign(Self.Id, builtin::Size, Site.Args[0].Id);
+    // Otherwise the first assignment to an element would destroy something.
+    Model Element = Type.modelOf(Type.contentOf(Self.Type));
+    if (Element == Model::UniquePtr || Element == Model::SharedPtr)
+      B.zero(storageOf(Self.Id));
+  }
   // The elements were not built here, so none of them is destroyed.
   if (Type.needsDestruction(Self.Type))
     B.assign(storageOf(Self.Id), builtin::Followed, B.constant(0));

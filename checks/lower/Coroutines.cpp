@@ -1,7 +1,7 @@
 // Lowers coroutines.
 //
-// A call may return before the body has run, so callers do not follow it. The
-// body is checked by itself.
+// A call may return before the body has run, so to its callers it has no body.
+// The body is checked by itself.
 
 #include "lower/ErrorRecovery.h"
 #include "lower/FunctionLowering.h"
@@ -64,10 +64,9 @@ ExprId FunctionLowering::evaluateSuspension(const CoroutineSuspendExpr *E) {
     return Unknown;
   }
   // Any code may run meanwhile, and the rest may be on another thread. That is
-  // a call of the coroutine as its callers see it, which is not followed.
+  // like a call through an unknown pointer.
   ir::Op Suspend{ir::Op::Call};
   Suspend.Name = isa<CoawaitExpr>(E) ? "co_await" : "co_yield";
-  Suspend.Callee = Unit.Names.of(Function);
   Suspend.Args = {{evaluate(Awaited), ir::Argument::Value}};
   if (isInTry()) {
     Suspend.Flags |= ir::Op::MayBeCaught;

@@ -93,6 +93,7 @@ private:
   Result insertEntry(CallSite &Site);
   Result accessEntry(CallSite &Site);
   ExprId lookUp(const Operand &Map, const Operand &Key);
+  ExprId lookUpToInsert(const Operand &Map, const Operand &Key);
   void addEntry(const Operand &Map, ExprId Entry, const Operand &Key);
 
   // Iterators.cpp
@@ -116,6 +117,7 @@ private:
   ExprId objectOf(const Operand &Arg);
   Result functionMethod(CallSite &Site);
   Result startThread(CallSite &Site);
+  void visitElements(CallSite &Site);
   /// Stores Target and Self, and returns the target.
   ExprId storeCallable(ExprId Dest, const Operand &Callable,
                        ArrayRef<QualType> Parameters);

@@ -61,14 +61,14 @@ void UnitLowering::lower(const NamedDecl *D) {
       Method && Reach.reachesCuda(Method))
     requireSpecialMembers(Method->getParent());
   if (const auto *F = dyn_cast<FunctionDecl>(D)) {
-    ir::Function Body = FunctionLowering(*this).lowerFunction(F);
+    ir::Function Body = isa_and_nonnull<CoroutineBodyStmt>(F->getBody())
+                            ? FunctionLowering(*this).lowerCoroutine(F)
+                            : FunctionLowering(*this).lowerFunction(F);
     Body.CastsDeviceAddress = Reach.castsDeviceAddress(F);
     for (const RecordDecl *Freed : Reach.freedBy(F))
       if (ir::Symbol Record = requireRecord(Freed))
         Body.FreedRecords.push_back(Record);
     Out.Functions.push_back(std::move(Body));
-    if (isa_and_nonnull<CoroutineBodyStmt>(F->getBody()))
-      Out.Functions.push_back(FunctionLowering(*this).lowerCoroutine(F));
   } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
     describeGlobal(Variable);
   } else {

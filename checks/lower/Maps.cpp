@@ -26,6 +26,14 @@ ExprId LibraryModels::lookUp(const Operand &Map, const Operand &Key) {
   return B.element(Storage, B.constant(1));
 }
 
+/// The program may take a handle out again that it uses as a key.
+ExprId LibraryModels::lookUpToInsert(const Operand &Map, const Operand &Key) {
+  ExprId Entry = lookUp(Map, Key);
+  if (templateArgument(Map.Type, 0)->isPointerType())
+    B.escape(B[Entry].Right);
+  return Entry;
+}
+
 void LibraryModels::addEntry(const Operand &Map, ExprId Entry,
                              const Operand &Key) {
   QualType KeyType = templateArgument(Map.Type, 0);
@@ -33,10 +41,7 @@ void LibraryModels::addEntry(const Operand &Map, ExprId Entry,
   if (Type.modelOf(KeyType) != Model::Inert) {
     ExprId Stored = B.field(Entry, builtin::First);
     L.constructFrom(Stored, KeyType, Key);
-    // The program tells handles apart by using them as keys.
-    if (KeyType->isPointerType())
-      B.escape(Index);
-    else if (isMap(Map) && isObject(KeyType))
+    if (isMap(Map) && isObject(KeyType))
       B.escape(Stored);
   }
   B.assign(Entry, builtin::Engaged, B.constant(1));
@@ -49,7 +54,7 @@ void LibraryModels::addEntry(const Operand &Map, ExprId Entry,
 LibraryModels::Result LibraryModels::accessEntry(CallSite &Site) {
   const Operand &Self = *Site.Object;
   QualType T = Type.contentOf(Self.Type);
-  ExprId Entry = lookUp(Self, Site.Args[0]);
+  ExprId Entry = lookUpToInsert(Self, Site.Args[0]);
   ExprId Value = B.field(Entry, builtin::Second);
   B.when(B.isZero(B.load(Entry, builtin::Engaged)), [&] {
     // The key must equal one that is written differently.
@@ -81,7 +86,7 @@ LibraryModels::Result LibraryModels::insertEntry(CallSite &Site) {
       (isObject(Args[0].Type) && !isObject(templateArgument(Self.Type, 0))))
     return std::nullopt;
   QualType T = Type.contentOf(Self.Type);
-  ExprId Entry = lookUp(Self, Args[0]);
+  ExprId Entry = lookUpToInsert(Self, Args[0]);
   ExprId Value = B.field(Entry, isMap(Self) ? builtin::Second : builtin::First);
   ExprId IsNew = B.snapshot(B.isZero(B.load(Entry, builtin::Engaged)));
   B.when(

@@ -377,7 +377,7 @@ void ReachabilityFilter::visitInterface(NodeId Id, const Stmt *S) {
 void ReachabilityFilter::visitCall(NodeId Id, const CallExpr *Call) {
   visitInterface(Id, Call);
   Bound.visit(Call, Nodes[Id].Declaration);
-  if (Callees::ofArguments(Call))
+  if (Callees::ofArguments(Call) || Callee.ofCallByName(Call))
     Seeds.push_back(Id);
   const Expr *Pointer = indirectCalleeOf(Call);
   if (!Pointer)

@@ -13,6 +13,8 @@ LibraryModels::Result LibraryModels::expand(CallSite &Site) {
     if (Result Done = Site.Object ? expandMethod(Site) : expandFunction(Site))
       return Done;
     abandonOperands(Site);
+    if (!Site.Object)
+      visitElements(Site);
   } else if (!isa<CXXMethodDecl>(Site.Callee)) {
     return Site.Callee->isExternC() ? expandC(Site) : manageHeap(Site);
   } else if (!Site.constructs() ||

@@ -94,6 +94,8 @@ static Frequency join(Frequency A, Frequency B) {
 Frequency EntryModel::frequencyFromCallers(FunctionId F) const {
   if (isMain(F) || Program[F]->Is == ir::Function::Role::StaticInitializer)
     return Frequency::OncePerProcess;
+  if (acquiresAgain(F))
+    return Frequency::Repeatedly;
   if (mayBeThreadEntry(F))
     return Frequency::OncePerThread;
   std::optional<Frequency> All;

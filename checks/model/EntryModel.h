@@ -51,11 +51,14 @@ public:
   void addCall(ir::FunctionId Callee, Call C);
   /// Some calls of \p F were not followed.
   void addUnknownCaller(ir::FunctionId F, const Uncertainty *Why);
+  /// Main has run \p F again, after the reference from its last run was lost.
+  void addRepetition(ir::FunctionId F) { Nodes[F].AcquiresAgain = true; }
   void solve();
 
   llvm::ArrayRef<Call> callers(ir::FunctionId F) const {
     return node(F).Callers;
   }
+  bool acquiresAgain(ir::FunctionId F) const { return node(F).AcquiresAgain; }
   /// No other function in sight calls it.
   bool isRoot(ir::FunctionId F) const;
   /// Whether only main calls it, and returns at once.
@@ -80,6 +83,7 @@ private:
     std::vector<Call> Callers;
     const Uncertainty *UnknownCaller = nullptr;
     Frequency Runs = Frequency::Unknown;
+    bool AcquiresAgain = false;
   };
 
   /// A function that the engine made up has no node, and no callers.

@@ -79,6 +79,12 @@ DiagnosticBuilder &DiagnosticBuilder::noteCall(ChainId Chain,
   return noteCallers(Chain, written(Chain)).note(written(Chain), Message);
 }
 
+DiagnosticBuilder &DiagnosticBuilder::noteWayTo(ChainId Chain) {
+  noteCallers(Chain, At);
+  ChainId Call = written(Chain);
+  return Call == At ? *this : note(Call, callName(Call) + " is called here");
+}
+
 DiagnosticBuilder &DiagnosticBuilder::noteFailure() {
   ChainId Failure = Path.Trace.Failure;
   if (!Failure)

@@ -30,6 +30,9 @@ public:
   DiagnosticBuilder &noteCall(ChainId Chain, const llvm::Twine &Message);
   /// Notes the calls in \p Chain that come before the link \p Until.
   DiagnosticBuilder &noteCallers(ChainId Chain, ChainId Until);
+  /// Notes the calls in \p Chain that lead to the warning, and the CUDA call if
+  /// that is further on.
+  DiagnosticBuilder &noteWayTo(ChainId Chain);
   /// Says, in the message and in a note, which call the path needs to fail.
   DiagnosticBuilder &noteFailure();
   /// The same, and notes the branches that the path took.

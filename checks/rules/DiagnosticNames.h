@@ -20,6 +20,12 @@ public:
   ChainId written(ChainId Chain) const { return E.Chains[Chain].Written; }
   /// The same, or the call of a wrapper that does nothing else.
   ChainId wrapped(ChainId Chain) const;
+  /// The link that starts a thread, if any does.
+  ChainId spawn(ChainId Chain) const {
+    while (Chain && E.Chains[Chain].Op->Is != ir::Op::Spawn)
+      Chain = E.Chains[Chain].Inner;
+    return Chain;
+  }
   /// The function that the first link of the chain calls.
   ir::FunctionId firstCallee(ChainId Chain) const {
     return E.Chains[E.Chains[Chain].Inner].In;

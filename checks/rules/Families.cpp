@@ -122,14 +122,24 @@ SmallVector<const Activator *> Families::siblings(FunctionId F,
   return Found;
 }
 
+static bool makesCudaCall(const ir::Function &Body) {
+  return any_of(Body.Blocks, [](const ir::Block &B) {
+    return any_of(B.Ops, [](const ir::Op &Op) { return Op.Api.has_value(); });
+  });
+}
+
 bool Families::isOnItsOwn(FunctionId F) const {
   if (!E.Entries.isEntry(F) || E.Results.PassedUnderContext.contains(F))
     return false;
-  // A callback that its own file also calls by name is still a callback.
+  // A callback is still one if its own file also calls it by name, or if code
+  // that knows nothing of CUDA, such as a reference counter, calls it.
   return E.Entries.isRoot(F) ||
          (E.Graph.isAddressTaken(F) &&
           all_of(E.Entries.callers(F), [&](const model::EntryModel::Call &C) {
-            return C.Op->Callee == E.Program[F]->Id;
+            return C.Op->Callee == E.Program[F]->Id ||
+                   (!CoveredFunctions.contains(F) &&
+                    Related.fileOf(C.Caller) != Related.fileOf(F) &&
+                    !makesCudaCall(*E.Program[C.Caller]));
           }));
 }
 
@@ -139,6 +149,14 @@ bool Families::isCoveredOnSomePath(ChainId Call) const {
     if (CoveredCalls.contains({E.Chains[Call].Op, E.Chains[Call].Inner}))
       return true;
   return false;
+}
+
+ChainId Families::findBareLink(ChainId InMember) const {
+  ChainId Link = InMember, Written = E.Chains[Link].Written;
+  while (Link != Written && E.Chains[Link].Inner &&
+         !CoveredFunctions.contains(E.Chains[E.Chains[Link].Inner].In))
+    Link = E.Chains[Link].Inner;
+  return Link;
 }
 
 std::optional<SkippedActivation> Families::findSkipped(FunctionId Entry,
@@ -156,7 +174,7 @@ std::optional<SkippedActivation> Families::findSkipped(FunctionId Entry,
         (CoveredFunctions.contains(Member) ||
          !(E.Entries.isEntry(Member) || E.Graph.isAddressTaken(Entry))))
       break;
-    return SkippedActivation{Entry, &Use, Member, *Working};
+    return SkippedActivation{Entry, &Use, Member, *Working, findBareLink(Link)};
   }
   return std::nullopt;
 }

@@ -36,6 +36,9 @@ struct SkippedActivation {
   /// The entry, or the first function on the way that is of the family.
   ir::FunctionId Member;
   const Activator *Sibling;
+  /// The link to report: the CUDA call, or the call of the first helper on the
+  /// way that others call rightly.
+  ChainId At;
   Exemption Excuse;
 };
 
@@ -50,6 +53,10 @@ public:
   /// Whether code out of sight calls it, and no code in sight provides for it.
   bool isOnItsOwn(ir::FunctionId F) const;
 
+  /// Whether, on some path, a function on the way to the call makes something
+  /// current for it.
+  bool isCoveredOnSomePath(ChainId Call) const;
+
   /// Judges the requirements that pass \p IsBare, of all entries.
   std::vector<SkippedActivation>
   findSkipped(Stored Kind,
@@ -58,10 +65,10 @@ public:
 private:
   void findActivators();
   void findCovered();
+  ChainId findBareLink(ChainId InMember) const;
   TermId addressOf(ir::FunctionId F, TermId Value) const;
   bool isInFamily(ir::FunctionId F, const Activator &Other) const;
   bool shareField(ir::FunctionId A, ir::FunctionId B) const;
-  bool isCoveredOnSomePath(ChainId Call) const;
   std::optional<SkippedActivation>
   findSkipped(ir::FunctionId Entry, const Requirement &Use, Stored Kind) const;
   Exemption excuse(const SkippedActivation &Skipped, size_t Skippers) const;

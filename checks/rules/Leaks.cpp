@@ -293,7 +293,7 @@ void LeakChecker::check(const Issue<LeftHeld> &Left) {
   if (const Scenario *Plan = C.E.scenario(Left.In))
     return checkObject(Left, *Plan);
   if (C.dismiss(Left.Start,
-                Left.RunsOnce
+                Left.RunsOnce && !C.Entries.acquiresAgain(Left.In)
                     ? "a flag or a cache keeps it from being acquired again"
                     : nullptr))
     return;

@@ -16,6 +16,7 @@ void after_loops() {
   cudaSetDevice(0);
   for (int device = 0, end = count(); device <= end; ++device)
     cudaSetDevice(device);
+  // CHECK: :[[@LINE-1]]:5: warning: {{.*}} [cudactx-stray-context]
   cudaEventCreate(&event);
   visit();
   cudaEventRecord(event, 0);

@@ -26,14 +26,14 @@ struct Widget {
 auto make(int size) { return std::make_unique<Widget>(size); }
 
 // CHECK-LABEL: function append(
-// CHECK:       escape [[ONE:\*%[0-9]+]]
-// CHECK:       (*%0)[*%{{[0-9]+}}] = [[ONE]]
-// CHECK:       (*%0).$Size = (*%{{[0-9]+}} + 1)
+// CHECK:       (*%0).$Elements[[AT:\[\*%[0-9]+\]]] = *%{{[0-9]+}}
+// CHECK:       (*%0).$Elements[[AT]].$Followed = (*(*%0).$Size == 0)
+// CHECK:       (*%0).$Size = (*(*%0).$Size + 1)
 void append(std::vector<void *> &all, void *one) { all.push_back(one); }
 
 // CHECK-LABEL: function iterate(
 // CHECK:       branch (*%[[I:[0-9]+]] < *(*%0).$Size) {{.*}} counted
-// CHECK:       = *(*%0)[*%[[I]]]
+// CHECK:       = *(*%0).$Elements[*%[[I]]]
 void iterate(const std::vector<int> &all) {
   for (int one : all)
     ;

@@ -1,7 +1,7 @@
 // With RequireRestore, a library must undo its cuCtxSetCurrent.
 //
 // RUN: %check_cudactx %s --config="{CheckOptions: {cudactx-push-pop.RequireRestore: true}}"
-// RUN: %check_cudactx %s --check-prefix=SILENT
+// RUN: %check_cudactx %s --check-prefix=DEFAULT
 
 #include <cuda.h>
 
@@ -13,11 +13,13 @@ void not_restored(CUcontext ctx) {
   cuCtxSynchronize();
 }
 
+// Where another exit restores, it takes no option.
 void not_on_every_path(CUcontext ctx) {
   CUcontext saved;
   cuCtxGetCurrent(&saved);
   cuCtxSetCurrent(ctx);
-  // CHECK: :[[@LINE-1]]:3: warning: context 'ctx' set here still replaces the caller's when 'not_on_every_path' returns [cudactx-push-pop]
+  // DEFAULT: :[[@LINE-1]]:3: warning: {{.*}} [cudactx-push-pop]
+  // CHECK: :[[@LINE-2]]:3: warning: context 'ctx' set here still replaces the caller's when 'not_on_every_path' returns [cudactx-push-pop]
   // CHECK-NEXT: :[[@LINE+1]]:7: note: taking this branch
   if (!ready())
     return;

@@ -18,8 +18,8 @@ hasher_t *hasher_from_image(CUdevice device, const void *image) {
     return NULL;
   self->device = device;
   cuDevicePrimaryCtxRetain(&self->context, device);
-  // CHECK: :[[@LINE-1]]:3: warning: primary context 'self->context' retained here is not released after the 'hasher_t' is destroyed [cudactx-retain-release]
-  // CHECK-NEXT: :[[@LINE+7]]:6: note: 'hasher_done' leaves it behind
+  // CHECK: :[[@LINE-1]]:3: warning: primary context 'self->context' retained here is not released by 'hasher_done' [cudactx-retain-release]
+  // CHECK-NEXT: :[[@LINE+7]]:6: note: 'hasher_done' frees what was made in it, and leaves it behind
   cuCtxPushCurrent(self->context);
   cuModuleLoadData(&self->kernels, image);
   cuCtxPopCurrent(NULL);

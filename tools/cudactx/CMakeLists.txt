@@ -48,6 +48,7 @@ cudactx_library(cudactxRunner
   parse/ParsedUnit.cpp
   parse/Parser.cpp
   parse/SkipBodies.cpp
+  parse/SpacedLaunches.cpp
   project/ConfigFile.cpp
   project/Loader.cpp
   project/Project.cpp

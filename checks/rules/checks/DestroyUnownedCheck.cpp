@@ -71,6 +71,43 @@ static DiagnosticBuilder &report(CheckContext &C, const Issue<ContextEnd> &End,
       .yieldsTo(Check::DestroyInDestructor, Call);
 }
 
+/// Whether the function ends what the holder has whichever way it came by it:
+/// it tests nothing but the handle and a count of its users.
+static bool destroysRegardless(const CheckContext &C, const ContextEnd &End,
+                               ir::FunctionId F) {
+  return any_of(C.E.summary(F).Outcomes, [&](const State &Outcome) {
+    return any_of(Outcome.Owned.CallerEffects,
+                  [&](const CallerEffect &Does) {
+                    return Does.Call == End.Call;
+                  }) &&
+           all_of(Outcome.Known.List, [&](const Fact &Test) {
+             TermId Address = C.Terms.addressTested(Test.Subject);
+             return Address ? Test.Subject == End.Handle ||
+                                  C.Terms.isDecrementOf(
+                                      Outcome.Store.find(Address), Address)
+                            : C.Terms[Test.Subject].Is == Term::Parameter;
+           });
+  });
+}
+
+/// The caller's context, if an entry succeeds with that left in the holder
+/// where it could have created one.
+static TermId findAdopted(const CheckContext &C, ir::Symbol Holder) {
+  for (ir::FunctionId F : C.E.Graph.order()) {
+    if (!C.Family.isOnItsOwn(F) ||
+        !leavesRef(C.E.summary(F), Term::Created, C.Terms))
+      continue;
+    for (const State &Outcome : C.E.summary(F).Outcomes)
+      for (Cell Stored : Outcome.Store.Cells)
+        if (!Outcome.LooksFailed && !Outcome.Trace.Failure &&
+            Outcome.Owned.Held.empty() && isBorrowed(C.Terms, Stored.Value) &&
+            C.Terms.holder(Stored.Address) == Holder &&
+            !Outcome.rangeOf(C.Terms.context(Stored.Value), C.Terms).isZero())
+          return Stored.Value;
+  }
+  return UnknownTerm;
+}
+
 /// The handle comes from a field or a global, by a path that is not in sight.
 static Exemption exemptHolder(const CheckContext &C,
                               const Issue<ContextEnd> &End,
@@ -111,7 +148,13 @@ void checkDestroyUnowned(CheckContext &C) {
       report(C, End, End.Handle);
     } else if (ir::Symbol Holder = C.Terms.holderOfValue(End.Handle)) {
       Sources From = C.Related.sourcesOf(Holder);
-      if (!C.dismiss(End.Call, exemptHolder(C, End, From)))
+      TermId Adopted =
+          C.Family.isOnItsOwn(End.In) && destroysRegardless(C, End, End.In)
+              ? findAdopted(C, Holder)
+              : UnknownTerm;
+      if (Adopted)
+        report(C, End, Adopted).assuming(Aspect::Callers);
+      else if (!C.dismiss(End.Call, exemptHolder(C, End, From)))
         report(C, End, From.Handles.front()).assuming(Aspect::Callers);
     } else if (isBorrowed(C.Terms, End.Handle) && C.Entries.isRoot(End.In)) {
       checkBorrowed(C, End);

@@ -49,7 +49,7 @@ static Exemption exemptRoutine(const CheckContext &C, ir::FunctionId F) {
   return {};
 }
 
-static void checkRoutine(CheckContext &C, ir::FunctionId F) {
+static void checkRoutine(CheckContext &C, ir::FunctionId F, Aspect Premises) {
   for (const State &Outcome : C.E.summary(F).Outcomes)
     for (const CallerEffect &Reset : Outcome.Owned.CallerEffects)
       if (Reset.Is == CallerEffect::Reset &&
@@ -57,7 +57,7 @@ static void checkRoutine(CheckContext &C, ir::FunctionId F) {
         warnReset(C, {F, Outcome.Trace}, Reset.Call,
                   "in " + C.functionName(F) +
                       " also frees the memory and plans of its callers")
-            .assuming(Aspect::Callers)
+            .assuming(Premises)
             .noteFailure();
 }
 
@@ -78,11 +78,13 @@ void checkDeviceReset(CheckContext &C) {
         .noteFailure()
         .noteCall(Held.Work, "work goes on here");
   for (ir::FunctionId F : C.E.Graph.order())
-    if (C.Entries.isRoot(F) ||
-        (C.Entries.isEntry(F) && C.E.Graph.isAddressTaken(F) &&
-         C.Entries.frequency(F) == model::Frequency::Unknown &&
-         answersQuery(C, F)))
-      checkRoutine(C, F);
+    // Whoever asks a library's callback a question expects no reset.
+    if (C.Entries.isEntry(F) && C.E.Graph.isAddressTaken(F) &&
+        C.Entries.frequency(F) == model::Frequency::Unknown &&
+        answersQuery(C, F))
+      checkRoutine(C, F, Aspect::None);
+    else if (C.Entries.isRoot(F))
+      checkRoutine(C, F, Aspect::Callers);
 }
 
 } // namespace cudactx::rules

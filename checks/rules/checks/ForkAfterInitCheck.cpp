@@ -11,9 +11,14 @@ void checkForkAfterInit(CheckContext &C) {
         Plan && Plan->Is == Scenario::Repeat)
       continue;
     ChainId Call = C.written(Late.Call);
+    // The runtime may answer a query from what the parent has found out.
+    const api::Semantics &Api = *C.Chains[Call].Api;
+    bool MayWork =
+        Api.Library == api::Cudart && Api.Needs == api::Need::Nothing;
     C.warn(Late, Call,
-           C.callName(Call) + " fails here, as the process was forked after "
-                              "CUDA was initialised")
+           C.callName(Call) + (MayWork ? " can fail" : " fails") +
+               " here, as the process was forked after "
+               "CUDA was initialised")
         .causedBy(&C.Chains.leaf(Late.Fork))
         .noteCall(Late.Init, C.callName(Late.Init) + " initialises CUDA here")
         .noteCall(Late.Fork, "the process forks here")

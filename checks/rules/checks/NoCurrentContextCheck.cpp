@@ -36,8 +36,8 @@ static ChainId retainBefore(const CheckContext &C, ChainId InEntry) {
 }
 
 static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
-  const CallChain &Start = C.Chains[Empty.Call];
-  bool IsOnNewThread = Start.Op->Is == ir::Op::Spawn;
+  ChainId Spawn = C.spawn(Empty.Call);
+  bool IsOnNewThread = Spawn != NoChain;
   StringRef Why;
   if (Empty.AfterPop)
     Why = " any more";
@@ -49,12 +49,11 @@ static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
   DiagnosticBuilder &D =
       C.warn(Empty, Call,
              C.callName(Call) + " fails here, as no context is current" + Why);
-  D.causedBy(
-      C.E.Program[IsOnNewThread ? C.firstCallee(Empty.Call) : Empty.In].Item);
+  D.causedBy(C.E.Program[IsOnNewThread ? C.firstCallee(Spawn) : Empty.In].Item);
   yieldToTemporaryGuards(C, Empty.Call, D);
 
   ChainId OwnRetain =
-      IsOnNewThread ? retainBefore(C, Start.Inner) : Empty.Retain;
+      IsOnNewThread ? retainBefore(C, C.Chains[Spawn].Inner) : Empty.Retain;
   if (ChainId Retain = OwnRetain ? OwnRetain : Empty.Retain;
       Retain && !Empty.AfterPop) {
     D.noteCall(Retain, "retaining a context does not make it current");
@@ -140,7 +139,7 @@ static void report(CheckContext &C, const SkippedActivation &Skipped) {
     return;
   const Activator &Sibling = *Skipped.Sibling;
   DiagnosticBuilder &D = C.warn(
-      witnessOf(Skipped.Entry, Use), Call,
+      witnessOf(Skipped.Entry, Use), Skipped.At,
       C.callName(Call) +
           (Fails ? " fails unless the caller has a context current, as "
                  : " runs in whatever context the caller has, if any, as ") +
@@ -151,7 +150,7 @@ static void report(CheckContext &C, const SkippedActivation &Skipped) {
   D.assuming(Aspect::Activation | Aspect::Callers)
       .causedBy(C.E.Program[Skipped.Member].Item)
       .noteFailure()
-      .noteCallers(Use.Call, Call)
+      .noteWayTo(Use.Call)
       .note(C.outermost(Sibling.Call),
             C.functionName(Sibling.Function) +
                 (C.Chains.does(Sibling.Call, Effect::Create)

@@ -268,13 +268,14 @@ bool MixingChecker::adviseOfSwap(const MixedContext &M) {
     return false;
   ChainId Destroy = (*It)->Call;
   bool IsMended = C.Chains[Destroy].Api->Version > api::CufftOfCuda122;
-  noteWork(warn(M, **It,
-                Twine("is used by cuFFT; ") +
-                    (IsMended ? "that works today, but " : "") +
-                    "in CUDA 11.8 to 12.2 destroying a plan swaps it for the "
-                    "primary context, which is the one to retain"),
-           Destroy)
-      .Result.IsAdvisory = !C.Options.FlagEveryCreate;
+  DiagnosticBuilder &D = warn(
+      M, **It,
+      Twine("is used by cuFFT; ") + (IsMended ? "that works today, but " : "") +
+          "in CUDA 11.8 to 12.2 destroying a plan swaps it for the "
+          "primary context, which is the one to retain");
+  if (ChainId First = M.Work.front()->Call; First != Destroy)
+    D.noteCall(First, C.callName(First) + " runs in the created context");
+  noteWork(D, Destroy).Result.IsAdvisory = !C.Options.FlagEveryCreate;
   return true;
 }
 

@@ -66,7 +66,24 @@ static bool callsInit(const CheckContext &C, ArrayRef<FunctionId> Functions) {
   return false;
 }
 
-static bool isBuiltBeforeInit(const CheckContext &C,
+/// Whether every path of a main that constructs the local static does so before
+/// anything can have started the driver.
+static bool isBuiltFirst(const CheckContext &C, ir::Symbol Key) {
+  bool IsBuilt = false;
+  for (FunctionId F : C.E.Graph.order())
+    if (C.Entries.isMain(F))
+      for (const State &Outcome : C.E.summary(F).Outcomes)
+        for (const ExitHandler &Handler : Outcome.AtExit.List) {
+          if (Handler.Variable != Key)
+            continue;
+          if (Handler.IsInTime || Handler.MayBeInTime)
+            return false;
+          IsBuilt = true;
+        }
+  return IsBuilt;
+}
+
+static bool isBuiltBeforeInit(const CheckContext &C, ir::Symbol Key,
                               ir::Defined<ir::Global> G) {
   FunctionId Initializer = C.E.Program.findFunction(G.In, G->Initializer);
   if (Initializer != ir::NoFunction && C.E.Graph.reachesCuda(Initializer))
@@ -78,7 +95,7 @@ static bool isBuiltBeforeInit(const CheckContext &C,
          return O.Past.Unknown.find(Aspect::References);
        })))
     return false;
-  if (!G->Function)
+  if (!G->Function || isBuiltFirst(C, Key))
     return true;
   FunctionId Owner = C.E.Program.findFunction(G.In, G->Function);
   if (Owner == ir::NoFunction ||
@@ -146,7 +163,7 @@ void checkStaticDestructor(CheckContext &C) {
       continue;
     OfGlobals.insert(F);
     // Thread-locals are destroyed before any exit handler runs.
-    if (!Global->IsThreadLocal && isBuiltBeforeInit(C, Global))
+    if (!Global->IsThreadLocal && isBuiltBeforeInit(C, Key, Global))
       checkFinalizer(C, F, Site{Global.In}.placeOf(Global->Loc),
                      "'" + Global->Name +
                          "' is constructed before the driver starts, so it is "

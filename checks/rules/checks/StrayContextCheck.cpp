@@ -49,9 +49,12 @@ static Exemption exemptDefault(const CheckContext &C, FunctionId F,
         return C.Terms[Use->Subject].Left == NullTerm;
       }))
     return "the program selects device 0";
+  // One selection may have several values, on different paths.
+  const Requirement &First = *Usage.OnChosen.front();
   if (C.Entries.isMain(F) &&
       any_of(Usage.OnChosen, [&](const Requirement *Use) {
-        return Use->Subject != Usage.OnChosen.front()->Subject &&
+        return workOf(C, *Use) == DeviceWork::Selects &&
+               Use->Call != First.Call && Use->Subject != First.Subject &&
                deviceOf(C, *Use).Is != Term::Constant;
       }))
     return "the program works on several devices, of which device 0 may be one";
@@ -98,9 +101,11 @@ static void checkDefaultDevice(CheckContext &C, FunctionId F) {
 static void checkCallersDevice(CheckContext &C, FunctionId F) {
   DeviceUsage Usage;
   gather(C, F, Usage);
-  // Restoring the caller's device is the entry's duty.
+  // Restoring the caller's device is the entry's duty, and a selection is often
+  // skipped where it would change nothing.
   erase_if(Usage.OnCallers, [&](const Requirement *Use) {
-    return workOf(C, *Use) == DeviceWork::Selects;
+    return workOf(C, *Use) == DeviceWork::Selects ||
+           C.Family.isCoveredOnSomePath(Use->Call);
   });
   if (Usage.OnCallers.empty() || Usage.OnChosen.empty() ||
       Usage.OnCallers.front() > Usage.OnChosen.front() ||

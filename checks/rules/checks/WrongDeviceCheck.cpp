@@ -10,7 +10,6 @@ namespace cudactx::rules {
 static void report(CheckContext &C, const Issue<WrongDevice> &Wrong) {
   ChainId Call = C.written(Wrong.Call);
   ChainId Made = C.Terms[Wrong.Resource].Origin;
-  bool IsOnNewThread = C.Chains[Wrong.Call].Op->Is == ir::Op::Spawn;
   DiagnosticBuilder &D = C.warn(
       Wrong, Call,
       C.callName(Call) + " uses " + C.resourceName(Wrong.Resource) +
@@ -24,8 +23,8 @@ static void report(CheckContext &C, const Issue<WrongDevice> &Wrong) {
       .yieldsTo(Check::NoCurrentContext, Call);
   if (Wrong.Selection)
     D.noteCall(Wrong.Selection, "a device is last selected here");
-  else if (IsOnNewThread)
-    D.note(Wrong.Call, "a new thread starts on device 0");
+  else if (ChainId Spawn = C.spawn(Wrong.Call))
+    D.note(Spawn, "a new thread starts on device 0");
   D.noteFailure().noteCallers(Wrong.Call, Call);
 }
 
@@ -43,14 +42,14 @@ static bool isOnCallersDevice(const CheckContext &C, const Requirement &Use) {
 static void report(CheckContext &C, const SkippedActivation &Skipped) {
   const Requirement &Use = *Skipped.Use;
   ChainId Call = C.written(Use.Call);
-  C.warn(witnessOf(Skipped.Entry, Use), Call,
+  C.warn(witnessOf(Skipped.Entry, Use), Skipped.At,
          C.callName(Call) + " runs on the caller's device, as " +
              C.functionName(Skipped.Member) + " does not select " +
              C.storedName(*Skipped.Sibling))
       .assuming(Aspect::Activation | Aspect::Callers)
       .causedBy(C.E.Program[Skipped.Member].Item)
       .noteFailure()
-      .noteCallers(Use.Call, Call)
+      .noteWayTo(Use.Call)
       .note(C.outermost(Skipped.Sibling->Call),
             C.functionName(Skipped.Sibling->Function) + " selects it here");
 }

@@ -3,6 +3,7 @@
 #include "parse/Frontend.h"
 #include "parse/NvccDialect.h"
 #include "parse/SkipBodies.h"
+#include "parse/SpacedLaunches.h"
 #include "support/Compat.h"
 #include CUDACTX_CREATE_INVOCATION_HEADER
 #include "clang/AST/ASTConsumer.h"
@@ -121,8 +122,9 @@ void runFrontend(const database::Command &Compile, const ParseOptions &Options,
   if (!Options.IsStrict)
     Invocation->getDiagnosticOpts().Warnings = {"no-everything"};
 
-  auto Manager =
-      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Files);
+  auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(
+      FileSystemOptions(),
+      Options.Accepts >= Dialect::NvccLibrary ? closeUpLaunches(Files) : Files);
   auto Finish = [&](ASTContext &Context) {
     // Clear any errors that ErrorLog ignored, since lowering treats a unit with
     // errors conservatively.

@@ -14,7 +14,8 @@ enum class Dialect : uint8_t {
   /// which in rare cases breaks them. See delaySystemTemplates().
   Fast,
   Standard,
-  /// Each of these is a step nearer to nvcc. See NvccDialect.h.
+  /// Each of these is a step nearer to nvcc. See NvccDialect.h and
+  /// SpacedLaunches.h.
   NvccLibrary,
   NvccTargets,
   NvccMacro,

@@ -14,7 +14,9 @@ using namespace clang;
 
 namespace cudactx::runner {
 
-static std::vector<ir::SourceStamp> userSources(const SourceManager &Sources) {
+/// \p AsStored gives the files as they are, where Clang may have seen others.
+static std::vector<ir::SourceStamp>
+userSources(const SourceManager &Sources, llvm::vfs::FileSystem *AsStored) {
   std::map<std::string, uint64_t> Hashes;
   for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I) {
     const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
@@ -26,7 +28,11 @@ static std::vector<ir::SourceStamp> userSources(const SourceManager &Sources) {
         Text && File.OrigEntry) {
       SmallString<256> Path = File.OrigEntry->getName();
       Sources.getFileManager().makeAbsolutePath(Path);
-      Hashes[realPath(Path)] = ir::hashContents(*Text);
+      uint64_t &Hash = Hashes[realPath(Path)];
+      if (!AsStored)
+        Hash = ir::hashContents(*Text);
+      else if (auto Stored = AsStored->getBufferForFile(Path))
+        Hash = ir::hashContents((*Stored)->getBuffer());
     }
   }
   std::vector<ir::SourceStamp> Stamps;
@@ -49,7 +55,9 @@ parseAndLower(const database::Command &Compile, const ParseOptions &Options,
     ir::Unit Lowered = lower::lowerUnit(Context, Api, Wanted);
     Lowered.Spelling = lower::captureSyntax(Context, Lowered);
     Unit.Lowered = ir::serialize(Lowered);
-    Unit.Sources = userSources(Context.getSourceManager());
+    Unit.Sources = userSources(
+        Context.getSourceManager(),
+        Options.Accepts >= Dialect::NvccLibrary ? Files.get() : nullptr);
   });
   Unit.Errors = Log.Text;
   Unit.ParsedAs = Options.Accepts;
