@@ -126,6 +126,8 @@ struct Semantics {
   bool PinsHostMemory = false;
   /// For cufftDestroy: the CUFFT_VERSION of its header, or 0 if unknown.
   uint32_t Version = 0;
+  /// It tells the free memory of the current device.
+  bool AsksFreeMemory = false;
 
   bool isRuntimeWork() const {
     return Needs == Need::Runtime || Needs == Need::RuntimeHolds;

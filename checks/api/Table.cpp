@@ -141,6 +141,7 @@ Semantics Row::semantics(unsigned Extra) const {
   S.PinsHostMemory = (Kind == Resource::Memory && Does == Effect::Make &&
                       Name.contains("Host")) ||
                      Name.ends_with("HostRegister");
+  S.AsksFreeMemory = Name == "cudaMemGetInfo";
   placeArguments(Parameters, Extra, S);
   return S;
 }

@@ -229,6 +229,7 @@ void ContractBuilder::checkRestore(const ExitState &End, State &Repaired) {
   copy_if(Restoring->S.Owned.CallerEffects,
           std::back_inserter(Repaired.Owned.CallerEffects), IsSet);
   Repaired.Owned.Base = Restoring->S.Owned.Base;
+  Repaired.Past.LastSet = NoChain;
 }
 
 /// Returns the outcome of an exit, without its faults.

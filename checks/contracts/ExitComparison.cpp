@@ -221,6 +221,22 @@ bool ExitComparison::isLeftCurrentByChoice(const ExitState &End,
   });
 }
 
+/// Whether another failure releases the reference, and leaves no sign of that.
+/// The callers then cannot be meant to clean up after a failure.
+bool ExitComparison::isBackedOutOfAlike(const ExitState &End,
+                                        const OwnedRef &H) const {
+  unsigned Index = R.pairing(ObligationKind::Ref, H.Call).Index;
+  return End.S.Trace.Failure && any_of(Exits, [&](const ExitState &Other) {
+           return Other.Fails && Other.S.hasUndone(Index) &&
+                  Other.Result == End.Result &&
+                  all_of(End.S.Store.Cells, [&](Cell Stored) {
+                    return (Stored.Value != H.Handle &&
+                            Terms[Stored.Value].Is != Term::Constant) ||
+                           Other.S.Store.find(Stored.Address) == Stored.Value;
+                  });
+         });
+}
+
 Disagreement ExitComparison::isLost(const ExitState &End, const OwnedRef &H,
                                     bool Kept) const {
   auto If = [](bool IsLost) {
@@ -242,7 +258,8 @@ Disagreement ExitComparison::isLost(const ExitState &End, const OwnedRef &H,
     return Disagreement::None;
   // A stored retain leaks on failure if a successful exit releases it.
   if (Kept)
-    return If(!IsCreated && End.Fails && !IsScenario && IsUndoneOnSuccess);
+    return If(!IsCreated && End.Fails && !IsScenario &&
+              (IsUndoneOnSuccess || isBackedOutOfAlike(End, H)));
   if (End.throws() && R.Body.isConstructor())
     return Disagreement::Certain;
   if (Disagreement Found = isUndoneElsewhere(End, ObligationKind::Ref, H);
@@ -278,6 +295,10 @@ const ExitState *ExitComparison::findRestoringExit(const ExitState &End) const {
   ChainId Set = End.S.Past.LastSet;
   // After a failed set or selection there may be nothing to put back.
   if (!Set || R.IsMain || IsScenario || !End.S.Owned.Stack.empty() ||
+      none_of(End.S.Owned.CallerEffects,
+              [](const CallerEffect &Effect) {
+                return Effect.Is == CallerEffect::Set && !Effect.Restores;
+              }) ||
       any_of(
           std::array{api::Effect::SetCurrent, api::Effect::SetDevice,
                      api::Effect::GetCurrent, api::Effect::GetCurrentDevice},

@@ -66,6 +66,7 @@ private:
   void classify(ExitState &End, Range FailureResults);
   void findKept(ExitState &End);
   bool isHandedOnAsDevice(const ExitState &End, const OwnedRef &H) const;
+  bool isBackedOutOfAlike(const ExitState &End, const OwnedRef &H) const;
   bool isRestoreNeedless(const ExitState &End,
                          const ExitState &Restoring) const;
   bool anyExitHolds(

@@ -128,8 +128,10 @@ void CudaCall::require(Requirement::Kind Is, TermId Subject, TermId Other) {
 
 void CudaCall::checkHandles() {
   for (auto [Value, Arg] : zip(C.Args, C.Op.Args)) {
-    bool IsHandle =
-        Arg.As == ir::Argument::Value || Terms[Value].Is == Term::Resource;
+    // A device address that comes out of a container is only a number.
+    bool IsHandle = Arg.As == ir::Argument::Value ||
+                    Terms[Value].Is == Term::Resource ||
+                    (Api.Does == Effect::Free && Value == argument(Api.Handle));
     if (IsHandle && Terms[Value].Is != Term::Constant && !Terms[Value].isPart())
       require(Requirement::Handle, Value);
   }
@@ -192,6 +194,8 @@ void CudaCall::checkRequirements() {
   checkHandles();
   if (R.E.Graph.selectsDevice() && Api.isRuntimeWork())
     checkDevice();
+  if (Api.AsksFreeMemory)
+    checkFreeMemoryQuery(R, S, C.Chain);
   if (R.E.Graph.forks() || R.E.Graph.addsCallback())
     checkProcess();
   bool SwapsContext = Api.Does == Effect::SetDevice;
@@ -300,6 +304,10 @@ void CudaCall::takeEffect() {
     return output(device());
   case Effect::GetCurrentDevice:
     return output(S.queryDevice(C.Chain, Terms));
+  case Effect::Query:
+    if (Api.Device != api::NoArgument)
+      S.Asked = {C.Chain, device()};
+    return;
   case Effect::GetState:
     return output(Terms.made(Term::Active, C.Chain));
   case Effect::InitDevice:

@@ -78,9 +78,31 @@ void checkOnDevice(FunctionAnalysis &R, State &S, Requirement Required) {
   if (Work != DeviceWork::Selects && !Device.isFoundDevice() &&
       !Required.BringsContext)
     R.record(CoveredWork{Required.Call}, R.witness(S));
+  if (Work == DeviceWork::PinsMemory && Device.Is == Term::EntryDevice &&
+      !Required.Failure && !S.Past.PinnedEarly)
+    S.Past.PinnedEarly = Required.Call;
+  // The requirements of one callee may be from different paths.
+  if (Work == DeviceWork::Selects && !Device.isFoundDevice() &&
+      S.Past.PinnedEarly &&
+      R.Chains[S.Past.PinnedEarly].Op != R.Chains[Required.Call].Op)
+    R.record(PinBeforeSelection{S.Past.PinnedEarly, Required.Call},
+             R.witness(S));
   R.DependsOnDevice |=
       Work == DeviceWork::Selects && Device.Is == Term::Constant;
-  passToCallers(R, S, std::move(Required), to_underlying(Work));
+  // Error paths must not crowd out the path that succeeds.
+  unsigned Class =
+      to_underlying(Work) << 1 | (Required.Failure || S.Trace.Failure);
+  passToCallers(R, S, std::move(Required), Class);
+}
+
+void checkFreeMemoryQuery(FunctionAnalysis &R, State &S, ChainId Call) {
+  TermId Current = S.device(R.Terms);
+  if (!S.Asked.Device || S.Past.LastSet || !S.Owned.Stack.empty() ||
+      R.Terms[S.Asked.Device].isFoundDevice() ||
+      S.areSame(S.Asked.Device, Current, R.Terms))
+    return;
+  R.DependsOnDevice = true;
+  R.record(QueryOfOtherDevice{Call, S.Asked}, R.witness(S));
 }
 
 } // namespace cudactx::engine

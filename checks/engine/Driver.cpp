@@ -203,13 +203,20 @@ void Driver::pop(CallerEffect Effect) {
 
 /// Notes whether a set puts back what the function found, or moves on from a
 /// device that has had no work.
-void Driver::noteSet(const CallerEffect &Effect, TermId Previous) {
+void Driver::noteSet(CallerEffect &Effect, TermId Previous) {
   History &Past = S.Past;
   TermId Context = Terms.context(Effect.Subject);
   const Term &Device = Terms[Terms.deviceOf(Context)];
   bool Selects = R.Chains.does(Effect.Call, api::Effect::SetDevice);
+  if (Effect.Restores)
+    return;
+  // A device that was saved after the last selection brings that one back.
+  if (Device.Is == Term::SavedDevice && Past.LastSet &&
+      Device.Origin > Past.LastSet)
+    return;
   bool Restores =
       Selects ? Device.isFoundDevice() : Terms[Context].Is == Term::EntryStack;
+  Effect.Restores = Restores && Past.LastSet;
   record(Activation{Effect.Call, Context, Restores && Past.LastSet});
   if (Restores && Past.LastSet)
     std::tie(Past.Restored, Past.RestoredBy) =
@@ -221,13 +228,19 @@ void Driver::noteSet(const CallerEffect &Effect, TermId Previous) {
         NextSelection{Effect.Call, Past.WorkedSinceSet || S.mayHaveSelected()});
   Past.LastSet = Restores ? NoChain : Effect.Call;
   Past.WorkedSinceSet = false;
+  S.Asked = {};
   if (S.Owned.Stack.empty())
     Past.Unknown.remove(Aspect::Device);
 }
 
 void Driver::set(CallerEffect Effect) {
+  // A callee has put back what this function has set.
+  if (Effect.Restores && S.Past.LastSet && S.Owned.Stack.empty() &&
+      R.Chains.does(S.Past.LastSet, api::Effect::SetDevice))
+    return;
   TermId Previous = S.current(Terms);
   noteSet(Effect, Previous);
+  Effect.Restores &= !S.Past.LastSet;
   TermId Context = Terms.context(Effect.Subject);
   if (Terms[Context].Is == Term::Primary &&
       Terms[Terms[Context].Left].Is == Term::DefaultDevice)

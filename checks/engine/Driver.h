@@ -45,7 +45,7 @@ private:
   void reset(CallerEffect Effect);
 
   ChainId failedAcquisition(llvm::ArrayRef<api::Effect> Kinds) const;
-  void noteSet(const CallerEffect &Effect, TermId Previous);
+  void noteSet(CallerEffect &Effect, TermId Previous);
   void popOwn(ChainId Call);
   void popEntryOfCaller();
   void noteCurrent(TermId Context);

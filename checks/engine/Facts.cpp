@@ -108,6 +108,8 @@ Range Facts::rangeOf(TermId Id, const TermTable &Terms) const {
   if (T.isContext() || T.Is == Term::Function || T.Is == Term::Local ||
       T.Is == Term::Global || T.Is == Term::Field || T.Is == Term::Bound)
     return Range::between(1, INT64_MAX);
+  if (T.isFoundDevice())
+    return stored(Id).meet(Range::between(0, INT64_MAX));
   if (T.isComparison()) {
     if (std::optional<bool> Holds = decide(T, Terms))
       return Range::exactly(*Holds);

@@ -65,6 +65,15 @@ struct EmptyStack {
   auto key() const { return std::tuple(Call, Retain, AfterPop); }
 };
 
+/// A call runs in the caller's context, while one that the function has
+/// retained lies unused.
+struct UnusedRetain {
+  ChainId Call;
+  ChainId Retain;
+
+  auto key() const { return std::tuple(Call, Retain); }
+};
+
 /// A resource is used under a context other than its own.
 struct WrongContext {
   ChainId Call;
@@ -168,6 +177,24 @@ struct CoveredWork {
   ChainId Call;
 
   auto key() const { return std::tuple(Call); }
+};
+
+/// Memory is pinned on a device that the code has not chosen, and then it
+/// chooses one.
+struct PinBeforeSelection {
+  ChainId Pin;
+  ChainId Selection;
+
+  auto key() const { return std::tuple(Pin); }
+};
+
+/// The free memory of the current device is asked for, along with the
+/// properties of what may be another.
+struct QueryOfOtherDevice {
+  ChainId Call;
+  DeviceQuery Earlier;
+
+  auto key() const { return std::tuple(Call, Earlier.Device); }
 };
 
 /// A loop goes on to select another device.
@@ -318,7 +345,9 @@ using ForEachIssueKind = std::tuple<
     Container<UnmatchedPop>, Container<UnmatchedRelease>,
     Container<WrongDevice>, Container<Activation>, Container<CoveredWork>,
     Container<NextSelection>, Container<CallAfterFork>, Container<HostCallback>,
-    Container<MissingRestore>, Container<SwappedContext>>;
+    Container<MissingRestore>, Container<SwappedContext>,
+    Container<UnusedRetain>, Container<PinBeforeSelection>,
+    Container<QueryOfOtherDevice>>;
 
 } // namespace cudactx::engine
 

@@ -458,6 +458,8 @@ void Merger::merge(State &Into, State &&Other, bool IsLossy) {
   });
   if (!Into.Process.isLike(Other.Process))
     Into.Process = {};
+  if (Into.Asked.Device != Other.Asked.Device)
+    Into.Asked = {};
   Into.AtExit.merge(Other.AtExit);
   Into.Swap.merge(Other.Swap);
   Into.Undone |= Other.Undone;

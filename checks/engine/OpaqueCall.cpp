@@ -119,10 +119,17 @@ static void addUncertainty(FunctionAnalysis &R, const Call &C, bool IsDirect,
   };
   S.AtExit.DriverMayHaveStarted = true;
   constexpr Aspect Final = Aspect::FinalPop | Aspect::FinalRelease;
-  if (S.Owned.Stack.empty())
-    Add(IsDirect ? Cause::OpaqueCall : Cause::IndirectCall,
-        !IsDirect || mayReachContext(R, C) ? Aspect::Device | Aspect::Activation
-                                           : Aspect::Device);
+  if (S.Owned.Stack.empty()) {
+    if (!IsDirect || mayReachContext(R, C))
+      Add(IsDirect ? Cause::OpaqueCall : Cause::IndirectCall,
+          Aspect::Device | Aspect::Activation);
+    else if (any_of(C.Args,
+                    [&](TermId Arg) { return R.Terms[Arg].isFoundDevice(); }))
+      Add(Cause::OpaqueCall, Aspect::Device);
+    else if (R.E.Graph.selectsDevice() &&
+             matchesName(Heuristic::DeviceName, Op.Name))
+      Add(Heuristic::DeviceName, Aspect::Device);
+  }
   if (!IsDirect)
     return Add(Cause::IndirectCall,
                Aspect::Stack | Aspect::Current | Aspect::References | Final);

@@ -332,8 +332,11 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
     } else {
       spawnSummary(R, C, Callee, S);
     }
+    // A thread that only uses a stored context does not take it over.
+    bool OnlyBorrows = Theirs.Escapes.empty() && !Theirs.endsContext();
     for (TermId Arg : C.Args)
-      R.escape(S, Arg, /*ToVisibleCode=*/true);
+      if (!OnlyBorrows || !R.E.Graph.isContextField(Terms.holderOfValue(Arg)))
+        R.escape(S, Arg, /*ToVisibleCode=*/true);
     C.setResult(R, S, Terms.made(Term::Result, C.Chain));
     return Out.push_back(std::move(S));
   }

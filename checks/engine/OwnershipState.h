@@ -120,6 +120,8 @@ struct CallerEffect {
   /// The function has already undone such a thing that was its own.
   bool AfterOwn = false;
   bool AfterWork = false;
+  /// A Set that only puts back what its function has found current.
+  bool Restores = false;
   /// Its function also returns without it, under the same conditions.
   bool Disputed = false;
 

@@ -229,6 +229,12 @@ void RequirementChecker::checkCurrent() {
       R.E.Results.ReliedOn.insert(R.Chains[Link].Op);
 
   bool NeedsContext = !Api.isRuntimeWork() || Api.Does == Effect::Execute;
+  if (Context == Term::EntryStack && !Api.isRuntimeWork() &&
+      Api.Does != Effect::Probe && !Required.BringsContext &&
+      !S.Trace.Failure && !R.E.scenario(R.Id))
+    if (ChainId Retain = S.findUnusedRetain(Terms))
+      record(UnusedRetain{Required.Call, Retain},
+             S.mayHaveContext(Terms, Required.MayHaveContext));
   // After a failed acquisition the empty stack is only a consequence.
   if (Required.Subject != NullTerm || !NeedsContext ||
       any_of(S.Unchecked, [](UncheckedResult A) { return A.Failed; }))

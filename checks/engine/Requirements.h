@@ -19,6 +19,7 @@ void passToCallers(FunctionAnalysis &R, const State &S, Requirement Required,
 // In Devices.cpp.
 void checkSameDevice(FunctionAnalysis &R, State &S, Requirement Required);
 void checkOnDevice(FunctionAnalysis &R, State &S, Requirement Required);
+void checkFreeMemoryQuery(FunctionAnalysis &R, State &S, ChainId Call);
 
 /// How much a runtime call shows of the device that it runs on.
 enum class DeviceWork : uint8_t {

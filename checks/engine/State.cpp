@@ -20,6 +20,8 @@ void History::include(const History &Other, Aspect Except) {
   WorkedSinceSet |= Other.WorkedSinceSet;
   if (!LastSet)
     LastSet = Other.LastSet;
+  if (!PinnedEarly)
+    PinnedEarly = Other.PinnedEarly;
   if (!Restored)
     std::tie(Restored, RestoredBy) = std::tie(Other.Restored, Other.RestoredBy);
   if (Other.SymbolAccess)
@@ -56,6 +58,8 @@ void State::undoAssumedSuccess(const Term &Status, const TermTable &Terms) {
       Terms.context(Top) != Terms.context(Status.Right))
     return;
   Top = Status.Left;
+  if (Past.LastSet == Status.Origin)
+    Past.LastSet = NoChain;
   if (!Owned.Stack.empty() || Owned.CallerEffects.empty() ||
       Owned.CallerEffects.back().Call != Status.Origin)
     return;
@@ -148,16 +152,15 @@ bool State::deduce(TermId Narrowed, TermTable &Terms) {
   return true;
 }
 
-/// Whether the path holds a primary context that it has never made current, and
-/// that no other code can get at.
-bool State::hasUnusedRetain(const TermTable &Terms) const {
-  return any_of(Owned.Held, [&](const OwnedRef &H) {
+ChainId State::findUnusedRetain(const TermTable &Terms) const {
+  auto It = find_if(Owned.Held, [&](const OwnedRef &H) {
     return Terms[H.Handle].Is == Term::Retained && !H.WasCurrent &&
            !H.Escaped && none_of(Store.Cells, [&](Cell C) {
              return C.Value == H.Handle &&
                     Terms[Terms.root(C.Address)].Is != Term::Local;
            });
   });
+  return It == Owned.Held.end() ? NoChain : It->Call;
 }
 
 const Uncertainty *State::mayHaveContext(const TermTable &Terms,
@@ -166,7 +169,7 @@ const Uncertainty *State::mayHaveContext(const TermTable &Terms,
   doubt(Why, InCallee);
   // Had that call been there to set a context up, the retain would be needless.
   if (Why && Why->Why == Uncertainty::Reason(Cause::OpaqueCall) &&
-      hasUnusedRetain(Terms))
+      findUnusedRetain(Terms))
     return nullptr;
   return Why;
 }

@@ -102,6 +102,9 @@ struct History {
   ChainId Restored = NoChain;
   ChainId RestoredBy = NoChain;
 
+  /// A call that has pinned memory on a device that the code has not chosen.
+  ChainId PinnedEarly = NoChain;
+
   /// Adds what a callee, or another path, has done.
   void include(const History &Other, Aspect Except = Aspect::None);
 };
@@ -117,6 +120,12 @@ struct DeviceUse {
     return Call == Other.Call && OfHandle == Other.OfHandle &&
            OfCall == Other.OfCall;
   }
+};
+
+/// A question about a device, after which none has been selected.
+struct DeviceQuery {
+  ChainId Call = NoChain;
+  TermId Device = UnknownTerm;
 };
 
 /// Which process the path is in. Only programs that fork keep this.
@@ -149,6 +158,7 @@ struct State {
   /// The inputs that it has let escape, by their index in Summary::Escapes.
   llvm::SmallBitVector EscapedInputs;
   llvm::SmallVector<DeviceUse, 0> DeviceUses;
+  DeviceQuery Asked;
   ProcessState Process;
   ExitHandlers AtExit;
   ContextSwap Swap;
@@ -220,8 +230,11 @@ struct State {
   /// The path has met code that makes CUDA calls and cannot be followed.
   void loseTrack(const Uncertainty *Why);
 
+  /// The retain of a context that the path has never made current, and that no
+  /// other code can get at.
+  ChainId findUnusedRetain(const TermTable &Terms) const;
+
 private:
-  bool hasUnusedRetain(const TermTable &Terms) const;
   bool deduce(TermId Narrowed, TermTable &Terms);
   bool deduceFromStatus(TermId Status, TermTable &Terms);
   void undoAssumedSuccess(const Term &Status, const TermTable &Terms);

@@ -172,7 +172,7 @@ void FunctionAnalysis::noteComputed(State &S, TermId Value) {
       else if (!T.isComparison())
         escape(S, H.Handle);
       else if (Terms[T.Right].Is != Term::Constant)
-        H.Worked = true;
+        H.Worked = H.WasCurrent = true;
   }
 }
 

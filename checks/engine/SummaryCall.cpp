@@ -312,7 +312,8 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
   Theirs.SymbolAccess = mapChain(Theirs.SymbolAccess);
   Theirs.KernelLaunch = mapChain(Theirs.KernelLaunch);
   Theirs.PoppedOwn = Theirs.ReleasedOwn = Theirs.PushedNull = false;
-  Theirs.LastSet = Theirs.Restored = Theirs.RestoredBy = NoChain;
+  Theirs.LastSet = Theirs.Restored = Theirs.RestoredBy = Theirs.PinnedEarly =
+      NoChain;
   // The callee's own doubts are on its obligations and effects by now.
   Aspect Settled = Aspect::Subject;
   if (!Before.Owned.Stack.empty() && Outcome.Owned.CallerEffects.empty())

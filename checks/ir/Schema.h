@@ -31,7 +31,7 @@ constexpr auto fieldsOf(Of<api::Semantics>) {
   return std::tuple(&T::Does, &T::Needs, &T::Kind, &T::SucceedsOn, &T::Handle,
                     &T::Device, &T::Stream, &T::Source, &T::Flags,
                     &T::Parameters, &T::Library, &T::IsGuess, &T::Context,
-                    &T::PinsHostMemory, &T::Version);
+                    &T::PinsHostMemory, &T::Version, &T::AsksFreeMemory);
 }
 
 constexpr auto fieldsOf(Of<Location>) {

@@ -18,7 +18,7 @@ void LibraryModels::visitElements(CallSite &Site) {
   if (!Class || !Class->isLambda())
     return;
   auto Bodies = callOperatorsOf(Class);
-  if (Bodies.size() != 1 || !L.Unit.reachesCuda(Bodies.front()))
+  if (Bodies.size() != 1)
     return;
   B.when(Unknown, [&] {
     SmallVector<Operand, 2> Elements;

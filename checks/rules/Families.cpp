@@ -108,6 +108,12 @@ bool Families::isInFamily(FunctionId F, const Activator &Other) const {
         });
       }))
     return true;
+  if (Object.Is == Term::Global && any_of(Body.Exprs, [&](const ir::Expr &X) {
+        return X.Is == ir::Expr::Global &&
+               E.Program.globalKey(E.Program[F].In, X.Value) ==
+                   static_cast<ir::Symbol>(Object.Number);
+      }))
+    return true;
   // C code often reaches its object through a void pointer.
   return Related.fileOf(F) == Related.fileOf(Other.Function) &&
          (Object.Is == Term::Global || shareField(F, Other.Function));
@@ -153,10 +159,19 @@ bool Families::isCoveredOnSomePath(ChainId Call) const {
 
 ChainId Families::findBareLink(ChainId InMember) const {
   ChainId Link = InMember, Written = E.Chains[Link].Written;
-  while (Link != Written && E.Chains[Link].Inner &&
-         !CoveredFunctions.contains(E.Chains[E.Chains[Link].Inner].In))
-    Link = E.Chains[Link].Inner;
+  for (; Link != Written && E.Chains[Link].Inner; Link = E.Chains[Link].Inner) {
+    FunctionId Helper = E.Chains[E.Chains[Link].Inner].In;
+    if (CoveredFunctions.contains(Helper) || E.Entries.isEntry(Helper))
+      break;
+  }
   return Link;
+}
+
+static bool passesThrough(ChainId Chain, FunctionId F,
+                          const CallChainTable &Chains) {
+  while (Chain && Chains[Chain].In != F)
+    Chain = Chains[Chain].Inner;
+  return Chain;
 }
 
 std::optional<SkippedActivation> Families::findSkipped(FunctionId Entry,
@@ -165,8 +180,11 @@ std::optional<SkippedActivation> Families::findSkipped(FunctionId Entry,
   for (ChainId Link = Use.Call; Link; Link = E.Chains[Link].Inner) {
     FunctionId Member = E.Chains[Link].In;
     SmallVector<const Activator *> Siblings = siblings(Member, Kind);
-    const auto *Working =
-        find_if(Siblings, [](const Activator *Other) { return Other->Works; });
+    // A helper that leaves its own context before the call knows of the
+    // caller's.
+    const auto *Working = find_if(Siblings, [&](const Activator *Other) {
+      return Other->Works && !passesThrough(Link, Other->Function, E.Chains);
+    });
     if (Working == Siblings.end())
       continue;
     // Code outside the family may have its own way to provide for a member.
@@ -184,7 +202,7 @@ Exemption Families::excuse(const SkippedActivation &Skipped,
   if (isCoveredOnSomePath(Skipped.Use->Call))
     return "the function makes it current for this call on other paths";
   size_t Working = 0;
-  bool StaysCurrent = false;
+  bool StaysCurrent = false, IsPrivate = false, IsPushed = false;
   for (const Activator *Other :
        siblings(Skipped.Member, Skipped.Sibling->Kind)) {
     const Summary &S = E.summary(Other->Function);
@@ -196,9 +214,14 @@ Exemption Families::excuse(const SkippedActivation &Skipped,
         (Pushes ||
          (!Other->Works && !IsSetUp && E.Entries.isRoot(Other->Function))))
       return "the family has an entry with which its callers make that current";
+    IsPrivate |= Other->Restores && E.Chains.does(Other->Call, Effect::Create);
+    IsPushed |= Pushes && Other->Works;
     StaysCurrent |= IsSetUp && !Other->Restores;
     Working += Other->Works && (!IsSetUp || Other->Restores);
   }
+  // No caller has a context current that the family creates and pops.
+  if (IsPrivate && IsPushed)
+    return {};
   // What the set-up leaves current serves callers that stay on its thread.
   if (Working < (StaysCurrent ? 2 * Skippers : Skippers))
     return Heuristic::CallersContext;

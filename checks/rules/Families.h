@@ -36,8 +36,8 @@ struct SkippedActivation {
   /// The entry, or the first function on the way that is of the family.
   ir::FunctionId Member;
   const Activator *Sibling;
-  /// The link to report: the CUDA call, or the call of the first helper on the
-  /// way that others call rightly.
+  /// The link to report: the CUDA call, or the call of the first function on
+  /// the way that others may call rightly.
   ChainId At;
   Exemption Excuse;
 };
@@ -56,6 +56,11 @@ public:
   /// Whether, on some path, a function on the way to the call makes something
   /// current for it.
   bool isCoveredOnSomePath(ChainId Call) const;
+
+  /// Whether some caller in sight makes something current for a call in \p F.
+  bool isCovered(ir::FunctionId F) const {
+    return CoveredFunctions.contains(F);
+  }
 
   /// Judges the requirements that pass \p IsBare, of all entries.
   std::vector<SkippedActivation>

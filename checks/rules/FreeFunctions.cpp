@@ -2,7 +2,6 @@
 // the type of the handle does not matter.
 
 #include "rules/FreeFunctions.h"
-#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -17,7 +16,7 @@ class FreeFunctionFinder {
 public:
   FreeFunctionFinder(const CheckContext &C, const Issue<LeftHeld> &Left)
       : C(C), E(C.E), Terms(C.Terms), Left(Left) {}
-  std::optional<FreeFunction> find();
+  std::variant<FreeFunction, Exemption> find();
 
 private:
   bool readSetUp();
@@ -33,8 +32,10 @@ private:
   const Engine &E;
   const TermTable &Terms;
   const Issue<LeftHeld> &Left;
-  /// Where the set-up leaves the context, its resources, and anything at all.
-  DenseSet<ir::Symbol> Holders, Made, Filled;
+  /// Where the set-up leaves the context, and anything at all.
+  DenseSet<ir::Symbol> Holders, Filled;
+  /// Where it leaves what each call has made.
+  DenseMap<ChainId, SmallVector<ir::Symbol, 1>> Made;
   /// The records of the objects that the context is in.
   SmallVector<ir::Symbol, 1> Objects;
   bool IsInGlobal = false;
@@ -59,7 +60,7 @@ bool FreeFunctionFinder::readSetUp() {
       // A function goes with its module.
       if (Value.Is == Term::Resource &&
           Value.Detail != to_underlying(api::Resource::Function))
-        Made.insert(Holder);
+        Made[Value.Origin].push_back(Holder);
       if (Stored.Value != Left.Handle)
         continue;
       Holders.insert(Holder);
@@ -167,7 +168,10 @@ bool FreeFunctionFinder::freesResources(FunctionId F) const {
   for (const State &Outcome : E.summary(F).Outcomes)
     for (TermId Resource : Outcome.Freed)
       Freed.insert(Terms.holderOfValue(Resource));
-  return set_is_subset(Made, Freed);
+  return all_of(make_second_range(Made), [&](ArrayRef<ir::Symbol> Copies) {
+    return any_of(Copies,
+                  [&](ir::Symbol Copy) { return Freed.contains(Copy); });
+  });
 }
 
 /// Whether the code out of sight that \p F calls cannot get at the context.
@@ -197,16 +201,23 @@ bool FreeFunctionFinder::isOutOfReach(FunctionId F) const {
   return all_of(Objects, IsPrivate) && none_of(Does.Escapes, IsPartWithContext);
 }
 
-std::optional<FreeFunction> FreeFunctionFinder::find() {
+std::variant<FreeFunction, Exemption> FreeFunctionFinder::find() {
+  constexpr const char *GivenAway =
+      "code out of sight is given the stored context";
   if (E.Program[Left.In]->Is != Role::Free || Left.Trace.Failure ||
       C.Entries.runsOncePerProcess(Left.In) || !readSetUp())
-    return std::nullopt;
+    return "it is handed on, in a result, a field or a global";
   std::optional<FreeFunction> Found;
   for (FunctionId F : E.Graph.order()) {
     if (!E.Program.mayBeLinked(E.Program[F].In, E.Program[Left.In].In))
       continue;
-    if (mayEndContext(F) || givesContextAway(F))
-      return std::nullopt;
+    // What a private helper does shows in its callers.
+    bool IsHelper = !C.Entries.isRoot(F) && !C.Entries.isEntry(F) &&
+                    !C.Entries.unknownCaller(F);
+    if (!IsHelper && mayEndContext(F))
+      return "another function may give the stored context back";
+    if (givesContextAway(F))
+      return GivenAway;
     if (Found || E.Program[F]->Is != Role::Free || !E.hasSummary(F) ||
         E.summary(F).IsProductive ||
         leavesRef(E.summary(F), Terms[Left.Handle].Is, Terms))
@@ -215,14 +226,18 @@ std::optional<FreeFunction> FreeFunctionFinder::find() {
     if (!FreesResources && !freesObject(F))
       continue;
     if (!isOutOfReach(F))
-      return std::nullopt;
+      return "its free function calls code out of sight that can get at it";
     Found = {F, !FreesResources};
   }
-  return Found && !setUpGivesContextAway() ? Found : std::nullopt;
+  if (!Found)
+    return "it is stored, and no function in sight frees what holds it";
+  if (setUpGivesContextAway())
+    return GivenAway;
+  return *Found;
 }
 
-std::optional<FreeFunction> findForgetfulFree(const CheckContext &C,
-                                              const Issue<LeftHeld> &Left) {
+std::variant<FreeFunction, Exemption>
+findForgetfulFree(const CheckContext &C, const Issue<LeftHeld> &Left) {
   return FreeFunctionFinder(C, Left).find();
 }
 

@@ -15,8 +15,8 @@ struct FreeFunction {
 
 /// For a set-up that leaves a context in a field or a global: a function that
 /// frees what the set-up has made, provided that nothing can end the context.
-std::optional<FreeFunction> findForgetfulFree(const CheckContext &C,
-                                              const Issue<LeftHeld> &Left);
+std::variant<FreeFunction, Exemption>
+findForgetfulFree(const CheckContext &C, const Issue<LeftHeld> &Left);
 
 } // namespace cudactx::rules
 

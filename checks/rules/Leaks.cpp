@@ -245,9 +245,10 @@ void LeakChecker::checkCompanion(const Issue<LeftHeld> &Left) {
 
 /// A set-up stores the handle, and its free function forgets it.
 void LeakChecker::checkStored(const Issue<LeftHeld> &Left) {
-  std::optional<FreeFunction> Free = findForgetfulFree(C, Left);
+  std::variant<FreeFunction, Exemption> Found = findForgetfulFree(C, Left);
+  const auto *Free = std::get_if<FreeFunction>(&Found);
   if (!Free) {
-    C.dismiss(Left.Start, "it is handed on, in a result, a field or a global");
+    C.dismiss(Left.Start, std::get<Exemption>(Found));
     return;
   }
   // The search has allowed for where the handle may have escaped to.

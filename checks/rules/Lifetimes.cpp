@@ -1,6 +1,7 @@
 // Links each create and retain to its ends, its holders and its users.
 
 #include "rules/Lifetimes.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -61,7 +62,10 @@ void LifetimeBuilder::findStarts() {
         E.isTrampoline(Chains[Id].In) ||
         !Out.Index.try_emplace(Chains.site(Id), Out.All.size()).second)
       continue;
-    Out.All.push_back({Names.site(Id), IsRetain, Names.deviceName(Id)});
+    std::string Device = Names.deviceName(Id);
+    if (StringRef Bare = StringRef(Device).trim('\''); all_of(Bare, isDigit))
+      Device = Bare.str();
+    Out.All.push_back({Names.site(Id), IsRetain, Device});
     Out.Starts.push_back(Id);
   }
 }
@@ -85,6 +89,7 @@ void LifetimeBuilder::addEnd(ChainId Start, const Issue<ContextEnd> &End) {
   ContextLifetime::End &Entry =
       It != Lifetime->Ends.end() ? *It : Lifetime->Ends.emplace_back();
   Entry.Call = Call;
+  Entry.OnlyBacksOut &= End.Start && End.Trace.Failure;
   Entry.SeenDestroyed |= End.WasDestroyedBefore;
   Lifetime->EndFreesResources |= End.FreesResources;
 

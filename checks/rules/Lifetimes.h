@@ -17,10 +17,13 @@ struct Lifetimes {
     auto It = Index.find(Chains.site(Start));
     return It == Index.end() ? std::nullopt : std::optional(It->second);
   }
-  /// Whether it is known that nothing in sight destroys or releases it.
+  /// Whether it is known that nothing in sight destroys or releases it, except
+  /// to back out after a failure.
   bool hasNoEnd(ChainId Start) const {
     std::optional<size_t> Found = indexOf(Start);
-    return Found && All[*Found].Ends.empty();
+    return Found &&
+           llvm::all_of(All[*Found].Ends,
+                        std::mem_fn(&ContextLifetime::End::OnlyBacksOut));
   }
 
   const CallChainTable &Chains;

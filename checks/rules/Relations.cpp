@@ -13,6 +13,9 @@ using Role = ir::Function::Role;
 Witness witnessOf(FunctionId F, const Requirement &Use) {
   Witness Path{F, {}, Use.Unknown};
   Path.Trace.addFailure(Use.Failure);
+  // Whose context it is has no bearing on where the driver can be called.
+  if (Use.Is == Requirement::Usable)
+    Path.Unknown.remove(Aspect::Subject);
   return Path;
 }
 

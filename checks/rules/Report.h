@@ -79,6 +79,8 @@ struct ContextLifetime {
     /// The call may also be given a context from somewhere else, other than
     /// those whose ContextLifetime lists it too.
     bool TakesOthers = false;
+    /// Only the function that acquires gets here, and only after a failure.
+    bool OnlyBacksOut = true;
   };
 
   Site Start;

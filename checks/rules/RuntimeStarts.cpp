@@ -22,17 +22,21 @@ static std::vector<DeviceCall> findCalls(const Engine &E) {
     const Term &T = E.Terms[Context];
     // Where the callers decide the context, those in sight have it as well.
     if (!E.scenario(In) && (!E.Terms.isInput(Context) || E.Entries.isRoot(In)))
-      Calls.push_back({Call, T.Is == Term::Primary ? T.Left : UnknownTerm});
+      Calls.push_back({Call, T.Is == Term::Primary ? T.Left
+                             : Context == NullTerm ? NullTerm
+                                                   : UnknownTerm});
   };
   for (const Issue<Activation> &Made : E.Results.issues<Activation>())
     if (!Made.Restores && E.Chains.does(Made.Call, Effect::SetDevice))
       Add(Made.In, Made.Call, Made.Context);
   for (const Issue<RuntimeWork> &Work : E.Results.issues<RuntimeWork>()) {
     // A context that is read from a variable has been retained or created.
-    const Term &Context = E.Terms[Work.Context];
-    bool IsRuntimes = Context.Is == Term::Primary ||
-                      (Context.Is == Term::Bound &&
-                       E.Terms[Context.Left].Is == Term::EntryStack);
+    TermId Context = Work.Context;
+    if (E.Terms[Context].Is == Term::Bound)
+      Context = E.Terms[Context].Left;
+    bool IsRuntimes = E.Terms[Context].Is == Term::Primary ||
+                      E.Terms[Context].Is == Term::EntryStack ||
+                      Context == NullTerm;
     if (IsRuntimes && !Work.Start &&
         !E.Chains.does(Work.Call, Effect::SetDevice))
       Add(Work.In, Work.Call, Work.Context);
@@ -50,10 +54,17 @@ std::vector<RuntimeStart> findRuntimeStarts(const DiagnosticNames &Names) {
   const Engine &E = Names.E;
   std::vector<DeviceCall> Calls = findCalls(E);
 
-  // A device that is not a constant goes by the argument that selects it.
+  // A device that is not a constant, or is one only in the first rounds of a
+  // loop, goes by the argument that selects it.
+  DenseSet<const ir::Op *> InLoops;
+  for (DeviceCall C : Calls)
+    if (E.Chains[C.Call].Round)
+      InLoops.insert(E.Chains[C.Call].Op);
   DenseMap<TermId, std::string> DeviceNames = {{UnknownTerm, "the caller's"}};
   for (auto [Call, Device] : Calls)
-    if (E.Terms[Device].Is == Term::Constant)
+    if (E.Terms[Device].Is == Term::Constant &&
+        !(E.Chains.does(Call, Effect::SetDevice) &&
+          InLoops.contains(E.Chains[Call].Op)))
       DeviceNames.try_emplace(Device, std::to_string(E.Terms[Device].Number));
     else if (E.Terms[Device].Is == Term::DefaultDevice)
       DeviceNames.try_emplace(Device, "0");

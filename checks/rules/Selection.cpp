@@ -71,7 +71,8 @@ static void moveIntoHelpers(CheckContext &C, Builders &Candidates) {
 
 /// One push, pop or release too many shifts all the others by one, so the calls
 /// around the faulty one look unmatched too.
-static void yieldToCauses(CheckContext &C, const Builders &Candidates) {
+static void yieldToCauses(CheckContext &C, const Builders &Candidates,
+                          const Builders &Hidden) {
   auto FunctionOf = [&](const DiagnosticBuilder *D) {
     return C.Chains[C.written(D->At)].In;
   };
@@ -79,7 +80,8 @@ static void yieldToCauses(CheckContext &C, const Builders &Candidates) {
     if (D->PossibleCause == Imbalance::None)
       continue;
     DenseSet<ir::FunctionId> Callees = C.Related.findCallees(D->Path.In);
-    for (const DiagnosticBuilder *Cause : Candidates) {
+    for (const DiagnosticBuilder *Cause :
+         concat<DiagnosticBuilder *const>(Candidates, Hidden)) {
       if (Cause->PassedOn != D->PossibleCause ||
           !Callees.contains(FunctionOf(Cause)) ||
           C.Chains.site(Cause->At) == C.Chains.site(D->At))
@@ -96,7 +98,8 @@ static void yieldToCauses(CheckContext &C, const Builders &Candidates) {
 }
 
 /// Keeps one diagnostic of each check for a fault, the one that needs the
-/// fewest failed calls. \p Unknown has the places where a limit hides one.
+/// fewest failed calls. \p Unknown has the places where a limit or a guess
+/// hides one.
 static Builders mergeDuplicates(const Builders &Unsorted,
                                 const std::set<Position> &Unknown) {
   std::multimap<unsigned, DiagnosticBuilder *> ByFailureCount;
@@ -158,8 +161,9 @@ static std::vector<Diagnostic> linkRivals(Builders Kept) {
 
 Selection select(CheckContext &C) {
   Selection Chosen;
-  Builders Candidates;
-  std::set<Position> HiddenByLimit;
+  // Neither a limit nor a guess may uncover what yields to the one it hides.
+  Builders Candidates, Hidden;
+  std::set<Position> HiddenPlaces;
   for (DiagnosticBuilder &D : C.Builders) {
     if (!D.Result.Shown.At.Line)
       continue;
@@ -169,14 +173,16 @@ Selection select(CheckContext &C) {
       continue;
     }
     Chosen.Withheld.emplace_back(&D, Why);
-    if (std::holds_alternative<Limit>(Why->Why))
-      HiddenByLimit.insert(positionOf(D.Result));
+    if (!std::holds_alternative<Cause>(Why->Why)) {
+      Hidden.push_back(&D);
+      HiddenPlaces.insert(positionOf(D.Result));
+    }
   }
   for (const DiagnosticBuilder *D : Candidates)
-    HiddenByLimit.erase(positionOf(D->Result));
+    HiddenPlaces.erase(positionOf(D->Result));
   moveIntoHelpers(C, Candidates);
-  yieldToCauses(C, Candidates);
-  Chosen.Diagnostics = linkRivals(mergeDuplicates(Candidates, HiddenByLimit));
+  yieldToCauses(C, Candidates, Hidden);
+  Chosen.Diagnostics = linkRivals(mergeDuplicates(Candidates, HiddenPlaces));
   return Chosen;
 }
 

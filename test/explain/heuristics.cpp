@@ -28,6 +28,20 @@ void clear(CUcontext context, CUdeviceptr buffer) {
   leaveGpu();
 }
 
+//--- device-name
+// WARNS: `useGpu` as `countFrame`
+#include <cuda_runtime_api.h>
+void useGpu(int number);
+
+void mark() {
+  cudaStream_t stream;
+  cudaSetDevice(0);
+  cudaStreamCreate(&stream);
+  cudaSetDevice(1);
+  useGpu(0);
+  cudaLaunchKernel("", {}, {}, nullptr, 0, stream); // EXPLAIN
+}
+
 //--- set-up-name
 // WARNS: `open` as `choose`
 class Session {

@@ -26,6 +26,7 @@ int main(void) {
   // NEW: :[[@LINE-4]]:3: warning: context 'ctx' created here is used by cuFFT; that works today, but in CUDA 11.8 to 12.2 destroying a plan swaps it for the primary context, which is the one to retain [cudactx-runtime-mixing]
   // FIXED: cuDevicePrimaryCtxRetain(&ctx, 0);
   cufftCreate(&plan);
+  // NEW-NEXT: :[[@LINE-1]]:3: note: 'cufftCreate' runs in the created context
   cufftDestroy(plan);
   // OLD-NEXT: :[[@LINE-1]]:3: note: 'cufftDestroy' replaces it with the primary context
   // NEW-NEXT: :[[@LINE-2]]:3: note: 'cufftDestroy' runs in the created context

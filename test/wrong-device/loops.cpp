@@ -14,7 +14,7 @@ void one_handle(float **shards, int gpus, int size) {
   for (int gpu = 0; gpu < gpus; ++gpu) {
     cudaSetDevice(gpu);
     cublasSscal(blas, size, &rate, shards[gpu], 1);
-    // CHECK: :[[@LINE-1]]:5: warning: 'cublasSscal' uses handle 'blas' on another device than it was made on, which can fail [cudactx-wrong-device]
+    // CHECK: :[[@LINE-1]]:5: warning: 'cublasSscal' uses handle 'blas' on another device than it was made on in at least one round of the loop, which can fail [cudactx-wrong-device]
     // CHECK-NEXT: :[[@LINE-5]]:3: note: it is made here
     // CHECK-NEXT: :[[@LINE-4]]:5: note: a device is last selected here
   }

@@ -75,16 +75,20 @@ static DiagnosticBuilder &report(CheckContext &C, const Issue<ContextEnd> &End,
 /// it tests nothing but the handle and a count of its users.
 static bool destroysRegardless(const CheckContext &C, const ContextEnd &End,
                                ir::FunctionId F) {
-  return any_of(C.E.summary(F).Outcomes, [&](const State &Outcome) {
+  const States &Outcomes = C.E.summary(F).Outcomes;
+  auto IsCount = [&](TermId Address) {
+    return any_of(Outcomes, [&](const State &Outcome) {
+      return C.Terms.isDecrementOf(Outcome.Store.find(Address), Address);
+    });
+  };
+  return any_of(Outcomes, [&](const State &Outcome) {
     return any_of(Outcome.Owned.CallerEffects,
                   [&](const CallerEffect &Does) {
                     return Does.Call == End.Call;
                   }) &&
            all_of(Outcome.Known.List, [&](const Fact &Test) {
              TermId Address = C.Terms.addressTested(Test.Subject);
-             return Address ? Test.Subject == End.Handle ||
-                                  C.Terms.isDecrementOf(
-                                      Outcome.Store.find(Address), Address)
+             return Address ? Test.Subject == End.Handle || IsCount(Address)
                             : C.Terms[Test.Subject].Is == Term::Parameter;
            });
   });
@@ -152,10 +156,14 @@ void checkDestroyUnowned(CheckContext &C) {
           C.Family.isOnItsOwn(End.In) && destroysRegardless(C, End, End.In)
               ? findAdopted(C, Holder)
               : UnknownTerm;
-      if (Adopted)
-        report(C, End, Adopted).assuming(Aspect::Callers);
-      else if (!C.dismiss(End.Call, exemptHolder(C, End, From)))
+      if (Adopted) {
+        // Whatever the count is, the last user gets here.
+        Issue<ContextEnd> Last = End;
+        Last.Unknown.remove(Aspect::Subject);
+        report(C, Last, Adopted).assuming(Aspect::Callers);
+      } else if (!C.dismiss(End.Call, exemptHolder(C, End, From))) {
         report(C, End, From.Handles.front()).assuming(Aspect::Callers);
+      }
     } else if (isBorrowed(C.Terms, End.Handle) && C.Entries.isRoot(End.In)) {
       checkBorrowed(C, End);
     }

@@ -56,7 +56,8 @@ static void checkFunction(CheckContext &C, FunctionId F) {
   for (const State &Outcome : C.E.summary(F).Outcomes) {
     ChainId Selection = Outcome.Past.LastSet;
     if (!C.Chains.does(Selection, Effect::SetDevice) ||
-        !Outcome.Past.WorkedSinceSet || Outcome.LooksFailed)
+        !Outcome.Past.WorkedSinceSet || Outcome.LooksFailed ||
+        Outcome.Leaves != Exit::Return)
       continue;
     const Issue<Activation> *Sibling = findSiblingRestore(C, F);
     if (!Sibling && !(C.Options.RequireDeviceRestore && C.Family.isOnItsOwn(F)))

@@ -63,6 +63,29 @@ static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
   D.noteFailure().noteCallers(Empty.Call, Call);
 }
 
+/// A function that holds a reference just for its own work means to do that
+/// work in the context.
+static void check(CheckContext &C, const Issue<UnusedRetain> &Unused) {
+  ChainId Release = C.E.Results.Partners.lookup(C.Chains[Unused.Retain].Op);
+  if (!Release || C.Chains[Release].In != Unused.In ||
+      C.dismiss(Unused.Call,
+                C.Family.isCoveredOnSomePath(Unused.Call) ||
+                        C.Family.isCovered(Unused.In)
+                    ? "a context is made current for it on other paths"
+                    : nullptr))
+    return;
+  ChainId Call = C.written(Unused.Call);
+  C.warn(Unused, Call,
+         C.callName(Call) +
+             " fails unless the caller has a context current, as "
+             "the one that is retained for it is never pushed")
+      .assuming(Aspect::Callers)
+      .causedBy(C.E.Program[Unused.In].Item)
+      .noteCall(Unused.Retain, "retaining a context does not make it current")
+      .noteFailure()
+      .noteCallers(Unused.Call, Call);
+}
+
 //===--- Entries that skip their family's context -------------------------===//
 
 static bool isInCallersContext(const CheckContext &C, const Requirement &Use) {
@@ -158,14 +181,53 @@ static void report(CheckContext &C, const SkippedActivation &Skipped) {
                      : " makes it current here"));
 }
 
+/// Few frees need a context, and they need the one that their memory was opened
+/// in. If the file always pushes that, it cannot rely on its callers for it.
+static void checkBareClose(CheckContext &C, ir::FunctionId Entry,
+                           const Requirement &Use) {
+  ChainId Call = C.written(Use.Call);
+  const api::Semantics &Api = *C.Chains[Call].Api;
+  auto Opens = [&](ChainId Other) {
+    return C.Chains.does(Other, Effect::Make) &&
+           C.Chains[Other].Api->Kind == Api.Kind &&
+           C.Related.fileOf(C.Chains[C.written(Other)].In) ==
+               C.Related.fileOf(C.Chains[Call].In);
+  };
+  auto Work = C.issues<CoveredWork>();
+  const auto *Open =
+      find_if(Work, [&](const CoveredWork &W) { return Opens(W.Call); });
+  if (Api.Needs != api::Need::Context || Open == Work.end() ||
+      C.Family.isCoveredOnSomePath(Use.Call) ||
+      any_of(C.E.summary(Entry).Requirements, [&](const Requirement &Other) {
+        return isInCallersContext(C, Other) && Opens(Other.Call);
+      }))
+    return;
+  C.warn(witnessOf(Entry, Use), Call,
+         C.callName(Call) +
+             " fails unless the caller has a context current, as " +
+             C.functionName(Entry) + " makes none current for it")
+      .assuming(Aspect::Activation | Aspect::Callers)
+      .noteFailure()
+      .noteCallers(Use.Call, Call)
+      .note(C.written(Open->Call),
+            C.callName(Open->Call) + " runs in a context that " +
+                C.functionName(Open->In) + " makes current");
+}
+
 void checkNoCurrentContext(CheckContext &C) {
   for (const Issue<EmptyStack> &Empty : C.issues<EmptyStack>())
     if (C.Chains.does(Empty.Trace.Failure, Effect::SetCurrent) ||
         C.Chains.does(Empty.Trace.Failure, Effect::SetDevice))
       C.dismiss(Empty.Call,
                 "it lacks a context only if the call that sets one fails");
+    else if (C.Chains.does(Empty.Trace.Failure, Effect::Make) &&
+             C.Chains[Empty.Call].Api->Stream != api::NoArgument)
+      C.dismiss(Empty.Call,
+                "it needs a context only if its stream could not be made");
     else
       report(C, Empty);
+  for (const Issue<UnusedRetain> &Unused : C.issues<UnusedRetain>())
+    check(C, Unused);
 
   // An entry gets one warning, and a call that fails says more.
   std::vector<SkippedActivation> All =
@@ -176,6 +238,11 @@ void checkNoCurrentContext(CheckContext &C) {
     for (const SkippedActivation &Skipped : All)
       if (C.Chains[Skipped.Use->Call].Api->Needs == Needs)
         report(C, Skipped);
+  for (ir::FunctionId F : C.E.Graph.order())
+    if (C.Family.isOnItsOwn(F))
+      for (const Requirement &Use : C.E.summary(F).Requirements)
+        if (isInCallersContext(C, Use) && C.Chains.does(Use.Call, Effect::Free))
+          checkBareClose(C, F, Use);
 }
 
 } // namespace cudactx::rules

@@ -42,7 +42,8 @@ static Exemption exemptDefault(const CheckContext &C, FunctionId F,
   if (Usage.OnChosen.empty())
     return "the program selects no other device";
   if (any_of(Usage.OnDefault, [&](const Requirement *Use) {
-        return workOf(C, *Use) >= DeviceWork::Allocates;
+        return workOf(C, *Use) >= DeviceWork::Allocates &&
+               !C.Chains.does(Use->Failure, api::Effect::SetDevice);
       }))
     return "device 0 gets work of its own";
   if (any_of(Usage.OnChosen, [&](const Requirement *Use) {
@@ -61,19 +62,16 @@ static Exemption exemptDefault(const CheckContext &C, FunctionId F,
   return {};
 }
 
-static DiagnosticBuilder &warn(CheckContext &C, FunctionId F,
-                               const Requirement &Use,
-                               const Requirement &Chosen, const Twine &Where) {
+static void report(CheckContext &C, FunctionId F, const Requirement &Use,
+                   const Requirement &Chosen) {
   ChainId Call = C.written(Use.Call);
-  bool IsKnown = deviceOf(C, Chosen).Is == Term::Constant &&
-                 deviceOf(C, Use).Is == Term::DefaultDevice;
+  bool IsKnown = deviceOf(C, Chosen).Is == Term::Constant;
   Witness Path = witnessOf(F, Use);
   Path.Unknown.add(C.E.summary(F).MissesDeviceWork, Aspect::Subject);
-  return C
-      .warn(Path, Call,
-            C.callName(Call) + " starts a context on " + Where +
-                ", which gets no work" +
-                (IsKnown ? "" : " unless it is the one selected"))
+  C.warn(Path, Call,
+         C.callName(Call) +
+             " starts a context on device 0, which gets no work" +
+             (IsKnown ? "" : " unless it is the one selected"))
       .assuming(Aspect::Device | Aspect::Callers)
       .causedBy(C.E.Program[F].Item)
       .noteFailure()
@@ -92,29 +90,42 @@ static void checkDefaultDevice(CheckContext &C, FunctionId F) {
     for (FunctionId Sibling : C.Related.siblings(F))
       if (C.Entries.isEntry(Sibling))
         gather(C, Sibling, All);
-  const Requirement &First = *Own.OnDefault.front();
+  const Requirement &First = **min_element(
+      Own.OnDefault, [](const Requirement *A, const Requirement *B) {
+        return !A->Failure && B->Failure;
+      });
   if (!C.dismiss(First.Call, exemptDefault(C, F, All)))
-    warn(C, F, First, *All.OnChosen.front(), "device 0");
+    report(C, F, First, *All.OnChosen.front());
 }
 
-/// An entry that selects a device for all else need not pin memory before that.
-static void checkCallersDevice(CheckContext &C, FunctionId F) {
-  DeviceUsage Usage;
-  gather(C, F, Usage);
-  // Restoring the caller's device is the entry's duty, and a selection is often
-  // skipped where it would change nothing.
-  erase_if(Usage.OnCallers, [&](const Requirement *Use) {
-    return workOf(C, *Use) == DeviceWork::Selects ||
-           C.Family.isCoveredOnSomePath(Use->Call);
-  });
-  if (Usage.OnCallers.empty() || Usage.OnChosen.empty() ||
-      Usage.OnCallers.front() > Usage.OnChosen.front() ||
-      any_of(Usage.OnCallers, [&](const Requirement *Use) {
-        return workOf(C, *Use) != DeviceWork::PinsMemory;
-      }))
+/// A function that selects a device for all else need not pin memory before
+/// that.
+static void checkEarlyPin(CheckContext &C,
+                          const Issue<PinBeforeSelection> &Early) {
+  if (C.E.scenario(Early.In) || C.Chains[C.written(Early.Pin)].In != Early.In)
     return;
-  warn(C, F, *Usage.OnCallers.front(), *Usage.OnChosen.front(),
-       "the caller's current device")
+  DeviceUsage Usage;
+  gather(C, Early.In, Usage);
+  // A selection is often skipped where it would change nothing.
+  bool WorksThere = any_of(Usage.OnCallers, [&](const Requirement *Use) {
+    return workOf(C, *Use) >= DeviceWork::Allocates && !Use->Failure &&
+           !C.Family.isCoveredOnSomePath(Use->Call);
+  });
+  if (C.dismiss(Early.Pin,
+                WorksThere ? "the caller's device gets work of its own"
+                : C.Family.isCoveredOnSomePath(Early.Pin)
+                    ? "a caller selects a device first"
+                : C.E.Program.isInExecutable(C.E.Program[Early.In].In)
+                    ? "the program is judged from its main"
+                    : nullptr))
+    return;
+  ChainId Call = C.written(Early.Pin);
+  C.warn({Early.In, Early.Trace}, Call,
+         C.callName(Call) + " starts a context on the caller's current device, "
+                            "which gets no work unless it is the one selected")
+      .assuming(Aspect::Callers)
+      .noteFailure()
+      .noteCall(Early.Selection, "the device for the work is selected here")
       .Result.IsAdvisory = true;
 }
 
@@ -154,12 +165,11 @@ static void checkIdleLoop(CheckContext &C, const Issue<NextSelection> &Next) {
 void checkStrayContext(CheckContext &C) {
   if (!C.E.Graph.selectsDevice())
     return;
-  for (FunctionId F : C.E.Graph.order()) {
-    if (!C.Entries.isMain(F) && !C.Family.isOnItsOwn(F))
-      continue;
-    checkDefaultDevice(C, F);
-    checkCallersDevice(C, F);
-  }
+  for (FunctionId F : C.E.Graph.order())
+    if (C.Entries.isMain(F) || C.Family.isOnItsOwn(F))
+      checkDefaultDevice(C, F);
+  for (const Issue<PinBeforeSelection> &Early : C.issues<PinBeforeSelection>())
+    checkEarlyPin(C, Early);
   for (const Issue<NextSelection> &Next : C.issues<NextSelection>())
     if (!Next.AfterWork)
       checkIdleLoop(C, Next);

@@ -49,12 +49,12 @@ static void report(CheckContext &C, const Issue<UseAfterEnd> &Late) {
 void checkUseAfterDestroy(CheckContext &C) {
   // Of the uses after one end the first is kept. Which arm of a branch comes
   // first says nothing, so a use in the function itself goes before one in a
-  // callee.
+  // callee that is more than a wrapper.
   IssueList<UseAfterEnd> Uses = findLateUses(C);
   std::multimap<unsigned, const Issue<UseAfterEnd> *> ByDepth;
   for (const Issue<UseAfterEnd> &Late : Uses) {
     unsigned Depth = 0;
-    for (ChainId Link = Late.Use; Link && Link != C.written(Late.Use);
+    for (ChainId Link = Late.Use; Link && Link != C.wrapped(Late.Use);
          Link = C.Chains[Link].Inner)
       ++Depth;
     ByDepth.emplace(Depth, &Late);

@@ -54,7 +54,42 @@ static void report(CheckContext &C, const SkippedActivation &Skipped) {
             C.functionName(Skipped.Sibling->Function) + " selects it here");
 }
 
+/// Whether the caller cannot be expected to have selected the device.
+static bool isNewDevice(const CheckContext &C,
+                        const Issue<QueryOfOtherDevice> &Query) {
+  TermId Device = Query.Earlier.Device;
+  if (C.Terms[Device].Is == Term::Constant)
+    return C.Terms[Device].Number > 0 &&
+           (C.Entries.isMain(Query.In) || C.Chains[Query.Call].Round);
+  while (C.Terms[Device].Is == Term::Binary)
+    Device = C.Terms[Device].Left;
+  // An entry that reads the number from its arguments, as a binding does.
+  const CallChain &Source = C.Chains[C.Terms[Device].Origin];
+  return Source.Op && !Source.Api && !Source.Inner &&
+         C.Family.isOnItsOwn(Query.In) && C.E.Graph.selectsDevice() &&
+         C.E.Graph.isAddressTaken(Query.In);
+}
+
+static void check(CheckContext &C, const Issue<QueryOfOtherDevice> &Query) {
+  if (!isNewDevice(C, Query))
+    return;
+  ChainId Call = C.written(Query.Call);
+  DiagnosticBuilder &D =
+      C.warn(Query, Call,
+             C.callName(Call) +
+                 " tells the memory of the current device, which "
+                 "may not be the one that is being described")
+          .noteFailure()
+          .noteCall(Query.Earlier.Call,
+                    C.callName(Query.Earlier.Call) +
+                        " asks about a device, but does not select it");
+  if (C.Terms[Query.Earlier.Device].Is == Term::Constant)
+    D.assuming(Aspect::Device);
+}
+
 void checkWrongDevice(CheckContext &C) {
+  for (const Issue<QueryOfOtherDevice> &Query : C.issues<QueryOfOtherDevice>())
+    check(C, Query);
   for (const Issue<WrongDevice> &Wrong : C.issues<WrongDevice>()) {
     const Scenario *Plan = C.E.scenario(Wrong.In);
     if (C.Chains.does(Wrong.Trace.Failure, api::Effect::SetDevice))
