@@ -309,7 +309,9 @@ const ExitState *ExitComparison::findRestoringExit(const ExitState &End) const {
     // that fails may back out of what success leaves to the caller.
     bool LeavesEarly = Trace.Return != Other.S.Trace.Return ||
                        (End.Fails && Trace.Jump && !Other.S.Trace.Jump);
+    // No exit skips a destructor.
     if (!Other.S.Past.LastSet && Other.S.Past.Restored && LeavesEarly &&
+        !R.Chains[Other.S.Past.RestoredBy].Op->has(ir::Op::Destructs) &&
         R.Chains[Other.S.Past.Restored].Op == R.Chains[Set].Op &&
         (End.Fails || !Other.Fails) && !isRestoreNeedless(End, Other))
       return &Other;

@@ -74,14 +74,9 @@ void Interpreter::forgetLastDevice(const Loop &L, BlockId Last) {
     return;
   TermId Some = Terms.unary(Term::Primary, Terms.unique());
   auto Forget = [&](States &Paths) {
-    for (State &S : Paths) {
-      if (!is_contained(L.Selected, S.Owned.Base))
-        continue;
-      for (CallerEffect &Effect : S.Owned.CallerEffects)
-        if (Effect.Is == CallerEffect::Set && Effect.Subject == S.Owned.Base)
-          Effect.Subject = Some;
-      S.Owned.Base = Some;
-    }
+    for (State &S : Paths)
+      if (is_contained(L.Selected, S.Owned.Base))
+        S.Owned.replaceBase(Some);
   };
   for_each(drop_begin(Waiting, Last + 1), Forget);
   for (Loop &Outer : Loops)

@@ -23,6 +23,7 @@ enum Loss : unsigned {
 /// A function gets all the similar paths of the limit up to this many
 /// operations, and fewer from there on.
 constexpr size_t FullPrecisionOperations = 300;
+constexpr size_t MaxSelectedDevices = 2;
 
 /// Walks two sorted lists together; an item that one lacks is null.
 template <typename T, typename Visitor>
@@ -205,9 +206,29 @@ void Merger::findDecisive(const States &Set) {
   }
 }
 
+/// Paths that have selected different devices cannot merge. If there are many
+/// such devices, it is forgotten which path has which.
+void Merger::forgetDevices(States &Set) {
+  auto HasSelected = [&](const State &S) {
+    const Term &Base = Terms[S.Owned.Base];
+    return Base.Is == Term::Primary && !Terms[Base.Left].isFoundDevice() &&
+           R.Chains.does(S.Past.LastSet, api::Effect::SetDevice) &&
+           S.Owned.Held.empty();
+  };
+  SmallVector<TermId, 4> Selected;
+  for (const State &S : make_filter_range(Set, HasSelected))
+    addUnique(Selected, S.Owned.Base);
+  if (Selected.size() <= MaxSelectedDevices)
+    return;
+  TermId Some = Terms.unary(Term::Primary, Terms.unique());
+  for (State &S : make_filter_range(Set, HasSelected))
+    S.Owned.replaceBase(Some);
+}
+
 void Merger::reduce(States &Set) {
   if (Set.size() < 2)
     return;
+  forgetDevices(Set);
   findDecisive(Set);
   for (State &S : std::exchange(Set, {}))
     insert(Set, std::move(S));
@@ -466,11 +487,12 @@ void Merger::merge(State &Into, State &&Other, bool IsLossy) {
   Into.EscapedInputs |= Other.EscapedInputs;
   Into.LooksFailed &= Other.LooksFailed;
   // One path that surely exists is enough.
-  bool IsReal = !Into.Past.Unknown.find(Aspect::Paths) ||
-                !Other.Past.Unknown.find(Aspect::Paths);
+  Aspect Settled = Aspect::None;
+  for (Aspect Doubted : {Aspect::Paths, Aspect::Subject})
+    if (!Into.Past.Unknown.find(Doubted) || !Other.Past.Unknown.find(Doubted))
+      Settled |= Doubted;
   Into.Past.include(Other.Past);
-  if (IsReal)
-    Into.Past.Unknown.remove(Aspect::Paths);
+  Into.Past.Unknown.remove(Settled);
   if (!Into.ConsumingCall)
     Into.ConsumingCall = Other.ConsumingCall;
   if (!Into.Fatal && Into.Trace.Failure)

@@ -126,11 +126,13 @@ struct CallerEffect {
   bool Disputed = false;
 
   bool operator==(const CallerEffect &Other) const {
-    return Is == Other.Is && Subject == Other.Subject && Call == Other.Call &&
-           Where == Other.Where;
+    // Nothing has to undo a particular set, so any call of one will do.
+    return Is == Other.Is && Subject == Other.Subject &&
+           (Is == Set || Call == Other.Call) && Where == Other.Where;
   }
   bool ends() const { return Is >= Destroy; }
   void merge(const CallerEffect &Other) {
+    Restores |= Other.Restores;
     if (!Other.Unsure)
       Unsure = nullptr;
     if (!Other.OpaqueBefore)
@@ -159,6 +161,14 @@ struct OwnershipState {
     };
     return Stack == Other.Stack && Held == Other.Held &&
            llvm::equal(Undoings(*this), Undoings(Other));
+  }
+
+  /// Takes \p Context for what has been set, in place of Base.
+  void replaceBase(TermId Context) {
+    for (CallerEffect &Effect : CallerEffects)
+      if (Effect.Is == CallerEffect::Set && Effect.Subject == Base)
+        Effect.Subject = Context;
+    Base = Context;
   }
 
   /// Makes every obligation uncertain. \p Why may be null.

@@ -25,7 +25,8 @@ private:
   void allowForDroppedRequirements(State &S);
   TermId logImprecision();
   void applyEscapes(const State &Outcome, State &S);
-  bool pushesByHiddenState(const State &Outcome) const;
+  bool hasHiddenAlternative(const State &Outcome,
+                            function_ref<bool(const State &)> Differs) const;
   TermId verdict();
   TermId mapOutput(TermId Theirs, const State &S);
   TermId mapResult(const State &Outcome, State &S);
@@ -35,7 +36,7 @@ private:
   void applyTrace(const PathTrace &Theirs, State &S);
   void applyStores(const State &Outcome, State &S);
   void applyHistory(const State &Outcome, State &S);
-  void applyProcess(const ProcessState &Theirs, State &S);
+  void applyProcess(const State &Outcome, State &S);
   void finish(const State &Outcome, State &S);
 };
 } // namespace
@@ -183,9 +184,10 @@ void SummaryCall::applyTrace(const PathTrace &Theirs, State &S) {
   S.Trace.Recovered = Theirs.Recovered;
 }
 
-/// Whether the callee may also succeed with another number of pushes, for a
-/// reason that no caller can see, such as a depth that it keeps per thread.
-bool SummaryCall::pushesByHiddenState(const State &Outcome) const {
+/// Whether the callee may also succeed in a way that \p Differs, for a reason
+/// that no caller can see, such as a depth that it keeps per thread.
+bool SummaryCall::hasHiddenAlternative(
+    const State &Outcome, function_ref<bool(const State &)> Differs) const {
   auto Succeeds = [](const State &S) {
     return S.Leaves == Exit::Return && !S.Trace.Failure && !S.LooksFailed;
   };
@@ -200,8 +202,8 @@ bool SummaryCall::pushesByHiddenState(const State &Outcome) const {
     return S.rangeOf(S.Store.find(Callee.ResultCell), Terms);
   };
   return Succeeds(Outcome) && any_of(Callee.Outcomes, [&](const State &Other) {
-           return Other.Owned.Stack.size() != Outcome.Owned.Stack.size() &&
-                  Succeeds(Other) && Other.Owned.Held == Outcome.Owned.Held &&
+           return Differs(Other) && Succeeds(Other) &&
+                  Other.Owned.Held == Outcome.Owned.Held &&
                   Visible(Other) == Visible(Outcome) &&
                   ResultOf(Other).overlaps(ResultOf(Outcome));
          });
@@ -252,8 +254,11 @@ void SummaryCall::applyOwnership(const State &Outcome, State &S) {
   if (Outcome.Swap.Height <= Outcome.Owned.Stack.size())
     S.Swap.add(mapChain(Outcome.Swap.By),
                S.Owned.Stack.size() + Outcome.Swap.Height);
+  auto PushesOtherwise = [&](const State &Other) {
+    return Other.Owned.Stack.size() != Outcome.Owned.Stack.size();
+  };
   const Uncertainty *Hidden =
-      pushesByHiddenState(Outcome)
+      hasHiddenAlternative(Outcome, PushesOtherwise)
           ? R.uncertainty(Heuristic::UnknownFlag, Aspect::Subject)
           : nullptr;
   S.Past.Unknown.add(Hidden, Aspect::Stack);
@@ -326,14 +331,18 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
   S.AtExit.append(Outcome.AtExit);
 }
 
-void SummaryCall::applyProcess(const ProcessState &Theirs, State &S) {
+void SummaryCall::applyProcess(const State &Outcome, State &S) {
+  const ProcessState &Theirs = Outcome.Process;
   ChainId Earlier = Before.Process.Init;
   if (Theirs.Fork) {
     S.Process.Fork = mapChain(Theirs.Fork);
     S.Process.InitBeforeFork =
         Earlier ? Earlier : mapChain(Theirs.InitBeforeFork);
   }
-  if (!Earlier)
+  // What decides whether the callee starts the driver may also decide whether
+  // its caller goes on to fork.
+  auto StartsNone = [](const State &Other) { return !Other.Process.Init; };
+  if (!Earlier && Theirs.Init && !hasHiddenAlternative(Outcome, StartsNone))
     S.Process.Init = mapChain(Theirs.Init);
 }
 
@@ -390,7 +399,7 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
       applyOwnership(Outcome, Next);
       applyStores(Outcome, Next);
       applyHistory(Outcome, Next);
-      applyProcess(Outcome.Process, Next);
+      applyProcess(Outcome, Next);
     }
     applyTrace(Outcome.Trace, Next);
     if (!HasResult)

@@ -39,8 +39,13 @@ static void moveIntoHelpers(CheckContext &C, Builders &Candidates) {
   // The notes show only this many of the callers.
   constexpr size_t MaxCallerNotes = 3;
   MapVector<std::pair<const ir::Op *, unsigned>, Builders> ByHelper;
+  std::set<Position> Reported;
+  for (const DiagnosticBuilder *D : Candidates)
+    Reported.insert(positionOf(D->Result));
   for (DiagnosticBuilder *D : Candidates) {
-    if (D->HelperMessage.empty() || D->At == C.written(D->At))
+    // A function on the way to the helper may be the one at fault.
+    if (D->HelperMessage.empty() || D->At == C.written(D->At) ||
+        any_of(D->Rivals, [&](const Position &P) { return Reported.count(P); }))
       continue;
     Builders &Callers =
         ByHelper[{C.Chains.site(D->At), to_underlying(D->check())}];
