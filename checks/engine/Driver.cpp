@@ -217,7 +217,8 @@ void Driver::noteSet(CallerEffect &Effect, TermId Previous) {
   bool Restores =
       Selects ? Device.isFoundDevice() : Terms[Context].Is == Term::EntryStack;
   Effect.Restores = Restores && Past.LastSet;
-  record(Activation{Effect.Call, Context, Restores && Past.LastSet});
+  record(Activation{Effect.Call, Context, Restores && Past.LastSet,
+                    R.isInLoop(Effect.Call)});
   if (Restores && Past.LastSet)
     std::tie(Past.Restored, Past.RestoredBy) =
         std::tie(Past.LastSet, Effect.Call);

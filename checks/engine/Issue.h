@@ -167,6 +167,7 @@ struct Activation {
   TermId Context;
   /// It puts back what was current before an earlier set or selection.
   bool Restores = false;
+  bool IsInLoop = false;
 
   auto key() const { return std::tuple(Call, Context, Restores); }
 };

@@ -102,7 +102,10 @@ void CallGraph::addEdges(FunctionId F, const ir::Op &Call) {
   }
   for (ir::Defined<ir::Binding> Target : targets(Call.Slot)) {
     NoteApi(Target->Api);
-    Self.Callees.push_back(Program.findFunction(Target.In, Target->Target));
+    Callee = Program.findFunction(Target.In, Target->Target);
+    Self.Callees.push_back(Callee);
+    if (Callee != NoFunction)
+      Nodes[Callee].IsSpawned |= Call.Is == ir::Op::Spawn;
   }
 }
 

@@ -202,7 +202,8 @@ Exemption Families::excuse(const SkippedActivation &Skipped,
   if (isCoveredOnSomePath(Skipped.Use->Call))
     return "the function makes it current for this call on other paths";
   size_t Working = 0;
-  bool StaysCurrent = false, IsPrivate = false, IsPushed = false;
+  bool StaysCurrent = false, SomeRestore = false, IsPrivate = false,
+       IsPushed = false;
   for (const Activator *Other :
        siblings(Skipped.Member, Skipped.Sibling->Kind)) {
     const Summary &S = E.summary(Other->Function);
@@ -218,10 +219,15 @@ Exemption Families::excuse(const SkippedActivation &Skipped,
     IsPushed |= Pushes && Other->Works;
     StaysCurrent |= IsSetUp && !Other->Restores;
     Working += Other->Works && (!IsSetUp || Other->Restores);
+    SomeRestore |= Other->Works && Other->Restores;
   }
   // No caller has a context current that the family creates and pops.
   if (IsPrivate && IsPushed)
     return {};
+  // A device that is selected and left is often selected once for a thread.
+  if (Skipped.Sibling->Kind == Stored::Device && !SomeRestore &&
+      Working < 2 * Skippers)
+    return Heuristic::CallersContext;
   // What the set-up leaves current serves callers that stay on its thread.
   if (Working < (StaysCurrent ? 2 * Skippers : Skippers))
     return Heuristic::CallersContext;

@@ -102,7 +102,13 @@ static void checkDefaultDevice(CheckContext &C, FunctionId F) {
 /// that.
 static void checkEarlyPin(CheckContext &C,
                           const Issue<PinBeforeSelection> &Early) {
-  if (C.E.scenario(Early.In) || C.Chains[C.written(Early.Pin)].In != Early.In)
+  // A callee that selects a device for its own work has made no choice for this
+  // function's.
+  FunctionId Selector = C.firstCallee(Early.Selection);
+  if (C.E.scenario(Early.In) || C.Chains[C.written(Early.Pin)].In != Early.In ||
+      (C.E.hasSummary(Selector) &&
+       any_of(C.E.summary(Selector).Outcomes,
+              [](const State &O) { return O.Past.DidWork; })))
     return;
   DeviceUsage Usage;
   gather(C, Early.In, Usage);
@@ -143,6 +149,17 @@ static bool worksOnSeveralDevices(const CheckContext &C, FunctionId F) {
   });
 }
 
+/// Whether another loop selects devices, in a function that does work.
+static bool hasWorkingLoop(const CheckContext &C, ChainId Idle) {
+  return any_of(C.issues<Activation>(), [&](const Issue<Activation> &Made) {
+    return Made.IsInLoop && !Made.Restores &&
+           C.Chains.does(Made.Call, api::Effect::SetDevice) &&
+           C.Chains[Made.Call].Op != C.Chains[Idle].Op &&
+           !C.Related.findCallees(Made.In).contains(C.Chains[Idle].In) &&
+           (C.E.summary(Made.In).IsProductive || !C.E.hasSummary(Made.In));
+  });
+}
+
 static void checkIdleLoop(CheckContext &C, const Issue<NextSelection> &Next) {
   ChainId Call = C.wrapped(Next.Call);
   if (any_of(C.issues<NextSelection>(), [&](const NextSelection &Other) {
@@ -150,7 +167,7 @@ static void checkIdleLoop(CheckContext &C, const Issue<NextSelection> &Next) {
                C.Chains[Other.Call].Op == C.Chains[Next.Call].Op;
       }))
     return;
-  if (worksOnSeveralDevices(C, Next.In)) {
+  if (worksOnSeveralDevices(C, Next.In) || hasWorkingLoop(C, Next.Call)) {
     C.dismiss(Next.Call, "the program gives each device work");
     return;
   }
