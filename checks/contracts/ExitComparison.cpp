@@ -221,7 +221,7 @@ bool ExitComparison::isLeftCurrentByChoice(const ExitState &End,
   });
 }
 
-/// Whether another failure releases the reference, and leaves no sign of that.
+/// Whether another failure gives it back, and leaves no sign of that.
 /// The callers then cannot be meant to clean up after a failure.
 bool ExitComparison::isBackedOutOfAlike(const ExitState &End,
                                         const OwnedRef &H) const {
@@ -258,8 +258,9 @@ Disagreement ExitComparison::isLost(const ExitState &End, const OwnedRef &H,
     return Disagreement::None;
   // A stored retain leaks on failure if a successful exit releases it.
   if (Kept)
-    return If(!IsCreated && End.Fails && !IsScenario &&
-              (IsUndoneOnSuccess || isBackedOutOfAlike(End, H)));
+    return If(
+        End.Fails && !IsScenario &&
+        ((!IsCreated && IsUndoneOnSuccess) || isBackedOutOfAlike(End, H)));
   if (End.throws() && R.Body.isConstructor())
     return Disagreement::Certain;
   if (Disagreement Found = isUndoneElsewhere(End, ObligationKind::Ref, H);

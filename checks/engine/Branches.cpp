@@ -109,20 +109,45 @@ void Interpreter::follow(const Terminator &End, TermId Condition, bool Taken,
   flowTo(Taken ? End.Next : End.Other, std::move(S));
 }
 
+void Interpreter::doubtFurtherRounds(const Loop &L, bool GoesOn, State &S) {
+  if (is_contained(L.OwnedOnEntry, S.Owned.size()))
+    return;
+  if (L.Shortened)
+    S.loseTrack(L.Shortened);
+  else if (GoesOn)
+    S.Past.Unknown.add(
+        R.uncertainty(Cause::LongLoop, Aspect::Stack | Aspect::References));
+}
+
+/// If every path needs more rounds than are followed, the code after the loop
+/// must still be reached. What the test reads becomes unknown.
+void Interpreter::finishLoop(Loop &L) {
+  if (!L.WayOut)
+    return;
+  ir::BlockId Exit = std::max(L.WayOut->Next, L.WayOut->Other);
+  if (!Waiting[Exit].empty())
+    return;
+  for (State &S : L.Unfinished) {
+    doubtFurtherRounds(L, /*GoesOn=*/true, S);
+    SmallVector<ir::ExprId> Parts{L.WayOut->Value};
+    while (!Parts.empty()) {
+      const ir::Expr &Part = Body->Exprs[Parts.pop_back_val()];
+      if (Part.Is == ir::Expr::Binary)
+        Parts.append({Part.Left, Part.Right});
+      else if (Part.Is == ir::Expr::Load)
+        S.Store.store(evaluate(Part.Left, S), Terms.unique());
+    }
+    flowTo(Exit, std::move(S));
+  }
+}
+
 /// The path stands for any number of further rounds, so it must not assume that
 /// the bound is small. The counter jumps to the bound instead.
 void Interpreter::skipRemainingRounds(const Terminator &Test, State &S) {
   Range GoesOn = S.rangeOf(evaluate(Test.Value, S), Terms);
   if (GoesOn.isZero())
     return;
-  const Loop &L = Loops.back();
-  if (!is_contained(L.OwnedOnEntry, S.Owned.size())) {
-    if (L.Shortened)
-      S.loseTrack(L.Shortened);
-    else if (GoesOn.NonZero)
-      S.Past.Unknown.add(
-          R.uncertainty(Cause::LongLoop, Aspect::Stack | Aspect::References));
-  }
+  doubtFurtherRounds(Loops.back(), GoesOn.NonZero, S);
   const ir::Expr &Comparison = Body->Exprs[Test.Value];
   const ir::Expr &Counter = Body->Exprs[Comparison.Left];
   if (Comparison.Is != ir::Expr::Binary || Counter.Is != ir::Expr::Load)
@@ -149,8 +174,19 @@ void Interpreter::branch(const Terminator &End, State &&S) {
     S.Past.Unknown.add(R.reach(Limit::TermDepth, Aspect::Subject));
   R.noteComputed(S, Condition);
   Range Known = S.rangeOf(Condition, Terms);
-  if (Known.NonZero || Known.isZero())
-    return flowTo(Known.NonZero ? End.Next : End.Other, std::move(S));
+  if (Known.NonZero || Known.isZero()) {
+    ir::BlockId Taken = Known.NonZero ? End.Next : End.Other;
+    if (!Loops.empty() && Loops.back().IsLast) {
+      Loop &L = Loops.back();
+      ir::BlockId Last = Shape.loopEnd(L.Header);
+      if (Taken <= Last && std::max(End.Next, End.Other) > Last &&
+          (!L.WayOut || L.WayOut == &End)) {
+        L.WayOut = &End;
+        L.Unfinished.push_back(S);
+      }
+    }
+    return flowTo(Taken, std::move(S));
+  }
   follow(End, Condition, /*Taken=*/true, State(S));
   follow(End, Condition, /*Taken=*/false, std::move(S));
 }

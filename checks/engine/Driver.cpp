@@ -376,6 +376,9 @@ void Driver::destroy(CallerEffect Effect) {
                     !S.Owned.Stack.empty() &&
                     S.Owned.Stack.back().Call == End.Start &&
                     Terms[S.current(Terms)].Is == Term::Primary;
+  End.WasSetEarlier = S.Owned.Stack.empty() && S.Owned.Base == Context &&
+                      S.Past.LastSet &&
+                      R.Chains[S.Past.LastSet].Op != R.Chains[Effect.Call].Op;
   leaveStack(Effect, Context);
   End.Where = Effect.Where;
   if (const OwnedRef *Held = S.findRef(Context))

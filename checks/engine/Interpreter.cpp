@@ -90,6 +90,7 @@ BlockId Interpreter::advance(BlockId Done) {
        Loops.pop_back()) {
     Loop &L = Loops.back();
     if (L.Again.empty()) {
+      finishLoop(L);
       forgetLastDevice(L, Done);
       continue;
     }

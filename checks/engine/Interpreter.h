@@ -43,6 +43,9 @@ private:
     /// The primary contexts of numbered devices that it has made current.
     llvm::SmallVector<TermId, 2> Selected;
     States Again;
+    /// The paths that the test WayOut has kept in it, even in the last round.
+    States Unfinished;
+    const ir::Terminator *WayOut = nullptr;
   };
 
   // Control flow, in Interpreter.cpp.
@@ -62,6 +65,8 @@ private:
   void branch(const ir::Terminator &End, State &&S);
   void follow(const ir::Terminator &End, TermId Condition, bool Taken,
               State &&S);
+  void doubtFurtherRounds(const Loop &L, bool GoesOn, State &S);
+  void finishLoop(Loop &L);
   void skipRemainingRounds(const ir::Terminator &Test, State &S);
   bool assumeVerdict(const ir::Terminator &End, TermId Condition, bool Taken,
                      State &S);

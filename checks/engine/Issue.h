@@ -95,10 +95,12 @@ struct ContextEnd {
   bool WasDestroyedBefore = false;
   /// cudaSetDevice has put a primary context in its place on top of the stack.
   bool WasReplaced = false;
+  /// It is current because an earlier call has set it, and not pushed it.
+  bool WasSetEarlier = false;
 
   auto key() const {
     return std::tuple(Call, Handle, Start, Where, FreesResources,
-                      WasDestroyedBefore, WasReplaced);
+                      WasDestroyedBefore, WasReplaced, WasSetEarlier);
   }
 };
 

@@ -407,7 +407,10 @@ void Merger::mergeValues(State &Into, const State &Other, bool IsLossy,
           return Cells.push_back({Address, Terms.unique()});
         TermId A = Mine ? Mine->Value : Into.Store.load(Address, Terms);
         TermId B = Theirs ? Theirs->Value : Other.Store.load(Address, Terms);
-        if (A && A == B)
+        // A resource stands for null too, until its call is known to succeed.
+        if ((A && A == B) ||
+            (Terms[A].Is == Term::Resource && B == NullTerm &&
+             Other.Trace.FailureCount > Into.Trace.FailureCount))
           return Cells.push_back({Address, A});
         // Cells that are equal on both paths stay equal.
         TermId &Merged = MergedValues[{A, B}];

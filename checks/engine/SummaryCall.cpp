@@ -452,7 +452,8 @@ State threadState(const State &S, const TermTable &Terms) {
   State Thread = S;
   Thread.Owned.Stack.clear();
   Thread.Owned.Base = NullTerm;
-  Thread.Past.Unknown.remove(Aspect::Stack | Aspect::Current | Aspect::Device);
+  Thread.Past.Unknown.remove(Aspect::Stack | Aspect::Current | Aspect::Device |
+                             Aspect::Activation);
   Thread.Past.LastSet = NoChain;
   Thread.Past.PoppedOwn = false;
   // The thread may be given any of these.

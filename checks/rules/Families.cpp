@@ -167,6 +167,12 @@ ChainId Families::findBareLink(ChainId InMember) const {
   return Link;
 }
 
+bool Families::isPrivateTo(FunctionId Entry, FunctionId Helper) const {
+  return !E.Entries.isEntry(Helper) && !E.Entries.isRoot(Helper) &&
+         all_of(E.Entries.callers(Helper),
+                [&](const auto &Call) { return Call.Caller == Entry; });
+}
+
 static bool passesThrough(ChainId Chain, FunctionId F,
                           const CallChainTable &Chains) {
   while (Chain && Chains[Chain].In != F)
@@ -181,9 +187,10 @@ std::optional<SkippedActivation> Families::findSkipped(FunctionId Entry,
     FunctionId Member = E.Chains[Link].In;
     SmallVector<const Activator *> Siblings = siblings(Member, Kind);
     // A helper that leaves its own context before the call knows of the
-    // caller's.
+    // caller's, and one that only this entry uses shows nothing of a family.
     const auto *Working = find_if(Siblings, [&](const Activator *Other) {
-      return Other->Works && !passesThrough(Link, Other->Function, E.Chains);
+      return Other->Works && !passesThrough(Link, Other->Function, E.Chains) &&
+             !isPrivateTo(Entry, Other->Function);
     });
     if (Working == Siblings.end())
       continue;

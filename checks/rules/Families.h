@@ -70,6 +70,7 @@ public:
 private:
   void findActivators();
   void findCovered();
+  bool isPrivateTo(ir::FunctionId Entry, ir::FunctionId Helper) const;
   ChainId findBareLink(ChainId InMember) const;
   TermId addressOf(ir::FunctionId F, TermId Value) const;
   bool isInFamily(ir::FunctionId F, const Activator &Other) const;

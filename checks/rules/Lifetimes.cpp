@@ -96,6 +96,8 @@ void LifetimeBuilder::addEnd(ChainId Start, const Issue<ContextEnd> &End) {
   std::pair Link(Lifetime->Start.Op, Call.Op);
   if (const Scenario *Plan = E.scenario(End.In)) {
     EndWithObject.insert(Lifetime);
+    // The object's user may set another context between its calls.
+    Entry.SeenNotCurrent |= End.WasSetEarlier && !HasMain;
     // A second object, or a call that the program never makes, proves nothing.
     if (Plan->Is == Scenario::Assign || (HasMain && Linked.contains(Link)))
       return;

@@ -79,14 +79,49 @@ static void checkFunction(CheckContext &C, FunctionId F) {
   }
 }
 
+/// A constructor that throws skips the destructor that would have restored.
+static void checkConstructor(CheckContext &C, FunctionId F) {
+  const States &Outcomes = C.E.summary(F).Outcomes;
+  bool Saves = any_of(Outcomes, [&](const State &O) {
+    return any_of(O.Store.Cells, [&](Cell Stored) {
+      return C.Terms[Stored.Value].isFoundDevice();
+    });
+  });
+  SmallVector<FunctionId> Members = C.Related.members(C.E.Program[F]->Owner);
+  const auto *Destructor = find_if(Members, [&](FunctionId Other) {
+    return C.E.Program[Other]->Is == Role::Destructor &&
+           C.E.Program[Other]->Owner == C.E.Program[F]->Owner &&
+           C.E.summary(Other).hasEffect(CallerEffect::Set);
+  });
+  if (!Saves || Destructor == Members.end())
+    return;
+  for (const State &Outcome : Outcomes) {
+    ChainId Selection = Outcome.Past.LastSet;
+    // A member that is a guard has put a stored device back.
+    if (Outcome.Leaves == Exit::Throw &&
+        C.Chains.does(Selection, Effect::SetDevice) &&
+        !C.Chains[Selection].Op->has(ir::Op::Destructs) &&
+        Outcome.Past.WorkedSinceSet &&
+        !C.Chains.does(Outcome.Trace.Failure, Effect::SetDevice))
+      warn(C, {F, Outcome.Trace, Outcome.Past.Unknown}, Selection)
+          .notePath()
+          .noteExit("before the object is complete, so no destructor runs")
+          .noteFunction(*Destructor, C.functionName(*Destructor) +
+                                         " would have restored the caller's");
+  }
+}
+
 void checkDeviceNotRestored(CheckContext &C) {
   if (!C.E.Graph.selectsDevice())
     return;
   for (const Issue<MissingRestore> &Missing : C.issues<MissingRestore>())
     if (C.Chains.does(Missing.Set, Effect::SetDevice))
       checkExit(C, Missing);
-  for (FunctionId F : C.E.Graph.order())
+  for (FunctionId F : C.E.Graph.order()) {
     checkFunction(C, F);
+    if (C.E.Program[F]->isConstructor())
+      checkConstructor(C, F);
+  }
 }
 
 } // namespace cudactx::rules

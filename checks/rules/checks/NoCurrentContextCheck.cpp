@@ -63,11 +63,19 @@ static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
   D.noteFailure().noteCallers(Empty.Call, Call);
 }
 
-/// A function that holds a reference just for its own work means to do that
-/// work in the context.
+/// A function may hold a reference just to keep its caller's context alive. But
+/// if what it makes outlives the reference, it means to work in that context.
 static void check(CheckContext &C, const Issue<UnusedRetain> &Unused) {
   ChainId Release = C.E.Results.Partners.lookup(C.Chains[Unused.Retain].Op);
-  if (!Release || C.Chains[Release].In != Unused.In ||
+  bool IsKept = any_of(C.E.summary(Unused.In).Outcomes, [&](const State &O) {
+    return !O.LooksFailed && O.Owned.Held.empty() &&
+           any_of(O.Store.Cells, [&](Cell Stored) {
+             const Term &Value = C.Terms[Stored.Value];
+             return Value.Is == Term::Resource && Value.Origin == Unused.Call &&
+                    !is_contained(O.Freed, Stored.Value);
+           });
+  });
+  if (!IsKept || !Release || C.Chains[Release].In != Unused.In ||
       C.dismiss(Unused.Call,
                 C.Family.isCoveredOnSomePath(Unused.Call) ||
                         C.Family.isCovered(Unused.In)

@@ -157,7 +157,7 @@ static bool setsUpWithoutRetain(const CheckContext &C, const Scenario &Plan) {
 static void checkTeardown(CheckContext &C,
                           const Issue<UnmatchedRelease> &Release,
                           const Scenario &Plan) {
-  if (Plan.Is != Scenario::Lifetime || !Release.Meant || Release.AfterOwn ||
+  if (Plan.Is != Scenario::Lifetime || !Release.Meant ||
       Release.Trace.Failure || C.firstCallee(Release.Call) != Plan.Destructor ||
       !setsUpWithoutRetain(C, Plan))
     return;
@@ -168,11 +168,33 @@ static void checkTeardown(CheckContext &C,
       .note(C.written(Release.Meant), "on other paths it is retained here");
 }
 
+/// With one retain in all the program, a teardown has only one reference to
+/// give.
+static void checkSecondRelease(CheckContext &C,
+                               const Issue<UnmatchedRelease> &Release,
+                               const Scenario &Plan) {
+  const Summary &SetUp = C.E.summary(Plan.Constructor);
+  bool SameDevice =
+      any_of(C.issues<ContextEnd>(), [&](const Issue<ContextEnd> &End) {
+        return End.In == Release.In &&
+               C.Chains[End.Call].Op == C.Chains[Release.Call].Op &&
+               C.Chains.site(End.Call) != C.Chains.site(Release.Call) &&
+               C.Terms[C.Terms.context(End.Handle)].Left == Release.Device;
+      });
+  if (Plan.Is == Scenario::Lifetime && !Release.Trace.Failure && SameDevice &&
+      !SetUp.CutLoop && C.firstCallee(Release.Call) == Plan.Destructor &&
+      count_if(C.Contexts.All, std::mem_fn(&ContextLifetime::IsPrimary)) == 1)
+    warnRelease(C, Release, Release.Call, Release.RuntimeHolds,
+                "more often than it is retained")
+        .assuming(Aspect::Callers | Aspect::References);
+}
+
 static void checkUnmatched(CheckContext &C,
                            const Issue<UnmatchedRelease> &Release) {
   const Scenario *Plan = C.E.scenario(Release.In);
   if (Plan && Plan->isLoose())
-    return checkTeardown(C, Release, *Plan);
+    return Release.AfterOwn ? checkSecondRelease(C, Release, *Plan)
+                            : checkTeardown(C, Release, *Plan);
   Aspect Premises =
       Release.AfterOwn || Release.Meant ? Aspect::None : Aspect::References;
   const char *Why =

@@ -34,7 +34,9 @@ static bool isOnCallersDevice(const CheckContext &C, const Requirement &Use) {
     return C.Terms[C.Terms[Context].Left].Is == Term::EntryDevice;
   };
   if (Use.Is == Requirement::SameDevice)
-    return IsCallers(Use.Other) && C.Terms.holderOfValue(Use.Subject);
+    return (IsCallers(Use.Other) ||
+            C.Terms[C.Terms[Use.Other].Left].Is == Term::DefaultDevice) &&
+           C.Terms.holderOfValue(Use.Subject);
   return Use.Is == Requirement::OnDevice && IsCallers(Use.Subject) &&
          classifyWork(*C.Chains[Use.Call].Api) >= DeviceWork::Allocates;
 }
@@ -43,7 +45,9 @@ static void report(CheckContext &C, const SkippedActivation &Skipped) {
   const Requirement &Use = *Skipped.Use;
   ChainId Call = C.written(Use.Call);
   C.warn(witnessOf(Skipped.Entry, Use), Skipped.At,
-         C.callName(Call) + " runs on the caller's device, as " +
+         C.callName(Call) +
+             (C.spawn(Use.Call) ? " runs on device 0 on a new thread, as "
+                                : " runs on the caller's device, as ") +
              C.functionName(Skipped.Member) + " does not select " +
              C.storedName(*Skipped.Sibling))
       .assuming(Aspect::Activation | Aspect::Callers)
