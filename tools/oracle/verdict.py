@@ -12,6 +12,7 @@ BUGS = {
     "unbalanced-push": {"push-pop"},
     "unbalanced-pop": {"push-pop"},
     "push-undone-at-once": {"push-pop"},
+    "set-left": {"push-pop"},
     "retain-left": {"retain-release"},
     "unmatched-release": {"retain-release"},
     "context-left": {"context-leak"},
@@ -35,6 +36,8 @@ DOUBTS = {
     "doubt-dead-context-current": {"use-after-destroy"},
     # A library mixes the primary context with its caller's, which may be the primary.
     "doubt-other-context": {"cross-context"},
+    # An exit skips a restore, but the function set the context that was already current.
+    "doubt-set-left": {"push-pop"},
     # An exit skips a restore, but the function selected the device that was already current.
     "doubt-device-left": {"device-not-restored"},
     # A device gets a context and no work, but the program chose it, or a library's caller may give it some.

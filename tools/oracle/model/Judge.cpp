@@ -18,7 +18,11 @@ void Judge::before(const Call &Next) {
   case Op::Release:
     return release(Next.Subject);
   case Op::Push:
+    return push(Next.Subject);
+  case Op::GetCurrent:
+    return Switched.save();
   case Op::SetCurrent:
+    Switched.set(Next, Gpu.stack(), now() - 1);
     return push(Next.Subject);
   case Op::Pop:
     return pop();
@@ -44,7 +48,6 @@ void Judge::before(const Call &Next) {
     return record(Next.Subject, Next.Stream);
   case Op::Init:
   case Op::Create:
-  case Op::GetCurrent:
   case Op::Step:
     return;
   }
@@ -54,6 +57,8 @@ void Judge::failed(const Call &Next) {
   Calls.push_back(Next);
   if (Next.Does == Op::SetDevice)
     Selected.failToSet();
+  else if (Next.Does == Op::SetCurrent)
+    Switched.failToSet(Next);
 }
 
 void Judge::useDevice(const Call &Next) {
@@ -274,17 +279,20 @@ void Judge::enterThread() {
   ++Threads;
   Sums.enter();
   Selected.enter();
+  Switched.enter();
 }
 
 void Judge::leaveThread() {
   --Threads;
   Sums.discard();
   Selected.leave(Gpu.device());
+  Switched.leave(Gpu.stack());
 }
 
 void Judge::enterBalanced() {
   Sums.enter();
   Selected.enter();
+  Switched.enter();
   Entered.push_back(now());
 }
 
@@ -304,6 +312,9 @@ void Judge::leaveBalanced() {
   const Unrestored Left = Selected.leave(Gpu.device());
   for (const Site *At : Left.Calls)
     Unbalanced[Left.Shows ? "device-left" : "doubt-device-left"].insert(At);
+  for (const SetLeft &Each : Switched.leave(Gpu.stack()))
+    if (!LeaksExcused)
+      Unbalanced[Each.Shows ? "set-left" : "doubt-set-left"].insert(Each.At);
   blameLiveContexts(Unbalanced, Entered.back());
   Entered.pop_back();
 }

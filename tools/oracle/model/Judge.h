@@ -6,6 +6,7 @@
 #include "Balance.h"
 #include "DeviceUse.h"
 #include "Selections.h"
+#include "Switches.h"
 #include <set>
 #include <string_view>
 
@@ -102,6 +103,7 @@ private:
   Faults Unbalanced;
   Balance Sums;
   Selections Selected;
+  Switches Switched;
   DeviceUses Uses;
   /// How many threads the running code is away from the first.
   unsigned Threads = 0;
