@@ -141,6 +141,34 @@ void Interpreter::finishLoop(Loop &L) {
   }
 }
 
+/// The rounds that are skipped may change the rest of each array whose elements
+/// the loop hands to a callee.
+void Interpreter::forgetLaterElements(const Loop &L, State &S) {
+  SmallVector<TermId, 2> Arrays;
+  for (ir::BlockId B = L.Header; B <= Shape.loopEnd(L.Header); ++B)
+    for (const ir::Op &Op : Body->Blocks[B].Ops)
+      for (const ir::Argument &Arg : Op.Args)
+        if (const ir::Expr &Passed = Body->Exprs[Arg.Expr];
+            Passed.Is == ir::Expr::Element && Arg.As == ir::Argument::Object &&
+            Body->Exprs[Passed.Right].Is != ir::Expr::Constant)
+          addUnique(Arrays, evaluate(Passed.Left, S));
+  if (Arrays.empty())
+    return;
+  auto IsLater = [&](TermId Address) {
+    while (Terms[Address].Is == Term::Field)
+      Address = Terms[Address].Left;
+    const Term &Element = Terms[Address];
+    return Element.Is == Term::Element &&
+           llvm::is_contained(Arrays, Element.Left) &&
+           Terms[Element.Right].Number >= L.Round;
+  };
+  for (Cell C : std::vector(S.Store.Cells))
+    if (IsLater(C.Address)) {
+      R.escape(S, C.Value, /*ToVisibleCode=*/true);
+      S.Store.store(C.Address, Terms.unique());
+    }
+}
+
 /// The path stands for any number of further rounds, so it must not assume that
 /// the bound is small. The counter jumps to the bound instead.
 void Interpreter::skipRemainingRounds(const Terminator &Test, State &S) {
@@ -148,6 +176,7 @@ void Interpreter::skipRemainingRounds(const Terminator &Test, State &S) {
   if (GoesOn.isZero())
     return;
   doubtFurtherRounds(Loops.back(), GoesOn.NonZero, S);
+  forgetLaterElements(Loops.back(), S);
   const ir::Expr &Comparison = Body->Exprs[Test.Value];
   const ir::Expr &Counter = Body->Exprs[Comparison.Left];
   if (Comparison.Is != ir::Expr::Binary || Counter.Is != ir::Expr::Load)

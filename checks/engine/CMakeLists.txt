@@ -28,5 +28,6 @@ cudactx_library(cudactxEngine
   Substitution.cpp
   SummaryCall.cpp
   Term.cpp
+  Widening.cpp
   LINK cudactxModel)
 target_precompile_headers(cudactxEngine REUSE_FROM cudactxModel)

@@ -162,6 +162,7 @@ void Driver::popOwn(ChainId Call) {
 }
 
 void Driver::popEntryOfCaller() {
+  S.Past.LastSet = NoChain;
   S.Swap.reset(0);
   S.Owned.Base = R.IsMain ? NullTerm : S.peek(1, Terms);
 }
@@ -227,7 +228,9 @@ void Driver::noteSet(CallerEffect &Effect, TermId Previous) {
       R.Chains[Past.LastSet].Inner == R.Chains[Effect.Call].Inner)
     record(
         NextSelection{Effect.Call, Past.WorkedSinceSet || S.mayHaveSelected()});
-  Past.LastSet = Restores ? NoChain : Effect.Call;
+  // A pop will undo a set of the function's own entry.
+  if (S.Owned.Stack.empty())
+    Past.LastSet = Restores ? NoChain : Effect.Call;
   Past.WorkedSinceSet = false;
   S.Asked = {};
   if (S.Owned.Stack.empty())

@@ -67,6 +67,7 @@ private:
               State &&S);
   void doubtFurtherRounds(const Loop &L, bool GoesOn, State &S);
   void finishLoop(Loop &L);
+  void forgetLaterElements(const Loop &L, State &S);
   void skipRemainingRounds(const ir::Terminator &Test, State &S);
   bool assumeVerdict(const ir::Terminator &End, TermId Condition, bool Taken,
                      State &S);

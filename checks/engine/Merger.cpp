@@ -2,6 +2,7 @@
 
 #include "engine/Merger.h"
 #include "engine/FunctionAnalysis.h"
+#include "engine/Widening.h"
 #include <map>
 
 using namespace llvm;
@@ -23,7 +24,6 @@ enum Loss : unsigned {
 /// A function gets all the similar paths of the limit up to this many
 /// operations, and fewer from there on.
 constexpr size_t FullPrecisionOperations = 300;
-constexpr size_t MaxSelectedDevices = 2;
 
 /// Walks two sorted lists together; an item that one lacks is null.
 template <typename T, typename Visitor>
@@ -206,29 +206,10 @@ void Merger::findDecisive(const States &Set) {
   }
 }
 
-/// Paths that have selected different devices cannot merge. If there are many
-/// such devices, it is forgotten which path has which.
-void Merger::forgetDevices(States &Set) {
-  auto HasSelected = [&](const State &S) {
-    const Term &Base = Terms[S.Owned.Base];
-    return Base.Is == Term::Primary && !Terms[Base.Left].isFoundDevice() &&
-           R.Chains.does(S.Past.LastSet, api::Effect::SetDevice) &&
-           S.Owned.Held.empty();
-  };
-  SmallVector<TermId, 4> Selected;
-  for (const State &S : make_filter_range(Set, HasSelected))
-    addUnique(Selected, S.Owned.Base);
-  if (Selected.size() <= MaxSelectedDevices)
-    return;
-  TermId Some = Terms.unary(Term::Primary, Terms.unique());
-  for (State &S : make_filter_range(Set, HasSelected))
-    S.Owned.replaceBase(Some);
-}
-
 void Merger::reduce(States &Set) {
   if (Set.size() < 2)
     return;
-  forgetDevices(Set);
+  widenCurrentContexts(R, Set);
   findDecisive(Set);
   for (State &S : std::exchange(Set, {}))
     insert(Set, std::move(S));
@@ -358,6 +339,9 @@ unsigned Merger::loss(const State &A, const State &B) const {
   if (A.Invalidated != B.Invalidated || A.AtExit.List != B.AtExit.List ||
       A.Swap.By != B.Swap.By)
     Total += 4 * FlagLoss;
+  // A merge keeps only what has ended on both paths.
+  if (A.Invalidated.empty() != B.Invalidated.empty())
+    Total += Forbidden;
   // Whether the exits that undo something fail tells a contract from a leak.
   if (A.Trace.Return && !A.Trace.Failure != !B.Trace.Failure &&
       (A.Trace.Failure ? A.Undone.test(B.Undone) : B.Undone.test(A.Undone)))

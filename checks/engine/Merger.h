@@ -43,7 +43,6 @@ private:
   void findDecisive(const State &A, const State &B);
   void findDecisive(const States &Set);
   void findDecisiveGuesses(const States &Set);
-  void forgetDevices(States &Set);
   bool makeRoom(States &Set);
   void insert(States &Set, State &&New);
 

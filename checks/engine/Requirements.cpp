@@ -168,6 +168,10 @@ bool RequirementChecker::checkLiveness() {
         (Required.AfterRetain || Required.Is == Requirement::Handle))))
     return true;
 
+  if (Later && End.Cause == S.Broke)
+    return false;
+  if (Later && Required.Conditions.empty() && !Required.Failure)
+    S.Broke = End.Cause;
   if (End.UnlessHeld) {
     Required.Is = Requirement::AfterRelease;
     Required.Other = End.UnlessHeld;

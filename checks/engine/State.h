@@ -169,6 +169,8 @@ struct State {
   TermId FailedStatus = UnknownTerm;
   /// The CUDA call whose failure at shutdown leads to Trace.Thrown.
   ChainId Fatal = NoChain;
+  /// A callee's destroy, release or reset whose first broken call is known.
+  ChainId Broke = NoChain;
   /// A reset that other holders of the primary context have lived through.
   ChainId ResetUnderHolder = NoChain;
   /// A callee's pop or release that took the function's own entry or reference,

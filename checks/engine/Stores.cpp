@@ -11,6 +11,12 @@ static bool isStorage(const Term &Address) {
   return Address.isField(ir::builtin::Elements);
 }
 
+static bool isInContainer(TermId Address, const TermTable &Terms) {
+  while (Terms[Address].isPart() && !isStorage(Terms[Address]))
+    Address = Terms[Address].Left;
+  return isStorage(Terms[Address]);
+}
+
 /// The value, and all that is stored in what it leads to.
 static SmallVector<TermId, 8> reachableFrom(TermId Value, const Memory &Store,
                                             const TermTable &Terms) {
@@ -94,6 +100,12 @@ void FunctionAnalysis::noteOverwrite(State &S, TermId Address, TermId Value,
   TermId Old = S.Store.find(Address);
   OwnedRef *Replaced = S.findRef(Old);
   if (!Replaced || Old == Value)
+    return;
+  // The variable may only have served to fill a container.
+  if (any_of(S.Store.Cells, [&](Cell C) {
+        return C.Value == Old && C.Address != Address &&
+               isInContainer(C.Address, Terms);
+      }))
     return;
   Replaced->Overwritten = By;
   // References to one context are alike, so the second is the one too many.

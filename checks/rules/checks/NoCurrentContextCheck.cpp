@@ -189,8 +189,9 @@ static void report(CheckContext &C, const SkippedActivation &Skipped) {
                      : " makes it current here"));
 }
 
-/// Few frees need a context, and they need the one that their memory was opened
-/// in. If the file always pushes that, it cannot rely on its callers for it.
+/// Unlike a free, the close of another process's memory needs the context that
+/// it was opened in. If the file always pushes that, it cannot rely on its
+/// callers for it.
 static void checkBareClose(CheckContext &C, ir::FunctionId Entry,
                            const Requirement &Use) {
   ChainId Call = C.written(Use.Call);
@@ -204,7 +205,9 @@ static void checkBareClose(CheckContext &C, ir::FunctionId Entry,
   auto Work = C.issues<CoveredWork>();
   const auto *Open =
       find_if(Work, [&](const CoveredWork &W) { return Opens(W.Call); });
-  if (Api.Needs != api::Need::Context || Open == Work.end() ||
+  if (Api.Kind != api::Resource::Memory || Open == Work.end() ||
+      any_of(C.E.summary(Open->In).Outcomes,
+             [](const State &O) { return O.Past.LastSet; }) ||
       C.Family.isCoveredOnSomePath(Use.Call) ||
       any_of(C.E.summary(Entry).Requirements, [&](const Requirement &Other) {
         return isInCallersContext(C, Other) && Opens(Other.Call);
@@ -214,6 +217,7 @@ static void checkBareClose(CheckContext &C, ir::FunctionId Entry,
          C.callName(Call) +
              " fails unless the caller has a context current, as " +
              C.functionName(Entry) + " makes none current for it")
+      .causedBy(C.E.Program[Entry].Item)
       .assuming(Aspect::Activation | Aspect::Callers)
       .noteFailure()
       .noteCallers(Use.Call, Call)
