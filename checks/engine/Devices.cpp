@@ -57,6 +57,11 @@ void checkSameDevice(FunctionAnalysis &R, State &S, Requirement Required) {
       Witness Path = R.witness(S);
       Path.Trace.addFailure(Required.Failure);
       Path.Unknown.add(Required.Unknown.find(Aspect::Device), Aspect::Subject);
+      // A merge may have lost that the callee skips the call on this device.
+      if (any_of(Required.Conditions, [&](const Fact &F) {
+            return !R.Merges.sourcesOf(F.Subject).empty();
+          }))
+        Path.Unknown.add(R.uncertainty(Cause::LossyMerge, Aspect::Paths));
       return R.record(WrongDevice{Required.Call, Required.Subject,
                                   S.Past.LastSet,
                                   !Differs || R.isInLoop(Required.Call)},

@@ -163,6 +163,10 @@ void callOpaque(FunctionAnalysis &R, const Call &C, OpaqueCallee Callee,
     Result = R.Terms.made(Term::ChildId, C.Chain);
   }
 
+  // A child that gets past this has failed to exec, and is about to end.
+  if (C.Op.has(ir::Op::System) && StringRef(C.Op.Name).starts_with("exec"))
+    S.Process.Fork = S.Process.InitBeforeFork = NoChain;
+
   if (C.Op.has(ir::Op::MayBeCaught) && !C.Op.has(ir::Op::Terminates)) {
     Out.push_back(S);
     leave(R, Out.back(), Exit::Throw, C.Chain);

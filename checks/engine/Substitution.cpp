@@ -56,10 +56,19 @@ CallerEffect Substitution::map(CallerEffect Effect) {
   return Effect;
 }
 
+static bool rulesOut(const State &S, const Fact &F, TermTable &Terms) {
+  if (!S.rangeOf(F.Subject, Terms).overlaps(F.Values))
+    return true;
+  // A range has no holes, so "x != 1" is a fact about the comparison.
+  return F.Values.Low == F.Values.High &&
+         S.rangeOf(Terms.equal(F.Subject, Terms.constant(F.Values.Low)), Terms)
+             .isZero();
+}
+
 bool Substitution::mayHold(ArrayRef<Fact> Conditions) {
   return all_of(Conditions, [&](const Fact &F) {
     return !Terms.isInput(F.Subject) ||
-           Before.rangeOf(map(F.Subject), Terms).overlaps(F.Values);
+           !rulesOut(Before, {map(F.Subject), F.Values}, Terms);
   });
 }
 
@@ -88,17 +97,6 @@ Substitution::findUnknownState(TermId Address, const State &A, const State &B) {
       (Terms.mentionsIdentity(Ours) || (Plan && Plan->isLoose())))
     return Heuristic::UnknownFlag;
   return std::nullopt;
-}
-
-static bool rulesOut(const State &Outcome, const Fact &F, TermTable &Terms) {
-  if (!Outcome.rangeOf(F.Subject, Terms).overlaps(F.Values))
-    return true;
-  // A range has no holes, so "x != 1" is a fact about the comparison.
-  return F.Values.Low == F.Values.High &&
-         Outcome
-             .rangeOf(Terms.equal(F.Subject, Terms.constant(F.Values.Low)),
-                      Terms)
-             .isZero();
 }
 
 Substitution::Choice Substitution::findUnknownChoice(const State &Outcome) {

@@ -225,7 +225,11 @@ Exemption Families::excuse(const SkippedActivation &Skipped,
     IsPrivate |= Other->Restores && E.Chains.does(Other->Call, Effect::Create);
     IsPushed |= Pushes && Other->Works;
     StaysCurrent |= IsSetUp && !Other->Restores;
-    Working += Other->Works && (!IsSetUp || Other->Restores);
+    // A destructor may run on any thread, whatever the other methods rely on.
+    bool ShowsNothing =
+        Other->Kind == Stored::Device && !Other->Restores &&
+        E.Program[Other->Function]->Is == ir::Function::Role::Destructor;
+    Working += Other->Works && (!IsSetUp || Other->Restores) && !ShowsNothing;
     SomeRestore |= Other->Works && Other->Restores;
   }
   // No caller has a context current that the family creates and pops.
