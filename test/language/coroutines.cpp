@@ -1,6 +1,7 @@
 // A coroutine's body is checked by itself, and its callers do not follow it.
 //
 // RUN: %check_cudactx %s -- -std=c++20
+// RUN: %if runner %{ not %cudactx %s -- %cuda_flags -std=c++20 2>&1 | not grep 'gave up' %}
 #include <coroutine>
 #include <cuda.h>
 
@@ -37,6 +38,29 @@ Lazy<bool> skips_pop(CUcontext ctx, CUdeviceptr row, size_t width) {
   if (cuMemsetD8(row, 0, width))
     co_return false;
   cuCtxPopCurrent(nullptr);
+  co_return true;
+}
+
+// A suspension is like a call through an unknown pointer. It hides a push that
+// no path pops, but not an exit that skips the pop of the others.
+Lazy<bool> suspends_before_exit(CUcontext ctx, bool early) {
+  cuCtxPushCurrent(ctx);
+  // CHECK: :[[@LINE-1]]:3: warning: context 'ctx' pushed here is still on the stack when 'suspends_before_exit' returns [cudactx-push-pop]
+  // CHECK-NEXT: :[[@LINE+5]]:7: note: taking this branch
+  // CHECK-NEXT: :[[@LINE+5]]:5: note: returning here without a pop
+  // CHECK-NEXT: :[[@LINE+5]]:3: note: on other paths it is popped here
+  // CHECK-NEXT: :[[@LINE+3]]:5: note: no automatic fix: {{.*}}
+  co_await Reschedule{};
+  if (early)
+    co_return false;
+  cuCtxPopCurrent(nullptr);
+  co_return true;
+}
+
+Lazy<bool> popped_while_suspended(CUcontext ctx) {
+  cuCtxPushCurrent(ctx);
+  cuCtxSynchronize();
+  co_await Reschedule{};
   co_return true;
 }
 
