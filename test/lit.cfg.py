@@ -73,6 +73,7 @@ features = {
     f"llvm-{config.llvm_major}": True,
     f"cuda-{major}": True,
     "cufft-swaps": version < 12030,
+    "green-contexts": version >= 12040,
     # Clang 19 cannot parse a .cu file against CUDA 13.
     "cuda-language": major < 13 or config.llvm_major > 19,
     "sanitizers": bool(config.asan_runtime),

@@ -9,6 +9,10 @@ namespace cudactx::engine {
 
 using ir::FunctionId;
 
+/// What all reanalyses of a function may spend on merging: about ten
+/// milliseconds.
+constexpr size_t ReanalysisEffort = 400000;
+
 const Scenario *Engine::scenario(FunctionId F) const {
   auto It = Scenarios.find(F);
   return It == Scenarios.end() ? nullptr : &It->second;
@@ -117,8 +121,12 @@ void Engine::analyze(FunctionId F, ContractInference InferContract) {
       return R.commit();
     if (!Round)
       LastResort.Distrusted = R.Merges.decisive();
-    if (R.WhyPathsDropped)
+    // The next round would cost at least as much as this one.
+    size_t Left =
+        Round ? Refined.MaxEffort - R.Paths.effort() : ReanalysisEffort;
+    if (R.WhyPathsDropped || R.Paths.effort() > Left)
       break;
+    Refined.MaxEffort = Left;
   }
   FunctionAnalysis R(*this, F, LastResort);
   analyzeOnce(R, InferContract);

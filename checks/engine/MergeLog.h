@@ -26,6 +26,9 @@ struct Refinement {
   /// uncertain instead.
   llvm::DenseSet<TermId> Distrusted;
 
+  /// What the analysis may spend on merging. See Merger::effort().
+  size_t MaxEffort = SIZE_MAX;
+
   bool addsPrecision() const { return !Protected.empty() || !Inlined.empty(); }
 };
 

@@ -514,6 +514,7 @@ void Merger::insert(States &Set, State &&New) {
     if (!mayMerge(Old, New))
       continue;
     ++Similar;
+    Effort += New.Store.Cells.size() + New.Known.List.size();
     if (unsigned Lost = loss(Old, New); Lost < LeastLoss) {
       LeastLoss = Lost;
       Nearest = &Old;
@@ -521,6 +522,8 @@ void Merger::insert(States &Set, State &&New) {
     if (LeastLoss == NoLoss)
       break;
   }
+  if (Effort > R.Refined.MaxEffort)
+    R.giveUp(R.reach(Limit::Reanalyses));
   bool IsFull = Set.size() >= R.Max.Paths;
   if (LeastLoss == NoLoss) {
     merge(*Nearest, std::move(New), /*IsLossy=*/false);

@@ -29,6 +29,9 @@ public:
   /// How many paths that own the same can be waiting before they must merge.
   size_t capacity() const { return DecisivePaths; }
 
+  /// The facts and cells compared so far, which is where the time goes.
+  size_t effort() const { return Effort; }
+
 private:
   bool mayMerge(const State &A, const State &B) const;
   bool oweAlike(const State &A, const State &B) const;
@@ -51,6 +54,7 @@ private:
   const size_t SimilarPaths;
   /// The same, for paths that differ in something decisive.
   const size_t DecisivePaths;
+  size_t Effort = 0;
   /// What has told apart paths that own different things, such as the condition
   /// of a push. The pop is likely to test it again.
   llvm::DenseSet<TermId> DecisiveFacts;

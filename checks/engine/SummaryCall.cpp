@@ -26,7 +26,8 @@ private:
   TermId logImprecision();
   void applyEscapes(const State &Outcome, State &S);
   bool hasHiddenAlternative(const State &Outcome,
-                            function_ref<bool(const State &)> Differs) const;
+                            function_ref<bool(const State &)> Differs,
+                            bool SeesAnswers = true) const;
   TermId verdict();
   TermId mapOutput(TermId Theirs, const State &S);
   TermId mapResult(const State &Outcome, State &S);
@@ -184,18 +185,28 @@ void SummaryCall::applyTrace(const PathTrace &Theirs, State &S) {
   S.Trace.Recovered = Theirs.Recovered;
 }
 
+/// Whether the condition is about what a function with no body has answered.
+static bool isAnswer(TermId Condition, const TermTable &Terms) {
+  while (Terms[Condition].Is == Term::Binary)
+    Condition = Terms[Condition].Left;
+  return Terms[Condition].Is == Term::Applied;
+}
+
 /// Whether the callee may also succeed in a way that \p Differs, for a reason
 /// that no caller can see, such as a depth that it keeps per thread.
 bool SummaryCall::hasHiddenAlternative(
-    const State &Outcome, function_ref<bool(const State &)> Differs) const {
+    const State &Outcome, function_ref<bool(const State &)> Differs,
+    bool SeesAnswers) const {
   auto Succeeds = [](const State &S) {
     return S.Leaves == Exit::Return && !S.Trace.Failure && !S.LooksFailed;
   };
   auto Visible = [&](const State &S) {
     return to_vector(map_range(
-        make_filter_range(
-            S.Known.List,
-            [&](const Fact &F) { return Terms.isInput(F.Subject); }),
+        make_filter_range(S.Known.List,
+                          [&](const Fact &F) {
+                            return Terms.isInput(F.Subject) &&
+                                   (SeesAnswers || !isAnswer(F.Subject, Terms));
+                          }),
         [](const Fact &F) { return std::pair(F.Subject, F.Values); }));
   };
   auto ResultOf = [&](const State &S) {
@@ -342,7 +353,8 @@ void SummaryCall::applyProcess(const State &Outcome, State &S) {
   // What decides whether the callee starts the driver may also decide whether
   // its caller goes on to fork.
   auto StartsNone = [](const State &Other) { return !Other.Process.Init; };
-  if (!Earlier && Theirs.Init && !hasHiddenAlternative(Outcome, StartsNone))
+  if (!Earlier && Theirs.Init &&
+      !hasHiddenAlternative(Outcome, StartsNone, /*SeesAnswers=*/false))
     S.Process.Init = mapChain(Theirs.Init);
 }
 

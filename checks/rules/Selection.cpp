@@ -41,7 +41,8 @@ static void moveIntoHelpers(CheckContext &C, Builders &Candidates) {
   MapVector<std::pair<const ir::Op *, unsigned>, Builders> ByHelper;
   std::set<Position> Reported;
   for (const DiagnosticBuilder *D : Candidates)
-    Reported.insert(positionOf(D->Result));
+    if (D->HelperMessage.empty())
+      Reported.insert(positionOf(D->Result));
   for (DiagnosticBuilder *D : Candidates) {
     // A function on the way to the helper may be the one at fault.
     if (D->HelperMessage.empty() || D->At == C.written(D->At) ||
@@ -49,10 +50,13 @@ static void moveIntoHelpers(CheckContext &C, Builders &Candidates) {
       continue;
     Builders &Callers =
         ByHelper[{C.Chains.site(D->At), to_underlying(D->check())}];
-    if (none_of(Callers, [&](auto *Other) {
-          return Other->Result.Shown.At == D->Result.Shown.At;
-        }))
+    auto Same = find_if(Callers, [&](auto *Other) {
+      return Other->Result.Shown.At == D->Result.Shown.At;
+    });
+    if (Same == Callers.end())
       Callers.push_back(D);
+    else if (D->failureCount() < (*Same)->failureCount())
+      *Same = D;
   }
   for (const auto &[Helper, Callers] : ByHelper) {
     if (Callers.size() < 2)

@@ -1,5 +1,6 @@
 // A green context shares the primary's functions, not a created context's.
 //
+// REQUIRES: green-contexts
 // RUN: %check_cudactx %s
 
 #include <cuda.h>

@@ -1,5 +1,6 @@
 // Only a created context can be destroyed, and only by its owner.
 //
+// REQUIRES: green-contexts
 // RUN: %check_cudactx %s
 
 #include <cuda.h>

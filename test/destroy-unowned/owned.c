@@ -1,5 +1,6 @@
 // Handles that this code made, or whose origin it cannot know.
 //
+// REQUIRES: green-contexts
 // RUN: %check_cudactx %s
 
 #include <cuda.h>

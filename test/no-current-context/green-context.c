@@ -1,5 +1,6 @@
 // Creating a green context makes nothing current.
 //
+// REQUIRES: green-contexts
 // RUN: %check_cudactx %s
 // RUN: %check_cudactx %s --check-prefix=SILENT -- -DCORRECT
 

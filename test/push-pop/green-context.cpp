@@ -1,5 +1,6 @@
 // Destroying a green context pops nothing.
 //
+// REQUIRES: green-contexts
 // RUN: %check_cudactx %s
 
 #include <cuda.h>

@@ -1,5 +1,6 @@
 // What is made in a green context lives as long as the primary does.
 //
+// REQUIRES: green-contexts
 // RUN: %check_cudactx %s
 // RUN: %check_cudactx %s --check-prefix=SILENT -- -DCORRECT
 

@@ -125,8 +125,11 @@ void printMapDot(ArrayRef<MapEntry> Contexts, StringRef Folder,
                                          : "fillcolor=\"#d5ecd4\", penwidth=2",
                C.Device);
     if (!C.Device.empty())
-      G.edge(G.node("device " + C.Device, "fillcolor=\"#e8e8e8\""), Context,
-             "has");
+      G.edge(G.node(StringRef(C.Device).starts_with("the ")
+                        ? C.Device + " device"
+                        : "device " + C.Device,
+                    "fillcolor=\"#e8e8e8\""),
+             Context, "has");
     for (const std::string &Holder : C.Holders)
       G.edge(Context, G.node(Holder, "fillcolor=white"), "held by");
     for (const std::string &Library : C.Libraries)
