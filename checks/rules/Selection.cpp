@@ -41,10 +41,11 @@ static void moveIntoHelpers(CheckContext &C, Builders &Candidates) {
   MapVector<std::pair<const ir::Op *, unsigned>, Builders> ByHelper;
   std::set<Position> Reported;
   for (const DiagnosticBuilder *D : Candidates)
-    if (D->HelperMessage.empty())
+    if (C.E.scenario(D->Path.In))
       Reported.insert(positionOf(D->Result));
   for (DiagnosticBuilder *D : Candidates) {
-    // A function on the way to the helper may be the one at fault.
+    // A class on the way to the helper, such as a guard, may be the one at
+    // fault.
     if (D->HelperMessage.empty() || D->At == C.written(D->At) ||
         any_of(D->Rivals, [&](const Position &P) { return Reported.count(P); }))
       continue;
