@@ -105,7 +105,7 @@ void describe(const Recognizer &R, StringRef Line) {
     outs() << "unknown";
   else if (R.mayRecognize(C.Name) || R.mayRecognize(C.TypeName) ||
            R.isLibraryNamespace(C.QualifiedName.split("::").first) ||
- frameworkOfNamespace(C.QualifiedName.split("::").first))
+           frameworkOfNamespace(C.QualifiedName.split("::").first))
     print(*S);
   else
     outs() << "recognised, but the quick test refuses it";

@@ -22,6 +22,5 @@ void session_close(struct session *s) {
 #ifndef CORRECT
   cuDevicePrimaryCtxRelease(s->gpu);
   // CHECK: :[[@LINE-1]]:3: warning: the primary context of device 's->gpu' is released here more often than it is retained; that fails, or takes another holder's reference [cudactx-retain-release]
-  // CHECK-NEXT: :[[@LINE-12]]:5: note: 'session_open' can finish without a retain
 #endif
 }

@@ -14,7 +14,7 @@ static bool retains(const CheckContext &C, const Summary &S) {
 
 static DiagnosticBuilder &warnRelease(CheckContext &C, const Witness &Path,
                                       ChainId Release, bool RuntimeHolds,
-                                      const Twine &Why) {
+                                      const Twine &Why, bool IsSecond = false) {
   std::string Device = C.deviceName(Release);
   DiagnosticBuilder &D = C.warn(
       Path, C.wrapped(Release),
@@ -28,7 +28,7 @@ static DiagnosticBuilder &warnRelease(CheckContext &C, const Witness &Path,
       D.noteFunction(Plan->Middle,
                      C.functionName(Plan->Middle) +
                          " leaves the object with no reference of its own");
-    else
+    else if (!IsSecond)
       D.noteFunction(Plan->Constructor, C.functionName(Plan->Constructor) +
                                             " can finish without a retain");
   }
@@ -185,7 +185,7 @@ static void checkSecondRelease(CheckContext &C,
       !SetUp.CutLoop && C.firstCallee(Release.Call) == Plan.Destructor &&
       count_if(C.Contexts.All, std::mem_fn(&ContextLifetime::IsPrimary)) == 1)
     warnRelease(C, Release, Release.Call, Release.RuntimeHolds,
-                "more often than it is retained")
+                "more often than it is retained", /*IsSecond=*/true)
         .assuming(Aspect::Callers | Aspect::References);
 }
 
