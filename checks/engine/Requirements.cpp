@@ -168,9 +168,9 @@ bool RequirementChecker::checkLiveness() {
         (Required.AfterRetain || Required.Is == Requirement::Handle))))
     return true;
 
-  if (Later && End.Cause == S.Broke)
+  if (Later && S.Broke && R.Chains.site(End.Cause) == R.Chains.site(S.Broke))
     return false;
-  if (Later && Required.Conditions.empty() && !Required.Failure)
+  if (Later && !Required.Failure)
     S.Broke = End.Cause;
   if (End.UnlessHeld) {
     Required.Is = Requirement::AfterRelease;

@@ -61,9 +61,20 @@ TermId SummaryCall::mapPlace(TermId Theirs, Requirement &Ours) {
                   : map(Theirs);
 }
 
+static bool implies(ArrayRef<Fact> Known, ArrayRef<Fact> Wanted) {
+  return all_of(Wanted, [&](const Fact &W) {
+    return any_of(Known, [&](const Fact &K) {
+      return K.Subject == W.Subject && W.Values.covers(K.Values);
+    });
+  });
+}
+
 void SummaryCall::checkRequirements(State &S) {
   doubt(R.Result.MissesDeviceWork, Callee.MissesDeviceWork);
   R.spend(Callee.Requirements.size());
+  // The first call that one of the callee's own ends breaks, and that end.
+  const Requirement *Broken = nullptr;
+  ChainId End = NoChain;
   for (const Requirement &Theirs : Callee.Requirements) {
     // A host function may hand its work to a thread.
     if (Theirs.Is == Requirement::Usable && C.Op.Is == ir::Op::Spawn)
@@ -84,6 +95,13 @@ void SummaryCall::checkRequirements(State &S) {
          any_of(Theirs.Conditions,
                 [&](const Fact &F) { return mayBeCleared(F); })))
       continue;
+    // A use that the callee had no room for may be the one to report.
+    if (!Theirs.After.empty() && R.Chains[Theirs.Call].Inner &&
+        any_of(Callee.DroppedRequirements, [&](TermId Dropped) {
+          return Dropped != Theirs.Subject &&
+                 Terms.context(map(Dropped)) == Terms.context(Ours.Subject);
+        }))
+      continue;
     Ours.Call = mapChain(Theirs.Call);
     Ours.Other = mapPlace(Theirs.Other, Ours);
     Ours.Cause = mapChain(Theirs.Cause);
@@ -101,8 +119,14 @@ void SummaryCall::checkRequirements(State &S) {
         Ours.Conditions.push_back({map(F.Subject), F.Values});
     for (const CallerEffect &Ended : Theirs.After)
       Ours.After.push_back(map(Ended));
+    S.Broke = Broken && implies(Theirs.Conditions, Broken->Conditions)
+                  ? End
+                  : NoChain;
     checkRequirement(R, S, std::move(Ours));
+    if (S.Broke && S.Broke != End)
+      std::tie(Broken, End) = std::pair(&Theirs, S.Broke);
   }
+  S.Broke = NoChain;
   allowForDroppedRequirements(S);
 }
 

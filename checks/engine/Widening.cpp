@@ -75,7 +75,9 @@ static void forgetUnknownContexts(FunctionAnalysis &R, States &Set) {
 }
 
 void widenCurrentContexts(FunctionAnalysis &R, States &Set) {
-  if (Set.size() > ManyPaths) {
+  // The exits of a function are still to be compared for their restores.
+  bool AreExits = any_of(Set, [](const State &S) { return S.Trace.Return; });
+  if (Set.size() > (AreExits ? 3 : 1) * ManyPaths) {
     forgetSelections(R, Set);
     forgetUnknownContexts(R, Set);
   }
