@@ -106,7 +106,7 @@ void Merger::findDecisiveGuesses(const States &Set) {
     }
   }
   for (const auto &[Subject, ByGroup] : Answers)
-    if (!all_equal(make_second_range(ByGroup)))
+    if (!all_equal(to_vector(make_second_range(ByGroup))))
       R.Merges.noteDecisive(Subject);
 }
 

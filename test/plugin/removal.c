@@ -1,7 +1,7 @@
 // A fix that removes a line leaves the next one's indentation alone.
 
 // RUN: grep -v '^ *//' %s > %t.c
-// RUN: %tidy --fix %t.c -- %cuda_flags
+// RUN: %tidy --checks='-*,cudactx-*' --fix %t.c -- %cuda_flags
 // RUN: FileCheck %s --strict-whitespace < %t.c
 
 #include <cuda.h>
