@@ -31,7 +31,7 @@ public:
   void clear() { _Size = 0; }
 
 private:
-  T _Items[8];
+  T _Items[8] = {};
   size_t _Size = 0;
 };
 
