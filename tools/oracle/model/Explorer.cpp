@@ -207,7 +207,9 @@ bool Explorer::perform(Call Next, void *Frame, Handle *Out) {
   mix(Current->Trace, reinterpret_cast<uintptr_t>(Next.From));
   const bool Picked = picks(Next);
   // With two devices a selection is like a push: a fix may add one.
-  if (isWork(Next.Does) &&
+  // A fix may drop a reset, and with it the paths on which that fails.
+  Current->WentWrong |= Picked && Next.Does == Op::Reset;
+  if (isWork(Next.Does) && Next.Does != Op::Reset &&
       !(Subject.HasTwoDevices && Next.Does == Op::SetDevice))
     mix(Current->Behaviour, 2 * static_cast<unsigned>(Next.Does) + Picked);
   if (Picked && givesBack(Next.Does)) {
