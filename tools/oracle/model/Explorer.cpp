@@ -156,6 +156,9 @@ void Explorer::learnFromRun() {
       Tested.insert(Current->Victim);
     if (Tested.count(Current->Victim))
       Script.resize(Current->VictimDecisions);
+    // Behind a guard, an early return makes the same calls as a success.
+    else if (Current->VictimIsWork && !Current->WentWrong && !SeeksLatent)
+      Result.Behaviours.insert(Current->Behaviour);
     return;
   }
   merge(Uses, judge().deviceUses());
@@ -190,6 +193,7 @@ bool Explorer::picks(const Call &Next) {
       (Doing == Pass::Failure && !Tested.count(Next.From)) || !decide())
     return false;
   Current->Victim = Next.From;
+  Current->VictimIsWork = isWork(Next.Does) && Next.Does != Op::SetDevice;
   Current->VictimDecisions = Current->Decisions;
   return true;
 }

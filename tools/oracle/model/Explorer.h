@@ -70,6 +70,7 @@ private:
     /// The call picked to go wrong, and how many decisions that took.
     const Site *Victim = nullptr;
     size_t VictimDecisions = 0;
+    bool VictimIsWork = false;
     uint64_t Trace = 0;
     uint64_t Behaviour = 0;
     bool WentWrong = false;
