@@ -116,6 +116,7 @@ substitutions = {
     "editor": command(sys.executable, source / "test/support/edit.py"),
     "check_cudactx": checker("update" if "update-messages" in lit_config.params else "warnings"),
     "check_fix": checker("fix"),
+    "check_unsafe_fix": checker("unsafe-fix"),
     "check_no_fix": checker("no-fix"),
     "tidy": command(tidy, f"--load={plugin}"),
     "plugin": command(plugin),

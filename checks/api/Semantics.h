@@ -74,6 +74,30 @@ enum class Resource : uint8_t {
   Other,         ///< Arrays, textures, decoders: anything a context owns.
 };
 
+/// What else is known of a function, as bits.
+enum Trait : uint16_t {
+  /// It tells the free memory of the current device.
+  AsksFreeMemory = 1 << 0,
+  /// It may return before its work is done, as every launch does too.
+  Queues = 1 << 1,
+  WaitsForContext = 1 << 2,
+  /// It waits for its Stream, or for the default stream if it takes none.
+  WaitsForStream = 1 << 3,
+  /// It sets the flags of the primary or the current context.
+  SetsFlags = 1 << 4,
+  /// It sets a limit or a preference of the current context.
+  SetsLimit = 1 << 5,
+  RegistersHostMemory = 1 << 6,
+  UnregistersHostMemory = 1 << 7,
+  /// It allocates memory that the host reads without a CUDA call.
+  ManagesMemory = 1 << 8,
+  /// It only reads a __device__ variable.
+  ReadsSymbol = 1 << 9,
+  /// It gives the address that a __device__ variable has in the context.
+  LocatesSymbol = 1 << 10,
+  IdentifiesContext = 1 << 11,
+};
+
 /// Which return values mean success.
 enum class Success : uint8_t {
   Zero,
@@ -126,8 +150,9 @@ struct Semantics {
   bool PinsHostMemory = false;
   /// For cufftDestroy: the CUFFT_VERSION of its header, or 0 if unknown.
   uint32_t Version = 0;
-  /// It tells the free memory of the current device.
-  bool AsksFreeMemory = false;
+  uint16_t Traits = 0;
+
+  bool has(Trait Which) const { return Traits & Which; }
 
   bool isRuntimeWork() const {
     return Needs == Need::Runtime || Needs == Need::RuntimeHolds;

@@ -47,6 +47,11 @@ constexpr Rule Rules[] = {
 #include "api/Functions.def"
 };
 
+constexpr std::pair<StringLiteral, Trait> TraitRows[] = {
+#define TRAIT(Name, Which) {#Name, Which},
+#include "api/Functions.def"
+};
+
 constexpr size_t SlotCount = 4096;
 static_assert(std::size(Rows) * 2 < SlotCount, "the index must stay sparse");
 
@@ -141,7 +146,10 @@ Semantics Row::semantics(unsigned Extra) const {
   S.PinsHostMemory = (Kind == Resource::Memory && Does == Effect::Make &&
                       Name.contains("Host")) ||
                      Name.ends_with("HostRegister");
-  S.AsksFreeMemory = Name == "cudaMemGetInfo";
+  S.Traits = Parameters.contains('S') && Name.contains("Async") ? Queues : 0;
+  for (auto [Function, Which] : TraitRows)
+    if (Function == Name)
+      S.Traits |= Which;
   placeArguments(Parameters, Extra, S);
   return S;
 }

@@ -18,8 +18,9 @@ public:
   void build();
 
 private:
-  Leak describeLeak(const ExitState &End, ObligationKind Kind,
-                    const Obligation &Owed);
+  Leak describeLeak(ObligationKind Kind, const Obligation &Owed);
+  void noteDebt(const ExitState &End, ObligationKind Kind, ChainId Call,
+                bool IsFault);
   bool checkRef(const ExitState &End, OwnedRef &H, bool Kept);
   void passOnRef(const ExitState &End, OwnedRef &H, bool Kept);
   Disagreement isMissingPop(const ExitState &End,
@@ -38,38 +39,30 @@ private:
 };
 } // namespace
 
-Leak ContractBuilder::describeLeak(const ExitState &End, ObligationKind Kind,
+Leak ContractBuilder::describeLeak(ObligationKind Kind,
                                    const Obligation &Owed) {
-  const Pairing &Pair = R.pairing(Kind, Owed.Call);
-  Leak Found{Owed.Blame ? Owed.Blame : Owed.Call, Owed.Handle, Pair.UndoneBy};
-  if (Owed.Blame || Owed.Unsure || !Pair.UndoneBy || R.E.scenario(R.Id) ||
-      End.S.Leaves == Exit::EndProcess)
-    return Found;
-  // A fix may edit the returns only if no exit is right to leave the
-  // obligation.
-  bool AllLeak = all_of(Compared.exits(), [&](const ExitState &Other) {
-    auto IsSame = [&](const Obligation &Theirs) {
-      return R.Chains[Theirs.Call].Op == R.Chains[Owed.Call].Op;
-    };
-    bool Owes = Kind == ObligationKind::Stack
-                    ? any_of(Other.S.Owned.Stack, IsSame)
-                    : any_of(Other.S.Owned.Held, IsSame);
-    const ir::Op *Thrown = R.Chains[Other.S.Trace.Thrown].Op;
-    bool LeavesAtOnce = !Other.throws() || (Thrown->Is == ir::Op::Throw &&
-                                            Thrown->Unwind == ir::NoBlock);
-    // The pop would have had to come before the destroy of what lies below.
-    bool BuriesDead =
-        Kind == ObligationKind::Stack &&
-        any_of(Other.S.Owned.Stack, [&](const StackEntry &Entry) {
-          return !IsSame(Entry) && Other.S.findInvalidation(Entry.Handle);
-        });
-    return !Owes || (LeavesAtOnce && !BuriesDead &&
-                     Compared.isUndoneElsewhere(Other, Kind, Owed) !=
-                         Disagreement::None);
-  });
-  if (AllLeak)
-    Found.Exits = R.returnsOwing(Pair);
-  return Found;
+  return {Owed.Blame ? Owed.Blame : Owed.Call, Owed.Handle,
+          R.pairing(Kind, Owed.Call).UndoneBy};
+}
+
+/// Notes, for a fix, whether the exit is wrong to leave the call undone.
+void ContractBuilder::noteDebt(const ExitState &End, ObligationKind Kind,
+                               ChainId Call, bool IsFault) {
+  Pairing &Pair = R.pairing(Kind, Call);
+  const PathTrace &Trace = End.S.Trace;
+  auto &Places = IsFault ? Pair.FaultyAt : Pair.RightfulAt;
+  if (End.throws()) {
+    const ir::Op &Thrown = *R.Chains[Trace.Thrown].Op;
+    Places.insert(&Thrown.Loc);
+    Pair.Owed.IsSkippedByException |= IsFault && Thrown.Is != ir::Op::Throw;
+  } else if (Trace.Return) {
+    Places.insert(&Trace.Return->Loc);
+    if (Trace.Jump)
+      Places.insert(&Trace.Jump->Loc);
+  }
+  // After a failed set there is nothing to hand on.
+  Pair.Owed.IsHandedOn |=
+      !IsFault && !(Kind == ObligationKind::Set && End.Fails);
 }
 
 /// Leaves a reference to the callers.
@@ -82,7 +75,7 @@ void ContractBuilder::passOnRef(const ExitState &End, OwnedRef &H, bool Kept) {
     H.Companion = Result;
   H.Once |= Compared.runsOnce(End.S);
 
-  LeftHeld Left{describeLeak(End, ObligationKind::Ref, H)};
+  LeftHeld Left{describeLeak(ObligationKind::Ref, H)};
   Left.Worked = H.Worked;
   Left.HandleIsKept = Kept;
   Left.IsCurrent = IsCurrent;
@@ -107,12 +100,12 @@ bool ContractBuilder::checkRef(const ExitState &End, OwnedRef &H, bool Kept) {
       Terms[H.Handle].Is != Term::Retained)
     return AcrossLoops;
   Disagreement Verdict = Compared.isLost(End, H, Kept);
+  noteDebt(End, ObligationKind::Ref, H.Call, Verdict != Disagreement::None);
   if (Verdict == Disagreement::None) {
     passOnRef(End, H, Kept);
     return AcrossLoops;
   }
-  LostRef Lost{describeLeak(End, ObligationKind::Ref, H), H.Overwritten,
-               H.Repeated};
+  LostRef Lost{describeLeak(ObligationKind::Ref, H), H.Overwritten, H.Repeated};
   Lost.IsLatent = Verdict == Disagreement::Latent;
   R.record(Lost, R.witness(End.S), H.Unsure);
   if (Lost.IsLatent)
@@ -149,10 +142,12 @@ bool ContractBuilder::checkEntry(const ExitState &End, StackEntry &Entry) {
       HandleIsKept |=
           Kept || (H.Escaped && !(End.throws() && R.Body.isConstructor()));
     }
-  Leak Found = describeLeak(End, ObligationKind::Stack, Entry);
+  Leak Found = describeLeak(ObligationKind::Stack, Entry);
   Found.IsCovered = Entry.CoveredBy || !(Entry == End.S.Owned.Stack.back());
-  if (Disagreement Verdict = isMissingPop(End, Entry);
-      Verdict != Disagreement::None) {
+  Disagreement Verdict = isMissingPop(End, Entry);
+  noteDebt(End, ObligationKind::Stack, Entry.Call,
+           Verdict != Disagreement::None);
+  if (Verdict != Disagreement::None) {
     Found.IsLatent = Verdict == Disagreement::Latent;
     R.record(MissingPop{Found, Entry.CoveredBy, HandleIsKept}, R.witness(End.S),
              Entry.Unsure);
@@ -218,6 +213,8 @@ bool ContractBuilder::checkEffect(const ExitState &End, CallerEffect &Effect) {
 
 void ContractBuilder::checkRestore(const ExitState &End, State &Repaired) {
   const ExitState *Restoring = Compared.findRestoringExit(End);
+  if (End.S.Past.LastSet)
+    noteDebt(End, ObligationKind::Set, End.S.Past.LastSet, Restoring);
   if (!Restoring)
     return;
   R.record(MissingRestore{End.S.Past.LastSet, Restoring->S.Past.RestoredBy},

@@ -18,6 +18,28 @@ struct Origins {
   /// The functions that store an argument in it.
   llvm::SmallVector<ir::FunctionId, 1> GivenTo;
   bool Unknown = false;
+  /// It is an array, and some context in it is not at the index of its device.
+  bool IsOutOfOrder = false;
+};
+
+enum class ObligationKind : uint8_t { Stack, Ref, Set };
+
+/// Where a function owes the undoing of one of its calls, and where it does it.
+struct Debt {
+  /// A return, a throw or a jump.
+  struct Exit {
+    const ir::Location *At;
+    /// Every path owes it there, and not only some.
+    bool IsAlways;
+    bool IsFaulty;
+  };
+
+  std::vector<Exit> Exits;
+  llvm::SmallVector<const ir::Op *, 2> Undos;
+  /// Some exit is right to leave it to the caller.
+  bool IsHandedOn = false;
+  /// An exception from a callee skips the undoing.
+  bool IsSkippedByException = false;
 };
 
 template <typename Kind> using IssueList = std::vector<Issue<Kind>>;
@@ -73,6 +95,30 @@ struct AnalysisResults {
   /// For the call that makes a resource, why its device may not be the one
   /// that was last selected.
   llvm::DenseMap<ChainId, const Uncertainty *> MadeOnUnknownDevice;
+  /// For the call that makes a resource, the selection that it runs under.
+  llvm::DenseMap<ChainId, ChainId> MadeUnder;
+  /// The calls that are given memory of the current device.
+  llvm::DenseSet<const ir::Op *> UsesOwnMemory;
+  /// For the start of a thread, the call that made its starter's context
+  /// current.
+  llvm::DenseMap<const ir::Op *, ChainId> CurrentAtSpawn;
+  /// For the pushes, acquisitions and sets of each function that has an issue.
+  std::map<std::pair<const ir::Op *, ObligationKind>, Debt> Debts;
+  /// The destroys and resets after which CUDA work goes on.
+  llvm::DenseSet<const ir::Op *> WorkFollows;
+  /// The calls whose resource is freed on some path, and those whose resource
+  /// is freed even though its context has ended.
+  llvm::DenseSet<const ir::Op *> FreedSites;
+  llvm::DenseSet<const ir::Op *> FreedTooLate;
+  /// The fields and globals that hold a resource, and those that are freed.
+  llvm::MapVector<ir::Symbol, TermId> ResourceHolders;
+  llvm::DenseSet<ir::Symbol> FreedHolders;
+  /// What is made in a loop and freed outside one, by the call that makes it;
+  /// and the calls of which something is freed in a loop.
+  llvm::MapVector<const ir::Op *, TermId> FreedAfterLoop;
+  llvm::DenseSet<const ir::Op *> FreedInLoop;
+  /// The creates that are in a loop of their function.
+  llvm::DenseSet<const ir::Op *> CreatesInLoop;
   /// Each limit that a function has reached, and where it first did.
   llvm::MapVector<std::pair<ir::FunctionId, unsigned>, const Uncertainty *>
       LimitsReached;

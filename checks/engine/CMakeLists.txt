@@ -10,6 +10,7 @@ cudactx_library(cudactxEngine
   Flow.cpp
   FunctionAnalysis.cpp
   Interpreter.cpp
+  Leftovers.cpp
   Memory.cpp
   MergeLog.cpp
   Merger.cpp

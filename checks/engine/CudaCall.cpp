@@ -162,6 +162,11 @@ void CudaCall::checkDevice() {
   }
   TermId Current = Terms.unary(Term::Primary, S.device(Terms));
   require(Requirement::OnDevice, Current);
+  for (TermId Arg : C.Args)
+    if (Terms[Arg].Is == Term::Resource &&
+        Terms[Arg].Detail == to_underlying(api::Resource::Memory) &&
+        Terms.deviceOf(Terms[Arg].Left) == Terms[Current].Left)
+      R.E.Results.UsesOwnMemory.insert(&C.Op);
   TermId Stream = usesDefaultStream() ? UnknownTerm : argument(Api.Stream);
   bool RunsHandle = Api.Library != api::Cudart &&
                     (Api.Does == Effect::None || Api.Does == Effect::Execute);
@@ -194,7 +199,7 @@ void CudaCall::checkRequirements() {
   checkHandles();
   if (R.E.Graph.selectsDevice() && Api.isRuntimeWork())
     checkDevice();
-  if (Api.AsksFreeMemory)
+  if (Api.has(api::AsksFreeMemory))
     checkFreeMemoryQuery(R, S, C.Chain);
   if (R.E.Graph.forks() || R.E.Graph.addsCallback())
     checkProcess();
@@ -261,6 +266,8 @@ void CudaCall::takeEffect() {
   switch (Api.Does) {
   case Effect::Create: {
     TermId Context = Terms.made(Term::Created, C.Chain, device());
+    if (R.isInLoop(C.Chain))
+      R.E.Results.CreatesInLoop.insert(R.Chains.site(C.Chain));
     acquire(Context);
     return Cuda.push({{Context, C.Chain}});
   }
@@ -323,11 +330,17 @@ void CudaCall::takeEffect() {
     R.Result.IsProductive = true;
     if (const Uncertainty *Why = S.mayHaveSelected())
       R.E.Results.MadeOnUnknownDevice[C.Chain] = Why;
-    return output(Terms.made(Term::Resource, C.Chain, Home,
-                             static_cast<uint8_t>(Api.Kind)));
+    if (S.Past.LastSet)
+      R.E.Results.MadeUnder[C.Chain] = S.Past.LastSet;
+    TermId Resource = Terms.made(Term::Resource, C.Chain, Home,
+                                 static_cast<uint8_t>(Api.Kind));
+    R.noteAllocated(S, Resource);
+    return output(Resource);
   }
   case Effect::Free:
     R.Result.FreedKinds |= 1U << static_cast<unsigned>(Api.Kind);
+    R.noteLoopOfFree(Handle, C.Chain);
+    R.noteDeallocated(S, Handle, 1U << static_cast<unsigned>(Api.Kind));
     return R.noteFreed(S, Handle);
   case Effect::Launch:
   case Effect::Execute:
@@ -356,6 +369,9 @@ void CudaCall::succeed() {
     S.assume(argument(Api.Device), Range::between(0, INT64_MAX), Terms);
   if (isWork(Api))
     Cuda.noteWork();
+  // Freeing null waits for nothing.
+  if (Api.Does != Effect::Free || argument(Api.Handle) != NullTerm)
+    R.noteTiming(S, Api, usesDefaultStream() ? NullTerm : argument(Api.Stream));
   if (S.Owned.Stack.empty() &&
       is_contained(
           {Effect::GetCurrent, Effect::GetCurrentDevice, Effect::Probe},

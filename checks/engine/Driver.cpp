@@ -8,6 +8,8 @@ namespace cudactx::engine {
 
 void Driver::noteWork() {
   S.Past.DidWork = S.Past.WorkedSinceSet = true;
+  if (ChainId End = std::exchange(S.Left.LastEnd, NoChain))
+    R.E.Results.WorkFollows.insert(R.Chains.site(End));
   S.Past.Unknown.remove(Aspect::FinalPop | Aspect::FinalRelease);
   if (!S.Owned.Stack.empty())
     S.Owned.Stack.back().WasPushedAgain = false;
@@ -218,11 +220,14 @@ void Driver::noteSet(CallerEffect &Effect, TermId Previous) {
   bool Restores =
       Selects ? Device.isFoundDevice() : Terms[Context].Is == Term::EntryStack;
   Effect.Restores = Restores && Past.LastSet;
-  record(Activation{Effect.Call, Context, Restores && Past.LastSet,
+  record(Activation{Effect.Call, Context, Effect.Restores,
                     R.isInLoop(Effect.Call)});
-  if (Restores && Past.LastSet)
-    std::tie(Past.Restored, Past.RestoredBy) =
-        std::tie(Past.LastSet, Effect.Call);
+  if (Effect.Restores) {
+    Past.Restored = Past.LastSet;
+    Past.RestoredBy = Effect.Call;
+    addUnique(R.pairing(ObligationKind::Set, Past.LastSet).Owed.Undos,
+              R.Chains[Effect.Call].Op);
+  }
   if (Selects && Past.LastSet && Terms.areDistinct(Previous, Context) &&
       R.Chains[Past.LastSet].Op == R.Chains[Effect.Call].Op &&
       R.Chains[Past.LastSet].Inner == R.Chains[Effect.Call].Inner)
@@ -291,6 +296,21 @@ void Driver::set(CallerEffect Effect) {
     S.Owned.Base = Pops && !R.IsMain ? UnknownTerm : Context;
 }
 
+/// Whether the context is on top, as far as this function can tell.
+CallerEffect::Position Driver::findPosition(const CallerEffect &Effect,
+                                            TermId Context) const {
+  if (Effect.Where != CallerEffect::CallerKnows)
+    return Effect.Where;
+  if (S.areSame(S.current(Terms), Context, Terms))
+    return CallerEffect::Top;
+  bool HasSwitched = !S.Owned.Stack.empty() ||
+                     any_of(S.Owned.CallerEffects, [](const CallerEffect &Was) {
+                       return Was.Is <= CallerEffect::Set;
+                     });
+  return HasSwitched || !Terms.isInput(Context) ? CallerEffect::NotTop
+                                                : CallerEffect::CallerKnows;
+}
+
 /// A destroy pops its context if, and only if, that is on top.
 void Driver::leaveStack(CallerEffect &Effect, TermId Context) {
   if (Effect.Where != CallerEffect::CallerKnows)
@@ -341,11 +361,13 @@ void Driver::destroyGreen(const CallerEffect &Effect, TermId Context) {
 void Driver::destroy(CallerEffect Effect) {
   TermId Context = Terms.context(Effect.Subject);
   if (S.rangeOf(Context, Terms).isZero())
-    return;
+    return record(NullEnd{Effect.Call});
   if (R.Chains.does(Effect.Call, api::Effect::GreenDestroy))
     return destroyGreen(Effect, Context);
   Term::Kind Is = Terms[Context].Is;
   ContextEnd End{Effect.Call, Effect.Subject, Terms[Context].Origin};
+  End.IsTested = S.rangeOf(Context, Terms).NonZero;
+  End.Where = findPosition(Effect, Context);
   auto Record = [&] {
     Witness Path = R.witness(S);
     Path.Unknown.add(Effect.OpaqueBefore, Aspect::References);
@@ -383,7 +405,8 @@ void Driver::destroy(CallerEffect Effect) {
                       S.Past.LastSet &&
                       R.Chains[S.Past.LastSet].Op != R.Chains[Effect.Call].Op;
   leaveStack(Effect, Context);
-  End.Where = Effect.Where;
+  if (How != Preview)
+    R.noteCleanup(S, Effect, Context);
   if (const OwnedRef *Held = S.findRef(Context))
     drop(*Held, Effect.Call);
   else if (Terms.isInput(Context))
@@ -396,7 +419,7 @@ void Driver::destroy(CallerEffect Effect) {
                                       Effect.Call));
   // The count that a detach lowers is known only for a context made here.
   if (Context && !Effect.Unsure && (!Detaches || Is == Term::Created))
-    End.FreesResources = invalidate(Context, Effect.Call);
+    invalidate(Context, Effect.Call);
   Record();
 }
 
@@ -437,17 +460,9 @@ void Driver::endPrimaryIfLast(TermId Primary, ChainId Call) {
     invalidate(Primary, Call, R.IsMain ? UnknownTerm : Primary);
 }
 
-/// C only warns if a context is passed where a device is wanted.
-bool Driver::isContext(TermId Device) const {
-  const Term &T = Terms[Device];
-  if (T.Is == Term::Parameter)
-    return R.Body.Parameters[T.Number].IsContext;
-  return T.isContext() || T.isHandle() ||
-         R.E.Graph.isContextField(Terms.holderOfValue(Device));
-}
-
 void Driver::release(CallerEffect Effect) {
-  if (isContext(Effect.Subject)) {
+  // C only warns if a context is passed where a device is wanted.
+  if (R.isContext(Effect.Subject)) {
     record(WrongRelease{Effect.Call, NoChain, UnknownTerm, false});
     doubt(Effect.Unsure,
           R.uncertainty(Cause::OtherFault, Aspect::Subject, Effect.Call));
@@ -456,13 +471,13 @@ void Driver::release(CallerEffect Effect) {
   TermId Primary = Terms.unary(Term::Primary, Effect.Subject);
   if (const OwnedRef *Held = findReference(Effect.Subject)) {
     ContextEnd End{Effect.Call, Held->Handle, Held->Call};
-    bool IsExact = Terms.context(Held->Handle) == Primary;
+    End.IsExact = Terms.context(Held->Handle) == Primary;
     drop(*Held, Effect.Call);
     S.Past.ReleasedOwn = true;
     S.Past.Unknown.add(Effect.Unsure, Aspect::Ownership);
     if (Effect.AfterOwn)
       S.ConsumingCall = Effect.Call;
-    if (IsExact)
+    if (End.IsExact)
       endPrimaryIfLast(Primary, Effect.Call);
     return record(End);
   }
@@ -501,6 +516,8 @@ void Driver::reset(CallerEffect Effect) {
   for (const OwnedRef &H : S.Owned.Held)
     if (Terms[H.Handle].Is == Term::Created)
       record(NeedsCreated{Effect.Call, H.Call});
+  if (How != Preview)
+    R.noteCleanup(S, Effect, UnknownTerm);
   // The runtime resets the device of the current context, but does nothing
   // under a created one.
   TermId Device = Effect.Subject;
@@ -528,20 +545,15 @@ void Driver::reset(CallerEffect Effect) {
     llvm::erase(S.Invalidated, Invalidation{Victim});
 }
 
-bool Driver::invalidate(TermId Context, ChainId Cause, TermId UnlessHeld) {
+void Driver::invalidate(TermId Context, ChainId Cause, TermId UnlessHeld) {
   if (!Context)
-    return false;
-  bool Allocated = false;
+    return;
   addUnique(S.Invalidated, Invalidation{Context, Cause, UnlessHeld});
-  for (Cell C : S.Store.Cells) {
-    const Term &Value = Terms[C.Value];
-    if (Value.Is != Term::Resource || Value.Left != Context ||
-        is_contained(S.Freed, C.Value))
-      continue;
-    addUnique(S.Invalidated, Invalidation{C.Value, Cause, UnlessHeld});
-    Allocated = true;
-  }
-  return Allocated;
+  for (Cell C : S.Store.Cells)
+    if (const Term &Value = Terms[C.Value]; Value.Is == Term::Resource &&
+                                            Value.Left == Context &&
+                                            !is_contained(S.Freed, C.Value))
+      addUnique(S.Invalidated, Invalidation{C.Value, Cause, UnlessHeld});
 }
 
 } // namespace cudactx::engine

@@ -50,14 +50,14 @@ private:
   void popEntryOfCaller();
   void noteCurrent(TermId Context);
   void noteAcquisition();
-  bool isContext(TermId Device) const;
+  CallerEffect::Position findPosition(const CallerEffect &Effect,
+                                      TermId Context) const;
   void endPrimaryIfLast(TermId Primary, ChainId Call);
   void leaveStack(CallerEffect &Effect, TermId Context);
   void drop(const OwnedRef &Held, ChainId Call);
   const OwnedRef *findReference(TermId Device) const;
   void passOn(const CallerEffect &Effect);
-  /// Returns whether a resource was still allocated in the context.
-  bool invalidate(TermId Context, ChainId Cause,
+  void invalidate(TermId Context, ChainId Cause,
                   TermId UnlessHeld = UnknownTerm);
   template <typename Kind>
   void record(Kind Found, const Uncertainty *Unsure = nullptr) {

@@ -9,10 +9,6 @@ namespace cudactx::engine {
 
 using ir::FunctionId;
 
-/// What all reanalyses of a function may spend on merging: about ten
-/// milliseconds.
-constexpr size_t ReanalysisEffort = 400000;
-
 const Scenario *Engine::scenario(FunctionId F) const {
   auto It = Scenarios.find(F);
   return It == Scenarios.end() ? nullptr : &It->second;
@@ -123,7 +119,7 @@ void Engine::analyze(FunctionId F, ContractInference InferContract) {
       LastResort.Distrusted = R.Merges.decisive();
     // The next round would cost at least as much as this one.
     size_t Left =
-        Round ? Refined.MaxEffort - R.Paths.effort() : ReanalysisEffort;
+        Round ? Refined.MaxEffort - R.Paths.effort() : Max.ReanalysisEffort;
     if (R.WhyPathsDropped || R.Paths.effort() > Left)
       break;
     Refined.MaxEffort = Left;

@@ -21,9 +21,11 @@ using ContractInference = llvm::function_ref<void(FunctionAnalysis &, States)>;
 
 class Engine {
 public:
-  Engine(llvm::ArrayRef<const ir::Unit *> Units, const model::Limits &Max)
-      : Max(Max), Program(Units), Graph(Program, Max), Entries(Program, Graph),
-        Terms(Max.TermDepth), Tracer(Terms), Summaries(Program.size()) {}
+  Engine(llvm::ArrayRef<const ir::Unit *> Units, const model::Limits &Max,
+         const ir::Program::Subset *Only = nullptr)
+      : Max(Max), Program(Units, Only), Graph(Program, Max),
+        Entries(Program, Graph), Terms(Max.TermDepth), Tracer(Terms),
+        Summaries(Program.size()) {}
 
   void run(ContractInference InferContract);
 

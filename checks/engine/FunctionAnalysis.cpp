@@ -182,11 +182,24 @@ void FunctionAnalysis::commitProvenIssues() {
              if (!Missing.Undo || Missing.IsLatent ||
                  !Chains.does(Missing.Start, api::Effect::Push))
                return false;
-             Missing.Exits.clear();
              Certain.insert(Missing);
              return true;
            });
   E.Results.append(Certain, /*Unsure=*/nullptr);
+}
+
+void FunctionAnalysis::commitDebts() {
+  for (auto &[Which, Pair] : Pairings) {
+    for (const auto &[At, Visits] : Pair.OwedAt) {
+      // Exits that have merged keep only one of their places.
+      bool IsFaulty = !Pair.RightfulAt.contains(At) &&
+                      (!Pair.Owed.IsHandedOn || Pair.FaultyAt.contains(At));
+      Pair.Owed.Exits.push_back(
+          {At, Visits.second == ExitVisits.lookup(At), IsFaulty});
+    }
+    E.Results.Debts[{Which.first, static_cast<ObligationKind>(Which.second)}] =
+        std::move(Pair.Owed);
+  }
 }
 
 void FunctionAnalysis::commit() {
@@ -210,6 +223,8 @@ void FunctionAnalysis::commit() {
     Result = {Summary::GivenUp, WhyGivenUp};
     return;
   }
+  if (HasIssue && !E.scenario(Id))
+    commitDebts();
   exportImprecision();
   widenEscapes();
   Result.Is = Summary::Complete;
@@ -231,6 +246,7 @@ void FunctionAnalysis::noteUndoing(State &S, ObligationKind Kind,
   Pairing &Pair = pairing(Kind, Undone.Call);
   if (!Pair.UndoneBy)
     Pair.UndoneBy = By;
+  addUnique(Pair.Owed.Undos, Second.Op);
   if (S.Undone.size() <= Pair.Index)
     S.Undone.resize(Pair.Index + 1);
   S.Undone.set(Pair.Index);
@@ -251,28 +267,18 @@ void FunctionAnalysis::noteUndoing(State &S, ObligationKind Kind,
     }
 }
 
-void FunctionAnalysis::noteReturn(const ir::Location &Return, const State &S) {
-  unsigned Visit = ++ReturnVisits[&Return];
-  auto Note = [&](ObligationKind Kind, const Obligation &Owed) {
-    auto &[Last, Count] = pairing(Kind, Owed.Call).OwedAt[&Return];
-    // Owing it twice makes the counts disagree for good.
-    Count += std::exchange(Last, Visit) == Visit ? 1 << 16 : 1;
+void FunctionAnalysis::noteExit(const ir::Location &Exit, const State &S) {
+  unsigned Visit = ++ExitVisits[&Exit];
+  auto Note = [&](ObligationKind Kind, ChainId Call) {
+    auto &[Last, Count] = pairing(Kind, Call).OwedAt[&Exit];
+    Count += std::exchange(Last, Visit) != Visit;
   };
   for (const StackEntry &Entry : S.Owned.Stack)
-    Note(ObligationKind::Stack, Entry);
+    Note(ObligationKind::Stack, Entry.Call);
   for (const OwnedRef &H : S.Owned.Held)
-    Note(ObligationKind::Ref, H);
-}
-
-std::vector<ir::Location>
-FunctionAnalysis::returnsOwing(const Pairing &Pair) const {
-  std::vector<ir::Location> Returns;
-  for (const auto &[Return, Visits] : Pair.OwedAt) {
-    if (Visits.second != ReturnVisits.lookup(Return))
-      return {};
-    Returns.push_back(*Return);
-  }
-  return Returns;
+    Note(ObligationKind::Ref, H.Call);
+  if (S.Past.LastSet)
+    Note(ObligationKind::Set, S.Past.LastSet);
 }
 
 ChainId FunctionAnalysis::undoneBy(ObligationKind Kind, ChainId Undoer) const {

@@ -9,8 +9,6 @@
 
 namespace cudactx::engine {
 
-enum class ObligationKind : uint8_t { Stack, Ref };
-
 /// What the paths of a function did with one of its acquiring calls.
 struct Pairing {
   unsigned Index = 0;
@@ -21,8 +19,13 @@ struct Pairing {
   bool UndoneAfterEscape = false;
   /// Set if one loop acquires and another undoes.
   const Uncertainty *AcrossLoops = nullptr;
-  /// For each return at which it is owed: the last path that did, and how many.
+  /// For each return, throw and jump at which it is owed: the last path that
+  /// did, and how many.
   llvm::MapVector<const ir::Location *, std::pair<unsigned, unsigned>> OwedAt;
+  /// Those of them by which a faulty exit leaves, and a rightful one.
+  llvm::SmallPtrSet<const ir::Location *, 2> FaultyAt, RightfulAt;
+  /// Its Exits are filled in at the end.
+  Debt Owed;
 };
 
 class FunctionAnalysis {
@@ -63,8 +66,8 @@ public:
   template <typename Kind>
   void record(Kind Found, Witness Path, const Uncertainty *Unsure = nullptr) {
     if (IsLooseScenario &&
-        !llvm::is_one_of<Kind, UseAfterEnd, ContextEnd, WrongRelease,
-                         UnmatchedRelease>::value)
+        !llvm::is_one_of<Kind, UseAfterEnd, ContextEnd, NullEnd, Cleanup,
+                         StateChange, WrongRelease, UnmatchedRelease>::value)
       return;
     if (IsExiting && !std::is_same_v<Kind, UseAfterEnd>)
       return;
@@ -78,7 +81,8 @@ public:
     HasIssue |=
         !llvm::is_one_of<Kind, RuntimeWork, ContextEnd, AliveTogether,
                          NeedsCreated, HandleEscape, Activation, CoveredWork,
-                         NextSelection, HostCallback, SwappedContext>::value;
+                         NextSelection, HostCallback, SwappedContext, NullEnd,
+                         Cleanup, StateChange, IdentityUse>::value;
     std::get<IssueSet<Kind>>(Issues).insert({std::move(Found), Path});
   }
   Witness witness(const State &S);
@@ -97,9 +101,8 @@ public:
                    ChainId By);
   /// The acquisition of its own that the call undid on some path.
   ChainId undoneBy(ObligationKind Kind, ChainId Undoer) const;
-  void noteReturn(const ir::Location &Return, const State &S);
-  /// The returns at which it is owed; none unless every path to each owes it.
-  std::vector<ir::Location> returnsOwing(const Pairing &Pair) const;
+  /// Notes what the path owes at a return, a throw or a jump.
+  void noteExit(const ir::Location &Exit, const State &S);
   void noteLoop(const ir::Op &Op, ir::BlockId Loop) { Loops[&Op] = Loop; }
   bool isInLoop(ChainId Call) const { return Loops.contains(Chains[Call].Op); }
 
@@ -118,6 +121,20 @@ public:
   /// Tells the callers that an input escapes on this path.
   void exportEscape(State &S, TermId Input);
   void noteFreed(State &S, TermId Resource);
+  /// Whether the value is known to be the handle of a context.
+  bool isContext(TermId Value) const;
+  /// Notes a value that is compared with a variable, or used as a key.
+  void noteIdentityUse(const State &S, TermId Value);
+
+  // What is left in a context, in Leftovers.cpp.
+
+  void noteAllocated(State &S, TermId Resource);
+  /// \p Kinds, as bits, is what the resource may be if it is not known.
+  void noteDeallocated(State &S, TermId Resource, uint32_t Kinds);
+  void noteLoopOfFree(TermId Resource, ChainId Free);
+  void noteTiming(State &S, const api::Semantics &Api, TermId Stream);
+  /// Records what a destroy of \p Context, or a reset, cleans up.
+  void noteCleanup(State &S, CallerEffect &End, TermId Context);
 
   Engine &E;
   TermTable &Terms;
@@ -142,6 +159,7 @@ public:
   /// The exit handlers are running. They are judged by themselves too, so only
   /// their uses of what has ended are of interest.
   bool IsExiting = false;
+  llvm::DenseSet<TermId> EverFreed;
   /// The creates whose context some path holds.
   llvm::SmallPtrSet<const ir::Op *, 2> Creates;
   /// The acquisitions whose failure some path answers with a return, or a jump.
@@ -171,6 +189,7 @@ private:
   const Uncertainty *findDistrusted(llvm::ArrayRef<Fact> Guesses);
   void widenEscapes();
   void commitProvenIssues();
+  void commitDebts();
 
   /// See Scenario::isLoose().
   const bool IsLooseScenario;
@@ -181,7 +200,7 @@ private:
   /// What has escaped on any path.
   llvm::DenseSet<TermId> EscapedObjects;
   std::map<Key, Pairing> Pairings;
-  llvm::DenseMap<const ir::Location *, unsigned> ReturnVisits;
+  llvm::DenseMap<const ir::Location *, unsigned> ExitVisits;
   llvm::DenseMap<Key, ChainId> Undoers;
   llvm::DenseMap<const ir::Op *, ir::BlockId> Loops;
 };

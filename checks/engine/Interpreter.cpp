@@ -160,8 +160,11 @@ void Interpreter::noteHandledFailures(const Terminator &End,
 void Interpreter::terminate(const Terminator &End, State &&S) {
   switch (End.Is) {
   case Terminator::Jump:
-    if (End.Loc.isValid() && !Caller && !S.Trace.Jump)
-      S.Trace.Jump = &End;
+    if (End.Loc.isValid() && !Caller) {
+      R.noteExit(End.Loc, S);
+      if (!S.Trace.Jump)
+        S.Trace.Jump = &End;
+    }
     return flowTo(End.Next, std::move(S));
   case Terminator::Branch:
     return branch(End, std::move(S));
@@ -179,7 +182,7 @@ void Interpreter::terminate(const Terminator &End, State &&S) {
     S.Trace.Thrown = NoChain;
     if (!Caller) {
       S.Trace.Return = &End;
-      R.noteReturn(End.Loc, S);
+      R.noteExit(End.Loc, S);
     }
     return exit(std::move(S));
   case Terminator::Resume:

@@ -90,18 +90,52 @@ struct ContextEnd {
   /// The create or retain, if it is known.
   ChainId Start;
   CallerEffect::Position Where = CallerEffect::CallerKnows;
-  /// A resource is still allocated in the context.
-  bool FreesResources = false;
   bool WasDestroyedBefore = false;
   /// cudaSetDevice has put a primary context in its place on top of the stack.
   bool WasReplaced = false;
   /// It is current because an earlier call has set it, and not pushed it.
   bool WasSetEarlier = false;
+  /// A test has shown that the handle is not null.
+  bool IsTested = false;
+  /// For a release: its device is the very one that was retained.
+  bool IsExact = false;
 
   auto key() const {
-    return std::tuple(Call, Handle, Start, Where, FreesResources,
-                      WasDestroyedBefore, WasReplaced, WasSetEarlier);
+    return std::tuple(Call, Handle, Start, Where, WasDestroyedBefore,
+                      WasReplaced, WasSetEarlier, IsTested, IsExact);
   }
+};
+
+/// A destroy is given null, which it ignores.
+struct NullEnd {
+  ChainId Call;
+
+  auto key() const { return std::tuple(Call); }
+};
+
+/// A destroy or a reset frees a resource or, if there is none, waits for work.
+struct Cleanup {
+  ChainId End;
+  TermId Resource;
+
+  auto key() const { return std::tuple(End, Resource); }
+};
+
+/// A call changes something that each context has for itself, such as a limit.
+struct StateChange {
+  ChainId Call;
+  TermId Context;
+
+  auto key() const { return std::tuple(Call, Context); }
+};
+
+/// A handle is compared with another, or is used as a key.
+struct IdentityUse {
+  ir::FunctionId Function;
+  const ir::Location *At;
+  TermId Handle;
+
+  auto key() const { return std::tuple(At, Handle); }
 };
 
 /// A context is created while another is alive on what may be the same device.
@@ -127,6 +161,7 @@ struct HandleEscape {
   ChainId Start;
   /// The receiver cannot clear the variable that holds it without being seen.
   bool IsLent;
+  const Uncertainty *Where;
 
   auto key() const { return std::tuple(Start, IsLent); }
 };
@@ -242,9 +277,6 @@ struct Leak {
   TermId Handle = UnknownTerm;
   /// A call that undoes it on other paths.
   ChainId Undo = NoChain;
-  /// The returns and throws at which every path leaks it. It is empty if the
-  /// leak also takes another way out.
-  std::vector<ir::Location> Exits;
   /// A later push has lain above this one, and may have taken its pop.
   bool IsCovered = false;
   /// The exits differ in their results and none of them fails, so the callers
@@ -350,7 +382,8 @@ using ForEachIssueKind = std::tuple<
     Container<NextSelection>, Container<CallAfterFork>, Container<HostCallback>,
     Container<MissingRestore>, Container<SwappedContext>,
     Container<UnusedRetain>, Container<PinBeforeSelection>,
-    Container<QueryOfOtherDevice>>;
+    Container<QueryOfOtherDevice>, Container<NullEnd>, Container<Cleanup>,
+    Container<StateChange>, Container<IdentityUse>>;
 
 } // namespace cudactx::engine
 

@@ -470,6 +470,7 @@ void Merger::merge(State &Into, State &&Other, bool IsLossy) {
     Into.Asked = {};
   Into.AtExit.merge(Other.AtExit);
   Into.Swap.merge(Other.Swap);
+  Into.Left.merge(Other.Left, R.EverFreed);
   Into.Undone |= Other.Undone;
   Into.EscapedInputs |= Other.EscapedInputs;
   Into.LooksFailed &= Other.LooksFailed;

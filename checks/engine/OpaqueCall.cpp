@@ -118,6 +118,9 @@ static void addUncertainty(FunctionAnalysis &R, const Call &C, bool IsDirect,
     S.Past.Unknown.add(R.uncertainty(Why, Affects));
   };
   S.AtExit.DriverMayHaveStarted = true;
+  // It may launch a kernel whose results the host then reads.
+  if (R.E.Graph.sharesMemoryWithHost())
+    S.Left.queue(UnknownTerm);
   constexpr Aspect Final = Aspect::FinalPop | Aspect::FinalRelease;
   if (S.Owned.Stack.empty()) {
     if (!IsDirect || mayReachContext(R, C))

@@ -29,13 +29,21 @@ TermId Interpreter::evaluate(ir::ExprId Which, const State &S) {
   }
   case Expr::Field:
     return Terms.field(evaluate(E.Left, S), E.Value);
-  case Expr::Element:
-    return Terms.get(
-        {Term::Element, 0, NoChain, evaluate(E.Left, S), evaluate(E.Right, S)});
+  case Expr::Element: {
+    TermId Key = evaluate(E.Right, S);
+    R.noteIdentityUse(S, Key);
+    return Terms.get({Term::Element, 0, NoChain, evaluate(E.Left, S), Key});
+  }
   case Expr::Load:
     return R.load(S, evaluate(E.Left, S));
-  case Expr::Binary:
-    return Terms.binary(E.Op, evaluate(E.Left, S), evaluate(E.Right, S));
+  case Expr::Binary: {
+    TermId Left = evaluate(E.Left, S), Right = evaluate(E.Right, S);
+    if (Terms[Left].Is != Term::Constant && Terms[Right].Is != Term::Constant) {
+      R.noteIdentityUse(S, Left);
+      R.noteIdentityUse(S, Right);
+    }
+    return Terms.binary(E.Op, Left, Right);
+  }
   }
   return UnknownTerm;
 }
@@ -117,8 +125,8 @@ void Interpreter::executeSimple(const ir::Op &Op, State &S) {
   case ir::Op::AtExit:
     return registerAtExit(Op, Value, S);
   case ir::Op::Throw:
-    if (!Caller && Op.Unwind == ir::NoBlock)
-      R.noteReturn(Op.Loc, S);
+    if (!Caller)
+      R.noteExit(Op.Loc, S);
     leave(R, S, Exit::Return, chain(Op));
     if (!Op.CaughtAs.empty() || !S.Trace.Exception)
       S.Trace.Exception = S.Trace.Thrown;
@@ -324,6 +332,8 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
 
   if (C.Op.Is == ir::Op::Spawn) {
     R.Result.IsProductive |= Theirs.IsProductive;
+    R.E.Results.CurrentAtSpawn[&C.Op] =
+        S.Owned.Stack.empty() ? S.Past.LastSet : S.Owned.Stack.back().Call;
     if (suppliesCallback(R, C, Callee, S) && !isActive(Callee) &&
         Depth < R.Max.InlineDepth) {
       States Ends;

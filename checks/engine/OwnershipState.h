@@ -124,6 +124,10 @@ struct CallerEffect {
   bool Restores = false;
   /// Its function also returns without it, under the same conditions.
   bool Disputed = false;
+  /// For a Destroy or a Reset: work is in flight, or else its function has
+  /// waited for any that the caller has started.
+  bool IsBusy = false;
+  bool HasWaited = false;
 
   bool operator==(const CallerEffect &Other) const {
     // Nothing has to undo a particular set, so any call of one will do.
@@ -139,6 +143,8 @@ struct CallerEffect {
       OpaqueBefore = nullptr;
     AfterOwn |= Other.AfterOwn;
     AfterWork |= Other.AfterWork;
+    IsBusy |= Other.IsBusy;
+    HasWaited &= Other.HasWaited;
   }
 };
 

@@ -49,6 +49,14 @@ void RequirementChecker::record(Kind Found, const Uncertainty *Unsure) {
   R.record(Found, Path, Unsure);
 }
 
+/// Whether the call may change something that each context has for itself.
+static bool changesState(const api::Semantics &Api) {
+  return Api.has(api::SetsLimit) || Api.has(api::RegistersHostMemory) ||
+         Api.has(api::LocatesSymbol) ||
+         (Api.Does == Effect::AccessSymbol && !Api.has(api::ReadsSymbol)) ||
+         (Api.Does == Effect::Launch && Api.isRuntimeWork());
+}
+
 /// Requirements that no caller could tell apart have the same class.
 static unsigned classOf(const Requirement &Required,
                         const api::Semantics &Api) {
@@ -65,8 +73,11 @@ static unsigned classOf(const Requirement &Required,
       Api.isRuntimeWork() && IsSpecial ? static_cast<unsigned>(Api.Does) : 0;
   bool OnlyExpects = Api.Needs == api::Need::Expected;
   bool IsSwapped = Required.SwappedBy.value_or(NoChain);
+  unsigned State = Api.has(api::SetsLimit) |
+                   Api.has(api::RegistersHostMemory) << 1 |
+                   Api.has(api::ReadsSymbol) << 2;
   return Api.isRuntimeWork() | OnlyExpects << 1 | IsSwapped << 2 | Does << 4 |
-         Api.Library << 12;
+         Api.Library << 12 | State << 20;
 }
 
 /// Whether the fact is about a field that the path has set through another
@@ -217,6 +228,8 @@ void RequirementChecker::checkSwap() {
 void RequirementChecker::checkCurrent() {
   Term::Kind Context = Terms[Required.Subject].Is;
   checkSwap();
+  if (R.E.Graph.createsOrResets() && changesState(Api))
+    record(StateChange{Required.Call, Required.Subject});
   if (Api.isRuntimeWork())
     noteRuntimeWork();
   else if (Required.Subject != NullTerm && Context != Term::EntryStack &&

@@ -6,6 +6,7 @@
 #include "engine/ContextSwap.h"
 #include "engine/ExitHandlers.h"
 #include "engine/Facts.h"
+#include "engine/Leftovers.h"
 #include "engine/Memory.h"
 #include "engine/OwnershipState.h"
 #include "llvm/ADT/SmallBitVector.h"
@@ -162,6 +163,8 @@ struct State {
   ProcessState Process;
   ExitHandlers AtExit;
   ContextSwap Swap;
+  /// Only programs that create or reset keep this.
+  Leftovers Left;
   History Past;
   PathTrace Trace;
 

@@ -17,25 +17,20 @@ static bool isInContainer(TermId Address, const TermTable &Terms) {
   return isStorage(Terms[Address]);
 }
 
-/// The value, and all that is stored in what it leads to.
-static SmallVector<TermId, 8> reachableFrom(TermId Value, const Memory &Store,
-                                            const TermTable &Terms) {
-  SmallVector<TermId, 8> Reached{Value};
-  for (size_t I = 0; I < Reached.size(); ++I)
-    for (Cell C : Store.Cells)
-      if (Terms.isWithin(C.Address, Reached[I]))
-        addUnique(Reached, C.Value);
-  return Reached;
-}
-
 void FunctionAnalysis::noteOrigin(TermId Address, TermId Value) {
   const Term &T = Terms[Value];
   ir::Symbol Holder = Terms.holder(Address);
+  if (Holder && T.Is == Term::Resource && E.Graph.createsOrResets())
+    E.Results.ResourceHolders.try_emplace(Holder, Value);
   if (!Holder || T.Is < Term::Parameter || T.Is == Term::Binary ||
       T.Is == Term::Status || T.Is == Term::Resource || E.scenario(Id) ||
       IsExiting || Terms[Address].isField(ir::builtin::Size))
     return;
   Origins &Known = E.Results.Holders[Holder];
+  // The first element has the address of its array.
+  TermId Index = Terms[Address].Is == Term::Element ? Terms[Address].Right
+                                                    : Terms.constant(0);
+  Known.IsOutOfOrder |= Index != Terms[Terms.context(Value)].Left;
   if (T.isContext() || T.isHandle())
     addUnique(Known.Handles, Value);
   else if (ir::Symbol Source = Terms.holderOfValue(Value))
@@ -78,21 +73,10 @@ TermId FunctionAnalysis::load(const State &S, TermId Address) const {
 
 /// Lets a value escape that is stored in an element which is not followed.
 void FunctionAnalysis::noteContained(State &S, TermId Address, TermId Value) {
-  bool IsContained = false;
-  for (TermId Part = Address; Terms[Part].isPart(); Part = Terms[Part].Left) {
-    if (Terms[Part].Is != Term::Element && !isStorage(Terms[Part]))
-      continue;
-    TermId Followed = S.Store.find(Terms.field(Part, ir::builtin::Followed));
-    if (Followed == NullTerm)
-      return escape(S, Value);
-    IsContained |= Followed != UnknownTerm;
-  }
-  if (!IsContained)
-    return;
-  // A fix cannot tell what else takes the handle out of the container.
-  for (TermId Reached : reachableFrom(Value, S.Store, Terms))
-    if (const OwnedRef *H = S.findRef(Reached))
-      record(HandleEscape{H->Call, /*IsLent=*/Reached == Value}, witness(S));
+  for (TermId Part = Address; Terms[Part].isPart(); Part = Terms[Part].Left)
+    if ((Terms[Part].Is == Term::Element || isStorage(Terms[Part])) &&
+        S.Store.find(Terms.field(Part, ir::builtin::Followed)) == NullTerm)
+      return escape(S, Value, /*ToVisibleCode=*/true);
 }
 
 void FunctionAnalysis::noteOverwrite(State &S, TermId Address, TermId Value,
@@ -188,6 +172,24 @@ void FunctionAnalysis::noteComputed(State &S, TermId Value) {
   }
 }
 
+bool FunctionAnalysis::isContext(TermId Value) const {
+  const Term &T = Terms[Value];
+  if (T.Is == Term::Parameter)
+    return Body.Parameters[T.Number].IsContext;
+  return T.isContext() || T.isHandle() ||
+         E.Graph.isContextField(Terms.holderOfValue(Value));
+}
+
+void FunctionAnalysis::noteIdentityUse(const State &S, TermId Value) {
+  if (!E.Graph.createsOrResets())
+    return;
+  // A global has no type here, so the checks ask what is stored in it.
+  bool IsGlobal = Terms[Value].Is == Term::Initial &&
+                  Terms[Terms[Value].Left].Is == Term::Global;
+  if (IsGlobal || isContext(Value))
+    record(IdentityUse{HereIn, Here, Value}, {Id, S.Trace});
+}
+
 void FunctionAnalysis::noteFreed(State &S, TermId Resource) {
   if (Terms[Resource].Is != Term::Resource && !Terms.isInput(Resource))
     return;
@@ -232,12 +234,17 @@ void FunctionAnalysis::escape(State &S, TermId Value, bool ToVisibleCode) {
     EscapedObjects.insert(Next);
     if (Terms.isInput(Next))
       exportEscape(S, Next);
+    // Whoever has it now may be the one to free it.
+    if (T.Is == Term::Resource &&
+        E.Graph.frees(static_cast<api::Resource>(T.Detail)))
+      noteDeallocated(S, Next, /*Kinds=*/0);
     for (OwnedRef &H : S.Owned.Held) {
       if (H.Handle != Next && H.Handle != Terms.context(Next) &&
           H.Companion != Next)
         continue;
       doubt(H.Escaped, uncertainty(Cause::Escape, Aspect::Subject));
-      record(HandleEscape{H.Call, /*IsLent=*/I == 0 || ToVisibleCode},
+      record(HandleEscape{H.Call, /*IsLent=*/I == 0 || ToVisibleCode,
+                          uncertainty(Cause::Escape, Aspect::Subject)},
              witness(S));
     }
     TermId Object = Terms.root(Next);

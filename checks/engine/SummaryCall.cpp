@@ -38,6 +38,7 @@ private:
   void applyStores(const State &Outcome, State &S);
   void applyHistory(const State &Outcome, State &S);
   void applyProcess(const State &Outcome, State &S);
+  void applyAllocations(const State &Outcome, State &S);
   void finish(const State &Outcome, State &S);
 };
 } // namespace
@@ -364,6 +365,21 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
   }
   S.Past.include(Theirs, Settled);
   S.AtExit.append(Outcome.AtExit);
+  if (Outcome.Left.HasWaited)
+    S.Left.waitForAll();
+  if (Outcome.Left.BusyStream)
+    S.Left.queue(map(*Outcome.Left.BusyStream));
+  if (Outcome.Left.LastEnd)
+    S.Left.LastEnd = mapChain(Outcome.Left.LastEnd);
+}
+
+/// This comes before the callee's destroys, which free what is left.
+void SummaryCall::applyAllocations(const State &Outcome, State &S) {
+  for (TermId Resource : Outcome.Freed)
+    if (Terms.isInput(Resource))
+      R.noteDeallocated(S, map(Resource), Callee.FreedKinds);
+  for (TermId Resource : Outcome.Left.Allocated)
+    R.noteAllocated(S, map(Resource));
 }
 
 void SummaryCall::applyProcess(const State &Outcome, State &S) {
@@ -432,6 +448,7 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
       R.guess(Next, {WhichOutcome, Range::exactly(Index)});
     if (Outcome.Leaves != Exit::EndProcess) {
       applyEscapes(Outcome, Next);
+      applyAllocations(Outcome, Next);
       applyOwnership(Outcome, Next);
       applyStores(Outcome, Next);
       applyHistory(Outcome, Next);

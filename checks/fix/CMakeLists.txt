@@ -1,4 +1,7 @@
 cudactx_library(cudactxFix
-  CreateToRetain.cpp Devices.cpp Editor.cpp Exits.cpp Fix.cpp Preconditions.cpp Program.cpp
-  Rewrite.cpp Stack.cpp Statements.cpp
-  LINK cudactxIR)
+  Fix.cpp Plan.cpp Program.cpp
+  plan/Activation.cpp plan/Conversion.cpp plan/Devices.cpp plan/Statements.cpp plan/Undoing.cpp
+  render/Editor.cpp render/Render.cpp
+  verify/Patch.cpp verify/Verifier.cpp
+  LINK cudactxRules)
+target_precompile_headers(cudactxFix REUSE_FROM cudactxModel)

@@ -1,218 +1,267 @@
-// Turns the plan of each diagnostic into edits, or into a note that says why
-// not.
+// Plans, verifies and renders the fix of each diagnostic.
 
 #include "fix/Fix.h"
-#include "fix/Fixes.h"
+#include "fix/plan/Planners.h"
+#include "fix/render/Editor.h"
+#include "fix/render/Render.h"
+#include "fix/verify/Verifier.h"
+#include "llvm/ADT/SetOperations.h"
+#include <deque>
+
+using namespace llvm;
 
 namespace cudactx::fix {
-namespace {
 
 using rules::Diagnostic;
-using rules::FixPlan;
 
-struct FixDescription {
-  const char *Title;
-  const char *ByHand;
-};
+/// The notes of an unsafe fix name only this many things to confirm.
+constexpr size_t MostRisks = 8;
 
-FixDescription describeFix(FixPlan::Kind Is) {
-  switch (Is) {
-  case FixPlan::CreateToRetain:
-    return {"retain the primary context instead of creating one",
-            "replace the create with 'cuDevicePrimaryCtxRetain' and "
-            "'cuCtxPushCurrent', and each destroy with 'cuCtxPopCurrent' (if "
-            "the context is current) and 'cuDevicePrimaryCtxRelease'"};
-  case FixPlan::DestroyToRelease:
-    return {"release the primary context instead of destroying it",
-            "call 'cuDevicePrimaryCtxRelease' once for each retain, and never "
-            "'cuCtxDestroy'"};
-  case FixPlan::PushAfterRetain:
-    return {"push the retained context",
-            "call 'cuCtxPushCurrent' after the retain"};
-  case FixPlan::PopBeforeExits:
-    return {"pop the context before each early exit",
-            "call 'cuCtxPopCurrent' on each exit, or use a guard"};
-  case FixPlan::ReleaseBeforeExits:
-    return {"release the context before each early exit",
-            "call 'cuDevicePrimaryCtxRelease' on each exit, or use a guard"};
-  case FixPlan::NameGuard:
-    return {"name the guard, so that it lasts to the end of the block",
-            "give the guard a name, in a block that holds the work"};
-  case FixPlan::RemoveCall:
-    return {"remove the call", "leave this to the owner of the context"};
-  case FixPlan::None:
-    break;
-  }
-  return {"", ""};
+static void makeManual(Finding &F, const Note &Why) {
+  constexpr std::array UsualReasons = {
+#define CHECK(Id, Name, Summary, WhyManual, Cure) StringLiteral(WhyManual),
+#include "support/Checks.def"
+  };
+  auto Kind = static_cast<size_t>(F.Kind);
+  F.Repair = {};
+  F.Repair.Notes = {{Why.At.Line ? Why.At : F.At,
+                     ("no automatic fix: " +
+                      (Why.Message.empty() ? StringRef(UsualReasons[Kind])
+                                           : StringRef(Why.Message)) +
+                      "; by hand, " + CheckCures[Kind])
+                         .str()}};
 }
 
-bool isAboutExits(const FixPlan &Plan) {
-  return Plan.Is == FixPlan::PopBeforeExits ||
-         Plan.Is == FixPlan::ReleaseBeforeExits;
-}
-
-bool touch(const Edit &A, const Edit &B) {
+static bool touch(const Edit &A, const Edit &B) {
   return A.File == B.File && A.Offset <= B.Offset + B.Length &&
          B.Offset <= A.Offset + A.Length;
 }
 
+static Fix describe(const FixPlan &Plan, std::vector<Edit> Edits) {
+  if (Plan.Risks.empty())
+    return {Applicability::Safe, Plan.Title, std::move(Edits), Plan.Remarks};
+  Fix Result{Applicability::Unsafe, Plan.Title, std::move(Edits)};
+  for (const Note &Risk : Plan.Risks)
+    if (Result.Notes.size() < MostRisks &&
+        none_of(Result.Notes, [&](const Note &N) { return N.At == Risk.At; }))
+      Result.Notes.push_back(
+          {Risk.At, (Result.Notes.empty()
+                         ? "unsafe fix: " + Plan.Title + "; first confirm that "
+                         : "also confirm that ") +
+                        Risk.Message});
+  return Result;
+}
+
+namespace {
+
 class FixGenerator {
 public:
-  FixGenerator(rules::Report &Report, llvm::ArrayRef<const ir::Unit *> Units)
-      : Report(Report), Prog(Units), IsDone(Report.Diagnostics.size()) {
+  FixGenerator(rules::Report &Report, ArrayRef<const ir::Unit *> Units,
+               const rules::Settings &Options, VerdictCache &Known)
+      : Report(Report), Prog(Units, Options.Max),
+        Checker(Prog, Report, Options, Known) {
     for (const ir::Unit *Unit : Units)
       for (const std::string &Name : Unit->Spelling.TakenNames)
         Names.insert(Name);
   }
 
-  void run() {
-    for (Diagnostic &Next : Report.Diagnostics)
-      preferRemoval(Next);
-    // Where two fixes want the same text, the first has it: one that is shown
-    // by default before one that is not, and then the larger.
-    for (bool IsSuperseded : {false, true})
-      for (bool Converts : {true, false})
-        for (auto [Number, Next] : llvm::enumerate(Report.Diagnostics))
-          if (!IsDone[Number] && Next.Plan.Is != FixPlan::None &&
-              Next.isSuperseded() == IsSuperseded &&
-              (Next.Plan.Is == FixPlan::CreateToRetain) == Converts)
-            attach(Number);
-  }
+  void run();
 
 private:
-  /// If the owner ends the context anyway, its destroy is removed rather than
-  /// turned into a release.
-  void preferRemoval(Diagnostic &F) {
-    if (F.Plan.Is != FixPlan::CreateToRetain &&
-        F.Plan.Is != FixPlan::DestroyToRelease)
-      return;
-    for (const Site &Destroy : Prog.callsThat(Effect::Destroy))
-      if (Destroy.place() == F.Shown.At && isSuperfluous(Prog, Report, Destroy))
-        F.Plan = {FixPlan::RemoveCall, 0, Destroy};
+  bool isFixed(const Diagnostic &D) const {
+    return D.FixedWith || D.Shown.Repair.Is != Applicability::Manual;
   }
-
-  /// The plans that the current fix carries out. Their diagnostics get no
-  /// other.
-  std::vector<const FixPlan *>
-  claim(llvm::function_ref<bool(const FixPlan &)> Belongs) {
-    std::vector<const FixPlan *> Plans;
-    for (auto [Number, Other] : llvm::enumerate(Report.Diagnostics))
-      if (!IsDone[Number] && Belongs(Other.Plan)) {
-        IsDone[Number] = true;
-        if (Number != Current)
-          Other.FixedWith = Current;
-        Plans.push_back(&Other.Plan);
-      }
-    return Plans;
-  }
-
-  void makeEdits(const FixContext &Ctx, const FixPlan &Plan,
-                 std::string &Title) {
-    if (Plan.Is == FixPlan::CreateToRetain) {
-      std::vector<size_t> Lifetimes = convertedWith(Report, Plan.Lifetime);
-      claim([&](const FixPlan &Other) {
-        return Other.Is == Plan.Is &&
-               llvm::is_contained(Lifetimes, Other.Lifetime);
-      });
-      createToRetain(Ctx, Lifetimes);
-    } else if (isAboutExits(Plan)) {
-      std::vector<const FixPlan *> Plans = claim([&](const FixPlan &Other) {
-        return isAboutExits(Other) && Other.At.Function == Plan.At.Function;
-      });
-      if (llvm::any_of(Plans,
-                       [&](auto *Other) { return Other->Is != Plan.Is; }))
-        Title = "pop and release the context before each early exit";
-      undoBeforeExits(Ctx, Plans);
-    } else {
-      bool IsRelease = Plan.Is == FixPlan::DestroyToRelease;
-      claim([&](const FixPlan &Other) {
-        return Other.Is == Plan.Is &&
-               (Other.At.place() == Plan.At.place() ||
-                (IsRelease && Plan.Cause && Other.Cause.Op == Plan.Cause.Op));
-      });
-      auto *Make = IsRelease                             ? destroyToRelease
-                   : Plan.Is == FixPlan::PushAfterRetain ? pushAfterRetain
-                   : Plan.Is == FixPlan::NameGuard       ? nameGuard
-                                                         : removeCall;
-      Make(Ctx, Plan);
-    }
-  }
-
-  /// Edits that touch would be dropped by clang-tidy, or be applied in either
-  /// order, so their fixes become one. Returns false if they overlap.
-  bool store(Fix New) {
-    std::vector<size_t> Neighbours;
-    std::vector<Edit> All;
-    for (auto [Number, Other] : llvm::enumerate(Report.Diagnostics))
-      if (llvm::any_of(Other.Shown.Repair.Edits, [&](const Edit &Old) {
-            return llvm::any_of(New.Edits,
-                                [&](const Edit &E) { return touch(E, Old); });
-          })) {
-        Neighbours.push_back(Number);
-        llvm::append_range(All, Other.Shown.Repair.Edits);
-      }
-    llvm::append_range(All, New.Edits);
-    // A diagnostic that is normally hidden must not add to another's fix.
-    if (!normalize(All) ||
-        (!Neighbours.empty() && Report.Diagnostics[Current].isSuperseded()))
-      return false;
-
-    Neighbours.push_back(Current);
-    Fix &Joined = Report.Diagnostics[Neighbours.front()].Shown.Repair;
-    if (!Joined.Title.empty() && Joined.Title != New.Title)
-      New.Title = Joined.Title + ", and " + New.Title;
-    for (auto [Number, Other] : llvm::enumerate(Report.Diagnostics))
-      if (Number != Neighbours.front() &&
-          llvm::is_contained(Neighbours, Other.FixedWith.value_or(Number))) {
-        Other.Shown.Repair = {};
-        Other.FixedWith = Neighbours.front();
-      }
-    Joined = {std::move(New.Title), std::move(All)};
-    return true;
-  }
-
-  void attach(size_t Number) {
-    Current = Number;
-    Diagnostic &Target = Report.Diagnostics[Number];
-    const Finding &Shown = Target.Shown;
-    FixDescription Words = describeFix(Target.Plan.Is);
-    std::string Title = Words.Title;
-    Editor Edits(Names);
-    std::vector<Note> Notes;
-    makeEdits({Prog, Report, Edits, Notes}, Target.Plan, Title);
-    if (std::optional<std::vector<Edit>> Made = Edits.finish()) {
-      if (store({Title, std::move(*Made)})) {
-        Target.FixNotes = std::move(Notes);
-        return;
-      }
-      Edits.refuse(Shown.At, "another fix changes the same code");
-    }
-    const Note &Why = *Edits.refusal();
-    Target.FixNotes = {
-        {Why.At.Line ? Why.At : Shown.At,
-         "no automatic fix: " + Why.Message + "; by hand, " + Words.ByHand}};
-  }
+  Candidates plan(const Diagnostic &D) const;
+  bool checkWithOthers(FixPlan &Plan, size_t Target);
+  bool store(FixPlan &Plan, size_t Target, Fix New);
+  bool attempt(FixPlan &Plan, size_t Target);
+  void attach(size_t Target);
 
   rules::Report &Report;
   Program Prog;
-  HelperNames Names;
-  std::vector<bool> IsDone;
-  /// The diagnostic whose fix is being made.
-  size_t Current = 0;
+  Verifier Checker;
+  StringSet<> Names;
+  std::deque<FixPlan> Plans;
+  std::vector<Attempt> Accepted;
 };
 
 } // namespace
 
-bool hasFixPlans(const rules::Report &Report) {
-  return llvm::any_of(Report.Diagnostics, [](const Diagnostic &F) {
-    return F.Plan.Is != FixPlan::None;
+Candidates FixGenerator::plan(const Diagnostic &D) const {
+  const FixRequest &Request = D.Request;
+  switch (Request.Is) {
+  case FixRequest::None:
+    return {};
+  case FixRequest::CreateToRetain:
+  case FixRequest::DestroyToRelease: {
+    Candidates All = planConversion(Prog, Report, Request);
+    // If the owner ends the context anyway, this destroy is one too many.
+    const auto &Ends = Report.Contexts[Request.Lifetime].Ends;
+    for (const rules::ContextLifetime::End &End : Ends)
+      if (Ends.size() > 1 && End.Call.place() == D.Shown.At && !End.TakesOthers)
+        append_range(All,
+                     planRemoval(Prog, {FixRequest::RemoveCall, End.Call}));
+    return All;
+  }
+  case FixRequest::UndoAtExits: {
+    // An exit may lack both a pop and a release.
+    SmallVector<const FixRequest *> Group;
+    std::vector<size_t> Numbers;
+    for (auto [Number, Other] : enumerate(Report.Diagnostics))
+      if (Other.Request.Is == Request.Is &&
+          Other.Request.At.Function == Request.At.Function && !isFixed(Other) &&
+          (&Other == &D || !Other.isSuperseded())) {
+        Group.push_back(&Other.Request);
+        if (&Other != &D)
+          Numbers.push_back(Number);
+      }
+    Candidates All = planExits(Prog, Group);
+    for (FixPlan &Plan : All)
+      Plan.AlsoCures = Numbers;
+    if (Group.size() > 1)
+      append_range(All, planExits(Prog, &Request));
+    return All;
+  }
+  case FixRequest::UndoAfterWork:
+    return planExits(Prog, &Request);
+  case FixRequest::PushAfterRetain:
+    return planPush(Prog, Report, Request);
+  case FixRequest::UndoInTeardown:
+    return planTeardown(Prog, Request);
+  case FixRequest::UndoOnlyIfDone:
+    return planCondition(Prog, Request);
+  case FixRequest::Activate:
+    return planActivation(Prog, Request);
+  case FixRequest::NameGuard:
+    return planGuardName(Prog, Request);
+  case FixRequest::RemoveCall:
+    return planRemoval(Prog, Request);
+  case FixRequest::EndAfterUse:
+    return planLaterEnd(Prog, Request);
+  }
+  llvm_unreachable("unknown kind of request");
+}
+
+/// A tool applies all the safe fixes at once, or the unsafe ones too.
+bool FixGenerator::checkWithOthers(FixPlan &Plan, size_t Target) {
+  std::vector<Attempt> All{{&Plan, Target}}, Safe = All;
+  for (const Attempt &Other : Accepted)
+    if (Checker.interact(All[0], Other)) {
+      All.push_back(Other);
+      if (Other.Plan->Risks.empty())
+        Safe.push_back(Other);
+    }
+  for (ArrayRef<Attempt> Together : {ArrayRef(All), ArrayRef(Safe)})
+    if (Together.size() > 1 && Checker.verify(Together).Failure)
+      return Plan.refuse(Report.Diagnostics[Together[1].Target].Shown.At,
+                         "the fix for this warning has to be applied first");
+  return true;
+}
+
+/// Edits that touch would be dropped by clang-tidy, or be applied in either
+/// order, so their fixes become one.
+bool FixGenerator::store(FixPlan &Plan, size_t Target, Fix New) {
+  std::vector<size_t> Joined{Target};
+  for (auto [Number, Other] : enumerate(Report.Diagnostics)) {
+    const Fix &Old = Other.Shown.Repair;
+    if (none_of(Old.Edits, [&](const Edit &A) {
+          return any_of(New.Edits, [&](const Edit &B) { return touch(A, B); });
+        }))
+      continue;
+    New.Edits.insert(New.Edits.begin(), Old.Edits.begin(), Old.Edits.end());
+    // A diagnostic that is normally hidden must not add to another's fix.
+    if (Old.Is != New.Is || Report.Diagnostics[Target].isSuperseded() ||
+        !normalize(New.Edits))
+      return Plan.refuse(Other.Shown.At,
+                         "the fix for this warning changes the same code");
+    if (Old.Title != New.Title)
+      New.Title = Old.Title + ", and " + New.Title;
+    append_range(New.Notes, Old.Notes);
+    Joined.push_back(Number);
+  }
+  for (auto [Number, Other] : enumerate(Report.Diagnostics))
+    if (Number != Target &&
+        is_contained(Joined, Other.FixedWith.value_or(Number))) {
+      Other.Shown.Repair = {};
+      Other.FixedWith = Target;
+    }
+  Report.Diagnostics[Target].Shown.Repair = std::move(New);
+  return true;
+}
+
+bool FixGenerator::attempt(FixPlan &Plan, size_t Target) {
+  if (Plan.Refusal || Plan.Changes.empty())
+    return false;
+  Verdict Alone = Checker.verify(Attempt{&Plan, Target});
+  if (Alone.Failure)
+    return Plan.refuse(Alone.Failure->At, Alone.Failure->Message);
+  if (!set_is_subset(Plan.AlsoCures,
+                     DenseSet<size_t>(Alone.Cured.begin(), Alone.Cured.end())))
+    return Plan.refuse({}, "");
+  append_range(Plan.Risks, Alone.Risks);
+  if (!checkWithOthers(Plan, Target))
+    return false;
+  std::vector<Edit> Edits = render(Plan, Names);
+  if (Plan.Refusal || !store(Plan, Target, describe(Plan, std::move(Edits))))
+    return false;
+  for (size_t Cured : Alone.Cured)
+    if (Diagnostic &Other = Report.Diagnostics[Cured]; !isFixed(Other))
+      Other.FixedWith = Target;
+  Prog.Declared = Plan.Declared;
+  Accepted.push_back({&Plans.emplace_back(std::move(Plan)), Target});
+  return true;
+}
+
+void FixGenerator::attach(size_t Target) {
+  Diagnostic &D = Report.Diagnostics[Target];
+  Candidates All = plan(D);
+  // A plan with nothing to confirm is worth more than a shorter one.
+  SmallVector<FixPlan *> Ordered;
+  for (bool IsSafe : {true, false})
+    for (FixPlan &Plan : All)
+      if (Plan.Risks.empty() == IsSafe)
+        Ordered.push_back(&Plan);
+  std::optional<Note> Tried, Untried;
+  for (FixPlan &Plan : make_pointee_range(Ordered)) {
+    // The plan that got furthest has the best reason.
+    std::optional<Note> &Why = Plan.Refusal ? Untried : Tried;
+    if (D.Request.Is == FixRequest::CreateToRetain)
+      append_range(Plan.Risks, D.Request.Risks);
+    if (attempt(Plan, Target))
+      return;
+    if (!Why && Plan.Refusal && !Plan.Refusal->Message.empty())
+      Why = Plan.Refusal;
+  }
+  if (Tried || Untried)
+    makeManual(D.Shown, Tried ? *Tried : *Untried);
+}
+
+void FixGenerator::run() {
+  // Where two fixes want the same code, the first has it: one that is shown by
+  // default before one that is not, and then the larger.
+  for (bool IsSuperseded : {false, true})
+    for (bool Converts : {true, false})
+      for (auto [Number, D] : enumerate(Report.Diagnostics))
+        if (!isFixed(D) && D.isSuperseded() == IsSuperseded &&
+            is_contained(
+                {FixRequest::CreateToRetain, FixRequest::DestroyToRelease},
+                D.Request.Is) == Converts)
+          attach(Number);
+}
+
+bool asksForFixes(const rules::Report &Report) {
+  return any_of(Report.Diagnostics, [](const Diagnostic &D) {
+    return D.Request.Is != FixRequest::None;
   });
 }
 
-void attachFixes(rules::Report &Report,
-                 llvm::ArrayRef<const ir::Unit *> Units) {
-  if (hasFixPlans(Report))
-    FixGenerator(Report, Units).run();
+void attachFixes(rules::Report &Report, ArrayRef<const ir::Unit *> Units,
+                 const rules::Settings &Options, VerdictCache *Known) {
+  for (Diagnostic &D : Report.Diagnostics)
+    makeManual(D.Shown, {{}, D.Request.WhyNone});
+  VerdictCache Own;
+  if (asksForFixes(Report))
+    FixGenerator(Report, Units, Options, Known ? *Known : Own).run();
 }
 
 } // namespace cudactx::fix

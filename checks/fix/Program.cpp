@@ -1,13 +1,99 @@
-// Queries on the IR and source around a call, for use by the fixes.
+// What a fix can ask about the program and its source text.
 
 #include "fix/Program.h"
-#include "llvm/ADT/DenseSet.h"
+#include "model/Heuristics.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
 
 namespace cudactx::fix {
 
-bool does(const ir::Op &Op, Effect Does) {
-  return Op.Api && Op.Api->Does == Does;
+Source sourceOf(const Site &In) {
+  const ir::Location *Anchor = In.Op ? &In.Op->Loc : nullptr;
+  for (const ir::Block &B : In.Function->Blocks)
+    if (!Anchor && B.End.Is == ir::Terminator::Return)
+      Anchor = &B.End.Loc;
+  Source Innermost{In};
+  for (const Body &Text : In.Unit->Spelling.Bodies)
+    if (Anchor && !Text.Text.empty() &&
+        Source{In, &Text}.isIn(*Anchor, Text.Range))
+      Innermost.Text = &Text;
+  return Innermost;
+}
+
+SmallVector<const Node *> Source::enclosing(uint32_t Offset) const {
+  SmallVector<const Node *> Around;
+  for (const Node &N : Text->Outline)
+    if (N.Layout.Range.contains(Offset))
+      Around.push_back(&N);
+  return Around;
+}
+
+SmallVector<const Node *> Source::statementsOf(Span Block) const {
+  SmallVector<const Node *> Inside;
+  for (const Node &N : Text->Outline)
+    if (N.Layout.Block.Begin == Block.Begin && N.Layout.Block.End == Block.End)
+      Inside.push_back(&N);
+  return Inside;
+}
+
+const ExitStatement *Source::exitAt(const ir::Location &Loc) const {
+  for (const ExitStatement &Exit : In.Unit->Spelling.Exits)
+    if (Exit.Loc.File == Loc.File && Exit.Loc.Offset == Loc.Offset)
+      return &Exit;
+  return nullptr;
+}
+
+const Local *Source::lookUp(StringRef Name, uint32_t Offset) const {
+  const Local *Innermost = nullptr;
+  for (const Local &V : Text->Variables)
+    if (V.Name == Name && V.Scope.contains(Offset))
+      Innermost = &V;
+  return Innermost;
+}
+
+std::optional<int64_t> Source::numberOf(StringRef Name, uint32_t Offset) const {
+  const ir::Function &F = *In.Function;
+  const Local *Visible = lookUp(Name, Offset);
+  for (auto [Number, Declaration] : enumerate(F.Declarations))
+    if (Number >= F.Parameters.size() && Visible &&
+        Visible->DeclaredAt == Declaration.Offset)
+      return Number;
+  // A lambda's first parameter is its closure, and not the `this` of its text.
+  for (auto [Number, Parameter] : enumerate(F.Parameters))
+    if (Parameter.Name == Name && !Name.empty() &&
+        (Number > 0 || F.Is != ir::Function::Role::Lambda))
+      return Number;
+  return std::nullopt;
+}
+
+SmallVector<StringRef> namesIn(StringRef Code) {
+  auto IsLetter = [](char C) { return isAlnum(C) || C == '_'; };
+  SmallVector<StringRef> Names;
+  while (!Code.empty()) {
+    StringRef Gap = Code.take_until(IsLetter);
+    StringRef Name = Code.substr(Gap.size()).take_while(IsLetter);
+    if (!Name.empty() && !Gap.ends_with(".") && !Gap.ends_with("->"))
+      Names.push_back(Name);
+    Code = Code.substr(Gap.size() + Name.size());
+  }
+  return Names;
+}
+
+bool Source::meansTheSame(StringRef Code, uint32_t From, uint32_t To) const {
+  return all_of(namesIn(Code), [&](StringRef Name) {
+    return lookUp(Name, From) == lookUp(Name, To);
+  });
+}
+
+std::vector<const ir::Op *> Source::operations(Span Part) const {
+  std::vector<const ir::Op *> Found;
+  for (const ir::Block &B : In.Function->Blocks)
+    for (const ir::Op &Op : B.Ops)
+      if (isIn(Op.Loc, Part))
+        Found.push_back(&Op);
+  return Found;
 }
 
 std::vector<const UncompiledCall *> EditableCall::alternatives() const {
@@ -20,10 +106,8 @@ std::vector<const UncompiledCall *> EditableCall::alternatives() const {
 }
 
 bool EditableCall::isStatement() const {
-  return Text->Is > Call::Form::Expression &&
-         llvm::all_of(alternatives(), [](auto *Alternative) {
-           return Alternative->HasSameStatement;
-         });
+  return Text->Is > Call::Form::Expression && Text->Is != Call::Form::Address &&
+         all_of(alternatives(), std::mem_fn(&UncompiledCall::HasSameStatement));
 }
 
 static const Call *spellingOf(const Site &At) {
@@ -35,164 +119,168 @@ static const Call *spellingOf(const Site &At) {
 
 const char *whyNotEditable(const Site &At) {
   const Call *C = spellingOf(At);
-  if (!At.Op->Api || At.Op->Api->Library == api::Wrapper)
-    return "is not a call of the driver itself";
   if (At.Unit->Files[At.Op->Loc.File].IsSystem)
     return "is in a system header";
-  if (!C)
+  if (!C || At.Unit->Spelling.Bodies[C->Body].Text.empty())
     return "is not written where it can be edited";
   if (C->Is == Call::Form::InMacro)
     return "is in the body of a macro";
   if (C->Is == Call::Form::Split)
     return "has a preprocessor directive among its arguments";
-  const api::Semantics &Api = *At.Op->Api;
-  int Last = std::max({Api.Handle, Api.Device, Api.Flags, Api.Parameters});
-  if (Api.Handle > 0 || Last >= static_cast<int>(C->Args.size()))
+  const std::optional<api::Semantics> &Api = At.Op->Api;
+  if (Api && C->Is != Call::Form::Address &&
+      std::max({Api->Handle, Api->Device, Api->Flags, Api->Parameters}) >=
+          static_cast<int>(C->Args.size()))
     return "does not take the driver's own arguments";
   return nullptr;
 }
 
-std::optional<EditableCall> editableCallAt(const Site &At) {
-  if (whyNotEditable(At))
-    return std::nullopt;
-  return EditableCall{At, spellingOf(At)};
+EditableCall editableCallAt(const Site &At) {
+  return {At, At && !whyNotEditable(At) ? spellingOf(At) : nullptr};
 }
 
-bool anyOp(const ir::Function &Function, Program::Test Wanted) {
-  return llvm::any_of(Function.Blocks, [&](const ir::Block &Block) {
-    return llvm::any_of(Block.Ops, Wanted);
-  });
-}
-
-bool isMacroDuplicate(const Site &Call) {
-  const ir::Op *First = nullptr;
-  anyOp(*Call.Function, [&](const ir::Op &Op) {
-    First = &Op;
-    return does(Op, Call.Op->Api->Does) && Op.Loc.File == Call.Op->Loc.File &&
-           Op.Loc.Offset == Call.Op->Loc.Offset;
-  });
-  return First != Call.Op;
-}
-
-Program::Program(llvm::ArrayRef<const ir::Unit *> Units) : Units(Units) {
-  for (const ir::Unit *Unit : Units)
-    for (const ir::Function &Function : Unit->Functions) {
-      Functions.try_emplace(Function.Id, &Function);
-      HasMain |= Function.Is == ir::Function::Role::Main;
-    }
-}
-
-std::vector<Site> Program::findAll(Test Wanted) const {
+std::vector<Site> Program::findAll(const Site &Near, Test Wanted) const {
   std::vector<Site> Found;
-  for (const ir::Unit *Unit : Units)
-    for (const ir::Function &Function : Unit->Functions)
-      for (const ir::Block &Block : Function.Blocks)
-        for (const ir::Op &Op : Block.Ops)
+  for (ir::FunctionId F = 0; F < Linked.size(); ++F)
+    if (Linked.mayBeLinked(Near.Unit, Linked[F].In))
+      for (const ir::Block &B : Linked[F]->Blocks)
+        for (const ir::Op &Op : B.Ops)
           if (Wanted(Op))
-            Found.push_back({Unit, &Function, &Op});
+            Found.push_back({Linked[F].In, Linked[F].Item, &Op});
   return Found;
 }
 
-std::vector<Site> Program::callersOf(const ir::Function &Function) const {
-  return findAll([&](const ir::Op &Op) { return Op.Callee == Function.Id; });
-}
-
-bool Program::startsThreads() const {
-  return !findAll([](auto &Op) { return Op.Is == ir::Op::Spawn; }).empty();
-}
-
-std::vector<Site> Program::threadsOf(const Site &Call) const {
-  return findAll([&](const ir::Op &Op) {
-    return Op.Is == ir::Op::Spawn &&
-           calleeReaches(Op, [&](auto &Inner) { return &Inner == Call.Op; });
-  });
-}
-
-std::vector<Site> Program::callsThat(Effect Does) const {
-  return findAll([&](const ir::Op &Op) {
-    // Skip a match by name if the callee has a definition, which takes
-    // precedence.
-    return does(Op, Does) &&
-           !(Op.Api->IsGuess && Functions.contains(Op.Callee));
-  });
-}
-
-bool Program::follows(const Site &Call, Test Wanted) const {
-  std::vector<Site> Calls = {Call};
-  llvm::DenseSet<const ir::Function *> Left;
-  for (size_t I = 0; I < Calls.size(); ++I) {
-    Site From = Calls[I];
-    bool IsPast = false;
-    if (anyOp(*From.Function, [&](const ir::Op &Op) {
-          return std::exchange(IsPast, IsPast || &Op == From.Op) &&
-                 (Wanted(Op) || calleeReaches(Op, Wanted));
-        }))
-      return true;
-    if (Left.insert(From.Function).second)
-      llvm::append_range(Calls, callersOf(*From.Function));
-  }
-  return false;
-}
-
-bool Program::calleeReaches(const ir::Op &Caller, Test Wanted) const {
-  llvm::SetVector<const ir::Function *> Reached;
-  auto Follow = [&](const ir::Op &Op) {
-    if (const ir::Function *Callee = Functions.lookup(Op.Callee))
+bool Program::reaches(const ir::Unit *In, const ir::Op &Op, Test Wanted) const {
+  SetVector<ir::FunctionId> Reached;
+  if (ir::FunctionId F = Linked.findFunction(In, Op.Callee);
+      F != ir::NoFunction)
+    Reached.insert(F);
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    for (const ir::Block &B : Linked[Reached[I]]->Blocks)
+      if (any_of(B.Ops, Wanted))
+        return true;
+    for (ir::FunctionId Callee : Graph.callees(Reached[I]))
       Reached.insert(Callee);
+  }
+  return Wanted(Op);
+}
+
+bool Program::isOpaque(const ir::Unit *In, const ir::Op &Op) const {
+  return Op.Is == ir::Op::Call && !Op.Api && !Op.has(ir::Op::System) &&
+         !Op.has(ir::Op::Logs) &&
+         Linked.findFunction(In, Op.Callee) == ir::NoFunction;
+}
+
+bool Program::frees(const Site &At, int64_t Local, unsigned Depth) const {
+  // The address counts too, as in `av_freep(&state)`.
+  auto LocalIn = [&](ir::ExprId Id) {
+    const std::vector<ir::Expr> &Exprs = At.Function->Exprs;
+    while (Exprs[Id].Is == ir::Expr::Load)
+      Id = Exprs[Id].Left;
+    return Exprs[Id].Is == ir::Expr::Local ? Exprs[Id].Value : -1;
   };
-  Follow(Caller);
-  for (size_t I = 0; I < Reached.size(); ++I)
-    if (anyOp(*Reached[I], [&](const ir::Op &Op) {
-          Follow(Op);
-          return Wanted(Op);
-        }))
-      return true;
+  auto IsGiven = [&](ir::ExprId Id) {
+    return LocalIn(Id) == Local ||
+           any_of(At.Function->Blocks, [&](const ir::Block &B) {
+             return any_of(B.Ops, [&](const ir::Op &Copy) {
+               return Copy.Is == ir::Op::Assign && LocalIn(Id) >= 0 &&
+                      LocalIn(Copy.Dest) == LocalIn(Id) &&
+                      LocalIn(Copy.Value) == Local;
+             });
+           });
+  };
+  if (At.Op->Is == ir::Op::Free)
+    return IsGiven(At.Op->Value);
+  constexpr unsigned MostCalls = 3;
+  ir::FunctionId Callee = Linked.findFunction(At.Unit, At.Op->Callee);
+  for (auto [Position, Arg] : enumerate(At.Op->Args)) {
+    if (!IsGiven(Arg.Expr) || At.Op->Api)
+      continue;
+    if (Callee == ir::NoFunction)
+      return model::matchesName(model::Heuristic::CleanupName, At.Op->Name);
+    for (const ir::Block &B : Linked[Callee]->Blocks)
+      for (const ir::Op &Inner : B.Ops)
+        if (Depth < MostCalls &&
+            frees({Linked[Callee].In, Linked[Callee].Item, &Inner}, Position,
+                  Depth + 1))
+          return true;
+  }
   return false;
 }
 
-bool Program::reaches(const Site &In, Span Part, Test Wanted) const {
-  return anyOp(*In.Function, [&](const ir::Op &Op) {
-    // Skip implicit destructor calls: they are not part of the statement's
-    // text.
-    return Op.Loc.File == In.Op->Loc.File && Part.contains(Op.Loc.Offset) &&
-           !Op.has(ir::Op::Destructs) &&
-           (Wanted(Op) || calleeReaches(Op, Wanted));
-  });
-}
-
-bool Program::isOpaque(const ir::Op &Op) const {
-  return Op.Is == ir::Op::Call && !Op.Api && !Op.has(ir::Op::System) &&
-         !Op.has(ir::Op::NoReturn) && !Functions.contains(Op.Callee);
-}
-
-bool Program::mayUseContext(const ir::Op &Op) const {
-  if (Op.Api)
-    return Op.Api->Does != Effect::None || Op.Api->Needs != api::Need::Nothing;
-  return isOpaque(Op) && !Op.has(ir::Op::Logs);
-}
-
-FailureHandling Program::failureHandlingOf(const EditableCall &Call) const {
-  Span Part = Call->FullStmt.Range;
-  FailureHandling H;
-  reaches(Call.At, Part, [&](const ir::Op &Op) {
-    // A user's noreturn function with no definition may throw.
-    bool IsFinal = Op.has(ir::Op::NoReturn);
-    H.Ends |= IsFinal;
-    H.Throws |= Op.Is == ir::Op::Throw;
-    H.IsOpaque |= Call.body().HasExceptions &&
-                  (isOpaque(Op) || (IsFinal && !Op.has(ir::Op::System) &&
-                                    !Functions.contains(Op.Callee)));
-    return false;
-  });
-  for (const ir::Block &Block : Call.At.Function->Blocks) {
-    const ir::Terminator &End = Block.End;
-    if (End.Loc.isValid() && End.Loc.File == Call->Loc.File &&
-        Part.contains(End.Loc.Offset)) {
-      H.Returns |= End.Is == ir::Terminator::Return;
-      H.Jumps |= End.Is == ir::Terminator::Jump;
-    }
+const Node *Program::findFree(const Source &In, StringRef Code, Span Part,
+                              bool Reaching) const {
+  SmallVector<int64_t> Locals;
+  for (StringRef Name : namesIn(Code))
+    if (StringRef Rest = Code.substr(Name.end() - Code.begin());
+        Rest.starts_with("->") || Rest.starts_with("["))
+      if (std::optional<int64_t> Number = In.numberOf(Name, Part.End - 1))
+        Locals.push_back(*Number);
+  for (const ir::Op *Op : In.operations(Part)) {
+    const Node *At = In.statementAt(Op->Loc.Offset);
+    if (!At || none_of(Locals, [&](int64_t Local) {
+          return frees({In.In.Unit, In.In.Function, Op}, Local);
+        }))
+      continue;
+    if (!Reaching ||
+        none_of(In.statementsOf(At->Layout.Block), [&](const Node *Next) {
+          return Next->Layout.Range.Begin >= At->Layout.Range.Begin &&
+                 Next->Layout.Range.End <= Part.End && Next->Leaves &&
+                 !Next->HasJump;
+        }))
+      return At;
   }
-  return H;
+  return nullptr;
+}
+
+const ir::Op *Program::findWork(const Source &In, Span Part) const {
+  auto AsksState = [](const ir::Op &Op) {
+    return Op.Api && Op.Api->Does != Effect::None;
+  };
+  for (const ir::Op *Op : In.operations(Part))
+    if (!Op->has(ir::Op::Destructs) &&
+        (Graph.reachesCuda(In.In.Unit, *Op) ||
+         reaches(In.In.Unit, *Op, AsksState) ||
+         (isOpaque(In.In.Unit, *Op) && !Op->has(ir::Op::NoReturn))))
+      return Op;
+  return nullptr;
+}
+
+bool Program::isRepeatable(const EditableCall &Call) const {
+  // Longer error handling is not duplicated.
+  constexpr size_t MostLines = 5;
+  if (!Call.isStatement() || Call->Is == Call::Form::Assigned ||
+      StringRef(Call->After).count('\n') >= MostLines ||
+      (Call->Is == Call::Form::Tested && Call->OnFailure == Exit::Unknown) ||
+      (Call->Assigns && !Call->Success))
+    return false;
+  return none_of(Call.source().operations(Call->FullStmt.Range),
+                 [&](const ir::Op *Op) {
+                   return Op->Loc.Offset != Call->Loc.Offset &&
+                          reaches(Call.At.Unit, *Op, [](const ir::Op &Inner) {
+                            return Inner.Api && Inner.Api->Does != Effect::None;
+                          });
+                 });
+}
+
+bool Program::leavesOnFailure(const EditableCall &Call) const {
+  Source In = Call.source();
+  Span Part = Call->FullStmt.Range;
+  // A function with no body may be there to throw.
+  auto MayThrow = [&](const ir::Op &Op) {
+    return Op.Is == ir::Op::Throw ||
+           (In->HasExceptions && isOpaque(Call.At.Unit, Op));
+  };
+  return any_of(In.operations(Part),
+                [&](const ir::Op *Op) {
+                  return reaches(Call.At.Unit, *Op, MayThrow);
+                }) ||
+         any_of(Call.At.Function->Blocks, [&](const ir::Block &B) {
+           bool Returns = B.End.Is == ir::Terminator::Return &&
+                          Call.At.Function->Is != ir::Function::Role::Main;
+           return (Returns || B.End.Is == ir::Terminator::Jump) &&
+                  In.isIn(B.End.Loc, Part);
+         });
 }
 
 } // namespace cudactx::fix

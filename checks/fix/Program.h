@@ -1,11 +1,12 @@
-// Queries on the IR and source around a call, for use by the fixes.
+// What a fix can ask about the program and its source text.
 
 #ifndef CUDACTX_FIX_PROGRAM_H
 #define CUDACTX_FIX_PROGRAM_H
 
+#include "model/CallGraph.h"
 #include "rules/Report.h"
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/Twine.h"
+#include <set>
 
 namespace cudactx::fix {
 
@@ -13,17 +14,59 @@ using namespace ir::syntax;
 using api::Effect;
 using rules::Site;
 
-/// A driver call whose source text can be edited.
+/// A function whose text is known.
+struct Source {
+  /// Its Op may be any of the function's, or null.
+  Site In;
+  const Body *Text = nullptr;
+
+  explicit operator bool() const { return Text; }
+  const Body *operator->() const { return Text; }
+  const std::string &file() const { return In.Unit->Files[Text->File].Path; }
+  llvm::StringRef text(Span Part) const {
+    return Part.empty() ? ""
+                        : llvm::StringRef(Text->Text)
+                              .substr(Part.Begin - Text->Range.Begin,
+                                      Part.End - Part.Begin);
+  }
+  bool isIn(const ir::Location &Loc, Span Part) const {
+    return Loc.isValid() && Loc.File == Text->File && Part.contains(Loc.Offset);
+  }
+  /// The statements around the offset, from the outermost in.
+  llvm::SmallVector<const Node *> enclosing(uint32_t Offset) const;
+  const Node *statementAt(uint32_t Offset) const {
+    auto Around = enclosing(Offset);
+    return Around.empty() ? nullptr : Around.back();
+  }
+  llvm::SmallVector<const Node *> statementsOf(Span Block) const;
+  llvm::SmallVector<const Node *> topStatements() const {
+    return statementsOf(Text->Outline.empty() ? Span()
+                                              : Text->Outline[0].Layout.Block);
+  }
+  const ExitStatement *exitAt(const ir::Location &Loc) const;
+  /// The variable that the name refers to at the offset.
+  const Local *lookUp(llvm::StringRef Name, uint32_t Offset) const;
+  /// The number that the IR gives it.
+  std::optional<int64_t> numberOf(llvm::StringRef Name, uint32_t Offset) const;
+  /// Whether the code, which is valid at \p From, means the same at \p To.
+  bool meansTheSame(llvm::StringRef Code, uint32_t From, uint32_t To) const;
+  /// The operations that are written in \p Part.
+  std::vector<const ir::Op *> operations(Span Part) const;
+};
+
+Source sourceOf(const Site &In);
+
+/// A call whose text can be edited or copied.
 struct EditableCall {
   Site At;
   const Call *Text = nullptr;
 
+  explicit operator bool() const { return Text; }
   const Call *operator->() const { return Text; }
   const ir::Syntax &syntax() const { return At.Unit->Spelling; }
-  const Body &body() const { return syntax().Bodies[Text->Body]; }
-  const std::string &file() const {
-    return At.Unit->Files[Text->Loc.File].Path;
-  }
+  Source source() const { return {At, &syntax().Bodies[Text->Body]}; }
+  /// Whether the driver's other functions can be spelled after it.
+  bool isOfDriver() const { return !Text->Api.CalleeName.empty(); }
   const Operand &handle() const { return Text->Args[At.Op->Api->Handle]; }
   const Operand &device() const { return Text->Args[At.Op->Api->Device]; }
   const Variable *variable(const Operand &Arg) const {
@@ -31,82 +74,66 @@ struct EditableCall {
                ? nullptr
                : &syntax().Variables[Arg.VariableIndex];
   }
+  /// The call as a statement of its own, without its error handling.
+  std::string alone() const {
+    return Text->Api.MacroPrefix + source().text(Text->Range).str() + ";";
+  }
+  bool spans(const Access &Use) const {
+    return source().isIn(Use.At, Text->Range);
+  }
   /// The same call in the other branches of an `#if`.
   std::vector<const UncompiledCall *> alternatives() const;
   /// Whether the call, and each of its alternatives, is a full statement.
   bool isStatement() const;
-  bool sharesBody(const EditableCall &Other) const {
-    return At.Unit == Other.At.Unit && Text->Body == Other->Body;
-  }
-  /// Whether \p Use is in the same function, excluding nested lambdas.
-  bool isInSameBody(const Access &Use) const {
-    return Use.At.File == Text->Loc.File && Use.BodyEnd == body().Range.End;
-  }
-  bool spans(const Access &Use) const {
-    return Use.At.File == Text->Loc.File && Text->Range.contains(Use.At.Offset);
-  }
 };
 
 /// Returns the rest of the sentence "this call ...", or null if the call can be
 /// edited.
 const char *whyNotEditable(const Site &At);
-std::optional<EditableCall> editableCallAt(const Site &At);
+EditableCall editableCallAt(const Site &At);
 
-/// What the statement around a call may do when the call fails.
-struct FailureHandling {
-  bool Ends = false;
-  bool Throws = false;
-  bool Returns = false;
-  bool Jumps = false;
-  /// It calls an opaque function, which may throw.
-  bool IsOpaque = false;
+inline bool does(const ir::Op &Op, Effect Does) {
+  return Op.Api && Op.Api->Does == Does;
+}
 
-  bool leaves() const { return Throws || Returns || Jumps; }
-  bool stops() const { return Ends || leaves(); }
-};
+/// The identifiers of the code that do not name members.
+llvm::SmallVector<llvm::StringRef> namesIn(llvm::StringRef Code);
 
-bool does(const ir::Op &Op, Effect Does);
-bool anyOp(const ir::Function &Function,
-           llvm::function_ref<bool(const ir::Op &)> Wanted);
-/// Whether \p Call is a repeated expansion of a macro argument, as in `if
-/// (call) report(call);`.
-bool isMacroDuplicate(const Site &Call);
+/// The names that fixes declare, by the file and the offset of their function.
+using DeclaredNames = std::set<std::tuple<std::string, uint32_t, std::string>>;
 
 class Program {
 public:
   using Test = llvm::function_ref<bool(const ir::Op &)>;
 
-  explicit Program(llvm::ArrayRef<const ir::Unit *> Units);
+  Program(llvm::ArrayRef<const ir::Unit *> Units, const model::Limits &Max)
+      : Linked(Units), Graph(Linked, Max) {}
 
-  llvm::ArrayRef<const ir::Unit *> units() const { return Units; }
-  bool hasMain() const { return HasMain; }
-  /// The direct calls of \p Function.
-  std::vector<Site> callersOf(const ir::Function &Function) const;
-  bool startsThreads() const;
-  /// The calls that start a thread on which \p Call may run.
-  std::vector<Site> threadsOf(const Site &Call) const;
-  /// Every CUDA call with this effect.
-  std::vector<Site> callsThat(Effect Does) const;
-  /// Whether \p Wanted matches an operation in the source range \p Part of the
-  /// function of \p In, or in any transitive callee of those operations.
-  bool reaches(const Site &In, Span Part, Test Wanted) const;
-  /// Whether \p Wanted matches an operation in any transitive callee of
-  /// \p Caller.
-  bool calleeReaches(const ir::Op &Caller, Test Wanted) const;
-  /// Whether \p Wanted matches an operation that may run after \p Call, in its
-  /// function or in a caller.
-  bool follows(const Site &Call, Test Wanted) const;
-  /// Whether \p Op calls user code whose definition is not available.
-  bool isOpaque(const ir::Op &Op) const;
-  bool mayUseContext(const ir::Op &Op) const;
-  FailureHandling failureHandlingOf(const EditableCall &Call) const;
+  /// The operations that pass, in the units that may be linked with \p Near.
+  std::vector<Site> findAll(const Site &Near, Test Wanted) const;
+  /// Whether the operation passes, or one in its callees at any depth.
+  bool reaches(const ir::Unit *In, const ir::Op &Op, Test Wanted) const;
+  /// Whether \p Op calls code of the user's that has no body in sight.
+  bool isOpaque(const ir::Unit *In, const ir::Op &Op) const;
+  /// The statement in \p Part that may free something that \p Code reads. With
+  /// \p Reaching, only one after which control may get to the end of Part.
+  const Node *findFree(const Source &In, llvm::StringRef Code, Span Part,
+                       bool Reaching = true) const;
+  /// The first call in \p Part that is CUDA work, or may be.
+  const ir::Op *findWork(const Source &In, Span Part) const;
+
+  /// Whether the call's statement can be repeated for another call.
+  bool isRepeatable(const EditableCall &Call) const;
+  /// Whether that statement may return, jump or throw if the call fails.
+  bool leavesOnFailure(const EditableCall &Call) const;
+
+  const ir::Program Linked;
+  const model::CallGraph Graph;
+  /// Those of the fixes that have been accepted.
+  DeclaredNames Declared;
 
 private:
-  std::vector<Site> findAll(Test Wanted) const;
-
-  llvm::ArrayRef<const ir::Unit *> Units;
-  llvm::DenseMap<ir::Symbol, const ir::Function *> Functions;
-  bool HasMain = false;
+  bool frees(const Site &At, int64_t Local, unsigned Depth = 0) const;
 };
 
 } // namespace cudactx::fix

@@ -285,6 +285,9 @@ struct Function {
   bool CastsDeviceAddress = false;
   /// The records that hold a context, and that it passes to free or delete.
   std::vector<Symbol> FreedRecords;
+  /// By the number of a local: where it is declared, if it is a variable of the
+  /// body.
+  std::vector<Location> Declarations;
 
   bool isConstructor() const {
     return Is >= Role::Constructor && Is <= Role::MoveConstructor;

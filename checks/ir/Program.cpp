@@ -50,11 +50,13 @@ static std::optional<size_t> nearest(const Unit *From, const Range &Candidates,
   return Best;
 }
 
-Program::Program(ArrayRef<const Unit *> Units) : Units(Units) {
+Program::Program(ArrayRef<const Unit *> Units, const Subset *Only)
+    : Units(Units) {
   findExecutables();
   for (const Unit *U : Units) {
     for (const Function &F : U->Functions)
-      addFunction(*U, F);
+      if (const Function *Body = Only ? Only->lookup(&F) : &F)
+        addFunction(*U, *Body);
     for (const Record &R : U->Records)
       addRecord(*U, R);
     for (const Binding &B : U->Bindings)

@@ -31,7 +31,11 @@ template <typename T> struct Defined {
 /// none if there is a tie.
 class Program {
 public:
-  explicit Program(llvm::ArrayRef<const Unit *> Units);
+  /// The functions to link, each with the body that takes its place.
+  using Subset = llvm::DenseMap<const Function *, const Function *>;
+
+  explicit Program(llvm::ArrayRef<const Unit *> Units,
+                   const Subset *Only = nullptr);
 
   FunctionId size() const { return Functions.size(); }
   Defined<Function> operator[](FunctionId F) const {

@@ -31,7 +31,7 @@ constexpr auto fieldsOf(Of<api::Semantics>) {
   return std::tuple(&T::Does, &T::Needs, &T::Kind, &T::SucceedsOn, &T::Handle,
                     &T::Device, &T::Stream, &T::Source, &T::Flags,
                     &T::Parameters, &T::Library, &T::IsGuess, &T::Context,
-                    &T::PinsHostMemory, &T::Version, &T::AsksFreeMemory);
+                    &T::PinsHostMemory, &T::Version, &T::Traits);
 }
 
 constexpr auto fieldsOf(Of<Location>) {
@@ -78,7 +78,7 @@ constexpr auto fieldsOf(Of<Function>) {
                     &T::HasThis, &T::IsPublic, &T::IsInternal, &T::IsImplicit,
                     &T::IsNoexcept, &T::HasThreadEntryType, &T::IsBroken,
                     &T::Exprs, &T::Blocks, &T::CastsDeviceAddress,
-                    &T::FreedRecords);
+                    &T::FreedRecords, &T::Declarations);
 }
 
 constexpr auto fieldsOf(Of<File>) {

@@ -31,6 +31,8 @@ private:
       checkFunction(Value);
     if constexpr (std::is_same_v<T, syntax::Call>)
       checkSpelling(Value);
+    if constexpr (std::is_same_v<T, syntax::Body>)
+      require(Value.File < U.Files.size(), "a function is in no file");
   }
   template <typename T> void visit(const std::vector<T> &Elements) {
     for (const T &Element : Elements)
@@ -68,7 +70,8 @@ private:
 
   void checkSpelling(const syntax::Call &C) {
     require(C.Body < U.Spelling.Bodies.size(), "a call is in no function");
-    for (const syntax::Operand &Arg : C.Args)
+    for (const syntax::Operand &Arg :
+         concat<const syntax::Operand>(C.Args, C.DeviceCopies))
       require(Arg.VariableIndex == syntax::NoIndex ||
                   Arg.VariableIndex < U.Spelling.Variables.size(),
               "a variable is missing");

@@ -30,7 +30,8 @@ constexpr Index NoIndex = ~0U;
 /// The names of the functions that a fix may add start with these.
 constexpr const char *RetainHelper = "retain_primary";
 constexpr const char *ReleaseHelper = "release_primary";
-constexpr const char *DeviceHelper = "device_of_context";
+/// It follows the name of the user's macro, in that of a copy which jumps.
+constexpr const char *JumpingMacro = "_OR_GOTO";
 
 /// The value of CU_CTX_MAP_HOST.
 constexpr int64_t MapHostFlag = 0x08;
@@ -61,6 +62,8 @@ struct Statement {
   /// header ends, and that header's indentation.
   std::optional<uint32_t> HeadEnd;
   std::string HeadIndent;
+  /// Where Lines would begin if it took in the comment lines just above.
+  std::optional<uint32_t> CommentBegin;
 };
 
 /// One reference to a variable or field.
@@ -91,7 +94,7 @@ struct Variable {
   Span Scope;
   /// The namespace of a global, or the class of a field, followed by "::".
   std::string Qualifier;
-  /// 0 for public, 1 for protected, 2 for private.
+  /// 0 for public, 1 for protected, 2 for private or with no external linkage.
   uint8_t AccessLevel = 0;
   /// Accesses lists every access in this translation unit.
   bool HasAllAccesses = true;
@@ -110,6 +113,8 @@ struct Variable {
   /// for it.
   std::optional<InsertionPoint> DeviceInsertion;
   std::string DeviceName;
+  /// Its first declaration, which may be in a header.
+  Location FirstDeclaration;
 };
 
 struct Operand {
@@ -132,6 +137,8 @@ struct Operand {
   /// name.
   Index VariableIndex = NoIndex;
   std::string Object;
+  /// If Target is an element, its index.
+  std::string Subscript;
 };
 
 /// How to spell the driver's functions at one call site. A name is empty if the
@@ -154,6 +161,34 @@ struct DriverSpelling {
   /// if that is possible.
   std::string TableType;
   std::string Table;
+
+  std::string Synchronize;
+  std::string Destroy;
+  std::string SetCurrent;
+  std::string GetCurrent;
+  /// The text around the arguments, if that is more than parentheses: ", " and
+  /// "" in `CALL(cuCtxDestroy, context)`. It includes a wrapper's own
+  /// arguments.
+  std::string Open;
+  std::string Close;
+  /// What a macro puts before the name: "table->" in `CALL(table, name(a))`.
+  std::string MacroPrefix;
+
+  /// If a list of `MACRO(name, types...)` lines declares the table: the start
+  /// of the callee's line, that macro, and the functions that have no line yet.
+  std::string ListFile;
+  uint32_t ListOffset = 0;
+  std::string ListMacro;
+  std::vector<std::string> Unlisted;
+};
+
+/// What a piece of code names, and so needs wherever it is copied to.
+struct Needs {
+  /// The offsets at which its locals are declared.
+  std::vector<uint32_t> Locals;
+  bool This = false;
+  /// The last of the declarations and macros in its own file, or 0.
+  uint32_t After = 0;
 };
 
 /// How control leaves the branch that handles a failed call.
@@ -164,7 +199,8 @@ enum class Exit : uint8_t {
   Unwinds, ///< It throws, or ends the process.
 };
 
-/// A driver call that acquires, releases, pushes, pops or gets a context.
+/// A call that may acquire, release, push, pop, set or get a context. For one
+/// that is not the driver's own, Api is empty.
 struct Call {
   enum class Form : uint8_t {
     InMacro,    ///< It is in a macro's body. Only Loc is set.
@@ -173,6 +209,7 @@ struct Call {
     Alone,      ///< `call;` or `CHECK(call);`
     Tested,     ///< `if (call != CUDA_SUCCESS) ...`, with no `else`.
     Assigned,   ///< `status = call;` or `CUresult status = call;`
+    Address,    ///< No call: Range takes the function's address.
   };
   /// The location of its ir::Op.
   Location Loc;
@@ -203,6 +240,23 @@ struct Call {
   /// An enclosing `if` with a pure condition, whose body is only this
   /// statement.
   std::optional<Statement> Wrapper;
+
+  /// The rest are set for any form.
+  Needs Uses;
+  /// The statement around the call, if that makes the call once, and first. For
+  /// an Address, the declaration of a local that nothing else names.
+  std::optional<Statement> Enclosing;
+  /// The statement after which the path goes on only if the call has succeeded
+  /// or nobody acts on its failure; or else the first that only success
+  /// reaches.
+  std::optional<Statement> Success;
+  bool IsBeforeSuccess = false;
+  /// The statement that tests the call's result, if nothing else reads that.
+  std::optional<Statement> Test;
+  /// The fields and globals to which its function copies the device.
+  std::vector<Operand> DeviceCopies;
+  /// For an Address: where the declaration names its type with `decltype`.
+  std::optional<Span> Decltype;
 };
 
 /// A create or destroy that is in the source but not in the IR: it is in an
@@ -216,15 +270,62 @@ struct UncompiledCall {
   Span Range;
   /// Its surrounding text equals that call's Before and After.
   bool HasSameStatement = false;
+  /// From the `#if` to the `#endif`, if its branches have nothing but the calls
+  /// and what they need.
+  std::optional<Span> Conditional;
 };
 
-/// A return or throw statement.
-struct Return {
+/// A statement that returns, throws or jumps, or whose macro may.
+struct ExitStatement {
   Location Loc;
   Statement FullStmt;
-  /// The scope of the innermost object that the return destroys.
+  /// The scope of the innermost object that the exit destroys.
   Span ObjectScope;
   bool IsThrow = false;
+  bool IsJump = false;
+  /// The value that it returns, if that is written out.
+  Span Value;
+  /// The exit is one of the things that a macro does.
+  bool IsInMacro = false;
+  /// If that macro itself returns: its name, and what follows that name in its
+  /// definition.
+  Span MacroName;
+  std::string MacroDefinition;
+};
+
+/// Any statement that is written out, other than a block that is a body.
+struct Node {
+  Statement Layout;
+  Needs Uses;
+  bool IsDeclaration = false;
+  /// It does nothing but compute and name values.
+  bool IsPure = false;
+  bool HasReturn = false;
+  bool HasJump = false;
+  /// It never goes on to the next statement.
+  bool Leaves = false;
+  bool IsLoop = false;
+};
+
+/// A parameter or a local variable, or one that a lambda can capture.
+struct Local {
+  std::string Name;
+  std::string Type;
+  uint32_t DeclaredAt = 0;
+  Span Scope;
+};
+
+/// A member that can be made to destroy what it holds: `clear`, or `reset`.
+struct Container {
+  std::string Name;
+  std::string Method;
+};
+
+/// Something that outlasts a kernel, in the context that the kernel ran in.
+struct KernelState {
+  Location Loc;
+  /// The variable; empty for the device's heap.
+  std::string Name;
 };
 
 /// A statement that only constructs a temporary, and could declare a variable
@@ -238,7 +339,7 @@ struct Temporary {
   Span Rest;
 };
 
-/// A function, lambda or initialiser that contains one of the Calls.
+/// A function, lambda or initialiser that reaches CUDA.
 struct Body {
   Span Range;
   /// Its namespaces and classes, each followed by "::".
@@ -266,6 +367,21 @@ struct Body {
   std::string MapHost;
   bool HasExceptions = false;
   bool HasLineComments = false;
+
+  /// An index into Unit::Files.
+  uint32_t File = 0;
+  std::string Text;
+  /// In the order of the source.
+  std::vector<Node> Outline;
+  std::vector<Local> Variables;
+  std::vector<Container> Containers;
+  /// Empty if it is void, or cannot be written before a variable's name.
+  std::string ResultType;
+  bool HasThis = false;
+  /// It is C++11 or later.
+  bool HasLambdas = false;
+  /// It is C89.
+  bool DeclaresFirst = false;
 };
 
 } // namespace cudactx::ir::syntax
@@ -276,11 +392,14 @@ struct Syntax {
   std::vector<syntax::Body> Bodies;
   std::vector<syntax::Call> Calls;
   std::vector<syntax::Variable> Variables;
-  std::vector<syntax::Return> Returns;
+  std::vector<syntax::ExitStatement> Exits;
   std::vector<syntax::Temporary> Temporaries;
   std::vector<syntax::UncompiledCall> UncompiledCalls;
-  /// The unit's identifiers that start like the name of a helper.
+  /// The unit's identifiers that are like the names which a fix defines.
   std::vector<std::string> TakenNames;
+  /// The names of the kernels that it defines.
+  std::vector<std::string> Kernels;
+  std::vector<syntax::KernelState> KernelStates;
 };
 
 } // namespace cudactx::ir

@@ -16,7 +16,7 @@ constexpr auto lastOf(Of<syntax::Variable::Kind>) {
 }
 constexpr auto lastOf(Of<syntax::Exit>) { return syntax::Exit::Unwinds; }
 constexpr auto lastOf(Of<syntax::Call::Form>) {
-  return syntax::Call::Form::Assigned;
+  return syntax::Call::Form::Address;
 }
 
 constexpr auto fieldsOf(Of<syntax::Span>) {
@@ -33,7 +33,7 @@ constexpr auto fieldsOf(Of<syntax::Statement>) {
   using T = syntax::Statement;
   return std::tuple(&T::Range, &T::Lines, &T::Block, &T::Indent, &T::StartsLine,
                     &T::IsBody, &T::IsLabelled, &T::CommentEnd, &T::HeadEnd,
-                    &T::HeadIndent);
+                    &T::HeadIndent, &T::CommentBegin);
 }
 
 constexpr auto fieldsOf(Of<syntax::Access>) {
@@ -47,21 +47,29 @@ constexpr auto fieldsOf(Of<syntax::Variable>) {
                     &T::AccessLevel, &T::HasAllAccesses, &T::HasAllWrites,
                     &T::HasExternalMethods, &T::HasOneConstructor, &T::Accesses,
                     &T::Declaration, &T::InitializerAt, &T::DeviceInsertion,
-                    &T::DeviceName);
+                    &T::DeviceName, &T::FirstDeclaration);
 }
 
 constexpr auto fieldsOf(Of<syntax::Operand>) {
   using T = syntax::Operand;
   return std::tuple(&T::Text, &T::IsPure, &T::NeedsParentheses, &T::Value,
                     &T::IsLiteral, &T::IsFreeOfVariables, &T::WithoutMapHost,
-                    &T::Target, &T::VariableIndex, &T::Object);
+                    &T::Target, &T::VariableIndex, &T::Object, &T::Subscript);
 }
 
 constexpr auto fieldsOf(Of<syntax::DriverSpelling>) {
   using T = syntax::DriverSpelling;
   return std::tuple(&T::Prefix, &T::Suffix, &T::CalleeName, &T::Retain,
                     &T::Release, &T::SetFlags, &T::Push, &T::Pop, &T::GetDevice,
-                    &T::IsGlobal, &T::TableType, &T::Table);
+                    &T::IsGlobal, &T::TableType, &T::Table, &T::Synchronize,
+                    &T::Destroy, &T::SetCurrent, &T::GetCurrent, &T::Open,
+                    &T::Close, &T::MacroPrefix, &T::ListFile, &T::ListOffset,
+                    &T::ListMacro, &T::Unlisted);
+}
+
+constexpr auto fieldsOf(Of<syntax::Needs>) {
+  using T = syntax::Needs;
+  return std::tuple(&T::Locals, &T::This, &T::After);
 }
 
 constexpr auto fieldsOf(Of<syntax::Call>) {
@@ -69,23 +77,48 @@ constexpr auto fieldsOf(Of<syntax::Call>) {
   return std::tuple(&T::Loc, &T::Is, &T::Body, &T::Range, &T::Api, &T::Args,
                     &T::Loop, &T::IsGuarded, &T::FullStmt, &T::Before,
                     &T::After, &T::Status, &T::Assigns, &T::UsesLocals,
-                    &T::OnFailure, &T::Next, &T::Wrapper);
+                    &T::OnFailure, &T::Next, &T::Wrapper, &T::Uses,
+                    &T::Enclosing, &T::Success, &T::IsBeforeSuccess, &T::Test,
+                    &T::DeviceCopies, &T::Decltype);
 }
 
 constexpr auto fieldsOf(Of<syntax::UncompiledCall>) {
   using T = syntax::UncompiledCall;
   return std::tuple(&T::Loc, &T::IsCreate, &T::AlternativeOf, &T::Range,
-                    &T::HasSameStatement);
+                    &T::HasSameStatement, &T::Conditional);
 }
 
-constexpr auto fieldsOf(Of<syntax::Return>) {
-  using T = syntax::Return;
-  return std::tuple(&T::Loc, &T::FullStmt, &T::ObjectScope, &T::IsThrow);
+constexpr auto fieldsOf(Of<syntax::ExitStatement>) {
+  using T = syntax::ExitStatement;
+  return std::tuple(&T::Loc, &T::FullStmt, &T::ObjectScope, &T::IsThrow,
+                    &T::IsJump, &T::Value, &T::IsInMacro, &T::MacroName,
+                    &T::MacroDefinition);
 }
 
 constexpr auto fieldsOf(Of<syntax::Temporary>) {
   using T = syntax::Temporary;
   return std::tuple(&T::Loc, &T::Range, &T::Text, &T::Rest);
+}
+
+constexpr auto fieldsOf(Of<syntax::Node>) {
+  using T = syntax::Node;
+  return std::tuple(&T::Layout, &T::Uses, &T::IsDeclaration, &T::IsPure,
+                    &T::HasReturn, &T::HasJump, &T::Leaves, &T::IsLoop);
+}
+
+constexpr auto fieldsOf(Of<syntax::Local>) {
+  using T = syntax::Local;
+  return std::tuple(&T::Name, &T::Type, &T::DeclaredAt, &T::Scope);
+}
+
+constexpr auto fieldsOf(Of<syntax::Container>) {
+  using T = syntax::Container;
+  return std::tuple(&T::Name, &T::Method);
+}
+
+constexpr auto fieldsOf(Of<syntax::KernelState>) {
+  using T = syntax::KernelState;
+  return std::tuple(&T::Loc, &T::Name);
 }
 
 constexpr auto fieldsOf(Of<syntax::Body>) {
@@ -95,13 +128,16 @@ constexpr auto fieldsOf(Of<syntax::Body>) {
                     &T::HelperQualifier, &T::HelperBranch, &T::HelperSuffix,
                     &T::Newline, &T::IndentUnit, &T::Null, &T::Success,
                     &T::InvalidValue, &T::MapHost, &T::HasExceptions,
-                    &T::HasLineComments);
+                    &T::HasLineComments, &T::File, &T::Text, &T::Outline,
+                    &T::Variables, &T::Containers, &T::ResultType, &T::HasThis,
+                    &T::HasLambdas, &T::DeclaresFirst);
 }
 
 constexpr auto fieldsOf(Of<Syntax>) {
   using T = Syntax;
-  return std::tuple(&T::Bodies, &T::Calls, &T::Variables, &T::Returns,
-                    &T::Temporaries, &T::UncompiledCalls, &T::TakenNames);
+  return std::tuple(&T::Bodies, &T::Calls, &T::Variables, &T::Exits,
+                    &T::Temporaries, &T::UncompiledCalls, &T::TakenNames,
+                    &T::Kernels, &T::KernelStates);
 }
 
 } // namespace cudactx::ir

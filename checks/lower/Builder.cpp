@@ -132,6 +132,12 @@ ExprId Builder::newLocal() {
   return intern(leaf(Expr::Local, Locals.size() - 1));
 }
 
+ExprId Builder::newVariable(const ir::Location &Declaration) {
+  F.Declarations.resize(Locals.size());
+  F.Declarations.push_back(Declaration);
+  return newLocal();
+}
+
 ExprId Builder::newTemporary() {
   ExprId Address = newLocal();
   Locals.back() = LocalKind::Temporary;

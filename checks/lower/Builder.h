@@ -36,6 +36,7 @@ public:
   std::optional<int64_t> constantOf(ExprId Id) const;
 
   ExprId newLocal();
+  ExprId newVariable(const ir::Location &Declaration);
   /// A local that is only assigned and loaded, and is dropped if never loaded.
   ExprId newTemporary();
   /// Saves the current value of an expression, so that later stores do not

@@ -7,7 +7,8 @@ cudactx_library(cudactxLower
   Operators.cpp Origins.cpp ReachabilityFilter.cpp Records.cpp Slots.cpp
   SmartPointers.cpp Statements.cpp Symbols.cpp Types.cpp Utilities.cpp
   Wrappers.cpp syntax/Bodies.cpp syntax/BodyCache.cpp syntax/Calls.cpp
-  syntax/Capture.cpp syntax/Driver.cpp syntax/Layout.cpp syntax/Scopes.cpp
+  syntax/Capture.cpp syntax/Driver.cpp syntax/Kernels.cpp syntax/Layout.cpp
+  syntax/Outline.cpp syntax/Scopes.cpp syntax/Success.cpp
   syntax/Statements.cpp syntax/Text.cpp syntax/UncompiledCalls.cpp
   syntax/Variables.cpp syntax/Walk.cpp
   LINK cudactxApi cudactxIR

@@ -125,13 +125,19 @@ std::vector<bool> Builder::dropUnusedStores() {
 void Builder::compactExprs(const std::vector<bool> &Used) {
   auto ParameterCount = static_cast<int64_t>(F.Parameters.size());
   F.LocalCount = ParameterCount;
+  std::vector<ir::Location> Declarations = std::exchange(F.Declarations, {});
   std::vector<Expr> Kept;
   std::vector<ExprId> NewId(F.Exprs.size());
   for (auto [Id, E] : llvm::enumerate(F.Exprs)) {
     if (!Used[Id])
       continue;
-    if (E.Is == Expr::Local && E.Value >= ParameterCount)
+    if (E.Is == Expr::Local && E.Value >= ParameterCount) {
+      if (static_cast<size_t>(E.Value) < Declarations.size()) {
+        F.Declarations.resize(F.LocalCount);
+        F.Declarations.push_back(Declarations[E.Value]);
+      }
       E.Value = F.LocalCount++;
+    }
     NewId[Id] = Kept.size();
     Kept.push_back({E.Is, E.Op, NewId[E.Left], NewId[E.Right], E.Value});
   }

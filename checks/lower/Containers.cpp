@@ -173,9 +173,11 @@ void LibraryModels::constructContainer(CallSite &Site) {
   bool HasSize = Type.modelOf(Self.Type) == Model::Sequence && takesSize(Site);
   if (HasSize) {
     B.assign(Self.Id, builtin::Size, Site.Args[0].Id);
-    // Otherwise the first assignment to an element would destroy something.
-    Model Element = Type.modelOf(Type.contentOf(Self.Type));
-    if (Element == Model::UniquePtr || Element == Model::SharedPtr)
+    // Otherwise an element would seem to hold something from the start.
+    QualType Content = Type.contentOf(Self.Type);
+    Model Element = Type.modelOf(Content);
+    if (Element == Model::UniquePtr || Element == Model::SharedPtr ||
+        isContext(Content))
       B.zero(storageOf(Self.Id));
   }
   // The elements were not built here, so none of them is destroyed.

@@ -117,8 +117,10 @@ void FunctionLowering::declare(const VarDecl *Variable) {
       fullExpression([&] { Referent = B.snapshot(evaluate(Init)); });
     Variables[Variable] = Referent;
   } else {
-    ExprId Address = Variable->isNRVOVariable() && ResultObject ? ResultObject
-                                                                : B.newLocal();
+    ExprId Address =
+        Variable->isNRVOVariable() && ResultObject
+            ? ResultObject
+            : B.newVariable(Unit.Names.locate(Variable->getLocation()));
     Variables[Variable] = Address;
     if (Init)
       fullExpression([&] { initialize(Address, Init); });

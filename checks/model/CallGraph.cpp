@@ -88,6 +88,11 @@ void CallGraph::addEdges(FunctionId F, const ir::Op &Call) {
     Self.ReachesCuda |= involvesContext(*Api);
     SelectsDevice |= Api->Does == api::Effect::SetDevice;
     AddsCallback |= Api->Does == api::Effect::AddCallback;
+    CreatesOrResets |=
+        Api->Does == api::Effect::Create || Api->Does == api::Effect::Reset;
+    SharesMemoryWithHost |= Api->PinsHostMemory || Api->has(api::ManagesMemory);
+    if (Api->Does == api::Effect::Free)
+      FreedKinds |= 1U << static_cast<unsigned>(Api->Kind);
   };
   NoteApi(Call.Api);
   Forks |= isFork(Call);

@@ -49,6 +49,13 @@ public:
   bool selectsDevice() const { return SelectsDevice; }
   bool addsCallback() const { return AddsCallback; }
   bool forks() const { return Forks; }
+  bool createsOrResets() const { return CreatesOrResets; }
+  /// Whether the program has memory that both the host and a device can read.
+  bool sharesMemoryWithHost() const { return SharesMemoryWithHost; }
+  /// Whether some call frees a resource of the kind.
+  bool frees(api::Resource Kind) const {
+    return FreedKinds >> static_cast<unsigned>(Kind) & 1;
+  }
 
   /// The bindings that a call through the slot is followed to: all of them, or
   /// none if there are more than the limit.
@@ -81,6 +88,9 @@ private:
   bool SelectsDevice = false;
   bool AddsCallback = false;
   bool Forks = false;
+  bool CreatesOrResets = false;
+  bool SharesMemoryWithHost = false;
+  uint32_t FreedKinds = 0;
 };
 
 size_t countOperations(const ir::Function &F);

@@ -2,6 +2,7 @@
 
 #include "model/EntryModel.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -45,6 +46,23 @@ void EntryModel::addUnknownCaller(FunctionId F, const Uncertainty *Why) {
 
 bool EntryModel::isRoot(FunctionId F) const {
   return all_of(callers(F), [&](Call C) { return C.Caller == F; });
+}
+
+std::vector<FunctionId> EntryModel::withCallers(FunctionId F) const {
+  SetVector<FunctionId, std::vector<FunctionId>> Found;
+  Found.insert(F);
+  for (size_t I = 0; I < Found.size(); ++I)
+    for (const Call &C : callers(Found[I]))
+      Found.insert(C.Caller);
+  return Found.takeVector();
+}
+
+bool EntryModel::runsAtMostOnce(FunctionId F) const {
+  if (!runsOncePerProcess(F) || unknownCaller(F))
+    return false;
+  while (callers(F).size() == 1 && !callers(F).front().Op->has(ir::Op::Once))
+    F = callers(F).front().Caller;
+  return callers(F).size() <= 1;
 }
 
 bool EntryModel::isLastActOfMain(FunctionId F) const {

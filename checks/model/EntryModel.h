@@ -61,6 +61,11 @@ public:
   bool acquiresAgain(ir::FunctionId F) const { return node(F).AcquiresAgain; }
   /// No other function in sight calls it.
   bool isRoot(ir::FunctionId F) const;
+  /// Whether it is known that no process runs it twice. Unlike frequency(),
+  /// this counts the calls.
+  bool runsAtMostOnce(ir::FunctionId F) const;
+  /// The function, and those in sight that call it at any depth.
+  std::vector<ir::FunctionId> withCallers(ir::FunctionId F) const;
   /// Whether only main calls it, and returns at once.
   bool isLastActOfMain(ir::FunctionId F) const;
   /// Whether code out of sight can call the method on any object.

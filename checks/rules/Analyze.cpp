@@ -3,6 +3,7 @@
 #include "contracts/Contracts.h"
 #include "rules/Explain.h"
 #include "rules/RuntimeStarts.h"
+#include "rules/Sharing.h"
 #include <set>
 
 using namespace llvm;
@@ -68,11 +69,29 @@ static void countUnreported(const CheckContext &C, const Selection &Chosen,
             /*IsGuess=*/true);
 }
 
-Report analyze(ArrayRef<const ir::Unit *> Units, const Settings &Options) {
-  Engine E(Units, Options.Max);
+static Report::Reliance findReliance(const Engine &E, const Summary &Does) {
+  Report::Reliance Result;
+  for (const State &Outcome : Does.Outcomes)
+    Result.Takes = std::max<unsigned>(
+        Result.Takes,
+        count_if(Outcome.Owned.CallerEffects, [](const CallerEffect &Effect) {
+          return Effect.Is == CallerEffect::Pop ||
+                 Effect.Is >= CallerEffect::Destroy;
+        }));
+  Result.Needs = count_if(Does.Requirements, [&](const Requirement &Use) {
+    return Use.Is == Requirement::Current &&
+           E.Terms[Use.Subject].Is == Term::EntryStack &&
+           !E.Chains[Use.Call].Api->isRuntimeWork();
+  });
+  return Result;
+}
+
+Report analyze(ArrayRef<const ir::Unit *> Units, const Settings &Options,
+               const ir::Program::Subset *Only) {
+  Engine E(Units, Options.Max, Only);
   E.run(contracts::inferContract);
   CheckContext C(E, Options);
-#define CHECK(Id, Name, Summary) C.run(Check::Id, check##Id);
+#define CHECK(Id, ...) C.run(Check::Id, check##Id);
 #include "support/Checks.def"
   Selection Chosen = select(C);
 
@@ -80,12 +99,21 @@ Report analyze(ArrayRef<const ir::Unit *> Units, const Settings &Options) {
   countFunctions(C, Out.Stats);
   countUnreported(C, Chosen, Out.Stats);
   Out.Stats.EscapedHandles =
-      count_if(C.Contexts.All, std::mem_fn(&ContextLifetime::Escapes));
+      count_if(C.Contexts.All,
+               [](const ContextLifetime &L) { return L.Escape.has_value(); });
   if (Options.Explain)
     Out.Explanation = explain(C, Chosen, *Options.Explain);
   Out.Diagnostics = std::move(Chosen.Diagnostics);
+  for (const DiagnosticBuilder *D : make_first_range(Chosen.Withheld))
+    Out.Withheld.emplace_back(D->check(), D->Result.Shown.At);
+  for (ir::FunctionId F : E.Graph.order())
+    Out.OnCaller[E.Program[F]->Id] = findReliance(E, E.summary(F));
   Out.Contexts = C.Contexts.All;
-  Out.RuntimeStarts = findRuntimeStarts(C);
+  for (auto [Lifetime, Start] : zip_equal(Out.Contexts, C.Contexts.Starts))
+    if (!Lifetime.IsPrimary && !Out.Diagnostics.empty())
+      checkSharing(C, Start, Lifetime);
+  if (Options.WantsMap)
+    Out.RuntimeStarts = findRuntimeStarts(C);
   return Out;
 }
 

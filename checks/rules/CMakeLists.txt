@@ -12,6 +12,7 @@ cudactx_library(cudactxRules
   Explain.cpp
   Families.cpp
   Filter.cpp
+  FixRequests.cpp
   FreeFunctions.cpp
   LateUses.cpp
   Leaks.cpp
@@ -20,6 +21,7 @@ cudactx_library(cudactxRules
   Relations.cpp
   RuntimeStarts.cpp
   Selection.cpp
+  Sharing.cpp
   Teardowns.cpp
   LINK cudactxContracts)
 target_precompile_headers(cudactxRules REUSE_FROM cudactxModel)

@@ -74,7 +74,24 @@ public:
   /// Offers to retain the primary context in place of the create.
   void offerRetain(DiagnosticBuilder &D, ChainId Create) const {
     if (std::optional<size_t> Index = Contexts.indexOf(Create))
-      D.Result.Plan = {FixPlan::CreateToRetain, *Index, site(written(Create))};
+      D.fixWith(FixRequest::CreateToRetain, written(Create))
+          .Result.Request.Lifetime = *Index;
+  }
+  /// Offers to release what \p Retain has retained, in place of the destroy.
+  void offerRelease(DiagnosticBuilder &D, ChainId Destroy,
+                    ChainId Retain) const {
+    if (std::optional<size_t> Index = Contexts.indexOf(Retain))
+      D.fixWith(FixRequest::DestroyToRelease, written(Destroy))
+          .Result.Request.Lifetime = *Index;
+  }
+  /// Offers to do for the call what its function's siblings do.
+  void offerActivation(DiagnosticBuilder &D,
+                       const SkippedActivation &Skipped) const {
+    D.fixWith(FixRequest::Activate, Skipped.InMember);
+    for (const Activator *Other :
+         Family.siblings(Skipped.Member, Skipped.Sibling->Kind))
+      if (Other->Works)
+        D.withModel(Other->Call, Other->Restores);
   }
 
   const TermTable &Terms;
@@ -93,7 +110,7 @@ private:
   Check Running = {};
 };
 
-#define CHECK(Id, Name, Summary) void check##Id(CheckContext &C);
+#define CHECK(Id, ...) void check##Id(CheckContext &C);
 #include "support/Checks.def"
 
 } // namespace cudactx::rules

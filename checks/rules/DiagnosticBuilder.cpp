@@ -16,6 +16,8 @@ DiagnosticBuilder::DiagnosticBuilder(const Engine &E, Check Kind,
   assert(At && "a diagnostic is about a call");
   Site Call = site(At);
   Result.Shown = {Kind, Call.place(), Call.Function->Name, Message.str()};
+  if (!E.scenario(Path.In))
+    Result.FoundIn = E.Program[Path.In].Item;
   for (ChainId Link = At; Link; Link = E.Chains[Link].Inner)
     relate(Link);
 }
@@ -117,12 +119,6 @@ DiagnosticBuilder &DiagnosticBuilder::noteExit(const Twine &Without) {
                 "an exception leaves here " + Without);
   if (Path.Trace.Return)
     return note(*Path.Trace.Return, "returning here " + Without);
-  return *this;
-}
-
-DiagnosticBuilder &DiagnosticBuilder::fixWith(FixPlan::Kind Is, ChainId Call,
-                                              ChainId Cause) {
-  Result.Plan = {Is, 0, site(Call), site(Cause)};
   return *this;
 }
 

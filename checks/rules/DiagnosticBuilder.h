@@ -40,8 +40,23 @@ public:
   /// Notes where the path leaves the function.
   DiagnosticBuilder &noteExit(const llvm::Twine &Without);
 
-  DiagnosticBuilder &fixWith(FixPlan::Kind Is, ChainId Call,
+  // These ask for a fix. See FixRequests.cpp.
+
+  DiagnosticBuilder &fixWith(FixRequest::Kind Is, ChainId Call,
                              ChainId Cause = NoChain);
+  /// Asks to undo \p Call, a push, acquisition or set in the path's function.
+  DiagnosticBuilder &fixByUndoing(FixRequest::Kind Is, ObligationKind Kind,
+                                  ChainId Call);
+  /// Asks to undo \p Call in the destructor or the free function.
+  DiagnosticBuilder &fixInTeardown(ObligationKind Kind, ChainId Call,
+                                   ir::FunctionId Teardown);
+  /// Asks to drop the destroy or the reset.
+  DiagnosticBuilder &fixByRemoving(ChainId End);
+  /// Offers \p Activation as a call for an Activate to copy.
+  DiagnosticBuilder &withModel(ChainId Activation, bool Restores);
+  DiagnosticBuilder &toConfirm(ChainId Link, const llvm::Twine &What);
+  /// The same, if the function of \p Link has callers that are out of sight.
+  DiagnosticBuilder &toConfirmOfCallers(ChainId Link, const llvm::Twine &What);
 
   // These keep a fault to one warning. See Selection.cpp.
 

@@ -128,12 +128,6 @@ SmallVector<const Activator *> Families::siblings(FunctionId F,
   return Found;
 }
 
-static bool makesCudaCall(const ir::Function &Body) {
-  return any_of(Body.Blocks, [](const ir::Block &B) {
-    return any_of(B.Ops, [](const ir::Op &Op) { return Op.Api.has_value(); });
-  });
-}
-
 bool Families::isOnItsOwn(FunctionId F) const {
   if (!E.Entries.isEntry(F) || E.Results.PassedUnderContext.contains(F))
     return false;
@@ -145,7 +139,8 @@ bool Families::isOnItsOwn(FunctionId F) const {
             return C.Op->Callee == E.Program[F]->Id ||
                    (!CoveredFunctions.contains(F) &&
                     Related.fileOf(C.Caller) != Related.fileOf(F) &&
-                    !makesCudaCall(*E.Program[C.Caller]));
+                    !makesCall(*E.Program[C.Caller],
+                               [](auto &) { return true; }));
           }));
 }
 
@@ -199,7 +194,8 @@ std::optional<SkippedActivation> Families::findSkipped(FunctionId Entry,
         (CoveredFunctions.contains(Member) ||
          !(E.Entries.isEntry(Member) || E.Graph.isAddressTaken(Entry))))
       break;
-    return SkippedActivation{Entry, &Use, Member, *Working, findBareLink(Link)};
+    return SkippedActivation{Entry, &Use, Member, *Working, findBareLink(Link),
+                             Link};
   }
   return std::nullopt;
 }

@@ -39,6 +39,8 @@ struct SkippedActivation {
   /// The link to report: the CUDA call, or the call of the first function on
   /// the way that others may call rightly.
   ChainId At;
+  /// The link that is in Member.
+  ChainId InMember;
   Exemption Excuse;
 };
 

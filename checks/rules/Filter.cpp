@@ -14,7 +14,7 @@ static const char *hidingOption(const Diagnostic &D, const Filter &Wanted) {
     return "the check is turned off";
   if (D.Shown.NeedsFailure && Wanted.IgnoreErrorPaths[Kind])
     return "IgnoreErrorPaths is set";
-  if (D.IsAdvisory && Wanted.OnlyHazards)
+  if (D.Shown.IsAdvisory && Wanted.OnlyHazards)
     return "OnlyHazards is set";
   return nullptr;
 }
@@ -43,15 +43,20 @@ std::vector<Finding> findingsOf(const Report &R, const Filter &Wanted,
     IsOffered[Index] = IsShown(D);
   for (const Diagnostic &D : make_filter_range(R.Diagnostics, IsShown)) {
     Finding &F = Findings.emplace_back(D.Shown);
+    if (!D.FixedWith)
+      continue;
+    const Finding &Carrier = R.Diagnostics[*D.FixedWith].Shown;
+    F.Repair = Carrier.Repair;
     // The first finding that is shown stands in for one that is hidden.
-    bool StandsIn = D.FixedWith && !IsOffered[*D.FixedWith];
-    const Diagnostic &Fixed =
-        R.Diagnostics[D.FixedWith.value_or(&D - R.Diagnostics.data())];
-    append_range(F.Notes, (StandsIn ? Fixed : D).FixNotes);
-    if (StandsIn || Shared == SharedFixes::OnEach)
-      F.Repair = Fixed.Shown.Repair;
-    if (StandsIn)
+    if (!IsOffered[*D.FixedWith] || Shared == SharedFixes::OnEach) {
       IsOffered[*D.FixedWith] = true;
+      continue;
+    }
+    F.Repair.Edits.clear();
+    F.Repair.Notes.clear();
+    if (F.Repair.Is == Applicability::Unsafe)
+      F.Repair.Notes.push_back(
+          {Carrier.At, "the unsafe fix for this warning mends both"});
   }
   return Findings;
 }

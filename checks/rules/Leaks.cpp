@@ -165,12 +165,10 @@ void LeakChecker::check(const Issue<LostRef> &Lost) {
     D.noteExit("before the object is complete, so no destructor runs");
   else
     D.noteExit(IsCreated ? "with the handle lost" : "without the release");
-  if (!Lost.Undo)
-    return;
-  D.note(C.outermost(Lost.Undo), "on other paths it is " + Undone + " here");
-  if (!IsCreated && !Lost.Exits.empty())
-    D.fixWith(FixPlan::ReleaseBeforeExits, Lost.Start, Lost.Undo)
-        .Result.Plan.Exits = Lost.Exits;
+  D.note(C.outermost(Lost.Undo), "on other paths it is " + Undone + " here")
+      .fixByUndoing(FixRequest::UndoAtExits, ObligationKind::Ref, Lost.Start);
+  if (Lost.IsLatent)
+    D.toConfirmOfCallers(D.At, "gives it back after this exit");
 }
 
 Exemption LeakChecker::exemptObject(const Issue<LeftHeld> &Left,
@@ -224,7 +222,8 @@ void LeakChecker::checkObject(const Issue<LeftHeld> &Left,
                    "after a call of " + C.functionName(Plan.Middle));
   if (Plan.Destructor != ir::NoFunction)
     D.noteFunction(Plan.Destructor,
-                   C.functionName(Plan.Destructor) + " leaves it behind");
+                   C.functionName(Plan.Destructor) + " leaves it behind")
+        .fixInTeardown(ObligationKind::Ref, Left.Start, Plan.Destructor);
 }
 
 /// A reference that was taken for a resource should go when that is freed, if
@@ -263,7 +262,8 @@ void LeakChecker::checkStored(const Issue<LeftHeld> &Left) {
                     Name + " frees " +
                         (Free->FreesObject ? "the object that holds it"
                                            : "what was made in it") +
-                        ", and leaves it behind");
+                        ", and leaves it behind")
+      .fixInTeardown(ObligationKind::Ref, Left.Start, Free->Function);
 }
 
 /// No exit gives it back, and the handle is gone.
@@ -319,6 +319,8 @@ void LeakChecker::check(const Issue<LeftHeld> &Left) {
           .assuming(Aspect::FinalRelease | Aspect::Callers)
           .noteFailure()
           .noteExit(IsCreated ? "with the handle lost" : "without a release");
+  D.fixByUndoing(FixRequest::UndoAfterWork, ObligationKind::Ref, Left.Start)
+      .toConfirmOfCallers(D.At, "relies on the context staying alive");
   if (!C.isPairedByCaller(C.written(Left.Start)))
     D.orInHelper(subject(Left.Start) + eachCall());
 }

@@ -151,7 +151,8 @@ DiagnosticBuilder &LendingChecker::advise(const Twine &Why) {
              C.named("context", Create) + " created here " + Why +
                  "; retaining the primary context lets them share it")
           .assuming(Aspect::Callers);
-  D.Result.IsAdvisory = true;
+  D.Result.Shown.IsAdvisory = true;
+  C.offerRetain(D, Create);
   return D;
 }
 

@@ -33,6 +33,14 @@ bool leavesRef(const Summary &S, Term::Kind Kind, const TermTable &Terms) {
   });
 }
 
+bool makesCall(const ir::Function &Body,
+               function_ref<bool(const api::Semantics &)> Test) {
+  return any_of(Body.Blocks, [&](const ir::Block &B) {
+    return any_of(B.Ops,
+                  [&](const ir::Op &Op) { return Op.Api && Test(*Op.Api); });
+  });
+}
+
 bool shareTarget(const ir::Unit &A, const ir::Unit &B) {
   return any_of(A.Targets, [&](const std::string &Target) {
     return is_contained(B.Targets, Target);

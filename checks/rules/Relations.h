@@ -87,6 +87,10 @@ Witness witnessOf(ir::FunctionId F, const Requirement &Use);
 bool leavesPush(const Summary &S);
 bool leavesRef(const Summary &S, Term::Kind Kind, const TermTable &Terms);
 
+/// Whether the function itself makes a CUDA call that passes the test.
+bool makesCall(const ir::Function &Body,
+               llvm::function_ref<bool(const api::Semantics &)> Test);
+
 bool shareTarget(const ir::Unit &A, const ir::Unit &B);
 
 /// A method that selects a device and then creates a context meets its own only

@@ -3,7 +3,7 @@
 #ifndef CUDACTX_RULES_REPORT_H
 #define CUDACTX_RULES_REPORT_H
 
-#include "ir/Unit.h"
+#include "ir/Program.h"
 #include "model/Limits.h"
 #include "support/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -33,6 +33,8 @@ struct Settings {
   bool RequireDeviceRestore = false;
   model::Limits Max;
   std::optional<SourceLine> Explain;
+  /// Fill in Report::RuntimeStarts.
+  bool WantsMap = false;
 };
 
 /// The options that only hide diagnostics. The analysis and the fixes never see
@@ -65,17 +67,23 @@ struct Site {
 struct ContextLifetime {
   /// A call that destroys or releases it.
   struct End {
+    /// Where the context is on the stack at the call.
+    enum Position : uint8_t { Unknown, Current, NotCurrent };
+
     Site Call;
-    /// Whether the context is current there on some path, and whether on some
-    /// path it is not. With neither, no path links the two calls: they only
-    /// share a field or a global.
-    bool SeenCurrent = false;
-    bool SeenNotCurrent = false;
-    /// It counts as current, though cudaSetDevice has put the primary context
-    /// of its device in its place.
-    bool SeenReplaced = false;
+    Position Where = Unknown;
+    /// If it is NotCurrent: the calls that lead here while it is current, and
+    /// are the exceptions.
+    std::vector<Site> CurrentAt;
+    /// It may be current because a call has set it, and not pushed it.
+    bool FollowsSet = false;
+    bool MayBeNull = false;
+    /// The call is the only one to wait for some work.
+    bool Waits = false;
     /// On some path the context has been destroyed before.
     bool SeenDestroyed = false;
+    /// For a release: it may be given another device than was retained.
+    bool IsInexact = false;
     /// The call may also be given a context from somewhere else, other than
     /// those whose ContextLifetime lists it too.
     bool TakesOthers = false;
@@ -92,26 +100,26 @@ struct ContextLifetime {
   std::vector<std::string> Holders;
   /// The runtime libraries that run under it.
   std::vector<std::string> Libraries;
-  /// The handle reaches code that is out of sight and may destroy it: a callee
-  /// with no body, a container, or unknown callers, when Ends is empty or the
-  /// handle does not stay in a field or global that one of Ends reads.
-  bool Escapes = false;
+  /// Where the handle reaches code that is out of sight, on a path with no
+  /// destroy in sight.
+  std::optional<Place> Escape;
   /// The function of Start returns with it still current on some path.
   bool LeftCurrent = false;
-  /// It is alive together with another created context, or with another of its
-  /// own kind, on what may be the same device.
-  Site AliveWith;
-  /// Memory or another resource is still allocated in it at one of its Ends.
-  bool EndFreesResources = false;
-  /// It is given to cuCtxAttach or cuCtxDetach, cudaSetDevice selects another
-  /// device, or a device is reset, none of which would do the same to a
-  /// primary.
-  std::vector<Site> Obstacles;
-  /// A push or pop that is out of balance while it lives, so that it is not
-  /// known what is current at its Ends.
-  Site StackFault;
+  /// It is kept in an array, at the index of its device.
+  bool IsIndexedByDevice = false;
   /// Some path on which it is alive was given up on.
   bool Incomplete = false;
+
+  // The rest are about a created context that is to become the primary one.
+
+  /// Why it cannot.
+  std::optional<Note> Obstacle;
+  /// Where sharing could show, each as what the user must confirm.
+  std::vector<Note> Risks;
+  /// Where a callee gets the object that holds it, and so might end it.
+  std::optional<Place> HolderLent;
+  /// The kernel launches under it, if the create can run again.
+  std::vector<Site> RepeatedLaunches;
 };
 
 /// A primary context that the runtime starts by itself.
@@ -123,39 +131,76 @@ struct RuntimeStart {
   std::vector<std::string> Libraries;
 };
 
-/// The kind of change that would fix a diagnostic.
-struct FixPlan {
+/// The kind of change that would fix a diagnostic, with what the engine knows
+/// about it. The sites are calls in the function to change, unless noted.
+struct FixRequest {
   enum Kind : uint8_t {
     None,
-    CreateToRetain,     ///< For Report::Contexts[Lifetime].
-    DestroyToRelease,   ///< The destroy At ends what Cause retained.
-    PushAfterRetain,    ///< At is the retain.
-    PopBeforeExits,     ///< At pushes, Cause pops on other paths.
-    ReleaseBeforeExits, ///< At retains, Cause releases on other paths.
-    NameGuard,          ///< At constructs the temporary.
-    RemoveCall,         ///< At destroys a borrowed context, or resets.
+    CreateToRetain,   ///< For Report::Contexts[Lifetime].
+    DestroyToRelease, ///< The same; At is the destroy.
+    PushAfterRetain,  ///< At is the retain.
+    UndoAtExits,      ///< Some Exits skip the undoing of At.
+    UndoAfterWork,    ///< Nothing undoes At.
+    UndoInTeardown,   ///< The function of Cause is to undo At.
+    UndoOnlyIfDone,   ///< At undoes Cause, which has not always run.
+    Activate,         ///< At lacks what the Models make current.
+    NameGuard,        ///< At constructs the temporary.
+    RemoveCall,       ///< At is one call too many.
+    EndAfterUse,      ///< At ends a context before Cause is done with it.
   };
+  /// A return, a throw or a jump at which At has not been undone.
+  struct Exit {
+    const ir::Location *At;
+    /// That holds on every path, and not only on some.
+    bool IsAlways;
+    bool IsFaulty;
+  };
+  /// A call in another function, and what undoes it there.
+  struct Model {
+    Site Call;
+    api::Effect Does;
+    Site Undo;
+    /// Its function puts back what the caller had current.
+    bool Restores;
+  };
+
   Kind Is = None;
-  size_t Lifetime = 0;
   Site At;
   Site Cause;
-  /// Every return or throw of At's function that lacks the call. All paths
-  /// through each of them lack it.
-  std::vector<ir::Location> Exits;
+  size_t Lifetime = 0;
+  /// The calls from At down to the CUDA call, and what that does.
+  std::vector<Site> Path;
+  api::Effect Does = api::Effect::None;
+  /// The pop of a create is missing, and not its destroy.
+  bool IsOfStack = false;
+  std::vector<Exit> Exits;
+  /// The calls that undo At on other paths.
+  std::vector<Site> Undos;
+  /// Some exit is right to leave At's undoing to the caller.
+  bool IsHandedOn = false;
+  /// An exception from a callee skips the undoing.
+  bool IsSkippedByException = false;
+  std::vector<Model> Models;
+  /// At's function is the entry of a thread.
+  bool StartsThread = false;
+  /// At is the only call to wait for some work.
+  bool Waits = false;
+  /// What the user must confirm.
+  std::vector<Note> Risks;
+  /// For None: why there is no fix, if the check's usual reason does not apply.
+  std::string WhyNone;
 };
 
 struct Diagnostic {
   Finding Shown;
-  FixPlan Plan;
-  /// Nothing is known to break.
-  bool IsAdvisory = false;
+  FixRequest Request;
+  /// The function in whose analysis it was found, unless that is a scenario.
+  const ir::Function *FoundIn = nullptr;
   /// The diagnostics of other checks that report this fault in its place,
   /// unless they are filtered out. These are indices into Report::Diagnostics.
   std::vector<size_t> SupersededBy;
   /// Another diagnostic whose fix is also that of this one.
   std::optional<size_t> FixedWith;
-  /// What to know about the fix, or why there is none.
-  std::vector<Note> FixNotes;
 
   bool isSuperseded() const { return !SupersededBy.empty(); }
 };
@@ -183,6 +228,16 @@ struct Statistics {
 struct Report {
   /// Those of every check, in the order of their places.
   std::vector<Diagnostic> Diagnostics;
+  /// Those that are not reported because something is unknown.
+  std::vector<std::pair<Check, Place>> Withheld;
+  /// What a function does with what its caller has current or holds.
+  struct Reliance {
+    /// The most pops, releases and destroys on one path.
+    unsigned Takes = 0;
+    /// The calls that run in the caller's context.
+    unsigned Needs = 0;
+  };
+  llvm::DenseMap<ir::Symbol, Reliance> OnCaller{};
   std::vector<ContextLifetime> Contexts;
   std::vector<RuntimeStart> RuntimeStarts;
   Statistics Stats;
@@ -192,7 +247,8 @@ struct Report {
 
 /// Links the units and runs the engine and every check over them. The report
 /// points into the units.
-Report analyze(llvm::ArrayRef<const ir::Unit *> Units, const Settings &Options);
+Report analyze(llvm::ArrayRef<const ir::Unit *> Units, const Settings &Options,
+               const ir::Program::Subset *Only = nullptr);
 
 /// Why the filter hides the diagnostic; empty if it does not.
 std::string whyHidden(const Report &R, const Diagnostic &D,

@@ -84,7 +84,7 @@ private:
 } // namespace
 
 bool remapLocations(ir::Unit &Own, rules::Report &Report,
-                    const ir::Unit &Edited) {
+                    fix::VerdictCache &Verdicts, const ir::Unit &Edited) {
   LocationRemap Edit;
   if (!Edit.match(Own, Edited) || !Edit.keepsOrder())
     return false;
@@ -92,16 +92,31 @@ bool remapLocations(ir::Unit &Own, rules::Report &Report,
     if (At.File == Own.Files[MainFile].Path)
       Edit.move(At);
   };
+  auto MoveNotes = [&](llvm::MutableArrayRef<Note> Notes) {
+    for (Note &N : Notes)
+      Move(N.At);
+  };
   // A Site points into its unit, so it is already up to date.
   for (rules::Diagnostic &D : Report.Diagnostics) {
     Move(D.Shown.At);
-    for (Note &N : D.Shown.Notes)
-      Move(N.At);
+    MoveNotes(D.Shown.Notes);
+    MoveNotes(D.Request.Risks);
+    llvm::for_each(D.Shown.Exits, Move);
     for (RelatedCall &Call : D.Shown.Related)
       Move(Call.At);
-    for (ir::Location &Exit : D.Plan.Exits)
-      if (D.Plan.At.Unit == &Own && Exit.File == MainFile)
-        Edit.move(Exit);
+  }
+  llvm::for_each(llvm::make_second_range(Report.Withheld), Move);
+  for (rules::ContextLifetime &Lifetime : Report.Contexts) {
+    MoveNotes(Lifetime.Risks);
+    if (Lifetime.Obstacle)
+      MoveNotes(*Lifetime.Obstacle);
+    if (Lifetime.HolderLent)
+      Move(*Lifetime.HolderLent);
+  }
+  for (fix::Verdict &Known : llvm::make_second_range(Verdicts)) {
+    MoveNotes(Known.Risks);
+    if (Known.Failure)
+      MoveNotes(*Known.Failure);
   }
   return true;
 }

@@ -6,7 +6,7 @@
 #ifndef CUDACTX_TIDY_LOCATIONREMAP_H
 #define CUDACTX_TIDY_LOCATIONREMAP_H
 
-#include "rules/Report.h"
+#include "fix/Fix.h"
 
 namespace cudactx {
 
@@ -14,7 +14,7 @@ namespace cudactx {
 /// locations in \p Own and \p Report to match. Otherwise returns false, and
 /// both must be discarded.
 bool remapLocations(ir::Unit &Own, rules::Report &Report,
-                    const ir::Unit &Edited);
+                    fix::VerdictCache &Verdicts, const ir::Unit &Edited);
 
 } // namespace cudactx
 

@@ -21,29 +21,38 @@ void TidyReporter::report(const Finding &F) {
     Context.diag(checkName(F.Kind), Loc, "%0", Level) << Text << Hints;
   };
 
-  // clangd titles a quick fix with its diagnostic's text, so in an editor the
-  // fix-it goes on a separate note. clang-tidy applies fix-its on notes only on
-  // request.
-  std::vector<FixItHint> Hints = hints(F.Repair);
-  if (inEditor() && !Hints.empty()) {
-    Emit(At, DiagnosticIDs::Warning, F.Message);
-    Emit(At, DiagnosticIDs::Note, F.Repair.Title, Hints);
-  } else {
-    Emit(At, DiagnosticIDs::Warning, F.Message, Hints);
-  }
-
-  for (const Note &N : F.Notes) {
+  auto EmitNote = [&](const Note &N, ArrayRef<FixItHint> Hints) {
     if (SourceLocation Loc = locate(N.At.File, N.At.Offset); Loc.isValid())
-      Emit(Loc, DiagnosticIDs::Note, N.Message);
+      Emit(Loc, DiagnosticIDs::Note, N.Message, Hints);
     else
       Emit(At, DiagnosticIDs::Note,
            llvm::formatv("{0}:{1}:{2}: {3}", N.At.File, N.At.Line, N.At.Column,
                          N.Message)
-               .str());
-  }
+               .str(),
+           Hints);
+  };
+
+  // clang-tidy applies the fix-its of a note only on request, so an unsafe fix
+  // goes on one. clangd titles a quick fix with its diagnostic's text, so in an
+  // editor every fix has a note of its own.
+  std::vector<FixItHint> Hints = hints(F.Repair);
+  bool IsSafe = F.Repair.Is == Applicability::Safe;
+  ArrayRef<FixItHint> OnWarning, OnNote;
+  if (!inEditor())
+    (IsSafe ? OnWarning : OnNote) = Hints;
+  Emit(At, DiagnosticIDs::Warning, F.Message, OnWarning);
+  if (inEditor() && !Hints.empty())
+    Emit(At, DiagnosticIDs::Note,
+         F.Repair.Title + (IsSafe ? "" : " (unsafe: confirm the notes first)"),
+         Hints);
+  for (const Note &N : F.Notes)
+    EmitNote(N, {});
+  for (const Note &N : F.Repair.Notes)
+    EmitNote(N, std::exchange(OnNote, {}));
   if (Hints.empty() && !F.Repair.Edits.empty())
     Emit(At, DiagnosticIDs::Note,
-         "the fix edits other files too; 'cudactx --fix' applies it");
+         std::string("the fix edits other files too; 'cudactx ") +
+             (IsSafe ? "--fix" : "--fix-notes") + "' applies it");
 }
 
 void TidyReporter::reportBadConfiguration(llvm::Error E) {

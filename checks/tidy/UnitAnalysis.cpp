@@ -51,7 +51,7 @@ UnitAnalysis::Analysis &UnitAnalysis::analyze(ir::Unit Own,
   auto Options = describeOptions(Config);
   if (Last && Last->Options == Options &&
       llvm::equal(llvm::drop_begin(Last->Units), Fresh) &&
-      remapLocations(Last->Own, Last->Report, Own))
+      remapLocations(Last->Own, Last->Report, Last->Verdicts, Own))
     return *Last;
 
   Last = Analysis{std::move(Own), {}, std::move(Options)};
@@ -90,11 +90,10 @@ UnitAnalysis::run(ASTContext &Context, ArrayRef<SourceLocation> Errors,
   };
   for (rules::Diagnostic &D : Report.Diagnostics)
     if (!IsInUnit(D.Shown))
-      D.Plan = {};
-  if (fix::hasFixPlans(Report)) {
+      D.Request = {};
+  if (fix::asksForFixes(Report))
     Done.Own.Spelling = lower::captureSyntax(Context, Done.Own);
-    fix::attachFixes(Report, Done.Units);
-  }
+  fix::attachFixes(Report, Done.Units, Config.Rules, &Done.Verdicts);
   return findingsOf(Report, Config.Rules, Shared, IsInUnit);
 }
 

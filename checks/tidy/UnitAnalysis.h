@@ -3,6 +3,7 @@
 #ifndef CUDACTX_TIDY_UNITANALYSIS_H
 #define CUDACTX_TIDY_UNITANALYSIS_H
 
+#include "fix/Fix.h"
 #include "ir/Summaries.h"
 #include "tidy/Configuration.h"
 #include "llvm/Support/FileSystem.h"
@@ -34,6 +35,7 @@ private:
     std::vector<const ir::Unit *> Units;
     std::vector<std::pair<std::string, std::string>> Options;
     rules::Report Report;
+    fix::VerdictCache Verdicts;
   };
 
   llvm::Error readOthers(const std::string &Path);

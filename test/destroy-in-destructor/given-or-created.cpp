@@ -20,7 +20,7 @@ public:
     // CHECK: :[[@LINE-1]]:5: warning: 'Decoder::~Decoder' destroys context 'ctx', and with it everything that other code has allocated there [cudactx-destroy-in-destructor]
     // CHECK-NEXT: :[[@LINE-8]]:12: note: the context is created here
     // CHECK-NEXT: :[[@LINE-15]]:7: note: 'Decoder' holds 'stream', so it is a user of the context and not its owner
-    // CHECK-NEXT: :[[@LINE-4]]:5: note: no automatic fix: this destroy may also be given a context from somewhere else; by hand, replace the create with 'cuDevicePrimaryCtxRetain' and 'cuCtxPushCurrent', and each destroy with 'cuCtxPopCurrent' (if the context is current) and 'cuDevicePrimaryCtxRelease'
+    // CHECK-NEXT: :[[@LINE-4]]:5: note: unsafe fix: retain the primary context instead of creating one; first confirm that this destroy gets no context from elsewhere, which would still need it
   }
 
 private:

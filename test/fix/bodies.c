@@ -16,7 +16,7 @@ void unbraced_if(CUdevice dev, int wanted) {
 // FIXED-NEXT:     MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
 // FIXED-NEXT:     MUST(cuCtxPushCurrent(ctx));
 // FIXED-NEXT:   }
-// FIXED:        if (wanted) { if (ctx) { MUST(cuCtxPopCurrent(NULL)); MUST(cuDevicePrimaryCtxRelease(dev)); } } else puts("none");
+// FIXED:        if (wanted) { MUST(cuCtxPopCurrent(NULL)); MUST(cuDevicePrimaryCtxRelease(dev)); } else puts("none");
 
 void unbraced_else(CUdevice dev, int skip) {
   CUcontext ctx;
@@ -35,10 +35,8 @@ void unbraced_else(CUdevice dev, int skip) {
 // FIXED-NEXT:     MUST(cuCtxPushCurrent(ctx));
 // FIXED-NEXT:   }
 // FIXED:        do {
-// FIXED-NEXT:     if (ctx) {
-// FIXED-NEXT:       MUST(cuCtxPopCurrent(NULL));
-// FIXED-NEXT:       MUST(cuDevicePrimaryCtxRelease(dev));
-// FIXED-NEXT:     }
+// FIXED-NEXT:     MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRelease(dev));
 // FIXED-NEXT:   }
 
 void labels(CUdevice dev, int mode) {
@@ -56,10 +54,8 @@ out:
 }
 
 // FIXED:        case 0: MUST(cuDevicePrimaryCtxRetain(&ctx, dev)); MUST(cuCtxPushCurrent(ctx)); break;
-// FIXED:        if (ctx) {
-// FIXED-NEXT:     cuCtxPopCurrent(NULL);
-// FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
-// FIXED-NEXT:   }
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
 
 void each_device(int count) {
   for (int i = 0; i < count; ++i) {

@@ -14,20 +14,13 @@ int old_style(CUdevice dev) {
   return result;
 }
 
-// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
+// FIXED:      /* Retains the primary context, in place of a create. */
+// FIXED-NEXT: static CUresult retain_primary(CUcontext *context, CUdevice device) {
 // FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
-// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
-// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
-// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
-// FIXED-NEXT:       *context = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
+// FIXED-NEXT:   if (status == CUDA_SUCCESS)
+// FIXED-NEXT:     cuCtxPushCurrent(*context);
 // FIXED-NEXT:   return status;
 // FIXED-NEXT: }
-// FIXED:        CUdevice ctx_device;
-// FIXED-NEXT:   CUresult rc = retain_primary(&ctx, ctx_device = dev + 1);
-// FIXED:        if (ctx) {
-// FIXED-NEXT:     cuCtxPopCurrent(NULL);
-// FIXED-NEXT:     cuDevicePrimaryCtxRelease(ctx_device);
-// FIXED-NEXT:   }
+// FIXED:        CUresult rc = retain_primary(&ctx, dev + 1);
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev + 1);

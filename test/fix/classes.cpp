@@ -30,9 +30,7 @@ private:
 // FIXED-NEXT:     MUST(cuCtxPushCurrent(context_));
 // FIXED:          cuCtxPopCurrent(nullptr);
 // FIXED-NEXT:     cuDevicePrimaryCtxRelease(context_device_);
-// FIXED:        CUcontext context_ = nullptr;
-// FIXED-NEXT:   CUdevice context_device_ = 0;
-// FIXED-NEXT:   cufftHandle plan_ = 0;
+// FIXED:        CUdevice context_device_ = 0;
 
 class DeviceChanges {
 public:
@@ -53,9 +51,7 @@ private:
 // FIXED-NEXT:     MUST(cuDevicePrimaryCtxRetain(&mContext, mDevice));
 // FIXED-NEXT:     MUST(cuCtxPushCurrent(mContext));
 // FIXED:        ~DeviceChanges() { cuCtxPopCurrent(nullptr); cuDevicePrimaryCtxRelease(mContextDevice); }
-// FIXED:        CUcontext mContext;
-// FIXED-NEXT:   CUdevice mContextDevice = 0;
-// FIXED-NEXT: };
+// FIXED:        CUdevice mContextDevice = 0;
 
 class MovesBoth {
 public:
@@ -92,18 +88,13 @@ private:
   CUcontext handle = nullptr;
 };
 
-// FIXED:      static CUdevice device_of_context(CUcontext context) {
-// FIXED-NEXT:   CUdevice device = -1;
-// FIXED-NEXT:   cuCtxPushCurrent(context);
-// FIXED-NEXT:   cuCtxGetDevice(&device);
-// FIXED-NEXT:   cuCtxPopCurrent(nullptr);
-// FIXED-NEXT:   return device;
-// FIXED-NEXT: }
 // FIXED:          MUST(cuDevicePrimaryCtxRetain(&handle, device));
 // FIXED-NEXT:     MUST(cuCtxPushCurrent(handle));
 // FIXED:          if (handle) {
+// FIXED-NEXT:       CUdevice device;
+// FIXED-NEXT:       cuCtxGetDevice(&device);
 // FIXED-NEXT:       cuCtxPopCurrent(nullptr);
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device_of_context(handle));
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
 // FIXED-NEXT:     }
 
 static void check(CUresult status) {
@@ -112,7 +103,7 @@ static void check(CUresult status) {
 }
 
 namespace gpu {
-// A push that failed and threw would leak the reference.
+// The push is not checked, since to throw there would leak the reference.
 template <typename T> class Throws {
 public:
   explicit Throws(CUdevice device) : device_(device) {
@@ -127,23 +118,13 @@ private:
   CUcontext context_;
 };
 
-// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
-// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
-// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
-// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
-// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
-// FIXED-NEXT:       *context = nullptr;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
-// FIXED-NEXT:   return status;
-// FIXED-NEXT: }
-// FIXED:          check(retain_primary(&context_, device_));
+// FIXED:          check(cuDevicePrimaryCtxRetain(&context_, device_));
+// FIXED-NEXT:     cuCtxPushCurrent(context_);
 
 template <typename T> Throws<T>::~Throws() { cuCtxDestroy(context_); }
-} // namespace gpu
 
 // FIXED:      template <typename T> Throws<T>::~Throws() { cuCtxPopCurrent(nullptr); cuDevicePrimaryCtxRelease(device_); }
+} // namespace gpu
 
 void first() { gpu::Throws<int> one(0); }
 void second() { gpu::Throws<float> other(0); }
@@ -173,10 +154,9 @@ private:
   CUcontext own = nullptr;
 };
 
-// FIXED:      static CUdevice device_of_context_2(CUcontext context) {
 // FIXED:          MUST(cuDevicePrimaryCtxRetain(&own, on));
 // FIXED-NEXT:     MUST(cuCtxPushCurrent(own));
 // FIXED:          if (own) {
 // FIXED-NEXT:       cuCtxPopCurrent(nullptr);
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device_of_context_2(own));
+// FIXED-NEXT:       cuDevicePrimaryCtxRelease(on);
 // FIXED-NEXT:     }

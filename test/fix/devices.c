@@ -28,16 +28,12 @@ void out_of_scope(void) {
   MUST(cuCtxDestroy(ctx));
 }
 
-// FIXED:        CUcontext ctx = NULL;
-// FIXED-NEXT:   CUdevice ctx_device = 0;
-// FIXED-NEXT:   {
+// FIXED:        CUdevice ctx_device = 0;
 // FIXED:          ctx_device = dev;
 // FIXED-NEXT:     MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
 // FIXED-NEXT:     MUST(cuCtxPushCurrent(ctx));
-// FIXED:        if (ctx) {
-// FIXED-NEXT:     MUST(cuCtxPopCurrent(NULL));
-// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRelease(ctx_device));
-// FIXED-NEXT:   }
+// FIXED:        MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(ctx_device));
 
 void shadowed(CUdevice dev) {
   CUcontext name_clash;
@@ -51,10 +47,8 @@ void shadowed(CUdevice dev) {
   }
 }
 
-// FIXED:        CUcontext name_clash;
-// FIXED-NEXT:   CUdevice name_clash_device2;
-// FIXED-NEXT:   int name_clash_device = 0;
-// FIXED-NEXT:   name_clash_device2 = dev;
+// FIXED:        CUdevice name_clash_device2;
+// FIXED:        name_clash_device2 = dev;
 // FIXED-NEXT:   MUST(cuDevicePrimaryCtxRetain(&name_clash, dev));
 // FIXED-NEXT:   MUST(cuCtxPushCurrent(name_clash));
 // FIXED:          MUST(cuCtxPopCurrent(NULL));
@@ -69,14 +63,7 @@ static void make(CUcontext *out, CUdevice dev) {
 
 static void drop(CUcontext given) { MUST(cuCtxDestroy(given)); }
 
-// FIXED:      static CUdevice device_of_context(CUcontext context) {
-// FIXED-NEXT:   CUdevice device = -1;
-// FIXED-NEXT:   cuCtxPushCurrent(context);
-// FIXED-NEXT:   cuCtxGetDevice(&device);
-// FIXED-NEXT:   cuCtxPopCurrent(NULL);
-// FIXED-NEXT:   return device;
-// FIXED-NEXT: }
-// FIXED:      static void drop(CUcontext given) { if (given) { MUST(cuCtxPopCurrent(NULL)); MUST(cuDevicePrimaryCtxRelease(device_of_context(given))); } }
+// FIXED:      static void drop(CUcontext given) { CUdevice device; MUST(cuCtxGetDevice(&device)); MUST(cuCtxPopCurrent(NULL)); MUST(cuDevicePrimaryCtxRelease(device)); }
 
 void through_wrappers(CUdevice dev) {
   CUcontext ctx;
@@ -110,9 +97,7 @@ struct session {
   int is_open;
 };
 
-// FIXED:        CUcontext context;
-// FIXED-NEXT:   CUdevice context_device;
-// FIXED-NEXT:   int is_open;
+// FIXED:        CUdevice context_device;
 
 // A second call changes the device, and leaves the context as it is.
 void session_open(struct session *s, CUdevice dev) {
@@ -136,4 +121,28 @@ void session_close(struct session *s) {
 // FIXED:        if (s->context) {
 // FIXED-NEXT:     cuCtxPopCurrent(NULL);
 // FIXED-NEXT:     cuDevicePrimaryCtxRelease(s->context_device);
+// FIXED-NEXT:   }
+
+// The variable has the last device by the time of the destroys.
+void one_variable(int count) {
+  CUcontext all[8];
+  CUdevice dev;
+  for (int i = 0; i < count; ++i) {
+    MUST(cuDeviceGet(&dev, i));
+    MUST(cuCtxCreate(&all[i], NULL, 0, dev));
+    WORK();
+    MUST(cuCtxPopCurrent(NULL));
+  }
+  for (int i = 0; i < count; ++i)
+    MUST(cuCtxDestroy(all[i]));
+}
+
+// FIXED:          MUST(cuDevicePrimaryCtxRetain(&all[i], dev));
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(all[i]));
+// FIXED:        for (int i = 0; i < count; ++i) {
+// FIXED-NEXT:     CUdevice device;
+// FIXED-NEXT:     MUST(cuCtxPushCurrent(all[i]));
+// FIXED-NEXT:     MUST(cuCtxGetDevice(&device));
+// FIXED-NEXT:     MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRelease(device));
 // FIXED-NEXT:   }

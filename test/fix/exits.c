@@ -36,9 +36,7 @@ int keeps_status(CUcontext ctx, CUdeviceptr data) {
   return rc;
 }
 
-// FIXED:          puts("failed");
-// FIXED-NEXT:     cuCtxPopCurrent(NULL);
-// FIXED-NEXT:     return rc;
+// FIXED:          cuCtxPopCurrent(NULL);
 
 int each_lacks_one(CUdevice dev, int size) {
   CUcontext ctx;
@@ -61,9 +59,7 @@ int each_lacks_one(CUdevice dev, int size) {
 // FIXED:        if (size == 0) {
 // FIXED-NEXT:     cuCtxPopCurrent(NULL);
 // FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
-// FIXED-NEXT:     return 0; /* nothing to do */
-// FIXED-NEXT:   }
-// FIXED-NEXT:   cuCtxSynchronize();
+// FIXED:        }
 
 struct driver {
   CUresult (*cuCtxPushCurrent)(CUcontext);
@@ -81,6 +77,72 @@ int through_table(struct driver *cu, CUcontext ctx, void *state) {
 
 // FIXED:        if (step(state) < 0) {
 // FIXED-NEXT:     cu->cuCtxPopCurrent(NULL);
-// FIXED-NEXT:     return -1;
+// FIXED:        }
+
+int works_in_return(CUcontext ctx, int wait) {
+  MUST(cuCtxPushCurrent(ctx));
+  if (wait)
+    return cuCtxSynchronize();
+  cuCtxPopCurrent(NULL);
+  return 0;
+}
+
+// FIXED:        if (wait) {
+// FIXED-NEXT:     int result = cuCtxSynchronize();
+// FIXED-NEXT:     cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     return result;
 // FIXED-NEXT:   }
-// FIXED-NEXT:   cu->cuCtxPopCurrent(NULL);
+
+void frees_table(struct driver *cu, CUcontext ctx, int last) {
+  cu->cuCtxPushCurrent(ctx);
+  cuCtxSynchronize();
+  if (last) {
+    free(cu);
+    return;
+  }
+  cu->cuCtxPopCurrent(NULL);
+}
+
+// FIXED:          cu->cuCtxPopCurrent(NULL);
+
+struct port { CUdevice dev; CUcontext ctx; };
+
+struct port *frees_at_label(CUdevice dev) {
+  struct port *p = malloc(sizeof *p);
+  if (!p)
+    return NULL;
+  p->dev = dev;
+  if (cuDevicePrimaryCtxRetain(&p->ctx, p->dev))
+    goto failed;
+  if (step(NULL) < 0)
+    goto failed;
+  return p;
+failed:
+  free(p);
+  return NULL;
+}
+
+// FIXED:        if (step(NULL) < 0) {
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(p->dev);
+// FIXED:        }
+
+void port_close(struct port *p) {
+  cuDevicePrimaryCtxRelease(p->dev);
+  free(p);
+}
+
+// What one round leaves is not owed at the next round's first exit.
+void in_loop(int count) {
+  for (int dev = 0; dev < count; ++dev) {
+    CUcontext ctx;
+    if (cuCtxCreate(&ctx, NULL, 0, dev))
+      continue;
+    if (cuCtxSynchronize())
+      continue;
+    cuCtxDestroy(ctx);
+  }
+}
+
+// FIXED:          if (cuCtxSynchronize()) {
+// FIXED-NEXT:       cuCtxDestroy(ctx);
+// FIXED:          }

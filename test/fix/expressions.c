@@ -1,4 +1,4 @@
-// Where only an expression will do, a helper makes the calls.
+// A call in a condition or a return; a helper is the last resort.
 // RUN: %check_fix %s
 #include "Inputs/work.h"
 
@@ -11,30 +11,18 @@ int condition(CUdevice dev) {
   return cuCtxDestroy(ctx);
 }
 
-// FIXED:      static CUresult retain_primary(CUcontext *context, unsigned int flags, CUdevice device) {
-// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxSetFlags(device, flags);
+// FIXED:      /* Retains the primary context, in place of a create. */
+// FIXED-NEXT: static CUresult retain_primary(CUcontext *context, unsigned int flags, CUdevice device) {
+// FIXED-NEXT:   CUresult status;
+// FIXED-NEXT:   cuDevicePrimaryCtxSetFlags(device, flags);
+// FIXED-NEXT:   status = cuDevicePrimaryCtxRetain(context, device);
 // FIXED-NEXT:   if (status == CUDA_SUCCESS)
-// FIXED-NEXT:     status = cuDevicePrimaryCtxRetain(context, device);
-// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
-// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
-// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
-// FIXED-NEXT:       *context = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
+// FIXED-NEXT:     cuCtxPushCurrent(*context);
 // FIXED-NEXT:   return status;
 // FIXED-NEXT: }
-// FIXED:      static CUresult release_primary(CUcontext context, CUdevice device) {
-// FIXED-NEXT:   CUresult status;
-// FIXED-NEXT:   if (!context)
-// FIXED-NEXT:     return CUDA_ERROR_INVALID_VALUE;
-// FIXED-NEXT:   status = cuCtxPopCurrent(NULL);
-// FIXED-NEXT:   if (status != CUDA_SUCCESS)
-// FIXED-NEXT:     return status;
-// FIXED-NEXT:   return cuDevicePrimaryCtxRelease(device);
-// FIXED-NEXT: }
 // FIXED:        if (cuInit(0) || retain_primary(&ctx, CU_CTX_SCHED_YIELD, dev))
-// FIXED:        return release_primary(ctx, dev);
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   return cuDevicePrimaryCtxRelease(dev);
 
 #define TRY(call) do { if (call) return -1; } while (0)
 
@@ -46,18 +34,8 @@ int leaving_macro(CUdevice dev) {
   return 0;
 }
 
-// FIXED:      static CUresult retain_primary_2(CUcontext *context, CUdevice device) {
-// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
-// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
-// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
-// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
-// FIXED-NEXT:       *context = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
-// FIXED-NEXT:   return status;
-// FIXED-NEXT: }
-// FIXED:        TRY(retain_primary_2(&ctx, dev));
+// FIXED:        TRY(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   cuCtxPushCurrent(ctx);
 // FIXED:        TRY(cuCtxPopCurrent(NULL));
 // FIXED-NEXT:   TRY(cuDevicePrimaryCtxRelease(dev));
 
@@ -74,8 +52,8 @@ int assigning_macro(CUdevice dev) {
   return 0;
 }
 
-// FIXED:      static CUresult retain_primary_3(CUcontext *context, CUdevice device) {
-// FIXED:        NOTE(retain_primary_3(&ctx, dev));
+// FIXED:        NOTE(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED:        NOTE(cuCtxPushCurrent(ctx));
 // FIXED:        cuCtxPopCurrent(NULL);
 // FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
 
@@ -88,11 +66,12 @@ void side_effects(void) {
   MUST(cuCtxDestroy(ctx));
 }
 
-// FIXED:      static CUresult retain_primary_4(CUcontext *context, CUdevice device) {
-// FIXED:        CUdevice ctx_device;
-// FIXED-NEXT:   MUST(retain_primary_4(&ctx, ctx_device = next_device()));
-// FIXED:        MUST(cuCtxPopCurrent(NULL));
-// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(ctx_device));
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, next_device()));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        CUdevice device;
+// FIXED-NEXT:   MUST(cuCtxGetDevice(&device));
+// FIXED-NEXT:   MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(device));
 
 void success_branch(CUdevice dev) {
   CUcontext ctx;
@@ -103,7 +82,7 @@ void success_branch(CUdevice dev) {
   }
 }
 
-// FIXED:      static CUresult retain_primary_5(CUcontext *context, CUdevice device) {
-// FIXED:      static CUresult release_primary_2(CUcontext context, CUdevice device) {
-// FIXED:        if (retain_primary_5(&ctx, dev) == CUDA_SUCCESS) {
-// FIXED:          if (release_primary_2(ctx, dev) != CUDA_SUCCESS)
+// FIXED:        if (cuDevicePrimaryCtxRetain(&ctx, dev) == CUDA_SUCCESS) {
+// FIXED-NEXT:     cuCtxPushCurrent(ctx);
+// FIXED:          cuCtxPopCurrent(NULL);
+// FIXED-NEXT:     if (cuDevicePrimaryCtxRelease(dev) != CUDA_SUCCESS)

@@ -6,9 +6,7 @@ static CUcontext lone; /* the first context */
 static CUcontext paired;
 static CUdevice paired_on;
 
-// FIXED:      static CUcontext lone; /* the first context */
-// FIXED-NEXT: static CUdevice lone_device;
-// FIXED-NEXT: static CUcontext paired;
+// FIXED:      static CUdevice lone_device;
 
 static void open_lone(int ordinal) {
   CUdevice dev;
@@ -25,10 +23,8 @@ static void close_lone(void) {
   lone = NULL;
 }
 
-// FIXED:        if (lone) {
-// FIXED-NEXT:     cuCtxPopCurrent(NULL);
-// FIXED-NEXT:     cuDevicePrimaryCtxRelease(lone_device);
-// FIXED-NEXT:   }
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(lone_device);
 
 static void open_paired(int ordinal) {
   MUST(cuDeviceGet(&paired_on, ordinal));

@@ -12,16 +12,9 @@ void deleter(CUdevice dev) {
   WORK();
 }
 
-// FIXED:      static CUdevice device_of_context(CUcontext context) {
-// FIXED-NEXT:   CUdevice device = -1;
-// FIXED-NEXT:   cuCtxPushCurrent(context);
-// FIXED-NEXT:   cuCtxGetDevice(&device);
-// FIXED-NEXT:   cuCtxPopCurrent(nullptr);
-// FIXED-NEXT:   return device;
-// FIXED-NEXT: }
 // FIXED:        MUST(cuDevicePrimaryCtxRetain(&raw, dev));
 // FIXED-NEXT:   MUST(cuCtxPushCurrent(raw));
-// FIXED-NEXT:   std::shared_ptr<CUctx_st> owner(raw, [](CUcontext c) { if (c) { cuCtxPopCurrent(nullptr); cuDevicePrimaryCtxRelease(device_of_context(c)); } });
+// FIXED-NEXT:   std::shared_ptr<CUctx_st> owner(raw, [](CUcontext c) { CUdevice device; cuCtxGetDevice(&device); cuCtxPopCurrent(nullptr); cuDevicePrimaryCtxRelease(device); });
 
 void captured(CUdevice dev) {
   CUcontext ctx;
@@ -31,19 +24,9 @@ void captured(CUdevice dev) {
   finish();
 }
 
-// FIXED:      static CUdevice device_of_context_2(CUcontext context) {
-// FIXED:      static CUresult release_primary(CUcontext context) {
-// FIXED-NEXT:   CUresult status;
-// FIXED-NEXT:   if (!context)
-// FIXED-NEXT:     return CUDA_ERROR_INVALID_VALUE;
-// FIXED-NEXT:   status = cuCtxPopCurrent(nullptr);
-// FIXED-NEXT:   if (status != CUDA_SUCCESS)
-// FIXED-NEXT:     return status;
-// FIXED-NEXT:   return cuDevicePrimaryCtxRelease(device_of_context_2(context));
-// FIXED-NEXT: }
 // FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
 // FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
-// FIXED-NEXT:   auto finish = [ctx] { return release_primary(ctx); };
+// FIXED-NEXT:   auto finish = [ctx] { CUdevice device; cuCtxGetDevice(&device); cuCtxPopCurrent(nullptr); return cuDevicePrimaryCtxRelease(device); };
 
 class Initializer {
 public:
@@ -59,26 +42,21 @@ private:
   CUresult status;
 };
 
-// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
+// FIXED:      // Retains the primary context, in place of a create.
+// FIXED-NEXT: static CUresult retain_primary(CUcontext *context, CUdevice device) {
 // FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
-// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
-// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
-// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
-// FIXED-NEXT:       *context = nullptr;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
+// FIXED-NEXT:   if (status == CUDA_SUCCESS)
+// FIXED-NEXT:     cuCtxPushCurrent(*context);
 // FIXED-NEXT:   return status;
 // FIXED-NEXT: }
-// FIXED:      static CUdevice device_of_context_3(CUcontext context) {
-// FIXED:      static CUresult release_primary_2(CUcontext context) {
-// FIXED-NEXT:   CUresult status;
+// FIXED:      // Releases the primary context, in place of a destroy.
+// FIXED-NEXT: static CUresult release_primary(CUcontext context) {
+// FIXED-NEXT:   CUdevice device;
 // FIXED-NEXT:   if (!context)
 // FIXED-NEXT:     return CUDA_ERROR_INVALID_VALUE;
-// FIXED-NEXT:   status = cuCtxPopCurrent(nullptr);
-// FIXED-NEXT:   if (status != CUDA_SUCCESS)
-// FIXED-NEXT:     return status;
-// FIXED-NEXT:   return cuDevicePrimaryCtxRelease(device_of_context_3(context));
+// FIXED-NEXT:   cuCtxGetDevice(&device);
+// FIXED-NEXT:   cuCtxPopCurrent(nullptr);
+// FIXED-NEXT:   return cuDevicePrimaryCtxRelease(device);
 // FIXED-NEXT: }
 // FIXED:        explicit Initializer(CUdevice dev) : status(retain_primary(&ctx, dev)) {
-// FIXED:        ~Initializer() { release_primary_2(std::exchange(ctx, nullptr)); }
+// FIXED:        ~Initializer() { release_primary(std::exchange(ctx, nullptr)); }

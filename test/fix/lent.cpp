@@ -39,14 +39,10 @@ private:
   cufftHandle plan;
 };
 
-// FIXED:          ctx_device = dev;
-// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED:          MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
 // FIXED-NEXT:     MUST(cuCtxPushCurrent(ctx));
 // FIXED:          cuCtxPopCurrent(nullptr);
-// FIXED-NEXT:     cuDevicePrimaryCtxRelease(ctx_device);
-// FIXED:        CUcontext ctx;
-// FIXED-NEXT:   CUdevice ctx_device = 0;
-// FIXED-NEXT:   cufftHandle plan;
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
 
 void to_thread(CUdevice dev) {
   CUcontext ctx;

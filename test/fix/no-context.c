@@ -13,22 +13,11 @@ int after_failure(CUdevice dev) {
   return 0;
 }
 
-// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
-// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
-// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
-// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
-// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
-// FIXED-NEXT:       *context = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
-// FIXED-NEXT:   return status;
-// FIXED-NEXT: }
 // FIXED:        CUcontext ctx = NULL;
-// FIXED-NEXT:   if (retain_primary(&ctx, dev) != CUDA_SUCCESS) {
-// FIXED-NEXT:     if (ctx) {
+// FIXED-NEXT:   if (cuDevicePrimaryCtxRetain(&ctx, dev) != CUDA_SUCCESS) {
+// FIXED-NEXT:     if (ctx)
 // FIXED-NEXT:       cuDevicePrimaryCtxRelease(dev);
-// FIXED-NEXT:     }
+// FIXED:        cuCtxPushCurrent(ctx);
 // FIXED:        cuCtxPopCurrent(NULL);
 // FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
 
@@ -64,8 +53,6 @@ void only_if_none(CUdevice dev) {
 // FIXED:          MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
 // FIXED-NEXT:     MUST(cuCtxPushCurrent(ctx));
 // FIXED:        if (owns) {
-// FIXED-NEXT:     if (ctx) {
-// FIXED-NEXT:       MUST(cuCtxPopCurrent(NULL));
-// FIXED-NEXT:       MUST(cuDevicePrimaryCtxRelease(dev));
-// FIXED-NEXT:     }
+// FIXED-NEXT:     MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:     MUST(cuDevicePrimaryCtxRelease(dev));
 // FIXED-NEXT:   }

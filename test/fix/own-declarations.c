@@ -35,17 +35,7 @@ int five(CUdevice dev) {
   return 0;
 }
 
-// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
-// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
-// FIXED-NEXT:   if (status == 0) {
-// FIXED-NEXT:     status = cuCtxPushCurrent_v2(*context);
-// FIXED-NEXT:     if (status != 0) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease_v2(device);
-// FIXED-NEXT:       *context = 0;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
-// FIXED-NEXT:   return status;
-// FIXED-NEXT: }
-// FIXED:        if (retain_primary(&ctx, dev))
+// FIXED:        if (cuDevicePrimaryCtxRetain(&ctx, dev))
+// FIXED:        cuCtxPushCurrent_v2(ctx);
 // FIXED:        cuCtxPopCurrent_v2(0);
 // FIXED-NEXT:   cuDevicePrimaryCtxRelease_v2(dev);

@@ -1,4 +1,4 @@
-// A callee's missing pop decides whether the destroy pops, so no fix is made.
+// A callee's missing pop decides whether the destroy pops, so the fix is unsafe.
 //
 // RUN: %check_cudactx %s
 
@@ -18,7 +18,7 @@ void run() {
   CUcontext ctx;
   cuCtxCreate(&ctx, nullptr, 0, 0);
   // CHECK: :[[@LINE-1]]:3: warning: context 'ctx' created here is used by the CUDA runtime
-  // CHECK: note: no automatic fix: the pushes and pops do not add up here
+  // CHECK: note: unsafe fix: {{.*}} the pushes and pops do not add up here
   helper(ctx);
   cuCtxPopCurrent(nullptr);
   cuCtxDestroy(ctx);

@@ -21,8 +21,8 @@ void in_macro(CUdevice dev) {
   MUST(cuCtxDestroy(ctx));
 }
 
-// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
-// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx)); /* a comment stays */
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev)); /* a comment stays */
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
 // FIXED:        MUST(cuCtxPopCurrent(NULL));
 // FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
 
@@ -79,7 +79,5 @@ void only_logged(CUdevice dev) {
 
 // FIXED:        LOG(cuDevicePrimaryCtxRetain(&ctx, dev));
 // FIXED-NEXT:   LOG(cuCtxPushCurrent(ctx));
-// FIXED:        if (ctx) {
-// FIXED-NEXT:     LOG(cuCtxPopCurrent(NULL));
-// FIXED-NEXT:     LOG(cuDevicePrimaryCtxRelease(dev));
-// FIXED-NEXT:   }
+// FIXED:        LOG(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   LOG(cuDevicePrimaryCtxRelease(dev));

@@ -1,4 +1,4 @@
-// A result that goes to a variable carries the first failure.
+// A result that goes to a variable is that of the retain, or of the release.
 // RUN: %check_fix %s
 #include "Inputs/work.h"
 
@@ -14,16 +14,9 @@ CUresult assigned(CUdevice dev) {
 }
 
 // FIXED:        rc = cuDevicePrimaryCtxRetain(&ctx, dev);
-// FIXED-NEXT:   if (rc == CUDA_SUCCESS) {
-// FIXED-NEXT:     rc = cuCtxPushCurrent(ctx);
-// FIXED-NEXT:     if (rc != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(dev);
-// FIXED-NEXT:       ctx = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
-// FIXED:        rc = cuCtxPopCurrent(NULL);
-// FIXED-NEXT:   if (rc == CUDA_SUCCESS)
-// FIXED-NEXT:     rc = cuDevicePrimaryCtxRelease(dev);
+// FIXED:        cuCtxPushCurrent(ctx);
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   rc = cuDevicePrimaryCtxRelease(dev);
 
 int declared(CUdevice dev) {
   CUcontext ctx = NULL;
@@ -36,16 +29,9 @@ out:
   return rc;
 }
 
-// FIXED:        CUresult rc = cuDevicePrimaryCtxSetFlags(dev, CU_CTX_SCHED_SPIN);
-// FIXED-NEXT:   if (rc == CUDA_SUCCESS)
-// FIXED-NEXT:     rc = cuDevicePrimaryCtxRetain(&ctx, dev);
-// FIXED-NEXT:   if (rc == CUDA_SUCCESS) {
-// FIXED-NEXT:     rc = cuCtxPushCurrent(ctx);
-// FIXED-NEXT:     if (rc != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(dev);
-// FIXED-NEXT:       ctx = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
+// FIXED:        cuDevicePrimaryCtxSetFlags(dev, CU_CTX_SCHED_SPIN);
+// FIXED-NEXT:   CUresult rc = cuDevicePrimaryCtxRetain(&ctx, dev);
+// FIXED:        cuCtxPushCurrent(ctx);
 // FIXED:        if (ctx) {
 // FIXED-NEXT:     cuCtxPopCurrent(NULL);
 // FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
@@ -61,13 +47,7 @@ void checked_later(CUdevice dev) {
 }
 
 // FIXED:        rc = cuDevicePrimaryCtxRetain(&ctx, dev);
-// FIXED-NEXT:   if (rc == CUDA_SUCCESS) {
-// FIXED-NEXT:     rc = cuCtxPushCurrent(ctx);
-// FIXED-NEXT:     if (rc != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(dev);
-// FIXED-NEXT:       ctx = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
+// FIXED:        cuCtxPushCurrent(ctx);
 // FIXED:        cuCtxPopCurrent(NULL);
 // FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);
 
@@ -80,14 +60,6 @@ void only_logged(CUdevice dev) {
 }
 
 // FIXED:        CUresult rc = cuDevicePrimaryCtxRetain(&ctx, dev);
-// FIXED-NEXT:   if (rc == CUDA_SUCCESS) {
-// FIXED-NEXT:     rc = cuCtxPushCurrent(ctx);
-// FIXED-NEXT:     if (rc != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(dev);
-// FIXED-NEXT:       ctx = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
-// FIXED:        if (ctx) {
-// FIXED-NEXT:     cuCtxPopCurrent(NULL);
-// FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
-// FIXED-NEXT:   }
+// FIXED:        cuCtxPushCurrent(ctx);
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);

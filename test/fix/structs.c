@@ -9,9 +9,7 @@ typedef struct {
   cufftHandle plan;
 } fft;
 
-// FIXED:        CUcontext ctx;
-// FIXED-NEXT:   CUdevice ctx_device;
-// FIXED-NEXT:   cufftHandle plan;
+// FIXED:        CUdevice ctx_device;
 
 fft *fft_new(CUdevice dev) {
   fft *f = calloc(1, sizeof *f);
@@ -25,19 +23,9 @@ fft *fft_new(CUdevice dev) {
   return f;
 }
 
-// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
-// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
-// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
-// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
-// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
-// FIXED-NEXT:       *context = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
-// FIXED-NEXT:   return status;
-// FIXED-NEXT: }
 // FIXED:        f->ctx_device = dev;
-// FIXED-NEXT:   if (retain_primary(&f->ctx, dev) != CUDA_SUCCESS) {
+// FIXED-NEXT:   if (cuDevicePrimaryCtxRetain(&f->ctx, dev) != CUDA_SUCCESS) {
+// FIXED:        cuCtxPushCurrent(f->ctx);
 
 void fft_free(fft *self) {
   cufftDestroy(self->plan);
@@ -45,10 +33,8 @@ void fft_free(fft *self) {
   free(self);
 }
 
-// FIXED:        if (self->ctx) {
-// FIXED-NEXT:     cuCtxPopCurrent(NULL);
-// FIXED-NEXT:     cuDevicePrimaryCtxRelease(self->ctx_device);
-// FIXED-NEXT:   }
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(self->ctx_device);
 
 struct paired {
   CUdevice dev;
@@ -94,14 +80,7 @@ int use_positional(CUdevice dev) {
   return p.size;
 }
 
-// FIXED:      static CUdevice device_of_context(CUcontext context) {
-// FIXED-NEXT:   CUdevice device = -1;
-// FIXED-NEXT:   cuCtxPushCurrent(context);
+// FIXED:        CUdevice device;
 // FIXED-NEXT:   cuCtxGetDevice(&device);
 // FIXED-NEXT:   cuCtxPopCurrent(NULL);
-// FIXED-NEXT:   return device;
-// FIXED-NEXT: }
-// FIXED:        if (p.ctx) {
-// FIXED-NEXT:     cuCtxPopCurrent(NULL);
-// FIXED-NEXT:     cuDevicePrimaryCtxRelease(device_of_context(p.ctx));
-// FIXED-NEXT:   }
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(device);

@@ -31,17 +31,7 @@ int use(const struct driver *cu, CUdevice dev) {
   return 0;
 }
 
-// FIXED:      static CUresult retain_primary(const struct driver *driver, CUcontext *context, CUdevice device) {
-// FIXED-NEXT:   CUresult status = driver->DevicePrimaryCtxRetain(context, device);
-// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
-// FIXED-NEXT:     status = driver->CtxPushCurrent(*context);
-// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
-// FIXED-NEXT:       driver->DevicePrimaryCtxRelease(device);
-// FIXED-NEXT:       *context = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
-// FIXED-NEXT:   return status;
-// FIXED-NEXT: }
-// FIXED:        if (retain_primary(cu, &ctx, dev))
+// FIXED:        if (cu->DevicePrimaryCtxRetain(&ctx, dev))
+// FIXED:        cu->CtxPushCurrent(ctx);
 // FIXED:        MUST(cu->CtxPopCurrent(NULL));
 // FIXED-NEXT:   MUST(cu->DevicePrimaryCtxRelease(dev));

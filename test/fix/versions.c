@@ -15,10 +15,15 @@ void statement(CUdevice dev) {
 
 // FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
 // FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
-// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
-// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
 // FIXED:        MUST(cuCtxPopCurrent(NULL));
 // FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
+// FIXED-NEXT: }
+// FIXED:      /* Retains the primary context, in place of a create. */
+// FIXED-NEXT: static CUresult retain_primary(CUcontext *context, CUdevice device) {
+// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
+// FIXED-NEXT:   if (status == CUDA_SUCCESS)
+// FIXED-NEXT:     cuCtxPushCurrent(*context);
+// FIXED-NEXT:   return status;
 
 int head_only(CUdevice dev) {
   CUcontext ctx;
@@ -33,20 +38,7 @@ int head_only(CUdevice dev) {
   return 0;
 }
 
-// FIXED:      static CUresult retain_primary(CUcontext *context, CUdevice device) {
-// FIXED-NEXT:   CUresult status = cuDevicePrimaryCtxRetain(context, device);
-// FIXED-NEXT:   if (status == CUDA_SUCCESS) {
-// FIXED-NEXT:     status = cuCtxPushCurrent(*context);
-// FIXED-NEXT:     if (status != CUDA_SUCCESS) {
-// FIXED-NEXT:       cuDevicePrimaryCtxRelease(device);
-// FIXED-NEXT:       *context = NULL;
-// FIXED-NEXT:     }
-// FIXED-NEXT:   }
-// FIXED-NEXT:   return status;
-// FIXED-NEXT: }
 // FIXED:        if (retain_primary(&ctx, dev) != CUDA_SUCCESS)
 // FIXED:        if (retain_primary(&ctx, dev) != CUDA_SUCCESS)
-// FIXED:        if (ctx) {
-// FIXED-NEXT:     cuCtxPopCurrent(NULL);
-// FIXED-NEXT:     cuDevicePrimaryCtxRelease(dev);
-// FIXED-NEXT:   }
+// FIXED:        cuCtxPopCurrent(NULL);
+// FIXED-NEXT:   cuDevicePrimaryCtxRelease(dev);

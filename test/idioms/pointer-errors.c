@@ -25,10 +25,9 @@ const char *load(CUcontext context, CUmodule *module, const void *image) {
 const char *load_or_leave(CUcontext context, CUmodule *module, void *image) {
   TRY(to_error(cuCtxPushCurrent(context)));
   // CHECK: :[[@LINE-1]]:16: warning: context 'context' pushed here is still on the stack when 'load_or_leave' returns, if 'cuModuleLoadData' fails [cudactx-push-pop]
-  // CHECK-NEXT: :[[@LINE+4]]:16: note: assuming 'cuModuleLoadData' fails
-  // CHECK-NEXT: :[[@LINE+3]]:3: note: returning here without a pop
-  // CHECK-NEXT: :[[@LINE+3]]:19: note: on other paths it is popped here
-  // CHECK-NEXT: :[[@LINE+1]]:3: note: no automatic fix: this exit is not a statement that is written out; by hand, call 'cuCtxPopCurrent' on each exit, or use a guard
+  // CHECK-NEXT: :[[@LINE+3]]:16: note: assuming 'cuModuleLoadData' fails
+  // CHECK-NEXT: :[[@LINE+2]]:3: note: returning here without a pop
+  // CHECK-NEXT: :[[@LINE+2]]:19: note: on other paths it is popped here
   TRY(to_error(cuModuleLoadData(module, image)));
   return to_error(cuCtxPopCurrent(NULL));
 }

@@ -25,7 +25,7 @@ Status leaks(CUcontext ctx, CUdeviceptr data) {
   // CHECK-NEXT: :[[@LINE+4]]:19: note: assuming 'cuMemsetD8' fails
   // CHECK-NEXT: :[[@LINE+3]]:3: note: returning here without a pop
   // CHECK-NEXT: :[[@LINE+3]]:19: note: on other paths it is popped here
-  // CHECK-NEXT: :[[@LINE+1]]:3: note: no automatic fix: this exit is not a statement that is written out; by hand, call 'cuCtxPopCurrent' on each exit, or use a guard
+  // CHECK-NEXT: :[[@LINE+1]]:3: note: no automatic fix: this exit hides in a macro, where no call can be added; by hand, match each push with one 'cuCtxPopCurrent' on every path, or use a guard
   RETURN_IF_ERROR(cuMemsetD8(data, 0, 1));
   RETURN_IF_ERROR(cuCtxPopCurrent(nullptr));
   return Status();

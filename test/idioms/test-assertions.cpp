@@ -55,7 +55,7 @@ void asserts(CUcontext context) {
   // CHECK-NEXT: :[[@LINE+5]]:3: note: taking this branch
   // CHECK-NEXT: :[[@LINE+4]]:3: note: returning here without a pop
   // CHECK-NEXT: :[[@LINE+4]]:27: note: on other paths it is popped here
-  // CHECK-NEXT: :[[@LINE+2]]:3: note: no automatic fix: this exit is not a statement that is written out; by hand, call 'cuCtxPopCurrent' on each exit, or use a guard
+  // CHECK-NEXT: :[[@LINE+2]]:3: note: no automatic fix: this exit hides in a macro, where no call can be added; by hand, match each push with one 'cuCtxPopCurrent' on every path, or use a guard
   cuCtxGetDevice(&device);
   ASSERT_EQ(0, device);
   ASSERT_EQ(CUDA_SUCCESS, cuCtxPopCurrent(nullptr));

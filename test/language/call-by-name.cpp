@@ -18,7 +18,7 @@ void clear(CUcontext ctx, CUdeviceptr row) {
   // CHECK-NEXT: :[[@LINE+4]]:7: note: taking this branch
   // CHECK-NEXT: :[[@LINE+7]]:5: note: returning here without a pop
   // CHECK-NEXT: :[[@LINE+9]]:3: note: on other paths it is popped here
-  // CHECK-NEXT: :[[@LINE-5]]:3: note: no automatic fix: this call of 'cuCtxPushCurrent' is not written where it can be edited; by hand, call 'cuCtxPopCurrent' on each exit, or use a guard
+  // CHECK-NEXT: :[[@LINE-5]]:3: note: no automatic fix: this call of 'cuCtxPushCurrent' is not written where it can be edited; by hand, match each push with one 'cuCtxPopCurrent' on every path, or use a guard
   if (!row) {
 #ifdef CORRECT
     call("cuCtxPopCurrent", &popped);

@@ -31,10 +31,9 @@ Lazy<bool> skips_pop(CUcontext ctx, CUdeviceptr row, size_t width) {
   co_await Reschedule{};
   cuCtxPushCurrent(ctx);
   // CHECK: :[[@LINE-1]]:3: warning: context 'ctx' pushed here is still on the stack when 'skips_pop' returns, if 'cuMemsetD8' fails [cudactx-push-pop]
-  // CHECK-NEXT: :[[@LINE+4]]:7: note: assuming 'cuMemsetD8' fails
-  // CHECK-NEXT: :[[@LINE+4]]:5: note: returning here without a pop
-  // CHECK-NEXT: :[[@LINE+4]]:3: note: on other paths it is popped here
-  // CHECK-NEXT: :[[@LINE+2]]:5: note: no automatic fix: {{.*}}
+  // CHECK-NEXT: :[[@LINE+3]]:7: note: assuming 'cuMemsetD8' fails
+  // CHECK-NEXT: :[[@LINE+3]]:5: note: returning here without a pop
+  // CHECK-NEXT: :[[@LINE+3]]:3: note: on other paths it is popped here
   if (cuMemsetD8(row, 0, width))
     co_return false;
   cuCtxPopCurrent(nullptr);
@@ -49,7 +48,7 @@ Lazy<bool> suspends_before_exit(CUcontext ctx, bool early) {
   // CHECK-NEXT: :[[@LINE+5]]:7: note: taking this branch
   // CHECK-NEXT: :[[@LINE+5]]:5: note: returning here without a pop
   // CHECK-NEXT: :[[@LINE+5]]:3: note: on other paths it is popped here
-  // CHECK-NEXT: :[[@LINE+3]]:5: note: no automatic fix: {{.*}}
+  // CHECK-NEXT: :[[@LINE-5]]:3: note: unsafe fix: pop the context on every exit; first confirm that no caller of 'suspends_before_exit' pops the context, or goes on to work in it
   co_await Reschedule{};
   if (early)
     co_return false;
@@ -77,10 +76,9 @@ Lazy<int> skips_release(CUdevice device, unsigned flags) {
   CUcontext ctx;
   cuDevicePrimaryCtxRetain(&ctx, device);
   // CHECK: :[[@LINE-1]]:3: warning: primary context 'ctx' retained here is not released when 'skips_release' returns, if 'cuDevicePrimaryCtxSetFlags' fails [cudactx-retain-release]
-  // CHECK-NEXT: :[[@LINE+4]]:7: note: assuming 'cuDevicePrimaryCtxSetFlags' fails
-  // CHECK-NEXT: :[[@LINE+4]]:5: note: returning here without the release
-  // CHECK-NEXT: :[[@LINE+4]]:3: note: on other paths it is released here
-  // CHECK-NEXT: :[[@LINE+2]]:5: note: no automatic fix: {{.*}}
+  // CHECK-NEXT: :[[@LINE+3]]:7: note: assuming 'cuDevicePrimaryCtxSetFlags' fails
+  // CHECK-NEXT: :[[@LINE+3]]:5: note: returning here without the release
+  // CHECK-NEXT: :[[@LINE+3]]:3: note: on other paths it is released here
   if (cuDevicePrimaryCtxSetFlags(device, flags))
     co_return 0;
   cuDevicePrimaryCtxRelease(device);

@@ -2,10 +2,11 @@
 
 usage: check.py [TOOLS] MODE FILE [--check-prefix=P] [--tidy-only] [OPTION...] [-- FLAG...]
 
-warnings  The diagnostics match the file's CHECK lines, and there is no other warning.
-update    The same, after the messages and notes in the CHECK lines are rewritten to match.
-fix       A fixed copy matches the FIXED lines, compiles, and gets no warning.
-no-fix    There is a warning, and --fix changes nothing.
+warnings    The diagnostics match the file's CHECK lines, and there is no other warning.
+update      The same, after the messages and notes in the CHECK lines are rewritten to match.
+fix         A fixed copy matches the FIXED lines, compiles, and gets no warning.
+unsafe-fix  --fix changes nothing, and --fix-notes makes edits that compile.
+no-fix      There is a warning, and not even --fix-notes changes anything.
 
 Each OPTION goes to clang-tidy and to the runner, which must agree with it.
 LLVM's tools are taken from the PATH.
@@ -135,15 +136,15 @@ class Checker:
             raise Failure("\n".join(f"{program.source}:{problem}" for problem in problems))
         self.warnings(program)
 
-    def apply_fixes(self, program: Program) -> tuple[Program, list[Path]]:
+    def apply_fixes(self, program: Program, flag: str = "--fix") -> tuple[Program, list[Path]]:
         """Returns the fixed copy, and the original of each file that changed."""
         root = self.scratch / "plugin"
         fixed = program.copy(root)
-        if "warning: " not in self.tidy(fixed, "--fix"):
+        if "warning: " not in self.tidy(fixed, flag):
             raise Failure("expected a warning, but there was none")
         if self.runner:
             other = self.scratch / "runner"
-            self.run_runner(self.runner, program.copy(other), "--fix")
+            self.run_runner(self.runner, program.copy(other), flag)
             for path in program.files():
                 require_same(read(mirror(path, root)), read(mirror(path, other)))
         return fixed, [path for path in program.files() if path.read_bytes() != mirror(path, root).read_bytes()]
@@ -162,8 +163,15 @@ class Checker:
         if left := self.tidy(fixed):
             raise Failure(f"the fixed program still gets:\n{left}")
 
-    def no_fix(self, program: Program) -> None:
-        _, changed = self.apply_fixes(program)
+    def unsafe_fix(self, program: Program) -> None:
+        self.no_fix(program, "--fix")
+        fixed, changed = self.apply_fixes(program, "--fix-notes")
+        if not changed:
+            raise Failure("expected an unsafe fix, but nothing changed")
+        run(["clang", "-fsyntax-only", fixed.source, *fixed.flags])
+
+    def no_fix(self, program: Program, flag: str = "--fix-notes") -> None:
+        _, changed = self.apply_fixes(program, flag)
         if changed:
             raise Failure(f"expected no fix, but {changed[0].name} became:\n{self.fixed_text(changed[0])}")
 
@@ -178,7 +186,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--tidy-only", action="store_true")
     parser.add_argument("--check-prefix", "--check-prefixes", default="")
     parser.add_argument("--checks", "-checks", default="")
-    parser.add_argument("mode", choices=["warnings", "update", "fix", "no-fix"])
+    parser.add_argument("mode", choices=["warnings", "update", "fix", "unsafe-fix", "no-fix"])
     parser.add_argument("source", type=Path)
     split = argv.index("--") if "--" in argv else len(argv)
     args, options = parser.parse_known_args(argv[:split])

@@ -28,6 +28,7 @@ cudactx_library(cudactxRunner
   findings/Fixer.cpp
   findings/NoLint.cpp
   findings/Patch.cpp
+  findings/PatchVerifier.cpp
   findings/Program.cpp
   findings/ProgramResults.cpp
   findings/Sources.cpp

@@ -92,7 +92,10 @@ struct Options {
       cl::value_desc("names"),
       cl::cat(Out),
       cl::desc("For tests: make these limits of the analysis, or all, tiny")};
-  Flag Fix{"fix", cl::cat(Out), cl::desc("Apply the fixes that compile")};
+  Flag Fix{"fix", cl::cat(Out), cl::desc("Apply the safe fixes")};
+  Flag FixNotes{
+      "fix-notes", cl::cat(Out),
+      cl::desc("Apply the unsafe fixes too, or with --diff print them")};
   Flag Diff{"diff", cl::cat(Out),
             cl::desc("Print those fixes as a patch, and change nothing")};
   Path WriteSummaries{
@@ -130,18 +133,19 @@ static void removeLibraryOptions() {
 /// Rejects conflicting options instead of silently ignoring one.
 static Error checkCombination(const Options &O) {
   const std::pair<const cl::Option *, SmallVector<const cl::Option *>>
-      Conflicts[] = {{&O.WriteDatabase,
-                      {&O.Slice, &O.Map, &O.WriteBaseline, &O.Fix, &O.Diff,
-                       &O.WriteSummaries, &O.Output, &O.Baseline}},
-                     {&O.Slice,
-                      {&O.NoCache, &O.Map, &O.WriteBaseline, &O.Fix, &O.Diff,
-                       &O.WriteSummaries}},
-                     {&O.Explain,
-                      {&O.WriteDatabase, &O.Slice, &O.Map, &O.WriteBaseline,
-                       &O.Fix, &O.Diff, &O.Output}},
-                     {&O.Map, {&O.WriteBaseline, &O.Fix, &O.Diff, &O.Output}},
-                     {&O.WriteBaseline, {&O.Fix, &O.Diff}},
-                     {&O.Diff, {&O.Fix, &O.Output}}};
+      Conflicts[] = {
+          {&O.WriteDatabase,
+           {&O.Slice, &O.Map, &O.WriteBaseline, &O.Fix, &O.FixNotes, &O.Diff,
+            &O.WriteSummaries, &O.Output, &O.Baseline}},
+          {&O.Slice,
+           {&O.NoCache, &O.Map, &O.WriteBaseline, &O.Fix, &O.FixNotes, &O.Diff,
+            &O.WriteSummaries}},
+          {&O.Explain,
+           {&O.WriteDatabase, &O.Slice, &O.Map, &O.WriteBaseline, &O.Fix,
+            &O.FixNotes, &O.Diff, &O.Output}},
+          {&O.Map, {&O.WriteBaseline, &O.Fix, &O.FixNotes, &O.Diff, &O.Output}},
+          {&O.WriteBaseline, {&O.Fix, &O.FixNotes, &O.Diff}},
+          {&O.Diff, {&O.Fix, &O.Output}}};
   for (const auto &[First, Others] : Conflicts)
     for (const cl::Option *Second : Others)
       if (First->getNumOccurrences() && Second->getNumOccurrences())
@@ -206,7 +210,8 @@ static Expected<CommandLine> interpret(const Options &O) {
   C.Colors = O.Colors;
   C.Map = O.Map;
   C.Stats = O.Stats;
-  C.Fix = O.Fix;
+  C.Fix = O.Fix || (O.FixNotes && !O.Diff);
+  C.FixNotes = O.FixNotes;
   C.Diff = O.Diff;
   C.Baseline = O.Baseline;
   C.WriteBaseline = O.WriteBaseline;

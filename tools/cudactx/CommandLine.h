@@ -28,6 +28,7 @@ struct CommandLine {
   MapFormat Map = MapFormat::None;
   bool Stats = false;
   bool Fix = false;
+  bool FixNotes = false;
   bool Diff = false;
 
   std::string Baseline;

@@ -212,7 +212,9 @@ Error Run::writeBaseline() {
 
 Error Run::applyFixes() {
   Fixer Repairs(Units, Clang, Options.Jobs, Files, Log);
-  Patch Changes = Repairs.plan(Found.Results);
+  Patch Changes =
+      Repairs.plan(Found.Results, Options.FixNotes ? Applicability::Unsafe
+                                                   : Applicability::Safe);
   if (Options.Diff) {
     std::string Here = workingDirectory();
     bool IsHere = all_of(Changes.Edits, [&](const auto &File) {

@@ -15,7 +15,7 @@ from .verdict import Chain, Faults, Verdict, merged
 # The model finds out where a call comes from by following frame pointers.
 FLAGS = [INCLUDE, "-DORACLE_RUN", "-fno-omit-frame-pointer", "-fno-pic", "-w"]
 # The functions that a fix adds.
-HELPER = re.compile(r"\b(?:retain_primary|release_primary|device_of_context)\w*")
+HELPER = re.compile(r"\b(?:retain|release)_primary\w*")
 EXIT = re.compile(r"\s*(?:return|goto|break|continue|TRY|TRY_OR_GOTO)\b")
 
 

@@ -116,6 +116,31 @@ static void addNames(const Decl &Owner, Body &B) {
   }
 }
 
+static void addContainers(const CXXRecordDecl &Class, Body &B) {
+  for (const FieldDecl *Field : Class.fields())
+    if (const CXXRecordDecl *Type = Field->getType()->getAsCXXRecordDecl();
+        Type && Type->isInStdNamespace() &&
+        !Field->getType().isConstQualified())
+      for (StringRef Method : {"reset", "clear"})
+        if (Type->hasMemberName(&Class.getASTContext().Idents.get(Method)))
+          B.Containers.push_back({Field->getNameAsString(), Method.str()});
+}
+
+static std::string resultTypeOf(const Cursor &At) {
+  const auto *Function = dyn_cast<FunctionDecl>(&At.Owner);
+  if (!Function || Function->getReturnType()->isVoidType())
+    return "";
+  if (Function->isTemplateInstantiation() ||
+      !Function->getReturnType()->isScalarType())
+    return At.Context.getLangOpts().CPlusPlus11 &&
+                   !Function->getReturnType()->isReferenceType()
+               ? "auto"
+               : "";
+  std::string Type = Function->getReturnType().getUnqualifiedType().getAsString(
+      At.Context.getPrintingPolicy());
+  return StringRef(Type).contains('(') ? "" : Type;
+}
+
 static void addLabels(const Cursor &At, Body &B) {
   anyWithin(At.Here.front(), [&](const Stmt &S) {
     if (isa<LabelStmt>(S))
@@ -187,6 +212,16 @@ Body describeBody(const Cursor &At, Span Range) {
   B.HasExceptions = At.Context.getLangOpts().CXXExceptions;
   B.MapHost = Has("CU_CTX_MAP_HOST") ? "CU_CTX_MAP_HOST" : "0x08u";
   B.HasLineComments = !mayBeC(At);
+
+  const LangOptions &Language = At.Context.getLangOpts();
+  B.File = At.File.location(0).File;
+  B.Text = At.File.text(Range);
+  B.ResultType = resultTypeOf(At);
+  B.HasLambdas = Language.CPlusPlus11;
+  B.DeclaresFirst = !Language.CPlusPlus && !Language.C99;
+  addOuterVariables(At, B);
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&At.Owner))
+    addContainers(*Destructor->getParent(), B);
   return B;
 }
 

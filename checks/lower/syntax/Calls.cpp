@@ -5,15 +5,16 @@
 
 namespace cudactx::lower::syntax {
 
-static bool isStandardAccessor(const CallExpr &Called) {
+static bool isAccessor(const CallExpr &Called) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Called.getCalleeDecl());
+  if (Method && Method->isConst() && Called.getNumArgs() == 0 &&
+      Method->getReturnType()->isScalarType())
+    return true;
   if (!Method || !Method->getParent()->isInStdNamespace())
     return false;
   // A map's operator[] may insert, but repeating it is harmless.
   return llvm::is_contained({OO_Arrow, OO_Star, OO_Subscript},
-                            Method->getOverloadedOperator()) ||
-         (Method->getIdentifier() && Method->getName() == "get" &&
-          Method->isConst());
+                            Method->getOverloadedOperator());
 }
 
 bool isPure(const Expr &E, const ASTContext &Context) {
@@ -25,7 +26,7 @@ bool isPure(const Expr &E, const ASTContext &Context) {
     if (Unary->getOpcode() == UO_AddrOf)
       return isPure(*Unary->getSubExpr(), Context);
   const auto *Called = dyn_cast<CallExpr>(Bare);
-  if (!Called || !isStandardAccessor(*Called))
+  if (!Called || !isAccessor(*Called))
     return !E.HasSideEffects(Context);
   return llvm::all_of(Called->children(), [&](const Stmt *Part) {
     return isPure(*cast<Expr>(Part), Context);
@@ -146,6 +147,15 @@ static Operand describeOperand(const Cursor &At, const Expr &E, Span Range) {
     return T.Kind != tok::raw_identifier;
   });
   Arg.IsFreeOfVariables = Arg.Value && !hasVariable(E);
+  const Expr *Index = nullptr;
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E.IgnoreParenCasts()))
+    Index = Element->getIdx();
+  else if (const auto *Called =
+               dyn_cast<CXXOperatorCallExpr>(E.IgnoreParenCasts()))
+    Index = Called->getOperator() == OO_Subscript ? Called->getArg(1) : nullptr;
+  if (auto Part =
+          At.File.exactSpan(Index ? Index->getSourceRange() : SourceRange()))
+    Arg.Subscript = At.File.text(*Part);
   return Arg;
 }
 
@@ -154,54 +164,209 @@ static bool writesHandle(api::Effect Does) {
          Does == api::Effect::Pop || Does == api::Effect::GetCurrent;
 }
 
-/// The source ranges of the call and then its arguments, unless a macro hides
-/// one.
-static std::optional<SmallVector<Span>> spansOf(const Cursor &At,
-                                                const CallExpr &Called) {
-  std::optional<Span> Whole = At.File.exactSpan(Called.getSourceRange());
-  std::optional<Span> Last =
-      At.File.exactSpan(Called.getCallee()->getSourceRange());
-  if (!Whole || !Last || Last->Begin != Whole->Begin ||
-      !At.File.text(*Whole).ends_with(")"))
-    return std::nullopt;
-  SmallVector<Span> Spans = {*Whole};
-  for (const Expr *Arg : Called.arguments()) {
-    std::optional<Span> Range = At.File.exactSpan(Arg->getSourceRange());
-    if (!Range || Range->Begin <= Last->End || Range->End >= Whole->End)
-      return std::nullopt;
-    Spans.push_back(*Range);
-    Last = Range;
-  }
-  return Last->End < Whole->End ? std::optional(Spans) : std::nullopt;
+namespace {
+
+struct CallLayout {
+  Span Whole;
+  SmallVector<Span> Args;
+  /// Set if a macro takes the name apart from the arguments.
+  std::optional<Span> Name;
+  std::string MacroPrefix;
+};
+
+} // namespace
+
+/// Finds the name in `CALL(name, a, b)` or `CALL(name, (a, b))`.
+static bool findSeparateName(const Cursor &At, const CallExpr &Called,
+                             CallLayout &Layout) {
+  const SourceManager &Sources = At.Context.getSourceManager();
+  if (Layout.Args.empty())
+    return false;
+  const RawToken *Name = At.File.tokenBefore(Layout.Args.front().Begin);
+  const RawToken *Close = At.File.tokensFrom(Layout.Args.back().End).begin();
+  bool HasParentheses = Name->Kind == tok::l_paren;
+  Name -= HasParentheses;
+  // Only a variadic macro takes another number of arguments.
+  auto [File, Offset] = Sources.getDecomposedSpellingLoc(Called.getRParenLoc());
+  if (Name->Kind != tok::comma || Close->Kind != tok::r_paren ||
+      !(HasParentheses ||
+        Sources.getBufferData(File).take_front(Offset).rtrim().ends_with(
+            "__VA_ARGS__")))
+    return false;
+  Layout.Name = Name[-1].Range;
+  Layout.Whole = {Name[-1].Range.Begin,
+                  HasParentheses ? Close->Range.End : Layout.Args.back().End};
+  return true;
 }
 
-Call describeCall(const Cursor &At, const ir::Op &Op,
-                  VariableTable &Variables) {
-  assert(Op.Api && "only CUDA calls are captured");
-  const auto &Called = cast<CallExpr>(*At.Here.back());
-  Call C;
-  std::optional<SmallVector<Span>> Spans = spansOf(At, Called);
-  if (!Spans)
-    return C;
-  C.Range = Spans->front();
-  if (At.File.hasDirective(C.Range)) {
-    C.Is = Call::Form::Split;
-    return C;
+/// Finds the name in `CALL(table, name(a, b))`.
+static bool findMemberName(const Cursor &At, const CallExpr &Called,
+                           CallLayout &Layout) {
+  const auto *Slot = dyn_cast<MemberExpr>(Called.getCallee()->IgnoreImpCasts());
+  if (!Slot || Slot->isImplicitAccess())
+    return false;
+  auto Whole = At.File.exactSpan({Slot->getMemberLoc(), Called.getRParenLoc()});
+  auto Table = At.File.exactSpan(
+      Slot->getBase()->IgnoreParenImpCasts()->getSourceRange());
+  if (!Whole || !Table || Table->End >= Whole->Begin)
+    return false;
+  Layout.Whole = *Whole;
+  Layout.Name = At.File.tokensIn(*Whole).front().Range;
+  Layout.MacroPrefix =
+      (At.File.text(*Table) + (Slot->isArrow() ? "->" : ".")).str();
+  return true;
+}
+
+/// The source ranges of the call and of its arguments, unless a macro hides
+/// one.
+static std::optional<CallLayout> layOutCall(const Cursor &At,
+                                            const CallExpr &Called) {
+  CallLayout Layout;
+  for (const Expr *Arg : Called.arguments()) {
+    if (isa<CXXDefaultArgExpr>(Arg))
+      break;
+    std::optional<Span> Range = At.File.exactSpan(Arg->getSourceRange());
+    if (!Range ||
+        (!Layout.Args.empty() && Range->Begin <= Layout.Args.back().End))
+      return std::nullopt;
+    Layout.Args.push_back(*Range);
   }
-  C.Api = describeDriver(At);
-  for (int Position = 0; Position + 1 < int(Spans->size()); ++Position) {
+  std::optional<Span> Whole = At.File.exactSpan(Called.getSourceRange());
+  std::optional<Span> Callee =
+      At.File.exactSpan(Called.getCallee()->getSourceRange());
+  if (!Whole || !Callee || Callee->Begin != Whole->Begin ||
+      !At.File.text(*Whole).ends_with(")") ||
+      (!Layout.Args.empty() &&
+       (Layout.Args.front().Begin <= Callee->End ||
+        Layout.Args.back().End >= Whole->End ||
+        At.File.tokensFrom(Callee->End).front().Kind != tok::l_paren)))
+    return findMemberName(At, Called, Layout) ||
+                   findSeparateName(At, Called, Layout)
+               ? std::optional(Layout)
+               : std::nullopt;
+  Layout.Whole = *Whole;
+  return Layout;
+}
+
+/// Finds the `member = device` and the `member(device)` of the function.
+static void findDeviceCopies(const Cursor &At, const Expr &Device, Call &C,
+                             VariableTable &Variables) {
+  const ValueDecl *Source = namedBy(Device);
+  if (!Source)
+    return;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&At.Owner))
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      if (const Expr *Value = Init->getInit();
+          Init->isMemberInitializer() && Init->isWritten() &&
+          Init->getMember()->getType()->isIntegerType() &&
+          namedBy(isa<InitListExpr>(Value) && !Value->children().empty()
+                      ? *cast<InitListExpr>(Value)->getInit(0)
+                      : *Value) == Source) {
+        Operand &Copy = C.DeviceCopies.emplace_back();
+        Copy.Text = Copy.Target = Init->getMember()->getName();
+        Copy.VariableIndex = Variables.add(*Init->getMember());
+      }
+  anyWithin(At.Here.front(), [&](const Stmt &S) {
+    const auto *Store = dyn_cast<BinaryOperator>(&S);
+    if (!Store || Store->getOpcode() != BO_Assign ||
+        namedBy(*Store->getRHS()) != Source)
+      return false;
+    if (auto Range = At.File.exactSpan(Store->getLHS()->getSourceRange()))
+      nameVariable(At, *Store->getLHS(),
+                   C.DeviceCopies.emplace_back(
+                       describeOperand(At, *Store->getLHS(), *Range)),
+                   Variables);
+    return false;
+  });
+}
+
+static void describeDriverCall(const Cursor &At, const api::Semantics &Api,
+                               const CallLayout &Layout,
+                               const ir::Unit &Lowered, Call &C,
+                               VariableTable &Variables) {
+  const auto &Called = cast<CallExpr>(*At.Here.back());
+  C.Api = describeDriver(At, *Called.getCallee(), Api, Lowered, Layout.Name);
+  C.Api.MacroPrefix = Layout.MacroPrefix;
+  int First = Api.Handle < 0 ? Api.Device : Api.Handle;
+  if (First >= 0 && First < int(C.Args.size()) && (First || Layout.Name)) {
+    uint32_t CalleeEnd = C.Range.Begin + C.Api.Prefix.size() +
+                         C.Api.CalleeName.size() + C.Api.Suffix.size();
+    C.Api.Open = At.File.text({CalleeEnd, Layout.Args[First].Begin});
+    C.Api.Close = C.Range.End > Layout.Args.back().End ? ")" : "";
+  }
+  for (int Position = 0; Position < int(C.Args.size()); ++Position) {
     const Expr &E = *Called.getArg(Position);
-    Operand &Arg =
-        C.Args.emplace_back(describeOperand(At, E, (*Spans)[Position + 1]));
-    if (Position == Op.Api->Flags)
+    Operand &Arg = C.Args[Position];
+    if (Position == Api.Flags)
       Arg.WithoutMapHost = withoutMapHost(At, E);
-    if (Position == Op.Api->Handle && writesHandle(Op.Api->Does))
+    if (Position == Api.Device && writesHandle(Api.Does))
+      findDeviceCopies(At, E, C, Variables);
+    if ((Position == Api.Handle && writesHandle(Api.Does)) ||
+        (Position == Api.Parameters &&
+         isa<UnaryOperator>(E.IgnoreParenImpCasts())))
       describeTarget(At, E, Arg, Variables);
     else
       nameVariable(At, E, Arg, Variables);
   }
+}
+
+Call describeCall(const Cursor &At, const ir::Op &Op, const ir::Unit &Lowered,
+                  VariableTable &Variables) {
+  const auto &Called = cast<CallExpr>(*At.Here.back());
+  Call C;
+  std::optional<CallLayout> Layout = layOutCall(At, Called);
+  if (!Layout)
+    return C;
+  C.Range = Layout->Whole;
+  if (At.File.hasDirective(C.Range)) {
+    C.Is = Call::Form::Split;
+    return C;
+  }
+  for (auto [Arg, Range] : llvm::zip(Called.arguments(), Layout->Args))
+    C.Args.push_back(describeOperand(At, *Arg, Range));
+  if (Op.namesCuda() && Op.Api->Library != api::Wrapper)
+    describeDriverCall(At, *Op.Api, *Layout, Lowered, C, Variables);
+  if (Layout->Name && C.Api.CalleeName.empty())
+    return {};
+  C.Uses = findNeeds(At, Called);
   C.Loop = loopAround(At);
-  describeUse(At, C);
+  describeUse(At, Op, C);
+  return C;
+}
+
+Call describeAddress(const Cursor &At, const ir::Op &Op,
+                     const ir::Unit &Lowered) {
+  const auto &Name = cast<Expr>(*At.Here.back());
+  const auto *Address =
+      At.Here.size() > 1 ? dyn_cast<UnaryOperator>(At.Here.end()[-2]) : nullptr;
+  std::optional<Span> Range =
+      At.File.exactSpan((Address ? *Address : Name).getSourceRange());
+  Call C;
+  if (!Range)
+    return C;
+  C.Is = Call::Form::Address;
+  C.Range = *Range;
+  C.Api = describeDriver(At, Name, *Op.Api, Lowered);
+
+  const Stmt *const *Found = llvm::find_if(At.Here, llvm::IsaPred<DeclStmt>);
+  const auto *Declaration =
+      Found == At.Here.end() ? nullptr : cast<DeclStmt>(*Found);
+  const Decl *Owner = Declaration && Declaration->isSingleDecl()
+                          ? Declaration->getSingleDecl()
+                          : nullptr;
+  if (!Owner || anyWithin(At.Here.front(), [&](const Stmt &S) {
+        const auto *Use = dyn_cast<DeclRefExpr>(&S);
+        return Use && Use->getDecl() == Owner;
+      }))
+    return C;
+  C.Enclosing = layOut(At, Found - At.Here.begin());
+  ArrayRef<RawToken> Type =
+      At.File.tokensIn({C.Enclosing ? C.Enclosing->Range.Begin : 0,
+                        C.Enclosing ? Range->Begin : 0});
+  for (; Type.size() > 4; Type = Type.drop_front())
+    if (At.File.text(Type[0].Range) == "decltype" && Type[2].Kind == tok::amp &&
+        At.File.text(Type[3].Range) == C.Api.CalleeName)
+      C.Decltype = {Type[2].Range.Begin, Type[3].Range.End};
   return C;
 }
 

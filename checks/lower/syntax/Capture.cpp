@@ -8,6 +8,8 @@
 namespace cudactx::lower::syntax {
 
 const SourceText *SourceFiles::of(SourceLocation Loc) {
+  if (Loc.isInvalid())
+    return nullptr;
   const SourceManager &Sources = Context.getSourceManager();
   FileID File = Sources.getFileID(Sources.getFileLoc(Loc));
   auto [Entry, IsNew] = Files.try_emplace(File);
@@ -37,75 +39,116 @@ using Position = std::pair<uint32_t, uint32_t>;
 
 Position positionOf(const ir::Location &Loc) { return {Loc.File, Loc.Offset}; }
 
-bool isRewritable(api::Effect Does) {
-  using api::Effect;
-  return llvm::is_contained({Effect::Create, Effect::Destroy, Effect::Retain,
-                             Effect::Release, Effect::Reset, Effect::Push,
-                             Effect::Pop, Effect::GetCurrent},
-                            Does);
+/// Whether a fix may rewrite, copy or remove the CUDA call.
+bool isRewritable(const api::Semantics &Api) {
+  return Api.changesOwnership() || Api.Does == api::Effect::GetCurrent ||
+         Api.Does == api::Effect::SetDevice;
 }
 
-bool isStackCall(const ir::Op &Op) {
-  return Op.Api->Does == api::Effect::Push ||
-         Op.Api->Does == api::Effect::Pop ||
-         Op.Api->Does == api::Effect::GetCurrent;
+bool isLifetimeCall(const ir::Op &Op) {
+  return Op.Api && Op.Api->Does >= api::Effect::Create &&
+         Op.Api->Does <= api::Effect::Release;
+}
+
+/// The functions of the unit that lead to a CUDA call which passes the test.
+llvm::DenseSet<ir::Symbol>
+findReaching(const ir::Unit &Lowered,
+             llvm::function_ref<bool(const api::Semantics &)> Test) {
+  llvm::DenseMap<ir::Symbol, SmallVector<ir::Symbol, 2>> Callers;
+  llvm::SetVector<ir::Symbol> Found;
+  for (const ir::Binding &B : Lowered.Bindings)
+    if (B.Api && Test(*B.Api))
+      Found.insert(B.Slot);
+  for (const ir::Function &Function : Lowered.Functions)
+    for (const ir::Block &Block : Function.Blocks)
+      for (const ir::Op &Op : Block.Ops)
+        if (Op.Api && Test(*Op.Api))
+          Found.insert(Function.Id);
+        else if (Op.Callee || Op.Slot)
+          Callers[Op.Callee ? Op.Callee : Op.Slot].push_back(Function.Id);
+  for (size_t I = 0; I < Found.size(); ++I)
+    for (ir::Symbol Caller : Callers.lookup(Found[I]))
+      Found.insert(Caller);
+  return {Found.begin(), Found.end()};
 }
 
 /// The locations in a unit's IR that a fix may edit.
 struct Targets {
   std::multimap<Position, const ir::Op *> Calls;
+  /// The driver's destroy, where its address is taken.
+  std::map<Position, const ir::Op *> Addresses;
   std::map<Position, ir::Location> Temporaries;
-  /// The returns and throws in functions that pop or release, since they may
-  /// skip that call.
-  std::map<Position, ir::Location> Returns;
+  /// The exits of the functions that may owe a call.
+  std::map<Position, ir::Location> Exits;
+  /// A place in each function that reaches CUDA.
   std::set<Position> All;
 
-  explicit Targets(const ir::Unit &Lowered) {
+  explicit Targets(const ir::Unit &Lowered)
+      : Reaching(findReaching(Lowered, [](auto &) { return true; })),
+        Wrappers(findReaching(Lowered, isRewritable)) {
     for (const ir::Function &Function : Lowered.Functions)
-      add(Function);
+      Defined.insert(Function.Id);
+    for (const ir::Function &Function : Lowered.Functions)
+      if (Reaching.contains(Function.Id) || !Function.FreedRecords.empty())
+        add(Function);
+  }
+
+private:
+  /// One that another unit defines may be a wrapper, too.
+  bool mayBeWrapper(const ir::Op &Op) const {
+    return Op.Is == ir::Op::Call && Op.Callee && !Op.has(ir::Op::System) &&
+           !Op.has(ir::Op::Logs) && !Op.has(ir::Op::Destructs) &&
+           (Wrappers.contains(Op.Callee) || !Defined.contains(Op.Callee));
   }
 
   void add(const ir::Function &Function) {
-    bool Undoes = false;
+    bool MayOwe = false;
     for (const ir::Block &Block : Function.Blocks)
       for (const ir::Op &Op : Block.Ops) {
-        if (Op.has(ir::Op::Discarded))
-          Temporaries.emplace(positionOf(Op.Loc), Op.Loc);
-        else if (Op.Api && isRewritable(Op.Api->Does))
-          Calls.emplace(positionOf(Op.Loc), &Op);
-        else
-          continue;
-        All.insert(positionOf(Op.Loc));
-        Undoes |= Op.Api && (Op.Api->Does == api::Effect::Pop ||
-                             Op.Api->Does == api::Effect::Release);
+        Position At = positionOf(Op.Loc);
+        All.insert(At);
+        if (Op.has(ir::Op::Discarded)) {
+          Temporaries.emplace(At, Op.Loc);
+        } else if (Op.Api ? isRewritable(*Op.Api) : mayBeWrapper(Op)) {
+          Calls.emplace(At, &Op);
+          if (Function.IsImplicit && Op.Api &&
+              Op.Api->Does == api::Effect::Destroy)
+            Addresses.emplace(At, &Op);
+        }
+        MayOwe |= Op.Api ? !Op.Api->isRuntimeWork() || isRewritable(*Op.Api)
+                         : mayBeWrapper(Op);
       }
-    if (!Undoes)
-      return;
     for (const ir::Block &Block : Function.Blocks) {
-      if (Block.End.Is == ir::Terminator::Return)
-        Returns.emplace(positionOf(Block.End.Loc), Block.End.Loc);
+      if (MayOwe && Block.End.Is != ir::Terminator::Branch)
+        Exits.emplace(positionOf(Block.End.Loc), Block.End.Loc);
       for (const ir::Op &Op : Block.Ops)
-        if (Op.Is == ir::Op::Throw)
-          Returns.emplace(positionOf(Op.Loc), Op.Loc);
+        if (MayOwe && Op.Is == ir::Op::Throw)
+          Exits.emplace(positionOf(Op.Loc), Op.Loc);
     }
   }
+
+  llvm::DenseSet<ir::Symbol> Reaching, Wrappers, Defined;
 };
 
 class Capture final : public Walker {
 public:
-  Capture(const ASTContext &Context, const ir::Unit &Lowered, Targets Wanted)
-      : Context(Context), Wanted(std::move(Wanted)), Files(Context, Lowered),
-        Blocks(Context.getSourceManager()), Variables(Context, Files) {}
+  Capture(const ASTContext &Context, const ir::Unit &Lowered)
+      : Context(Context), Lowered(Lowered), Wanted(Lowered),
+        Files(Context, Lowered), Blocks(Context.getSourceManager()),
+        Variables(Context, Files) {}
 
   ir::Syntax run() {
-    walk(Context);
+    describeKernels(Context, Files, Result);
+    if (!Wanted.All.empty())
+      walk(Context);
+    if (HasLifetimeCalls ||
+        llvm::any_of(Result.Exits, std::mem_fn(&ExitStatement::IsInMacro)))
+      addTakenNames();
     if (HasLifetimeCalls) {
       addUncompiledCalls();
-      addTakenNames();
       Result.Variables = Variables.finish();
     } else {
-      // Fixes for pushes and pops do not need variable accesses, so skip that
-      // walk.
+      // The other fixes do not need the variables' accesses, so skip that walk.
       for (Call &C : Result.Calls)
         for (auto &Arg : C.Args)
           Arg.VariableIndex = NoIndex;
@@ -126,20 +169,32 @@ private:
 
   void visit(const Decl &Owner, Path Here) override {
     const Stmt *S = Here.back();
-    if (!isa<CallExpr, ReturnStmt, CXXThrowExpr, CXXConstructExpr>(S))
+    bool IsAddress = isa<DeclRefExpr>(S) && !Wanted.Addresses.empty();
+    bool IsOperand = Here.size() > 1 && isa<Expr>(Here.end()[-2]);
+    if (IsOperand && !IsAddress &&
+        !isa<CallExpr, CXXThrowExpr, CXXConstructExpr>(S))
       return;
     const SourceText *File = Files.of(S->getBeginLoc());
-    if (!File)
+    if (!File || File != Files.of(Owner.getEndLoc()))
       return;
     Cursor At{Context, *File, Blocks, Owner, Here};
+    // The first instantiation of a template stands for all.
+    if (Index Number = bodyOf(At); Describers[Number] == &Owner)
+      addToOutline(At, Result.Bodies[Number]);
     if (const auto *Called = dyn_cast<CallExpr>(S)) {
       addCall(At, *Called);
-    } else if (isa<ReturnStmt, CXXThrowExpr>(S)) {
-      if (auto Loc = take(Wanted.Returns, At, S->getBeginLoc()))
-        append(Result.Returns, describeReturn(At), *Loc);
-    } else if (auto Loc = take(Wanted.Temporaries, At,
-                               cast<CXXConstructExpr>(S)->getLocation())) {
-      append(Result.Temporaries, describeTemporary(At), *Loc);
+    } else if (isa<ReturnStmt, CXXThrowExpr, GotoStmt, BreakStmt, ContinueStmt>(
+                   S)) {
+      if (auto Loc = take(Wanted.Exits, At, S->getBeginLoc()))
+        append(Result.Exits, describeExit(At), *Loc);
+    } else if (const auto *Built = dyn_cast<CXXConstructExpr>(S)) {
+      if (auto Loc = take(Wanted.Temporaries, At, Built->getLocation()))
+        append(Result.Temporaries, describeTemporary(At), *Loc);
+    } else if (IsAddress) {
+      if (auto Found =
+              Wanted.Addresses.extract(positionAt(At, S->getBeginLoc())))
+        addCall(At, *Found.mapped(),
+                describeAddress(At, *Found.mapped(), Lowered));
     }
   }
 
@@ -183,24 +238,37 @@ private:
     // All calls in a macro body share its expansion location.
     auto [First, Last] = Wanted.Calls.equal_range(Where);
     auto Found = std::find_if(First, Last, [&](const auto &Entry) {
-      return Entry.second->Args.size() == Called.getNumArgs();
+      const ir::Op &Op = *Entry.second;
+      const FunctionDecl *Callee = Called.getDirectCallee();
+      if (!Op.Api)
+        return Callee && Callee->getIdentifier() &&
+               StringRef(Op.Name).ends_with(Callee->getName());
+      return Op.Args.size() == Called.getNumArgs() + Op.has(ir::Op::HasThis);
     });
     if (Found == Last)
       return;
     const ir::Op &Op = *Found->second;
     Wanted.Calls.erase(Where);
-    Call &New = Result.Calls.emplace_back(describeCall(At, Op, Variables));
+    addCall(At, Op, describeCall(At, Op, Lowered, Variables));
+  }
+
+  void addCall(const Cursor &At, const ir::Op &Op, Call New) {
     New.Loc = Op.Loc;
     New.Body = bodyOf(At);
-    HasLifetimeCalls |= !isStackCall(Op);
-    Visited.insert(&At.File);
+    Result.Calls.push_back(std::move(New));
+    HasLifetimeCalls |= isLifetimeCall(Op);
+    if (Op.Api)
+      Visited.insert(&At.File);
   }
 
   Index bodyOf(const Cursor &At) {
-    auto [Entry, IsNew] = Bodies.try_emplace(&At.Owner, Result.Bodies.size());
-    if (IsNew)
+    auto [Entry, IsNew] =
+        Bodies.try_emplace(At.Owner.getEndLoc(), Result.Bodies.size());
+    if (IsNew) {
       Result.Bodies.push_back(
           describeBody(At, rangeOf(At.Owner, At.File).value_or(Span())));
+      Describers.push_back(&At.Owner);
+    }
     return Entry->second;
   }
 
@@ -221,18 +289,21 @@ private:
 
   void addTakenNames() {
     for (const auto &Entry : Context.Idents)
-      for (const char *Stem : {RetainHelper, ReleaseHelper, DeviceHelper})
-        if (Entry.getKey().starts_with(Stem))
-          Result.TakenNames.push_back(Entry.getKey().str());
+      if (Entry.getKey().starts_with(RetainHelper) ||
+          Entry.getKey().starts_with(ReleaseHelper) ||
+          Entry.getKey().contains(JumpingMacro))
+        Result.TakenNames.push_back(Entry.getKey().str());
     llvm::sort(Result.TakenNames);
   }
 
   const ASTContext &Context;
+  const ir::Unit &Lowered;
   Targets Wanted;
   SourceFiles Files;
   BodyCache Blocks;
   VariableTable Variables;
-  llvm::DenseMap<const Decl *, Index> Bodies;
+  llvm::DenseMap<SourceLocation, Index> Bodies;
+  std::vector<const Decl *> Describers;
   llvm::SetVector<const SourceText *> Visited;
   bool HasLifetimeCalls = false;
   ir::Syntax Result;
@@ -244,10 +315,7 @@ private:
 namespace cudactx::lower {
 
 ir::Syntax captureSyntax(ASTContext &Context, const ir::Unit &Lowered) {
-  syntax::Targets Wanted(Lowered);
-  if (Wanted.All.empty())
-    return {};
-  return syntax::Capture(Context, Lowered, std::move(Wanted)).run();
+  return syntax::Capture(Context, Lowered).run();
 }
 
 } // namespace cudactx::lower

@@ -11,8 +11,8 @@ class ASTContext;
 
 namespace cudactx::lower {
 
-/// Returns the Spelling for \p Lowered. For a unit with no context calls this
-/// costs only one pass over its operations.
+/// Returns the Spelling for \p Lowered. For a unit with no CUDA calls this
+/// costs only a few passes over its operations.
 ir::Syntax captureSyntax(clang::ASTContext &Context, const ir::Unit &Lowered);
 
 } // namespace cudactx::lower

@@ -1,6 +1,7 @@
 // Works out how to spell other driver functions at a given driver call:
 // directly, through similarly named pointers, or through the same table.
 
+#include "api/Table.h"
 #include "lower/syntax/Parts.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -14,8 +15,9 @@ struct NamePattern {
 };
 
 std::optional<NamePattern> patternOf(StringRef Name) {
-  for (StringRef Core : {"DevicePrimaryCtxRetain", "DevicePrimaryCtxRelease",
-                         "CtxCreate", "CtxDestroy"}) {
+  for (StringRef Core :
+       {"DevicePrimaryCtxRetain", "DevicePrimaryCtxRelease", "CtxCreate",
+        "CtxDestroy", "CtxPushCurrent", "CtxPopCurrent", "CtxSetCurrent"}) {
     size_t At = Name.find(Core);
     if (At == StringRef::npos)
       continue;
@@ -27,8 +29,8 @@ std::optional<NamePattern> patternOf(StringRef Name) {
   return std::nullopt;
 }
 
-const Expr &bareCallee(const CallExpr &Called) {
-  const Expr *Callee = Called.getCallee()->IgnoreParenImpCasts();
+const Expr &bareCallee(const Expr &Written) {
+  const Expr *Callee = Written.IgnoreParenImpCasts();
   if (const auto *Star = dyn_cast<UnaryOperator>(Callee))
     if (Star->getOpcode() == UO_Deref)
       Callee = Star->getSubExpr()->IgnoreParenImpCasts();
@@ -46,16 +48,33 @@ std::optional<unsigned> parameterCount(const ValueDecl &D) {
 /// Finds other driver functions declared in the same way as the callee.
 class Siblings {
 public:
-  Siblings(const Cursor &At, const ValueDecl &Called, NamePattern Pattern)
-      : At(At), Called(Called), Pattern(Pattern),
+  Siblings(const Cursor &At, const ValueDecl &Called, const ir::Unit &Lowered,
+           unsigned Extra, bool IsListed)
+      : At(At), Called(Called), Lowered(Lowered),
+        Pattern(patternOf(Called.getName())), Extra(Extra), IsListed(IsListed),
         Limit(outermostBegin(At.Owner)) {}
 
-  std::string find(StringRef Core, unsigned Parameters) const {
-    std::string Plain = (Pattern.Front + Core + Pattern.Back).str();
-    std::string Second = (Pattern.Front + Core + "_v2" + Pattern.Back).str();
-    if (isUsable(Second, Parameters))
-      return isMacro(Plain) ? Plain : Second;
-    return isUsable(Plain, Parameters) ? Plain : "";
+  std::string find(StringRef Core) const {
+    const api::Row &Row = api::findRows(("cu" + Core).str()).front();
+    unsigned Parameters = Row.Parameters.size() + Extra;
+    if (Pattern) {
+      std::string Plain = (Pattern->Front + Core + Pattern->Back).str();
+      std::string Second =
+          (Pattern->Front + Core + "_v2" + Pattern->Back).str();
+      if (isUsable(Second, Parameters))
+        return isMacro(Plain) ? Plain : Second;
+      if (isUsable(Plain, Parameters))
+        return Plain;
+    }
+    // A slot may have any name. Probes are all alike, so they cannot be told.
+    api::Semantics Wanted = Row.semantics();
+    for (const ir::Binding &B : Lowered.Bindings)
+      if (auto Name = Lowered.Names.find(B.Slot);
+          B.Api && B.Api->Does == Wanted.Does && B.Api->Needs == Wanted.Needs &&
+          B.Api->Traits == Wanted.Traits && Wanted.Does != api::Effect::Probe &&
+          Name != Lowered.Names.end() && isUsable(Name->second, Parameters))
+        return Name->second;
+    return "";
   }
 
 private:
@@ -81,7 +100,7 @@ private:
 
   bool isReady(const ValueDecl &D) const {
     // A function pointer that is never referenced is never loaded.
-    if (!isa<FunctionDecl>(D) && !D.isReferenced())
+    if (!isa<FunctionDecl>(D) && !D.isReferenced() && !IsListed)
       return false;
     return D.isCXXClassMember() ||
            At.Context.getSourceManager().isBeforeInTranslationUnit(
@@ -90,7 +109,11 @@ private:
 
   const Cursor &At;
   const ValueDecl &Called;
-  NamePattern Pattern;
+  const ir::Unit &Lowered;
+  std::optional<NamePattern> Pattern;
+  /// How many arguments of its own a wrapper takes first.
+  unsigned Extra;
+  bool IsListed;
   SourceLocation Limit;
 };
 
@@ -139,6 +162,38 @@ void describeTable(const Cursor &At, const MemberExpr &Slot,
   Api.Table = (Slot.isArrow() ? "" : "&") + At.File.text(*Range).str();
 }
 
+/// Recognises a slot that comes from a line of a list, which is included once
+/// to declare the table and once to load it.
+bool describeList(const Cursor &At, const ValueDecl &Slot,
+                  DriverSpelling &Api) {
+  const SourceManager &Sources = At.Context.getSourceManager();
+  const auto *Field = dyn_cast<FieldDecl>(&Slot);
+  SourceLocation Line = Sources.getExpansionLoc(Slot.getLocation());
+  auto [File, Offset] = Sources.getDecomposedLoc(Line);
+  if (!Field || !Slot.getLocation().isMacroID() ||
+      Sources.isInSystemHeader(Line) ||
+      Sources.getExpansionColumnNumber(Line) != 1 ||
+      File == Sources.getFileID(
+                  Sources.getExpansionLoc(Field->getParent()->getEndLoc())))
+    return false;
+  auto [Macro, Arguments] = Sources.getBufferData(File)
+                                .substr(Offset)
+                                .split('\n')
+                                .first.rtrim()
+                                .split('(');
+  if (!Arguments.starts_with(Api.CalleeName + ",") ||
+      !Arguments.ends_with(")") ||
+      Arguments.count(',') != parameterCount(Slot) ||
+      !StringRef(Api.CalleeName).starts_with("cu"))
+    return false;
+  SmallString<256> Path = Sources.getFilename(Line);
+  Sources.getFileManager().makeAbsolutePath(Path);
+  Api.ListFile = Path.str();
+  Api.ListOffset = Offset;
+  Api.ListMacro = Macro;
+  return true;
+}
+
 /// Accessors such as `driver()` take no arguments, and may be called again.
 bool isRepeatable(const Expr &Callee) {
   return !anyWithin(&Callee, [](const Stmt &S) {
@@ -154,46 +209,62 @@ bool isRepeatable(const Expr &Callee) {
 
 } // namespace
 
-DriverSpelling describeDriver(const Cursor &At) {
-  const auto &Called = cast<CallExpr>(*At.Here.back());
-  const Expr &Callee = bareCallee(Called);
+DriverSpelling describeDriver(const Cursor &At, const Expr &Written,
+                              const api::Semantics &Does,
+                              const ir::Unit &Lowered,
+                              std::optional<Span> Name) {
+  const Expr &Callee = bareCallee(Written);
   const auto *Slot = dyn_cast<MemberExpr>(&Callee);
-  const auto *Name = dyn_cast<DeclRefExpr>(&Callee);
-  const ValueDecl *D = Slot   ? Slot->getMemberDecl()
-                       : Name ? Name->getDecl()
-                              : nullptr;
+  const auto *Reference = dyn_cast<DeclRefExpr>(&Callee);
+  const ValueDecl *D = Slot        ? Slot->getMemberDecl()
+                       : Reference ? Reference->getDecl()
+                                   : nullptr;
   std::optional<Span> Range =
-      At.File.exactSpan(Called.getCallee()->getSourceRange());
+      Name ? Name : At.File.exactSpan(Written.getSourceRange());
   if (!D || !D->getIdentifier() || !Range || !isRepeatable(Callee))
     return {};
 
-  // The header's macros add a version to the name that is written.
+  // The header's macros add a version to the name that is written, and the
+  // user's may paste something in front of it.
+  StringRef Plain = api::withoutVersion(D->getName());
   ArrayRef<RawToken> Tokens = At.File.tokensIn(*Range);
-  const RawToken *Written = llvm::find_if(Tokens, [&](const RawToken &T) {
-    StringRef Rest = D->getName();
-    return Rest.consume_front(At.File.text(T.Range)) &&
-           (Rest.empty() || Rest.starts_with("_v"));
+  const RawToken *Token = llvm::find_if(Tokens, [&](const RawToken &T) {
+    StringRef Word = api::withoutVersion(At.File.text(T.Range));
+    return Name ? Plain.ends_with(Word) : Plain == Word;
   });
-  if (Written == Tokens.end())
+  if (Token == Tokens.end())
     return {};
+
   DriverSpelling Api;
-  Api.Prefix = At.File.text({Range->Begin, Written->Range.Begin});
-  Api.CalleeName = At.File.text(Written->Range);
-  Api.Suffix = At.File.text({Written->Range.End, Range->End});
-  Api.IsGlobal = isGlobal(At, Callee);
-  // A push or a pop is only ever copied or removed.
-  std::optional<NamePattern> Pattern = patternOf(D->getName());
-  if (!Pattern)
+  Api.Prefix = At.File.text({Range->Begin, Token->Range.Begin});
+  Api.CalleeName = At.File.text(Token->Range);
+  Api.Suffix = At.File.text({Token->Range.End, Range->End});
+  Api.IsGlobal = !Name && isGlobal(At, Callee);
+  if (Does.Library != api::Driver)
     return Api;
 
-  Siblings Others(At, *D, *Pattern);
-  Api.Retain = Others.find("DevicePrimaryCtxRetain", 2);
-  Api.Release = Others.find("DevicePrimaryCtxRelease", 1);
-  Api.SetFlags = Others.find("DevicePrimaryCtxSetFlags", 2);
-  Api.Push = Others.find("CtxPushCurrent", 1);
-  Api.Pop = Others.find("CtxPopCurrent", 1);
-  Api.GetDevice = Others.find("CtxGetDevice", 1);
-  if (!Api.IsGlobal && Slot)
+  size_t Pasted = Plain.size() - api::withoutVersion(Api.CalleeName).size();
+  bool IsListed = describeList(At, *D, Api);
+  Siblings Others(At, *D, Lowered,
+                  std::max<int>(Does.Handle < 0 ? Does.Device : Does.Handle, 0),
+                  IsListed);
+  auto Find = [&](StringRef Core) {
+    std::string Found = StringRef(Others.find(Core)).substr(Pasted).str();
+    return Found.empty() && IsListed
+               ? Api.Unlisted.emplace_back("cu" + Core.str())
+               : Found;
+  };
+  Api.Retain = Find("DevicePrimaryCtxRetain");
+  Api.Release = Find("DevicePrimaryCtxRelease");
+  Api.SetFlags = Find("DevicePrimaryCtxSetFlags");
+  Api.Push = Find("CtxPushCurrent");
+  Api.Pop = Find("CtxPopCurrent");
+  Api.GetDevice = Find("CtxGetDevice");
+  Api.Synchronize = Find("CtxSynchronize");
+  Api.Destroy = Find("CtxDestroy");
+  Api.SetCurrent = Find("CtxSetCurrent");
+  Api.GetCurrent = Find("CtxGetCurrent");
+  if (!Api.IsGlobal && Slot && !Name)
     describeTable(At, *Slot, Api);
   return Api;
 }

@@ -32,15 +32,19 @@ static size_t withLabels(Path Here, size_t Depth) {
   return Depth;
 }
 
+/// `;`, or the `(void)0` with which a macro asks for a semicolon.
+static bool isEmpty(const Stmt *S) {
+  const auto *Cast = dyn_cast<CStyleCastExpr>(S);
+  return isa<NullStmt>(S) || (Cast && isa<IntegerLiteral>(Cast->getSubExpr()));
+}
+
 Path statementsAfter(const Cursor &At, size_t Depth) {
   Depth = withLabels(At.Here, Depth);
   const auto *Block =
       Depth ? dyn_cast<CompoundStmt>(At.Here[Depth - 1]) : nullptr;
   if (!Block)
     return {};
-  return At.Blocks.after(*Block, At.Here[Depth]).drop_while([](const Stmt *S) {
-    return isa<NullStmt>(S);
-  });
+  return At.Blocks.after(*Block, At.Here[Depth]).drop_while(isEmpty);
 }
 
 /// Whether the macro that expands to Here[Depth] also expands to other
@@ -50,7 +54,7 @@ static bool sharesMacro(const Cursor &At, size_t Depth, Span Range) {
   if (!Block || !At.Here[Depth]->getBeginLoc().isMacroID())
     return false;
   auto NearestIsIn = [&](auto Others) {
-    auto Nearest = llvm::find_if_not(Others, llvm::IsaPred<NullStmt>);
+    auto Nearest = llvm::find_if_not(Others, isEmpty);
     return Nearest != Others.end() &&
            Range.contains(
                At.File.offset((*Nearest)->getBeginLoc()).value_or(~0U));
@@ -69,7 +73,8 @@ static void placeBody(const Cursor &At, const Stmt &Head, Statement &S) {
   S.HeadIndent = At.File.indent(*Begin);
 }
 
-std::optional<Statement> layOut(const Cursor &At, size_t Depth) {
+std::optional<Statement> layOut(const Cursor &At, size_t Depth,
+                                bool WholeMacro) {
   assert(Depth < At.Here.size() && "the depth is beyond the path");
   size_t Top = withLabels(At.Here, Depth);
   if (Top == 0)
@@ -89,7 +94,7 @@ std::optional<Statement> layOut(const Cursor &At, size_t Depth) {
   // A statement inside a macro body or argument cannot be edited on its own.
   std::optional<Span> Around = At.File.outerSpan(Parent.getSourceRange());
   if (!Around || Around->Begin >= Range->Begin ||
-      sharesMacro(At, Top, *Range) ||
+      (!WholeMacro && sharesMacro(At, Top, *Range)) ||
       (S.IsBody && Around->End <= Range->End && isa<IfStmt>(Parent) &&
        At.Here[Top] != cast<IfStmt>(Parent).getElse() &&
        cast<IfStmt>(Parent).getElse()))
@@ -99,6 +104,7 @@ std::optional<Statement> layOut(const Cursor &At, size_t Depth) {
   if (At.File.hasDirective(S.Range))
     return std::nullopt;
   S.Lines = At.File.linesOf(S.Range);
+  S.CommentBegin = At.File.commentAbove(S.Range.Begin);
   S.Block = S.IsBody ? S.Range : *Around;
   S.Indent = At.File.indent(S.Range.Begin);
   S.StartsLine = At.File.startsLine(S.Range.Begin);

@@ -64,27 +64,60 @@ bool isTaken(const ASTContext &Context, StringRef Name);
 
 // Calls.cpp
 
-Call describeCall(const Cursor &At, const ir::Op &Op, VariableTable &Variables);
+Call describeCall(const Cursor &At, const ir::Op &Op, const ir::Unit &Lowered,
+                  VariableTable &Variables);
+/// The cursor is at the name of a driver function whose address is taken.
+Call describeAddress(const Cursor &At, const ir::Op &Op,
+                     const ir::Unit &Lowered);
 bool isPure(const Expr &E, const ASTContext &Context);
 
 // Driver.cpp
 
-DriverSpelling describeDriver(const Cursor &At);
+/// \p Name is the token by which \p Callee is written, if a macro has taken
+/// that apart from its arguments.
+DriverSpelling describeDriver(const Cursor &At, const Expr &Callee,
+                              const api::Semantics &Api,
+                              const ir::Unit &Lowered,
+                              std::optional<Span> Name = std::nullopt);
 
 // Statements.cpp
 
 /// Fills in the Form of \p C and the fields that depend on it.
-void describeUse(const Cursor &At, Call &C);
+void describeUse(const Cursor &At, const ir::Op &Op, Call &C);
+/// How control leaves at the end of the statement; Unknown if it may go on.
+Exit exitOf(const Stmt *S);
+
+// Success.cpp
+
+/// Fills in where the path goes on after a success, and what tests the result.
+/// Here[Depth] is the statement around the call.
+void describeSuccess(const Cursor &At, size_t Depth, const ir::Op &Op, Call &C);
+
+// Outline.cpp
+
+Needs findNeeds(const Cursor &At, const Stmt &S);
+/// Adds the statement at the cursor, and the variables that it declares.
+void addToOutline(const Cursor &At, Body &B);
+/// Adds the parameters, and the variables that a lambda can capture.
+void addOuterVariables(const Cursor &At, Body &B);
+
+// Kernels.cpp
+
+void describeKernels(const ASTContext &Context, SourceFiles &Files,
+                     ir::Syntax &Result);
 
 // Scopes.cpp
 
-std::optional<Return> describeReturn(const Cursor &At);
+std::optional<ExitStatement> describeExit(const Cursor &At);
 std::optional<Temporary> describeTemporary(const Cursor &At);
 
 // Layout.cpp
 
 /// The layout of Here[Depth], if that is a statement written out in the file.
-std::optional<Statement> layOut(const Cursor &At, size_t Depth);
+/// With \p WholeMacro, a statement that is one of several from a macro stands
+/// for them all.
+std::optional<Statement> layOut(const Cursor &At, size_t Depth,
+                                bool WholeMacro = false);
 /// The statements after Here[Depth] in its block.
 Path statementsAfter(const Cursor &At, size_t Depth);
 Span loopAround(const Cursor &At);

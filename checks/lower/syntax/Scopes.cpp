@@ -1,20 +1,68 @@
 // Describes the statements whose fixes depend on the objects in their scope:
-// returns, and temporaries that should have been variables.
+// exits, and temporaries that should have been variables.
 
 #include "lower/syntax/Parts.h"
 
 namespace cudactx::lower::syntax {
 
-std::optional<Return> describeReturn(const Cursor &At) {
-  size_t Depth = At.Here.size() - 1;
-  if (Depth > 0 && isa<FullExpr>(At.Here[Depth - 1]))
-    --Depth;
+/// What follows the name of the macro, in the definition that has \p Loc.
+static StringRef definitionAround(SourceLocation Loc, StringRef Name,
+                                  const SourceManager &Sources) {
+  auto [File, Offset] = Sources.getDecomposedSpellingLoc(Loc);
+  StringRef Text = Sources.getBufferData(File);
+  auto IsContinued = [&](size_t Break) {
+    return Break < Text.size() &&
+           Text.take_front(Break).rtrim('\r').ends_with("\\");
+  };
+  size_t Begin = Text.rfind('\n', Offset), End = Text.find('\n', Offset);
+  while (IsContinued(Begin))
+    Begin = Text.rfind('\n', Begin);
+  while (IsContinued(End))
+    End = Text.find('\n', End + 1);
+  auto [Head, Rest] = Text.slice(Begin + 1, End).rtrim().split("define");
+  Rest = Rest.ltrim();
+  return Head.trim() == "#" && Rest.consume_front(Name) ? Rest : "";
+}
+
+static void describeMacro(const Cursor &At, const Stmt &Whole,
+                          ExitStatement &R) {
+  const SourceManager &Sources = At.Context.getSourceManager();
+  R.IsInMacro = true;
+  Span Name = At.File.tokensFrom(R.FullStmt.Range.Begin).front().Range;
+  bool HasOtherReturn = anyWithin(&Whole, [&](const Stmt &S) {
+    SourceLocation Loc = S.getBeginLoc();
+    return isa<ReturnStmt>(S) &&
+           (Loc.isFileID() || Sources.isMacroArgExpansion(Loc) ||
+            Sources.getImmediateExpansionRange(Loc).getBegin().isMacroID() ||
+            At.File.offset(Loc) != Name.Begin);
+  });
+  if (HasOtherReturn || !isa<ReturnStmt>(At.Here.back()))
+    return;
+  R.MacroName = Name;
+  R.MacroDefinition = definitionAround(At.Here.back()->getBeginLoc(),
+                                       At.File.text(Name), Sources);
+}
+
+std::optional<ExitStatement> describeExit(const Cursor &At) {
+  size_t Own = At.Here.size() - 1;
+  if (Own > 0 && isa<FullExpr>(At.Here[Own - 1]))
+    --Own;
+  size_t Depth = Own;
   std::optional<Statement> FullStmt = layOut(At, Depth);
-  if (!FullStmt || At.Here.back()->getBeginLoc().isMacroID())
+  while (!FullStmt && Depth > 0 && At.Here.back()->getBeginLoc().isMacroID())
+    FullStmt = layOut(At, --Depth);
+  if (!FullStmt)
     return std::nullopt;
-  Return R;
+  ExitStatement R;
   R.FullStmt = *FullStmt;
   R.IsThrow = isa<CXXThrowExpr>(At.Here.back());
+  R.IsJump = !R.IsThrow && !isa<ReturnStmt>(At.Here.back());
+  if (Depth != Own)
+    describeMacro(At, *At.Here[Depth], R);
+  else if (const auto *Return = dyn_cast<ReturnStmt>(At.Here.back());
+           Return && Return->getRetValue() && Return->getBeginLoc().isFileID())
+    R.Value = At.File.outerSpan(Return->getRetValue()->getSourceRange())
+                  .value_or(Span());
   for (size_t I = 1; I < At.Here.size(); ++I)
     if (At.Blocks.hasObjectBefore(*At.Here[I - 1], At.Here[I]))
       R.ObjectScope = At.File.outerSpan(At.Here[I - 1]->getSourceRange())

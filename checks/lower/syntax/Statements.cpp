@@ -59,21 +59,6 @@ const IfStmt *asFailureTest(const Stmt &S, SubjectTest IsSubject,
              : nullptr;
 }
 
-Exit exitOf(const Stmt *S) {
-  if (const auto *Block = dyn_cast<CompoundStmt>(S))
-    return Block->body_empty() ? Exit::Unknown : exitOf(Block->body_back());
-  if (const auto *E = dyn_cast<Expr>(S))
-    S = E->IgnoreImplicit();
-  const auto *Called = dyn_cast<CallExpr>(S);
-  const FunctionDecl *Callee = Called ? Called->getDirectCallee() : nullptr;
-  if (isa<CXXThrowExpr>(S) || (Callee && Callee->isNoReturn()))
-    return Exit::Unwinds;
-  if (isa<ReturnStmt>(S))
-    return Exit::Returns;
-  return isa<GotoStmt, BreakStmt, ContinueStmt>(S) ? Exit::Jumps
-                                                   : Exit::Unknown;
-}
-
 /// How a branch exits, or Unknown if its exits differ in kind.
 Exit onlyExitOf(const Stmt *Branch) {
   Exit Last = exitOf(Branch);
@@ -96,7 +81,8 @@ const Expr *assignedBy(const Stmt &S) {
 /// new call.
 bool isChecker(const CallExpr &Called) {
   const FunctionDecl *Callee = Called.getDirectCallee();
-  if (!Callee || isa<CXXOperatorCallExpr>(Called))
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Called);
+  if (!Callee || (Operator && Operator->getOperator() != OO_Call))
     return false;
   if (Callee->getBuiltinID() == Builtin::BI__builtin_expect)
     return true;
@@ -119,7 +105,8 @@ bool runsOnce(const Stmt &Parent, const Stmt *Child,
   if (const auto *Called = dyn_cast<CallExpr>(&Parent))
     return isChecker(*Called);
   return isa<ParenExpr, CastExpr, FullExpr, MaterializeTemporaryExpr,
-             UnaryOperator, CompoundStmt, DeclStmt, StmtExpr>(Parent);
+             UnaryOperator, CompoundStmt, DeclStmt, StmtExpr, ReturnStmt>(
+      Parent);
 }
 
 class UseFinder {
@@ -127,27 +114,51 @@ public:
   UseFinder(const Cursor &At, Call &C)
       : At(At), C(C), Called(cast<CallExpr>(*At.Here.back())) {}
 
-  void run() {
+  void run(const ir::Op &Op) {
     C.Is = Form::Expression;
-    C.IsGuarded = isGuarded();
+    C.IsGuarded = Op.Api && Op.Api->Does == api::Effect::Destroy && isGuarded();
     std::optional<Statement> FullStmt;
     for (Depth = At.Here.size(); !FullStmt && Depth > 0;)
-      FullStmt = layOut(At, --Depth);
-    if (!FullStmt || !FullStmt->Range.contains(C.Range.Begin) ||
-        !isReachedOnce())
+      FullStmt = layOut(At, --Depth, /*WholeMacro=*/true);
+    if (!FullStmt || !FullStmt->Range.contains(C.Range.Begin))
       return;
-    C.Is = classify(*FullStmt);
+    if (!layOut(At, Depth))
+      return describeMacro(*FullStmt);
+    if (isReachedOnce())
+      describeStatement(*FullStmt);
+    describeSuccess(At, Depth, Op, C);
+  }
+
+private:
+  /// For a macro like `status s = call; if (s) return s`, with no braces.
+  void describeMacro(const Statement &Whole) {
+    Path Rest = statementsAfter(At, Depth);
+    const auto *Test = Rest.empty() ? nullptr : dyn_cast<IfStmt>(Rest.front());
+    if (Test &&
+        Whole.Range.contains(At.File.offset(Test->getBeginLoc()).value_or(0)) &&
+        exitOf(Test->getThen()) != Exit::Unknown && isReachedOnce() &&
+        !hasOtherWork(statement()))
+      C.Enclosing = C.Success = Whole;
+  }
+
+  void describeStatement(const Statement &FullStmt) {
+    const auto *If = dyn_cast<IfStmt>(&statement());
+    bool IsHead = If && If->getBeginLoc().isFileID();
+    if (!hasOtherWork(IsHead ? *At.Here[Depth + 1] : statement(),
+                      /*MayKeepResult=*/true) &&
+        !(isa<DeclStmt>(statement()) && isAmongDeclarations()))
+      C.Enclosing = FullStmt;
+    C.Is = classify(FullStmt);
     if (C.Is == Form::Expression)
       return;
-    C.FullStmt = *FullStmt;
-    C.Before = At.File.text({FullStmt->Range.Begin, C.Range.Begin});
-    C.After = At.File.text({C.Range.End, FullStmt->Range.End});
+    C.FullStmt = FullStmt;
+    C.Before = At.File.text({FullStmt.Range.Begin, C.Range.Begin});
+    C.After = At.File.text({C.Range.End, FullStmt.Range.End});
     describeEffects();
     describeNext();
     describeWrapper();
   }
 
-private:
   const Stmt &statement() const { return *At.Here[Depth]; }
 
   bool isReachedOnce() const {
@@ -160,7 +171,7 @@ private:
   Form classify(const Statement &FullStmt) {
     if (findStatus(FullStmt))
       return Form::Assigned;
-    if (isa<DeclStmt>(statement()))
+    if (isa<DeclStmt, ReturnStmt>(statement()))
       return Form::Expression;
     if (isa<Expr>(statement()) || statement().getBeginLoc().isMacroID())
       return hasOtherWork(statement()) ? Form::Expression : Form::Alone;
@@ -175,13 +186,19 @@ private:
   }
 
   /// Whether the user wrote something else with a side effect in \p S.
-  bool hasOtherWork(const Stmt &S) const {
+  bool hasOtherWork(const Stmt &S, bool MayKeepResult = false) const {
     const SourceManager &Sources = At.Context.getSourceManager();
     return anyWithin(&S, [&](const Stmt &Part) {
       if (isa<Expr>(Part) && !isa<CallExpr, LambdaExpr, CXXNewExpr>(Part) &&
           !assignedBy(Part))
         return false;
-      if (isa<CallExpr>(Part) && llvm::is_contained(At.Here, &Part))
+      if ((MayKeepResult || isa<CallExpr>(Part)) &&
+          llvm::is_contained(At.Here, &Part))
+        return false;
+      // A macro may take the parts of its message as an argument.
+      if (const auto *Prints = dyn_cast<CXXOperatorCallExpr>(&Part);
+          Prints && Prints->getOperator() == OO_LessLess &&
+          S.getBeginLoc().isMacroID())
         return false;
       const auto *E = dyn_cast<Expr>(&Part);
       SourceLocation Loc = E ? E->getExprLoc() : Part.getBeginLoc();
@@ -196,7 +213,8 @@ private:
   /// C89 allows no statement between two declarations.
   bool isAmongDeclarations() const {
     Path Rest = statementsAfter(At, Depth);
-    return !At.Context.getLangOpts().CPlusPlus && !Rest.empty() &&
+    const LangOptions &Language = At.Context.getLangOpts();
+    return !Language.CPlusPlus && !Language.C99 && !Rest.empty() &&
            isa<DeclStmt>(Rest.front());
   }
 
@@ -305,7 +323,8 @@ private:
   bool isGuarded() const {
     if (Called.getNumArgs() == 0)
       return false;
-    StringRef Handle = textOf(*Called.getArg(0)->IgnoreParenCasts());
+    StringRef Handle =
+        textOf(*Called.getArgs()[Called.getNumArgs() - 1]->IgnoreParenCasts());
     auto Shows = [&](const Expr *Condition, bool Truth) {
       return Condition && !Handle.empty() &&
              showsNonZero(
@@ -351,6 +370,23 @@ private:
 
 } // namespace
 
-void describeUse(const Cursor &At, Call &C) { UseFinder(At, C).run(); }
+Exit exitOf(const Stmt *S) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(S))
+    return Block->body_empty() ? Exit::Unknown : exitOf(Block->body_back());
+  if (const auto *E = dyn_cast<Expr>(S))
+    S = E->IgnoreImplicit();
+  const auto *Called = dyn_cast<CallExpr>(S);
+  const FunctionDecl *Callee = Called ? Called->getDirectCallee() : nullptr;
+  if (isa<CXXThrowExpr>(S) || (Callee && Callee->isNoReturn()))
+    return Exit::Unwinds;
+  if (isa<ReturnStmt>(S))
+    return Exit::Returns;
+  return isa<GotoStmt, BreakStmt, ContinueStmt>(S) ? Exit::Jumps
+                                                   : Exit::Unknown;
+}
+
+void describeUse(const Cursor &At, const ir::Op &Op, Call &C) {
+  UseFinder(At, C).run(Op);
+}
 
 } // namespace cudactx::lower::syntax

@@ -28,6 +28,8 @@ std::optional<uint32_t> SourceText::offset(SourceLocation Loc) const {
 }
 
 std::optional<Span> SourceText::exactSpan(SourceRange Range) const {
+  if (Range.isInvalid())
+    return std::nullopt;
   CharSourceRange Chars = Lexer::makeFileCharRange(
       CharSourceRange::getTokenRange(Range), Context.getSourceManager(),
       Context.getLangOpts());
@@ -196,6 +198,19 @@ SourceText::endOfTrailingComments(uint32_t Offset) const {
   if (!Line.empty() && (!Line.starts_with("//") || Line.ends_with("\\")))
     return std::nullopt;
   return Text.size() - Rest.size() + Line.size();
+}
+
+std::optional<uint32_t> SourceText::commentAbove(uint32_t Offset) const {
+  const RawToken *Last = tokenBefore(Offset);
+  std::optional<uint32_t> Begin =
+      Last ? endOfTrailingComments(Last->Range.End) : std::nullopt;
+  StringRef Gap = text({Begin.value_or(Offset), Offset});
+  size_t Blank = Gap.rfind((newline() + newline()).str());
+  size_t From = Blank == StringRef::npos ? 0 : Blank + newline().size();
+  if (!Begin || !Gap.substr(From).ltrim().starts_with("/") ||
+      !startsLine(Offset))
+    return std::nullopt;
+  return *Begin + From;
 }
 
 InsertionPoint SourceText::insertionPointAfter(Span Declaration) const {

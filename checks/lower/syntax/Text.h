@@ -59,6 +59,10 @@ public:
   /// What to delete to remove \p S: whole lines, if it has them to itself.
   Span linesOf(Span S) const;
 
+  /// The end of the line before the comment that is directly above the line
+  /// which starts at \p Offset, if there is such a comment.
+  std::optional<uint32_t> commentAbove(uint32_t Offset) const;
+
   /// Where to add a declaration after \p Declaration, at the same indentation.
   InsertionPoint insertionPointAfter(Span Declaration) const;
   /// Where to define a function before the declaration that starts at \p Offset

@@ -55,20 +55,60 @@ bool areAlternatives(const SourceText &File, uint32_t One, uint32_t Other) {
 
 bool hasSameArguments(const SourceText &File, const RawCall &One,
                       const RawCall &Other) {
-  for (const RawCall *C : {&One, &Other}) {
-    if (C->Args.size() < 3)
-      return false;
-    for (Span Parameter : ArrayRef(C->Args).drop_front().drop_back(2))
-      if (!llvm::is_contained<ArrayRef<StringRef>>(
-              {"0", "NULL", "nullptr"}, File.withoutSpaces(Parameter)))
-        return false;
-  }
+  if (One.Args.size() < 3 || Other.Args.size() < 3)
+    return false;
   auto Same = [&](Span A, Span B) {
     return File.withoutSpaces(A) == File.withoutSpaces(B);
   };
   return Same(One.Args.front(), Other.Args.front()) &&
          Same(One.Args.end()[-2], Other.Args.end()[-2]) &&
          Same(One.Args.back(), Other.Args.back());
+}
+
+/// Whether the creation parameters are null, or the address of a variable that
+/// the previous statement declares as zero.
+bool asksForNothing(const SourceText &File, const RawCall &C) {
+  return llvm::all_of(
+      ArrayRef(C.Args).drop_front().drop_back(2), [&](Span Arg) {
+        std::string Text = File.withoutSpaces(Arg);
+        std::string Earlier =
+            File.withoutSpaces({File.branchAt(C.Range.Begin), C.Range.Begin});
+        auto Has = [&](StringRef Zero) {
+          return StringRef(Earlier).contains(Text.substr(1) + Zero.str());
+        };
+        return llvm::is_contained<ArrayRef<StringRef>>({"0", "NULL", "nullptr"},
+                                                       Text) ||
+               (Text[0] == '&' &&
+                StringRef(Earlier).count(Text.substr(1)) == 1 &&
+                (Has("={};") || Has("{};") || Has("={0};")));
+      });
+}
+
+/// The lines from `#if` to `#endif`, if there are two branches which have only
+/// the two statements, and the declaration of creation parameters.
+std::optional<Span> findConditional(const SourceText &File, Span First,
+                                    Span Second) {
+  if (Second.Begin < First.Begin)
+    std::swap(First, Second);
+  auto HasOnlyParameters = [&](Span Part) {
+    SmallVector<RawToken> Code;
+    llvm::copy_if(File.tokensIn(Part), std::back_inserter(Code),
+                  [](const RawToken &T) { return !T.InDirective; });
+    return Code.empty() ||
+           (File.text(Code.front().Range) == "CUctxCreateParams" &&
+            llvm::count_if(Code, [](auto &T) { return T.Kind == tok::semi; }) ==
+                1);
+  };
+  uint32_t If = File.branchAt(First.Begin), Else = File.branchAt(Second.Begin);
+  ArrayRef<RawToken> Rest = File.tokensFrom(Second.End);
+  if (Rest.size() < 2 || File.text(Rest[1].Range) != "endif" ||
+      !File.all().substr(If).starts_with("if") ||
+      !File.all().substr(Else).starts_with("else") ||
+      !HasOnlyParameters({If, First.Begin}) ||
+      !HasOnlyParameters({First.End, Second.Begin}))
+    return std::nullopt;
+  return Span{File.lineStart(If), File.endOfTrailingComments(Rest[1].Range.End)
+                                      .value_or(Rest[1].Range.End)};
 }
 
 /// Records whether \p Inactive is the equivalent of \p Active for another
@@ -82,6 +122,7 @@ void matchAlternative(const SourceText &File, const RawCall &Inactive,
       readCall(File.tokensFrom(Active.Range.Begin));
   const RawToken *Last = File.tokenBefore(Inactive.Range.Begin);
   if (!Original || !hasSameArguments(File, *Original, Inactive) ||
+      !asksForNothing(File, Inactive) ||
       !areAlternatives(File, Active.Range.Begin, Inactive.Range.Begin) ||
       Last->Kind == tok::arrow || Last->Kind == tok::period)
     return;
@@ -91,8 +132,14 @@ void matchAlternative(const SourceText &File, const RawCall &Inactive,
   U.HasSameStatement =
       Active.Is != Call::Form::Expression && !Active.FullStmt.IsBody &&
       Front.consume_back(Active.Before) && File.startsLine(Front.size()) &&
-      File.tokenBefore(Front.size())->InDirective &&
+      (File.tokenBefore(Front.size())->InDirective ||
+       File.tokenBefore(Front.size())->Kind == tok::semi) &&
       File.all().substr(Inactive.Range.End).starts_with(Active.After);
+  if (U.HasSameStatement)
+    U.Conditional = findConditional(
+        File, Active.FullStmt.Range,
+        {static_cast<uint32_t>(Front.size()),
+         static_cast<uint32_t>(Inactive.Range.End + Active.After.size())});
 }
 
 } // namespace

@@ -52,6 +52,19 @@ bool isExchanged(Path Here) {
   return Called && isStandard(*Called, "exchange");
 }
 
+/// Whether \p User is `memset(Part, 0, ...)` or `Part = 0`.
+bool isZeroedBy(const Stmt &User, const Stmt *Part) {
+  const auto *Called = dyn_cast<CallExpr>(&User);
+  const auto *Store = dyn_cast<BinaryOperator>(&User);
+  if (const auto *Member = dyn_cast<MemberExpr>(Part))
+    return Store && Store->getOpcode() == BO_Assign &&
+           Store->getLHS() == Part &&
+           isZero(*Store->getRHS(), Member->getMemberDecl()->getASTContext());
+  const FunctionDecl *Callee = Called ? Called->getDirectCallee() : nullptr;
+  return Callee && Callee->getMemoryFunctionKind() == Builtin::BImemset &&
+         isZero(*Called->getArg(1), Callee->getASTContext());
+}
+
 /// Classifies the reference to \p D at the end of \p Here.
 Access::Kind classify(const ValueDecl &D, Path Here) {
   size_t Depth = Here.size() - 1;
@@ -72,10 +85,12 @@ Access::Kind classify(const ValueDecl &D, Path Here) {
     return Binary->getOpcode() == BO_Assign
                ? storeOf(D, *Binary->getRHS(), false)
                : Access::Write;
+  std::optional<size_t> User = userOf(Here, Depth - 1);
+  if (User && isZeroedBy(*Here[*User], Parent))
+    return Access::Null;
   const auto *Unary = dyn_cast<UnaryOperator>(Parent);
   if (!Unary)
     return Access::Escape;
-  std::optional<size_t> User = userOf(Here, Depth - 1);
   return Unary->getOpcode() != UO_AddrOf || (User && isa<CallExpr>(Here[*User]))
              ? Access::Write
              : Access::Escape;
@@ -133,6 +148,9 @@ private:
     V.DeviceName = deviceNameFor(Context, V.Name);
     if (const SourceText *File = Files.of(D.getLocation()))
       V.Loc = File->location(File->offset(D.getLocation()).value_or(0));
+    if (const SourceText *File = Files.of(identityOf(D)))
+      V.FirstDeclaration =
+          File->location(File->offset(identityOf(D)).value_or(0));
     if (const auto *Field = dyn_cast<FieldDecl>(&D))
       return describeField(*Field, V);
     const auto &Var = cast<VarDecl>(D);
@@ -143,6 +161,7 @@ private:
         (llvm::all_of(Var.redecls(),
                       [&](const Decl *R) { return isInMainFile(R); }) &&
          Var.hasDefinition());
+    V.AccessLevel = Var.isExternallyVisible() ? AS_public : AS_private;
     if (isa<ParmVarDecl>(Var))
       V.Scope = {V.Loc.Offset, ~0U};
     if (Var.isFileVarDecl() && !Var.isStaticDataMember() &&

@@ -47,11 +47,13 @@ static void offerFix(const CheckContext &C, const Teardown &T,
   };
   bool IsKnown = !T.From.Unknown && !T.From.Handles.empty();
   if (T.isReset() || (IsKnown && all_of(T.From.Handles, IsCallers)))
-    D.fixWith(FixPlan::RemoveCall, Call);
+    D.fixByRemoving(Call);
   else if (IsKnown && isAlwaysPrimary(C.Terms, T.From) &&
            C.Terms[T.From.Handles.front()].Is == Term::Retained)
-    D.fixWith(FixPlan::DestroyToRelease, Call,
-              C.written(C.Terms[T.From.Handles.front()].Origin));
+    C.offerRelease(D, Call, C.Terms[T.From.Handles.front()].Origin);
+  else if (T.From.Given && T.From.Handles.empty())
+    D.fixByRemoving(Call).toConfirm(
+        Call, "whoever gives the object this context also ends it");
 }
 
 void checkDestroyInDestructor(CheckContext &C) {

@@ -62,10 +62,10 @@ static DiagnosticBuilder &report(CheckContext &C, const Issue<ContextEnd> &End,
   if (Source.Origin)
     D.note(C.written(Source.Origin),
            "it comes from " + C.callName(Source.Origin) + " here");
-  if (Source.Is == Term::Retained && alwaysGets(C, Call, Source.Is))
-    D.fixWith(FixPlan::DestroyToRelease, Call, C.written(Source.Origin));
+  if (Source.Is == Term::Retained)
+    C.offerRelease(D, Call, Source.Origin);
   else if (Source.Is == Term::Borrowed && alwaysGets(C, Call, Source.Is))
-    D.fixWith(FixPlan::RemoveCall, Call);
+    D.fixByRemoving(Call);
   return D.noteFailure()
       .noteCallers(End.Call, Call)
       .yieldsTo(Check::DestroyInDestructor, Call);

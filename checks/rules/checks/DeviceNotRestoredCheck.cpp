@@ -26,7 +26,9 @@ static void checkExit(CheckContext &C, const Issue<MissingRestore> &Missing) {
         .notePath()
         .noteExit("without restoring the caller's")
         .note(C.outermost(Missing.Restore),
-              "on other paths it is restored here");
+              "on other paths it is restored here")
+        .fixByUndoing(FixRequest::UndoAtExits, ObligationKind::Set,
+                      Missing.Set);
 }
 
 static bool isDeleter(const CheckContext &C, FunctionId F) {
@@ -72,7 +74,8 @@ static void checkFunction(CheckContext &C, FunctionId F) {
         warn(C, {F, Outcome.Trace, Outcome.Past.Unknown}, Selection)
             .assuming(Aspect::Device | Aspect::Callers)
             .causedBy(C.Chains.site(Selection))
-            .notePath();
+            .notePath()
+            .fixWith(FixRequest::UndoAfterWork, Selection);
     if (Sibling)
       D.note(C.outermost(Sibling->Call),
              C.functionName(Sibling->In) + " restores its caller's here");
@@ -87,13 +90,15 @@ static void checkConstructor(CheckContext &C, FunctionId F) {
       return C.Terms[Stored.Value].isFoundDevice();
     });
   });
+  if (!Saves)
+    return;
   SmallVector<FunctionId> Members = C.Related.members(C.E.Program[F]->Owner);
   const auto *Destructor = find_if(Members, [&](FunctionId Other) {
     return C.E.Program[Other]->Is == Role::Destructor &&
            C.E.Program[Other]->Owner == C.E.Program[F]->Owner &&
            C.E.summary(Other).hasEffect(CallerEffect::Set);
   });
-  if (!Saves || Destructor == Members.end())
+  if (Destructor == Members.end())
     return;
   for (const State &Outcome : Outcomes) {
     ChainId Selection = Outcome.Past.LastSet;

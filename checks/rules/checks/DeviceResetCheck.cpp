@@ -13,7 +13,8 @@ static DiagnosticBuilder &warnReset(CheckContext &C, const Witness &Path,
   ChainId Call = C.written(Reset);
   return C.warn(Path, Call, C.callName(Call) + " " + Message)
       .yieldsTo(Check::DestroyInDestructor, Call)
-      .noteCallers(Reset, Call);
+      .noteCallers(Reset, Call)
+      .fixByRemoving(Call);
 }
 
 /// Whether the function gives its caller what a call has read from a context.

@@ -21,9 +21,11 @@ static void yieldToTemporaryGuards(const CheckContext &C, ChainId Use,
   }
 }
 
-/// The retain with which a thread's entry prepares for the call \p InEntry.
-static ChainId retainBefore(const CheckContext &C, ChainId InEntry) {
-  const CallChain &Use = C.Chains[InEntry];
+/// The retain with which a function on the way prepares for the call.
+static ChainId retainBefore(const CheckContext &C, ChainId Call) {
+  if (!Call)
+    return NoChain;
+  const CallChain &Use = C.Chains[Call];
   auto Retains =
       to_vector(make_filter_range(C.Contexts.Starts, [&](ChainId Start) {
         return C.Chains[Start].In == Use.In &&
@@ -32,7 +34,20 @@ static ChainId retainBefore(const CheckContext &C, ChainId InEntry) {
   return Retains.size() == 1 &&
                  C.Chains[Retains[0]].Op->Loc.Offset < Use.Op->Loc.Offset
              ? Retains[0]
-             : NoChain;
+             : retainBefore(C, Use.Inner);
+}
+
+/// A thread is to work in the context of the function that starts it.
+static void offerStartersContext(const CheckContext &C, ChainId Spawn,
+                                 DiagnosticBuilder &D) {
+  D.fixWith(FixRequest::Activate, C.Chains[Spawn].Inner);
+  if (ChainId Current = C.E.Results.CurrentAtSpawn.lookup(C.Chains[Spawn].Op)) {
+    D.withModel(C.written(Current), /*Restores=*/false);
+    return;
+  }
+  for (const Activator *Other :
+       C.Family.siblings(C.Chains[Spawn].In, Stored::Context))
+    D.withModel(Other->Call, Other->Restores);
 }
 
 static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
@@ -52,13 +67,26 @@ static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
   D.causedBy(C.E.Program[IsOnNewThread ? C.firstCallee(Spawn) : Empty.In].Item);
   yieldToTemporaryGuards(C, Empty.Call, D);
 
-  ChainId OwnRetain =
-      IsOnNewThread ? retainBefore(C, C.Chains[Spawn].Inner) : Empty.Retain;
+  ChainId OwnRetain = IsOnNewThread  ? retainBefore(C, C.Chains[Spawn].Inner)
+                      : Empty.Retain ? Empty.Retain
+                                     : retainBefore(C, Empty.Call);
   if (ChainId Retain = OwnRetain ? OwnRetain : Empty.Retain;
       Retain && !Empty.AfterPop) {
     D.noteCall(Retain, "retaining a context does not make it current");
-    if (OwnRetain)
-      D.fixWith(FixPlan::PushAfterRetain, C.written(Retain));
+  }
+  ir::FunctionId User = C.Chains[Call].In;
+  SmallVector<const Activator *> Siblings =
+      C.Family.siblings(User, Stored::Context);
+  erase_if(Siblings, [](const Activator *Other) { return !Other->Works; });
+  if (!IsOnNewThread && !Siblings.empty() &&
+      (!OwnRetain || C.Chains[C.written(OwnRetain)].In != User)) {
+    D.fixWith(FixRequest::Activate, Call);
+    for (const Activator *Other : Siblings)
+      D.withModel(Other->Call, Other->Restores);
+  } else if (OwnRetain && !Empty.AfterPop) {
+    D.fixWith(FixRequest::PushAfterRetain, C.written(OwnRetain));
+  } else if (IsOnNewThread && !Empty.AfterPop) {
+    offerStartersContext(C, Spawn, D);
   }
   D.noteFailure().noteCallers(Empty.Call, Call);
 }
@@ -91,7 +119,8 @@ static void check(CheckContext &C, const Issue<UnusedRetain> &Unused) {
       .causedBy(C.E.Program[Unused.In].Item)
       .noteCall(Unused.Retain, "retaining a context does not make it current")
       .noteFailure()
-      .noteCallers(Unused.Call, Call);
+      .noteCallers(Unused.Call, Call)
+      .fixWith(FixRequest::PushAfterRetain, C.written(Unused.Retain));
 }
 
 //===--- Entries that skip their family's context -------------------------===//
@@ -107,14 +136,6 @@ static bool isInCallersContext(const CheckContext &C, const Requirement &Use) {
          Api.Does != Effect::Parse && !(Failed && Failed->changesOwnership());
 }
 
-static bool makesCall(const ir::Function &Body, Effect Does) {
-  return any_of(Body.Blocks, [&](const ir::Block &B) {
-    return any_of(B.Ops, [&](const ir::Op &Op) {
-      return Op.Api && Op.Api->Does == Does;
-    });
-  });
-}
-
 /// A parser's callbacks run inside the call that feeds it.
 static Exemption exemptParserCallback(const CheckContext &C, ir::FunctionId F) {
   if (!C.E.Graph.isAddressTaken(F))
@@ -127,7 +148,9 @@ static Exemption exemptParserCallback(const CheckContext &C, ir::FunctionId F) {
     return is_contained(C.E.Graph.callees(Maker), F) &&
            none_of(C.Entries.callers(F),
                    [&](const auto &Call) { return Call.Caller == Maker; }) &&
-           makesCall(*C.E.Program[Maker], Effect::MakeParser);
+           makesCall(*C.E.Program[Maker], [](const api::Semantics &Api) {
+             return Api.Does == Effect::MakeParser;
+           });
   });
   auto FeedsWithNone = [&](ir::FunctionId Entry) {
     return C.Family.isOnItsOwn(Entry) &&
@@ -176,8 +199,9 @@ static void report(CheckContext &C, const SkippedActivation &Skipped) {
                  : " runs in whatever context the caller has, if any, as ") +
           C.functionName(Skipped.Member) + " does not make " +
           C.storedName(Sibling) + " current for it");
-  D.Result.IsAdvisory = !Fails;
+  D.Result.Shown.IsAdvisory = !Fails;
   yieldToTemporaryGuards(C, Use.Call, D);
+  C.offerActivation(D, Skipped);
   D.assuming(Aspect::Activation | Aspect::Callers)
       .causedBy(C.E.Program[Skipped.Member].Item)
       .noteFailure()

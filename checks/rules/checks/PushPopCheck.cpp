@@ -106,14 +106,19 @@ static void checkMissingPop(CheckContext &C, const Issue<MissingPop> &Missing) {
           .assuming(Missing.IsLatent ? Aspect::Callers : Aspect::None)
           .notePath()
           .noteExit("without a pop");
-  if (!Missing.Undo) {
-    D.passesOn(Imbalance::ExtraPush);
-    return;
-  }
-  D.note(C.outermost(Missing.Undo), "on other paths it is popped here");
-  if (!Missing.Exits.empty())
-    D.fixWith(FixPlan::PopBeforeExits, Missing.Start, Missing.Undo)
-        .Result.Plan.Exits = Missing.Exits;
+  bool IsNeverPopped = !Missing.Undo && !Missing.Trace.Thrown;
+  D.note(C.outermost(Missing.Undo), "on other paths it is popped here")
+      .passesOn(Missing.Undo ? Imbalance::None : Imbalance::ExtraPush)
+      .fixByUndoing(IsNeverPopped ? FixRequest::UndoAfterWork
+                                  : FixRequest::UndoAtExits,
+                    ObligationKind::Stack, Missing.Start);
+  if (IsNeverPopped && any_of(C.E.Graph.order(), [&](ir::FunctionId F) {
+        return C.Related.fileOf(F) == C.Related.fileOf(Path.In) &&
+               pops(C.E.summary(F));
+      }))
+    D.toConfirm(D.At, "no other function is meant to pop this");
+  else if (Missing.IsLatent || IsNeverPopped)
+    D.toConfirmOfCallers(D.At, "pops the context, or goes on to work in it");
 }
 
 //===--- A push that every exit leaves ------------------------------------===//
@@ -146,7 +151,8 @@ static void checkObject(CheckContext &C, const Issue<LeftPushed> &Left,
     D.assuming(Aspect::Callers);
   else
     D.noteFunction(Plan.Destructor,
-                   C.functionName(Plan.Destructor) + " does not pop it");
+                   C.functionName(Plan.Destructor) + " does not pop it")
+        .fixInTeardown(ObligationKind::Stack, Left.Start, Plan.Destructor);
 }
 
 /// A create may leave its context current. But a destroy pops only the top, and
@@ -165,7 +171,10 @@ static void checkCreate(CheckContext &C, const Issue<LeftPushed> &Left) {
                C.whenLeaving(Left))
         .assuming(Aspect::FinalPop | Aspect::Callers)
         .note(Left.Start, "the create has pushed it")
-        .noteFailure();
+        .noteFailure()
+        .fixWith(FixRequest::RemoveCall, Left.SecondPush)
+        .toConfirmOfCallers(Left.SecondPush,
+                            "works in the context that is left");
     return;
   }
   Frequency Runs = C.Entries.frequency(Left.In);
@@ -218,6 +227,8 @@ static void checkLeftPushed(CheckContext &C, const Issue<LeftPushed> &Left) {
                              .passesOn(Imbalance::ExtraPush)
                              .noteFailure()
                              .noteExit("without a pop");
+  D.fixByUndoing(FixRequest::UndoAfterWork, ObligationKind::Stack, Left.Start)
+      .toConfirmOfCallers(D.At, "pops the context, or goes on to work in it");
   ChainId Push = C.written(Left.Start);
   if (!C.isPairedByCaller(Push))
     D.orInHelper(
@@ -286,6 +297,12 @@ static void checkUnmatchedPop(CheckContext &C, const Issue<UnmatchedPop> &Pop) {
     D.note(C.outermost(Pop.Call), "the caller's pop is here");
   else if (Pop.Meant)
     D.note(C.outermost(Pop.Meant), "on other paths the push is here");
+  if (Pop.Meant && !Pop.ConsumingCall)
+    D.fixWith(FixRequest::UndoOnlyIfDone, C.outermost(Pop.Call),
+              C.outermost(Pop.Meant));
+  else
+    D.fixWith(FixRequest::RemoveCall, Call)
+        .toConfirm(Call, "this pop is one too many, and no push is missing");
 }
 
 //===--- Guards and restores ----------------------------------------------===//
@@ -306,7 +323,7 @@ static void checkTemporaryGuard(CheckContext &C, ChainId Id) {
                "' is an unnamed temporary, so it pops its context at once")
         .noteFunction(Destructor,
                       "the destructor runs at the end of the statement")
-        .fixWith(FixPlan::NameGuard, Id);
+        .fixWith(FixRequest::NameGuard, Id);
 }
 
 static DiagnosticBuilder &warnSet(CheckContext &C, const Witness &Path,
@@ -325,7 +342,9 @@ static void checkMissingRestore(CheckContext &C,
     warnSet(C, Missing, Missing.Set)
         .noteExit("without restoring it")
         .note(C.outermost(Missing.Restore),
-              "on other paths it is restored here");
+              "on other paths it is restored here")
+        .fixByUndoing(FixRequest::UndoAtExits, ObligationKind::Set,
+                      Missing.Set);
 }
 
 /// An entry sets its family's context for its own work, where most of the
@@ -355,7 +374,8 @@ static void checkSetAmidRestores(CheckContext &C, const Activator &Setter) {
           .assuming(Aspect::Ownership | Aspect::FinalPop | Aspect::Callers)
           .note(C.outermost(Sibling.Call),
                 C.functionName(Sibling.Function) +
-                    " makes it current here, and then puts its caller's back");
+                    " makes it current here, and then puts its caller's back")
+          .fixWith(FixRequest::UndoAfterWork, Setter.Call);
 }
 
 static void checkRestores(CheckContext &C, ir::FunctionId F) {
@@ -369,7 +389,9 @@ static void checkRestores(CheckContext &C, ir::FunctionId F) {
       if (Set.Is == CallerEffect::Set &&
           C.Chains.does(Set.Call, Effect::SetCurrent))
         warnSet(C, {F, Outcome.Trace, Outcome.Past.Unknown}, Set.Call)
-            .assuming(Aspect::Ownership | Aspect::Callers);
+            .assuming(Aspect::Ownership | Aspect::Callers)
+            .fixWith(FixRequest::UndoAfterWork, Set.Call)
+            .toConfirmOfCallers(Set.Call, "goes on to work in the context");
 }
 
 void checkPushPop(CheckContext &C) {

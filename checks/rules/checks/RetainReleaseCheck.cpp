@@ -223,6 +223,15 @@ static void checkUnmatched(CheckContext &C,
   if (Release.Meant)
     D.note(C.written(Release.Meant), "on other paths it is retained here");
   D.assuming(Premises).notePath().noteCallers(Chain, C.wrapped(Chain));
+  if (Release.Meant && !Release.ConsumingCall)
+    D.fixWith(FixRequest::UndoOnlyIfDone,
+              Plan ? C.written(Release.Call) : Release.Call,
+              Plan ? C.written(Release.Meant) : Release.Meant);
+  else if (!Plan &&
+           C.E.Program[C.Chains[D.At].In]->Is != ir::Function::Role::Destructor)
+    D.fixWith(FixRequest::RemoveCall, D.At)
+        .toConfirm(D.At,
+                   "this release is one too many, and no retain is missing");
 }
 
 void checkRetainRelease(CheckContext &C) {

@@ -151,8 +151,10 @@ DiagnosticBuilder &MixingChecker::warn(const MixedContext &M,
                                        const Witness &Path, const Twine &Rest) {
   DiagnosticBuilder &D = C.warn(
       Path, M.Create, C.named("context", M.Create) + " created here " + Rest);
-  if (!M.StackIsUnknown)
-    C.offerRetain(D, M.Create);
+  C.offerRetain(D, M.Create);
+  if (M.StackIsUnknown)
+    D.toConfirm(M.Create, "the library's other entries leave the context "
+                          "current, if the fix pops it");
   // That work counts only because nothing in sight calls its function.
   if (M.WorkIsInSiblings ||
       (!M.Work.empty() && !isSurelyCreated(*M.Work.front())))
@@ -275,7 +277,7 @@ bool MixingChecker::adviseOfSwap(const MixedContext &M) {
           "primary context, which is the one to retain");
   if (ChainId First = M.Work.front()->Call; First != Destroy)
     D.noteCall(First, C.callName(First) + " runs in the created context");
-  noteWork(D, Destroy).Result.IsAdvisory = !C.Options.FlagEveryCreate;
+  noteWork(D, Destroy).Result.Shown.IsAdvisory = !C.Options.FlagEveryCreate;
   return true;
 }
 
@@ -337,7 +339,7 @@ void MixingChecker::report(const MixedContext &M) {
                     "; that works today, but retaining the primary "
                     "context avoids a second context and its hazards"),
            Work.Call)
-      .Result.IsAdvisory = !C.Options.FlagEveryCreate;
+      .Result.Shown.IsAdvisory = !C.Options.FlagEveryCreate;
 }
 
 void MixingChecker::check() {

@@ -132,7 +132,7 @@ static void checkEarlyPin(CheckContext &C,
       .assuming(Aspect::Callers)
       .noteFailure()
       .noteCall(Early.Selection, "the device for the work is selected here")
-      .Result.IsAdvisory = true;
+      .Result.Shown.IsAdvisory = true;
 }
 
 /// Whether any function works on a device that it selects by a number above 0.

@@ -44,6 +44,18 @@ static void report(CheckContext &C, const Issue<UseAfterEnd> &Late) {
       .noteCallers(Late.Use, Call)
       .yieldsTo(Check::DestroyInDestructor, Call)
       .yieldsTo(Check::DestroyUnowned, Call);
+  if (C.Chains.does(Late.Use, Effect::Destroy)) {
+    D.fixWith(FixRequest::RemoveCall, Call)
+        .toConfirm(Call, "the context is always destroyed before this call");
+    return;
+  }
+  // The two can be swapped only in the function where their ways part.
+  ChainId End = Late.End, Use = Late.Use;
+  for (; C.Chains[End].Op == C.Chains[Use].Op && C.Chains[End].Inner;
+       Use = C.Chains[Use].Inner)
+    End = C.Chains[End].Inner;
+  if (C.Chains[End].Op->Loc.isValid() && C.Chains[End].In == C.Chains[Use].In)
+    D.fixWith(FixRequest::EndAfterUse, End, Use);
 }
 
 void checkUseAfterDestroy(CheckContext &C) {

@@ -26,6 +26,22 @@ static void report(CheckContext &C, const Issue<WrongDevice> &Wrong) {
   else if (ChainId Spawn = C.spawn(Wrong.Call))
     D.note(Spawn, "a new thread starts on device 0");
   D.noteFailure().noteCallers(Wrong.Call, Call);
+
+  ChainId Spawn = C.spawn(Wrong.Call);
+  ChainId Selection = C.E.Results.MadeUnder.lookup(Made);
+  if (C.E.Results.UsesOwnMemory.contains(C.Chains[Call].Op)) {
+    D.Result.Request.WhyNone =
+        "the call also uses memory of the current device";
+  } else if (Selection && (Spawn || Call == Wrong.Call)) {
+    D.fixWith(FixRequest::Activate, Spawn ? C.Chains[Spawn].Inner : Call)
+        .withModel(Selection, /*Restores=*/false);
+    // What an earlier loop has selected last is nobody's choice.
+    if (Wrong.Selection &&
+        C.Chains[Wrong.Selection].Op != C.Chains[Selection].Op)
+      D.toConfirm(
+          Wrong.Selection,
+          "no later work is meant for the device that is selected here");
+  }
 }
 
 /// Whether the call depends on the device that the entry's caller has current.
@@ -44,18 +60,20 @@ static bool isOnCallersDevice(const CheckContext &C, const Requirement &Use) {
 static void report(CheckContext &C, const SkippedActivation &Skipped) {
   const Requirement &Use = *Skipped.Use;
   ChainId Call = C.written(Use.Call);
-  C.warn(witnessOf(Skipped.Entry, Use), Skipped.At,
-         C.callName(Call) +
-             (C.spawn(Use.Call) ? " runs on device 0 on a new thread, as "
-                                : " runs on the caller's device, as ") +
-             C.functionName(Skipped.Member) + " does not select " +
-             C.storedName(*Skipped.Sibling))
-      .assuming(Aspect::Activation | Aspect::Callers)
-      .causedBy(C.E.Program[Skipped.Member].Item)
-      .noteFailure()
-      .noteWayTo(Use.Call)
-      .note(C.outermost(Skipped.Sibling->Call),
-            C.functionName(Skipped.Sibling->Function) + " selects it here");
+  DiagnosticBuilder &D =
+      C.warn(witnessOf(Skipped.Entry, Use), Skipped.At,
+             C.callName(Call) +
+                 (C.spawn(Use.Call) ? " runs on device 0 on a new thread, as "
+                                    : " runs on the caller's device, as ") +
+                 C.functionName(Skipped.Member) + " does not select " +
+                 C.storedName(*Skipped.Sibling))
+          .assuming(Aspect::Activation | Aspect::Callers)
+          .causedBy(C.E.Program[Skipped.Member].Item)
+          .noteFailure()
+          .noteWayTo(Use.Call)
+          .note(C.outermost(Skipped.Sibling->Call),
+                C.functionName(Skipped.Sibling->Function) + " selects it here");
+  C.offerActivation(D, Skipped);
 }
 
 /// Whether the caller cannot be expected to have selected the device.

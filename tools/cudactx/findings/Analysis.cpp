@@ -28,7 +28,7 @@ static MapEntry makeMapEntry(const rules::ContextLifetime &Lifetime) {
                  Lifetime.Holders,
                  Lifetime.Libraries,
                  {},
-                 Lifetime.Escapes,
+                 Lifetime.Escape.has_value(),
                  Lifetime.Incomplete};
   const ir::Op &Op = *Lifetime.Start.Op;
   if (Op.Api && Op.Api->Handle >= 0) {
@@ -50,8 +50,10 @@ static void sortAndDeduplicate(ProgramResults &O) {
   };
   // Among duplicates from different option sets, prefer the one with a fix.
   sort(O.Results, [&](const Result &A, const Result &B) {
-    return std::tuple(Key(A), B.hasFix(), B.IsError) <
-           std::tuple(Key(B), A.hasFix(), A.IsError);
+    return std::tuple(Key(A), B.Shown.Repair.Is,
+                      B.hasFix(Applicability::Unsafe), B.IsError) <
+           std::tuple(Key(B), A.Shown.Repair.Is,
+                      A.hasFix(Applicability::Unsafe), A.IsError);
   });
   O.Results.erase(
       unique(O.Results, [&](const Result &A,
@@ -113,11 +115,12 @@ static ProgramResults applyRules(const Program &P,
   ProgramResults O;
   for (const auto &Group : make_second_range(Groups)) {
     rules::Options Options = *Group.first;
+    Options.WantsMap = true;
     Options.Max = Wanted.Max.value_or(model::Limits());
     if (Wanted.Explain)
       Options.Explain = asSpelledIn(P, *Wanted.Explain);
     rules::Report Report = rules::analyze(All, Options);
-    fix::attachFixes(Report, All);
+    fix::attachFixes(Report, All, Options);
     for (Finding &F : findingsOf(Report, Options, rules::SharedFixes::Once))
       Group.second.addIfShown(std::move(F), O.Results);
     if (Options.Explain && Group.second.reads(Options.Explain->File))

@@ -3,7 +3,6 @@
 #include "findings/Fixer.h"
 #include "base/Files.h"
 #include "base/Paths.h"
-#include "base/Workers.h"
 #include <cassert>
 
 using namespace llvm;
@@ -61,43 +60,48 @@ bool Fixer::canTrust(const Finding &F) {
   return true;
 }
 
-std::string Fixer::findNewError(const Patch &Changes) {
-  EditedFiles Edited;
-  for (const auto &[Path, Edits] : Changes.Edits)
-    Edited[Path] = applyEdits(Files[Path].text(), Edits);
-  std::vector<const Unit *> Affected;
-  for (const Unit *U : Units)
-    if (any_of(U->Parsed->Sources,
-               [&](const ir::SourceStamp &S) { return Edited.count(S.Path); }))
-      Affected.push_back(U);
-
-  std::map<size_t, std::string> Errors;
-  size_t Done = 0;
-  runInWorkers(
-      Affected.size(), Jobs,
-      [&](size_t I) {
-        const Unit &U = *Affected[I];
-        return Clang.findNewError(U.Compile, U.Parsed->ParsedAs,
-                                  U.Config->Checks.Api, Edited);
-      },
-      [&](size_t I, Expected<std::string> Answer) {
-        std::string Error = Answer ? *Answer : toString(Answer.takeError());
-        if (!Error.empty())
-          Errors[I] =
-              "with it '" + Affected[I]->Path + "' does not compile: " + Error;
-        Log.progress(++Done, Affected.size(), "compiling the fixes");
-      });
-  Log.endProgress();
-  return Errors.empty() ? "" : Errors.begin()->second;
+/// Adds the fixes if they are right together with those accepted so far, and
+/// otherwise those of them that are.
+void Fixer::accept(ArrayRef<const Finding *> Some) {
+  if (Some.empty())
+    return;
+  Patch Trial = Accepted;
+  std::vector<const Finding *> Targets = Fixed;
+  for (const Finding *F : Some) {
+    Trial.add(F->Repair);
+    Targets.push_back(F);
+  }
+  std::vector<PatchVerifier::Problem> Problems =
+      Verifier.verify(Trial, Targets);
+  if (Problems.empty()) {
+    Accepted = std::move(Trial);
+    Fixed = std::move(Targets);
+    return;
+  }
+  if (Some.size() == 1)
+    return withhold(*Some[0], Problems[0].Message);
+  // The fixes in other files than a problem's are likely to pass at once.
+  std::vector<const Finding *> Others, Suspects;
+  for (const Finding *F : Some)
+    (any_of(F->Repair.Edits,
+            [&](const Edit &E) {
+              return is_contained(Problems[0].Files, realPath(E.File));
+            })
+         ? Suspects
+         : Others)
+        .push_back(F);
+  bool IsSplit = !Others.empty() && !Suspects.empty();
+  accept(IsSplit ? ArrayRef(Others) : Some.take_front(Some.size() / 2));
+  accept(IsSplit ? ArrayRef(Suspects) : Some.drop_front(Some.size() / 2));
 }
 
-Patch Fixer::plan(ArrayRef<Result> Results) {
+Patch Fixer::plan(ArrayRef<Result> Results, Applicability Least) {
   assert(all_of(Units, [](const Unit *U) { return U->Parsed.has_value(); }) &&
          "every unit must be loaded first");
   Patch All;
   std::vector<const Finding *> Candidates;
   for (const Result &R : Results) {
-    if (!R.hasFix() || !canTrust(R.Shown))
+    if (!R.hasFix(Least) || !canTrust(R.Shown))
       continue;
     if (All.add(R.Shown.Repair))
       Candidates.push_back(&R.Shown);
@@ -106,19 +110,8 @@ Patch Fixer::plan(ArrayRef<Result> Results) {
           R.Shown,
           "another fix edits the same code; run again if it is still reported");
   }
-  if (findNewError(All).empty())
-    return All;
-
-  Patch Good;
-  for (const Finding *F : Candidates) {
-    Patch Trial = Good;
-    Trial.add(F->Repair);
-    if (std::string Error = findNewError(Trial); Error.empty())
-      Good = std::move(Trial);
-    else
-      withhold(*F, Error);
-  }
-  return Good;
+  accept(Candidates);
+  return Accepted;
 }
 
 Error Fixer::write(const Patch &Changes) {

@@ -3,11 +3,8 @@
 #ifndef CUDACTX_RUNNER_FINDINGS_FIXER_H
 #define CUDACTX_RUNNER_FINDINGS_FIXER_H
 
-#include "findings/Patch.h"
+#include "findings/PatchVerifier.h"
 #include "findings/ProgramResults.h"
-#include "findings/Sources.h"
-#include "parse/Parser.h"
-#include "project/Project.h"
 
 namespace cudactx::runner {
 
@@ -15,11 +12,12 @@ class Fixer {
 public:
   Fixer(llvm::ArrayRef<Unit *> Units, const Parser &Clang, unsigned Jobs,
         Sources &Files, Console &Log)
-      : Units(Units), Clang(Clang), Jobs(Jobs), Files(Files), Log(Log) {}
+      : Units(Units), Files(Files), Log(Log),
+        Verifier(Units, Clang, Jobs, Files, Log) {}
 
-  /// Selects the fixes with which every unit still compiles, and warns about
-  /// the rest.
-  Patch plan(llvm::ArrayRef<Result> Results);
+  /// Selects the fixes that are at least \p Least and hold up once applied,
+  /// and warns about those that do not.
+  Patch plan(llvm::ArrayRef<Result> Results, Applicability Least);
 
   /// Replaces all of the files, or none if one has changed or cannot be staged.
   llvm::Error write(const Patch &Changes);
@@ -28,14 +26,15 @@ private:
   bool canTrust(const Finding &F);
   const Unit *findRelatedFailedUnit(llvm::StringRef EditedFile);
   bool isAsParsed(llvm::StringRef Path, llvm::StringRef Text) const;
-  std::string findNewError(const Patch &Changes);
+  void accept(llvm::ArrayRef<const Finding *> Some);
   void withhold(const Finding &F, const llvm::Twine &Why);
 
   llvm::ArrayRef<Unit *> Units;
-  const Parser &Clang;
-  unsigned Jobs;
   Sources &Files;
   Console &Log;
+  PatchVerifier Verifier;
+  Patch Accepted;
+  std::vector<const Finding *> Fixed;
 };
 
 } // namespace cudactx::runner

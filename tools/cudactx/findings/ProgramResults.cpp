@@ -9,6 +9,8 @@ static constexpr auto lastOf(Of<Check>) {
   return static_cast<Check>(CheckNames.size() - 1);
 }
 
+static constexpr auto lastOf(Of<Applicability>) { return Applicability::Safe; }
+
 static constexpr auto lastOf(Of<runner::MapEntry::Kind>) {
   return runner::MapEntry::StartedByRuntime;
 }
@@ -30,13 +32,14 @@ static constexpr auto fieldsOf(Of<Edit>) {
 }
 
 static constexpr auto fieldsOf(Of<Fix>) {
-  return std::tuple(&Fix::Title, &Fix::Edits);
+  return std::tuple(&Fix::Is, &Fix::Title, &Fix::Edits, &Fix::Notes);
 }
 
 static constexpr auto fieldsOf(Of<Finding>) {
   using T = Finding;
   return std::tuple(&T::Kind, &T::At, &T::Function, &T::Message, &T::Notes,
-                    &T::Repair, &T::NeedsFailure, &T::Related);
+                    &T::Repair, &T::NeedsFailure, &T::Related, &T::IsAdvisory,
+                    &T::Exits);
 }
 
 static constexpr auto fieldsOf(Of<rules::Statistics>) {

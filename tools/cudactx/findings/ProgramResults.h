@@ -14,7 +14,9 @@ struct Result {
   bool IsError = false;
 
   llvm::StringRef severity() const { return IsError ? "error" : "warning"; }
-  bool hasFix() const { return !Shown.Repair.Edits.empty(); }
+  bool hasFix(Applicability Least) const {
+    return Shown.Repair.Is >= Least && !Shown.Repair.Edits.empty();
+  }
 };
 
 struct Call {

@@ -59,6 +59,15 @@ findChanges(StringRef Text, ArrayRef<std::string> Old, ArrayRef<Edit> Edits) {
     C.NewLines = splitLines(applyEdits(Part, Edits.take_front(Count), Begin));
     dropUnchangedLines(C, Old);
     Edits = Edits.drop_front(Count);
+    // A line that gets others on both sides is itself unchanged.
+    if (auto Kept = C.End == C.First + 1 ? find(C.NewLines, Old[C.First])
+                                         : C.NewLines.end();
+        Kept != C.NewLines.end()) {
+      Change After{C.End, C.End, {std::next(Kept), C.NewLines.end()}};
+      C.NewLines.erase(Kept, C.NewLines.end());
+      C.End = C.First;
+      Changes.push_back(std::move(After));
+    }
   }
   return Changes;
 }

@@ -28,7 +28,7 @@ void printGitHub(const OutputData &Data, raw_ostream &OS) {
   for (const Result &R : Data.Results) {
     const Finding &F = R.Shown;
     std::string Message = F.Message + " [" + checkName(F.Kind).str() + "]";
-    for (const Note &N : F.Notes)
+    for (const Note &N : F.allNotes())
       Message += ("\n" + shownPath(N.At.File, Data.Root) + ":" +
                   Twine(N.At.Line) + ": note: " + N.Message)
                      .str();

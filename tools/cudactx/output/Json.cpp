@@ -32,7 +32,7 @@ static json::Value describe(const Fix &Repair) {
 static json::Object describe(const Result &R) {
   const Finding &F = R.Shown;
   json::Array Notes;
-  for (const Note &N : F.Notes)
+  for (const Note &N : F.allNotes())
     Notes.push_back(describe(N.At, N.Message));
   json::Object Fields = describe(F.At, F.Message);
   Fields["check"] = checkName(F.Kind);
@@ -40,7 +40,11 @@ static json::Object describe(const Result &R) {
   Fields["function"] = asUtf8(F.Function);
   Fields["needsFailure"] = F.NeedsFailure;
   Fields["notes"] = std::move(Notes);
-  Fields["fix"] = describe(F.Repair);
+  Fields["grade"] = gradeName(F.grade());
+  Fields["applicability"] = applicabilityName(F.Repair.Is);
+  bool IsSafe = F.Repair.Is == Applicability::Safe;
+  Fields["fix"] = IsSafe ? describe(F.Repair) : nullptr;
+  Fields["unsafeFix"] = IsSafe ? nullptr : describe(F.Repair);
   return Fields;
 }
 

@@ -126,7 +126,7 @@ private:
   Object codeFlow(const Finding &F) {
     Array Steps{Object{{"location", location(F.At, F.Message)},
                        {"importance", "essential"}}};
-    for (const Note &N : F.Notes)
+    for (const Note &N : F.allNotes())
       Steps.push_back(Object{{"location", location(N.At, N.Message)}});
     return Object{
         {"threadFlows", Array{Object{{"locations", std::move(Steps)}}}}};
@@ -146,7 +146,9 @@ private:
                                {"replacements", std::move(Replacements)}});
     }
     return Object{{"description", message(Repair.Title)},
-                  {"artifactChanges", std::move(Changes)}};
+                  {"artifactChanges", std::move(Changes)},
+                  {"properties",
+                   Object{{"applicability", applicabilityName(Repair.Is)}}}};
   }
 
   std::string fingerprint(const Finding &F) {
@@ -169,8 +171,11 @@ private:
         {"message", message(F.Message)},
         {"locations", Array{std::move(Where)}},
         {"codeFlows", Array{codeFlow(F)}},
+        {"properties",
+         Object{{"grade", gradeName(F.grade())},
+                {"applicability", applicabilityName(F.Repair.Is)}}},
         {"partialFingerprints", Object{{"cudactx/v1", fingerprint(F)}}}};
-    if (R.hasFix())
+    if (R.hasFix(Applicability::Unsafe))
       Fields["fixes"] = Array{fix(F.Repair)};
     return Fields;
   }

@@ -15,8 +15,16 @@ void printSummary(ArrayRef<Result> Results, size_t Checked, size_t Total,
               ? countOf(Total, "unit")
               : std::to_string(Checked) + " of " + countOf(Total, "unit") +
                     ", seen without the others";
-  if (size_t Fixable = count_if(Results, std::mem_fn(&Result::hasFix)))
-    Line += "; --fix can repair " + std::to_string(Fixable);
+  auto CountFixes = [&](Applicability Least) {
+    return count_if(Results, [&](const Result &R) { return R.hasFix(Least); });
+  };
+  auto Safe = CountFixes(Applicability::Safe),
+       All = CountFixes(Applicability::Unsafe);
+  if (Safe)
+    Line += "; --fix can repair " + std::to_string(Safe);
+  if (All > Safe)
+    Line += "; --fix-notes can repair " + std::to_string(All) +
+            ", once you have confirmed what the notes name";
   Log.note(Line);
 }
 

@@ -35,7 +35,7 @@ void printText(const OutputData &Data, raw_ostream &OS) {
   for (const auto &[F, IsError] : Data.Results) {
     emit(F.At, IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning,
          F.Message + " [" + checkName(F.Kind).str() + "]", Data.Files, OS);
-    printNotes(F.Notes, Data.Files, OS);
+    printNotes(F.allNotes(), Data.Files, OS);
   }
 }
 

@@ -42,6 +42,14 @@ userSources(const SourceManager &Sources, llvm::vfs::FileSystem *AsStored) {
   return Stamps;
 }
 
+static ir::Unit lowerAll(ASTContext &Context, const api::Recognizer &Api,
+                         const ErrorLog &Log) {
+  lower::Scope Wanted;
+  Wanted.Everything = true;
+  Wanted.Errors = Log.Locations;
+  return lower::lowerUnit(Context, Api, Wanted);
+}
+
 static ParsedUnit
 parseAndLower(const database::Command &Compile, const ParseOptions &Options,
               const api::Recognizer &Api,
@@ -49,10 +57,7 @@ parseAndLower(const database::Command &Compile, const ParseOptions &Options,
               ErrorLog &Log) {
   ParsedUnit Unit;
   runFrontend(Compile, Options, Api, Files, Log, [&](ASTContext &Context) {
-    lower::Scope Wanted;
-    Wanted.Everything = true;
-    Wanted.Errors = Log.Locations;
-    ir::Unit Lowered = lower::lowerUnit(Context, Api, Wanted);
+    ir::Unit Lowered = lowerAll(Context, Api, Log);
     Lowered.Spelling = lower::captureSyntax(Context, Lowered);
     Unit.Lowered = ir::serialize(Lowered);
     Unit.Sources = userSources(
@@ -97,26 +102,33 @@ ParsedUnit Parser::lower(const database::Command &Compile,
   return Best;
 }
 
-std::string Parser::findNewError(const database::Command &Compile,
-                                 Dialect Accepts, const api::Recognizer &Api,
-                                 const EditedFiles &Edited) const {
-  ParseOptions Options{ResourceFolder, Accepts, /*IsStrict=*/true};
-  auto ErrorsWith = [&](const EditedFiles &Files) {
+ParsedUnit Parser::lowerEdited(const database::Command &Compile,
+                               Dialect Accepts, const api::Recognizer &Api,
+                               const EditedFiles &Edited) const {
+  ParsedUnit Unit;
+  auto Parse = [&](const EditedFiles &Files, bool IsStrict) {
     ErrorLog Log;
-    runFrontend(Compile, Options, Api,
+    runFrontend(Compile, {ResourceFolder, Accepts, IsStrict}, Api,
                 llvm::makeIntrusiveRefCnt<EditedFileSystem>(Files), Log,
-                [](ASTContext &) {});
+                [&](ASTContext &Context) {
+                  if (Log.Messages.empty() && !Files.empty())
+                    Unit.Lowered = ir::serialize(lowerAll(Context, Api, Log));
+                });
     return std::move(Log.Messages);
   };
+  std::vector<std::string> After = Parse(Edited, /*IsStrict=*/true);
+  if (After.empty())
+    return Unit;
 
   // Discount the errors that also occur without the edits.
-  std::vector<std::string> After = ErrorsWith(Edited);
-  if (After.empty())
-    return "";
-  for (const std::string &Old : ErrorsWith({}))
+  for (const std::string &Old : Parse({}, /*IsStrict=*/true))
     if (auto Same = llvm::find(After, Old); Same != After.end())
       After.erase(Same);
-  return After.empty() ? "" : After.front();
+  if (After.empty())
+    After = Parse(Edited, /*IsStrict=*/false);
+  if (!After.empty())
+    Unit.Failure = After.front();
+  return Unit;
 }
 
 } // namespace cudactx::runner

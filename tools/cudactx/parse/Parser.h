@@ -19,10 +19,11 @@ public:
   ParsedUnit lower(const database::Command &Compile,
                    const api::Recognizer &Api) const;
 
-  /// The first error that the edits introduce, or an empty string.
-  std::string findNewError(const database::Command &Compile, Dialect Accepts,
-                           const api::Recognizer &Api,
-                           const EditedFiles &Edited) const;
+  /// Fills in only Lowered or, with the first error that the edits introduce,
+  /// Failure.
+  ParsedUnit lowerEdited(const database::Command &Compile, Dialect Accepts,
+                         const api::Recognizer &Api,
+                         const EditedFiles &Edited) const;
 
   const std::string &resourceFolder() const { return ResourceFolder; }
 

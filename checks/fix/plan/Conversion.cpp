@@ -1,0 +1,724 @@
+// Converts created contexts to the primary context, at all their calls or none.
+
+#include "fix/plan/Devices.h"
+#include "fix/plan/Planners.h"
+#include "llvm/ADT/StringExtras.h"
+#include <set>
+
+using namespace llvm;
+
+namespace cudactx::fix {
+
+using rules::ContextLifetime;
+using End = ContextLifetime::End;
+
+static bool endsAt(const ContextLifetime &Lifetime, const Place &At) {
+  return any_of(Lifetime.Ends,
+                [&](const End &E) { return E.Call.place() == At; });
+}
+
+/// The context, and every one that shares a call with it at any remove.
+static std::vector<const ContextLifetime *>
+findGroup(const rules::Report &Report, size_t First) {
+  std::vector<const ContextLifetime *> Group{&Report.Contexts[First]};
+  for (size_t Next = 0; Next < Group.size(); ++Next)
+    for (const ContextLifetime &Other : Report.Contexts)
+      if (!is_contained(Group, &Other) &&
+          (Other.Start.place() == Group[Next]->Start.place() ||
+           any_of(Other.Ends, [&](const End &E) {
+             return endsAt(*Group[Next], E.Call.place());
+           })))
+        Group.push_back(&Other);
+  return Group;
+}
+
+namespace {
+
+/// The choices in which the plans for one group of contexts differ.
+struct Choices {
+  /// Name the device by a variable of the program's, if one seems to have it.
+  bool ReusesDevice = true;
+  /// For a context that is the primary already: pop it if it is current.
+  bool Pops = true;
+};
+
+class Converter {
+public:
+  Converter(const Program &Prog, const rules::Report &Report,
+            ArrayRef<const ContextLifetime *> Group, Choices Chosen)
+      : Plan(Prog), Prog(Prog), Report(Report), Group(Group), Chosen(Chosen),
+        IsPrimary(Group.front()->IsPrimary) {}
+
+  bool run();
+
+  FixPlan Plan;
+  std::vector<EditableCall> Starts;
+
+private:
+  bool findSites();
+  bool checkCreate(const EditableCall &Start);
+  void checkOtherDestroys();
+  void checkHandle(const EditableCall &Call);
+  void checkKernels(const ContextLifetime &Lifetime);
+  std::optional<Value> flagsOf(const EditableCall &Start);
+  bool isOnlyUsedByCreates(const Variable &V) const;
+  void dropIfUnused(const EditableCall &Start, int Position);
+  bool dropImmediatePop(const EditableCall &Start);
+  void convertStart(const EditableCall &Start);
+  std::optional<Value> deviceAt(const EditableCall &Destroy);
+  Operations endWith(const EditableCall &Destroy, const End &Facts,
+                     const Value &Handle, std::optional<Value> Device,
+                     bool IsChecked);
+  void convertEnd(const EditableCall &Destroy, const End &Facts);
+  void convertEndByHelper(const EditableCall &Destroy, const End &Facts,
+                          const std::optional<Value> &Device);
+  bool isOnlySet() const;
+
+  const Program &Prog;
+  const rules::Report &Report;
+  ArrayRef<const ContextLifetime *> Group;
+  const Choices Chosen;
+  const bool IsPrimary;
+  std::vector<std::pair<EditableCall, End>> Ends;
+  /// The handle beside which the plan declares a variable for the device.
+  const Variable *KeptBeside = nullptr;
+  int64_t KeptLocal = 0;
+  std::set<const Variable *> Edited;
+  /// The creates that are not popped at once.
+  std::set<const ir::Op *> Pushing;
+};
+
+} // namespace
+
+/// A macro may make its call twice, as in `if (call) report(call)`.
+static bool isSameCall(const Site &A, const Site &B) {
+  return A.Function == B.Function && A.place() == B.place();
+}
+
+bool Converter::findSites() {
+  for (const ContextLifetime *Lifetime : Group) {
+    if (Lifetime->IsPrimary != IsPrimary)
+      return Plan.refuse(Lifetime->Start.place(),
+                         "the context from here goes to the same destroy");
+    if (Lifetime->Obstacle)
+      return Plan.refuse(Lifetime->Obstacle->At, Lifetime->Obstacle->Message);
+    if (none_of(Starts,
+                [&](auto &Old) { return isSameCall(Old.At, Lifetime->Start); }))
+      Starts.push_back(Plan.findCuda(Lifetime->Start));
+    for (const End &New : Lifetime->Ends) {
+      if (!does(*New.Call.Op, Effect::Destroy))
+        continue;
+      auto Known = find_if(
+          Ends, [&](auto &Old) { return isSameCall(Old.first.At, New.Call); });
+      if (Known == Ends.end()) {
+        Ends.emplace_back(Plan.findCuda(New.Call), New);
+        Ends.back().first.At = New.Call;
+      } else if (Known->first.At.Op == New.Call.Op) {
+        End &Old = Known->second;
+        Old.Where = Old.Where == New.Where ? Old.Where : End::Unknown;
+        Old.SeenDestroyed |= New.SeenDestroyed;
+      }
+    }
+    if (Plan.Refusal)
+      return false;
+  }
+  return true;
+}
+
+static bool isZeroed(const EditableCall &Start, const Operand &Arg) {
+  const Variable *V = Start.variable(Arg);
+  auto IsInCreate = [&](const Access &Use) {
+    return any_of(Start.syntax().Calls, [&](const Call &C) {
+      return C.Api.CalleeName == Start->Api.CalleeName &&
+             C.Loc.File == Use.At.File && C.Range.contains(Use.At.Offset);
+    });
+  };
+  return Arg.Value == 0 || (V && V->HasAllWrites &&
+                            (V->Is == Variable::Global ||
+                             any_of(V->Accesses,
+                                    [](auto &Use) {
+                                      return Use.Is == Access::NullInit ||
+                                             Use.Is == Access::Null;
+                                    })) &&
+                            all_of(V->Accesses, [&](const Access &Use) {
+                              return Use.Is <= Access::NullInit ||
+                                     Use.Is == Access::Null || IsInCreate(Use);
+                            }));
+}
+
+bool Converter::checkCreate(const EditableCall &Start) {
+  const api::Semantics &Api = *Start.At.Op->Api;
+  if (Api.Device < 0 || Start->Is == Call::Form::Address ||
+      StringRef(Start->Api.CalleeName).contains("GLCtx"))
+    return Plan.refuse(Start.At.place(),
+                       "'" + Start.At.Op->Name +
+                           "' does more here than create a context");
+  for (int At = Api.Parameters; At >= 0 && At < int(Start->Args.size()); ++At)
+    if (At != Api.Flags && At != Api.Device &&
+        !isZeroed(Start, Start->Args[At]))
+      return Plan.refuse(
+          Start.At.place(),
+          "the primary context cannot be given the creation parameters '" +
+              Start->Args[Api.Parameters].Text + "'");
+  return true;
+}
+
+/// Looks for the destroys that may get the context by a way that no path shows.
+void Converter::checkOtherDestroys() {
+  const Site &First = Starts.front().At;
+  bool StaysLocal = all_of(Group, [](const ContextLifetime *L) {
+    return L->Holders.empty() && !L->LeftCurrent && !L->Ends.empty() &&
+           all_of(L->Ends, [&](const End &E) {
+             return E.Call.Function == L->Start.Function;
+           });
+  });
+  for (const Site &Destroy : Prog.findAll(First, [](auto &Op) {
+         return does(Op, Effect::Destroy) && !Op.Api->IsGuess;
+       })) {
+    bool IsNear = StaysLocal ? Destroy.Function == First.Function
+                             : Destroy.Unit == First.Unit || Ends.empty();
+    if (IsNear && none_of(Report.Contexts,
+                          [&](auto &L) { return endsAt(L, Destroy.place()); }))
+      Plan.confirm(Destroy.place(), "this destroy never gets the same context");
+  }
+  for (const UncompiledCall &Other : First.Unit->Spelling.UncompiledCalls)
+    if (Source In = Starts.front().source();
+        !Other.AlternativeOf && (In.isIn(Other.Loc, In->Range) || !StaysLocal))
+      Plan.confirm(First.placeOf(Other.Loc),
+                   Twine("this ") + (Other.IsCreate ? "create" : "destroy") +
+                       ", which is not compiled here, is for another context");
+}
+
+void Converter::checkHandle(const EditableCall &Call) {
+  const Variable *Handle =
+      Call->Args.empty() ? nullptr : Call.variable(Call.handle());
+  if (!Handle || Handle->Is == Variable::Local || !Edited.insert(Handle).second)
+    return;
+  bool IsWhole = Prog.Linked.isInExecutable(Call.At.Unit) &&
+                 Prog.Linked.units().size() > 1;
+  if (Handle->HasExternalMethods && Prog.Linked.units().size() == 1)
+    Plan.confirm(Call.At.placeOf(Handle->Loc),
+                 "no method that is defined in another file destroys '" +
+                     Handle->Name + "'");
+  for (const ContextLifetime *Lifetime : Group)
+    if (Lifetime->HolderLent &&
+        (!Handle->AccessLevel || Handle->Is == Variable::Global))
+      Plan.confirm(
+          *Lifetime->HolderLent,
+          "the code out of sight that is called here does not destroy '" +
+              Handle->Name + "'");
+  if (Ends.empty() && !IsWhole &&
+      (Handle->Is == Variable::Global ? !Handle->AccessLevel
+                                      : !Handle->HasAllWrites))
+    Plan.confirm(Call.At.placeOf(Handle->Loc),
+                 "no other file destroys '" + Handle->Name + "'");
+  // A function that reads the handle and then clears it gives the context away.
+  for (const Access &Use : Handle->Accesses) {
+    auto IsBeside = [&](const Access &Other) {
+      return Other.At.File == Use.At.File && Other.BodyEnd == Use.BodyEnd;
+    };
+    if (Use.Is == Access::Null &&
+        find_if(Handle->Accesses, IsBeside)->Is == Access::Read &&
+        none_of(Handle->Accesses,
+                [&](auto &Other) {
+                  return IsBeside(Other) && Other.Is == Access::Copy;
+                }) &&
+        none_of(Call.syntax().Calls, [&](const ir::syntax::Call &C) {
+          return C.Loc.File == Use.At.File &&
+                 Span{Use.BodyBegin, Use.BodyEnd}.contains(C.Loc.Offset);
+        }))
+      Plan.confirm(Call.At.placeOf(Use.At),
+                   "the code out of sight that is given the context here does "
+                   "not destroy it");
+  }
+}
+
+/// A new context has new __device__ variables and a new heap for its kernels.
+void Converter::checkKernels(const ContextLifetime &Lifetime) {
+  for (const Site &Launch : Lifetime.RepeatedLaunches) {
+    bool IsDefined = Launch.Op->Api->Handle >= 0 || Launch.Op->Callee;
+    for (const ir::Unit *U : Prog.Linked.units()) {
+      if (!Prog.Linked.mayBeLinked(Launch.Unit, U))
+        continue;
+      IsDefined |= is_contained(U->Spelling.Kernels, Launch.Op->Name);
+      for (const KernelState &State : U->Spelling.KernelStates)
+        Plan.confirm(
+            Site{U}.placeOf(State.Loc),
+            (State.Name.empty() ? "the device's heap"
+                                : "'" + State.Name + "'") +
+                " need not start afresh each time the context is made");
+    }
+    if (!IsDefined)
+      Plan.confirm(Launch.place(),
+                   "this kernel, which is out of sight, does not count on "
+                   "__device__ variables that start afresh");
+  }
+}
+
+bool Converter::isOnlyUsedByCreates(const Variable &V) const {
+  return V.Is == Variable::Local && !V.Declaration.empty() &&
+         all_of(V.Accesses, [&](const Access &Use) {
+           return Use.Is == Access::NullInit || Use.Is == Access::Init ||
+                  any_of(Starts, [&](auto &Start) { return Start.spans(Use); });
+         });
+}
+
+void Converter::dropIfUnused(const EditableCall &Start, int Position) {
+  const Variable *V =
+      Position < 0 ? nullptr : Start.variable(Start->Args[Position]);
+  if (V && isOnlyUsedByCreates(*V) && Edited.insert(V).second)
+    Plan.edit(Start.source().file(), V->Declaration, "");
+}
+
+/// The flags that must be set on the primary context, if any.
+std::optional<Value> Converter::flagsOf(const EditableCall &Start) {
+  int Position = Start.At.Op->Api->Flags;
+  if (Position < 0)
+    return std::nullopt;
+  const Operand &Flags = Start->Args[Position];
+  const Variable *Named = Start.variable(Flags);
+  bool IsDefault =
+      Flags.Value ? (*Flags.Value & ~MapHostFlag) == 0 : isZeroed(Start, Flags);
+  // Dropping a local's last use would cause an unused-variable warning.
+  bool CanDrop = !Named || Named->Is != Variable::Local ||
+                 isOnlyUsedByCreates(*Named) ||
+                 count_if(Named->Accesses,
+                          [](auto &Use) { return Use.Is == Access::Read; }) > 1;
+  if (IsDefault && CanDrop) {
+    dropIfUnused(Start, Position);
+    return std::nullopt;
+  }
+  std::string Text =
+      (Flags.NeedsParentheses ? "(" + Flags.Text + ")" : Flags.Text) + " & ~" +
+      Start.source()->MapHost;
+  if (Flags.Value && !(*Flags.Value & MapHostFlag))
+    Text = Flags.Text;
+  else if (Flags.WithoutMapHost && CanDrop)
+    Text = *Flags.WithoutMapHost;
+  for (const Site &Other : Prog.findAll(Start.At, [](const ir::Op &Op) {
+         return Op.Api && Op.Api->has(api::SetsFlags);
+       }))
+    Plan.confirm(
+        Other.place(),
+        "the flags of the create may overrule those that are set here");
+  Plan.Remarks.push_back({Start.At.place(),
+                          "after the fix, these flags apply to every holder of "
+                          "the primary context"});
+  return Value{Text};
+}
+
+/// A create that is popped at once needs no push, and no pop.
+bool Converter::dropImmediatePop(const EditableCall &Start) {
+  Source In = Start.source();
+  if (!Start->Success || Start->IsBeforeSuccess)
+    return false;
+  for (const Node *Next : In.statementsOf(Start->Success->Block)) {
+    if (Next->Layout.Range.Begin <= Start->Success->Range.Begin || Next->IsPure)
+      continue;
+    const ir::Op *Op = Prog.findWork(In, Next->Layout.Range);
+    EditableCall Pop = editableCallAt({Start.At.Unit, Start.At.Function, Op});
+    if (!Pop || !does(*Op, Effect::Pop) || !Pop->Enclosing ||
+        Next->Layout.IsLabelled ||
+        Pop->Enclosing->Range.Begin != Next->Layout.Range.Begin ||
+        In.text({Start->Success->Range.End, Next->Layout.Range.Begin})
+            .contains("#if") ||
+        !Start.handle().IsPure || !Pop.handle().IsPure ||
+        !(Pop.handle().Value == 0 ||
+          StringRef(Pop.handle().Text).starts_with("&")))
+      return false;
+    const Operand &Out = Pop.handle();
+    const Variable *Target = Pop.variable(Out);
+    bool IsDummy = Target && Target->Is == Variable::Local &&
+                   all_of(Target->Accesses, [&](const Access &Use) {
+                     return Use.Is == Access::NullInit ||
+                            Use.Is == Access::Init || Pop.spans(Use);
+                   });
+    if (IsDummy && Edited.insert(Target).second)
+      Plan.edit(In.file(), Target->Declaration, "");
+    else if (!IsDummy && Out.Value != 0 && Out.Target != Start.handle().Target)
+      Plan.insert(Change::Before, In, Next->Layout,
+                  {Operation::assign(
+                      Value::argument(Pop, Op->Api->Handle).spelled(Out.Target),
+                      Value::argument(Start, Start.At.Op->Api->Handle)
+                          .load(Start.handle().Target))});
+    removeCall(Plan, Pop, /*WithComment=*/false);
+    return true;
+  }
+  return false;
+}
+
+/// Whether the program makes the context current with cuCtxSetCurrent, and so
+/// pays no heed to the depth of the stack.
+bool Converter::isOnlySet() const {
+  const Site &Start = Starts.front().At;
+  ir::Expr Holder = Value::argument(Starts.front(), Start.Op->Api->Handle).Root;
+  auto SetsHolder = [&](const Site &Set) {
+    Value Given = Value::of(*Set.Function, Set.Op->Args.back().Expr);
+    return Holder.Is != ir::Expr::Local && Given.Root.Is == ir::Expr::Load &&
+           Given.Operands[0].Root.Is == Holder.Is &&
+           Given.Operands[0].Root.Value == Holder.Value;
+  };
+  bool IsSet = any_of(Prog.findAll(Start,
+                                   [](const ir::Op &Op) {
+                                     return does(Op, Effect::SetCurrent) &&
+                                            !Op.Args.empty();
+                                   }),
+                      SetsHolder);
+  return !Ends.empty() && Group.front()->LeftCurrent &&
+         all_of(make_second_range(Ends), [&](const End &Facts) {
+           return (IsSet || Facts.FollowsSet) && Facts.Where == End::Unknown;
+         });
+}
+
+static Value keptDevice(const Variable &Handle, const Value &Object,
+                        int64_t Local) {
+  auto Id = static_cast<int64_t>(hash_value(Handle.DeviceName) >> 1 |
+                                 ir::FirstHashedSymbol);
+  Value Address = Handle.Is == Variable::Field ? Object.field(Id)
+                  : Handle.Is == Variable::Global
+                      ? Value{"", {ir::Expr::Global, {}, {}, {}, Id}}
+                      : Value{"", {ir::Expr::Local, {}, {}, {}, Local}};
+  return Address.spelled(Object.Text + Handle.DeviceName);
+}
+
+void Converter::convertStart(const EditableCall &Start) {
+  const api::Semantics &Api = *Start.At.Op->Api;
+  Source In = Start.source();
+  Value Pointer = Value::argument(Start, Api.Handle),
+        Device = Value::argument(Start, Api.Device);
+  std::optional<Value> Flags = flagsOf(Start);
+  dropIfUnused(Start, Api.Parameters);
+  bool Pushes = Pushing.count(Start.At.Op);
+  auto Activate = isOnlySet() ? Operation::SetCurrent : Operation::Push;
+  if (KeptBeside) {
+    Value Object = Pointer.Operands.empty() ? Value() : Pointer.Operands[0];
+    Plan.insert(
+        Change::Before, In, *Start->Enclosing,
+        {Operation::assign(keptDevice(*KeptBeside,
+                                      Object.spelled(Start.handle().Object),
+                                      KeptLocal),
+                           Device)});
+  }
+
+  // A context that was just retained can be pushed, so there is nothing to undo
+  // if the push fails, and no error handling that leaves is wanted for it.
+  bool IsRepeatable = Prog.isRepeatable(Start);
+  bool IsSimple = Start.isStatement() || Start.alternatives().empty();
+  Operation Push{Activate,
+                 {Pointer.load(Start.handle().Target)},
+                 Start,
+                 IsRepeatable && !Prog.leavesOnFailure(Start)};
+  if ((!Flags || (Start->Enclosing && Start.device().IsPure && IsSimple)) &&
+      (!Pushes || (Start.handle().IsPure && IsSimple &&
+                   Plan.insertOnSuccess(Start, {Push})))) {
+    if (Flags)
+      Plan.insert(
+          Change::Before, In, *Start->Enclosing,
+          {{Operation::SetFlags, {Device, *Flags}, Start, IsRepeatable}});
+    return Plan.add({Change::Replace,
+                     In,
+                     nullptr,
+                     {{Operation::Retain, {Pointer, Device}, Start}},
+                     Start});
+  }
+
+  Change Helper{Change::Replace, In, nullptr, {}, Start};
+  Helper.Parameters = {{"CUcontext *context", Pointer.Text},
+                       {"CUdevice device", Device.Text}};
+  Device.Text = "device";
+  if (Flags) {
+    Helper.Parameters.insert(Helper.Parameters.begin() + 1,
+                             {"unsigned int flags", Flags->Text});
+    Helper.Ops.push_back({Operation::SetFlags, {Device, {"flags"}}, Start});
+  }
+  Helper.Main = Helper.Ops.size();
+  Helper.Ops.push_back(
+      {Operation::Retain, {Pointer.spelled("context"), Device}, Start});
+  if (Pushes)
+    Helper.Ops.push_back({Activate, {Pointer.load("*context")}, Start});
+  Plan.add(std::move(Helper));
+}
+
+std::optional<Value> Converter::deviceAt(const EditableCall &Destroy) {
+  ReleaseSite At = releaseSiteOf(Destroy);
+  if (Destroy->Is == Call::Form::Address &&
+      !(Destroy->Enclosing && At.In->HasLambdas))
+    At.Offset = 0;
+  if (Chosen.ReusesDevice) {
+    // Each instantiation of a template has fields of its own.
+    std::vector<EditableCall> Own;
+    copy_if(Starts, std::back_inserter(Own), [&](const EditableCall &Start) {
+      return Start.At.Function->Owner == Destroy.At.Function->Owner ||
+             none_of(Starts, [&](const EditableCall &Other) {
+               return Other.At.Function->Owner == Destroy.At.Function->Owner &&
+                      Other.At.place() == Start.At.place();
+             });
+    });
+    if (std::optional<Value> Found = findDevice(Prog, Own, At)) {
+      // A deleter's lambda takes a copy, which the IR of its caller lacks.
+      if (Destroy->Is == Call::Form::Address)
+        return Value{Found->Text};
+      Plan.ExactReleases.push_back(Destroy.At.place());
+      return Found;
+    }
+    if (!Destroy->Args.empty() && !Destroy.handle().Subscript.empty() &&
+        Destroy.handle().IsPure &&
+        all_of(Group, std::mem_fn(&ContextLifetime::IsIndexedByDevice)))
+      if (Value Handle = Value::argument(Destroy, Destroy.At.Op->Api->Handle);
+          !Handle.Operands.empty() &&
+          Handle.Operands[0].Root.Is == ir::Expr::Element)
+        return Handle.Operands[0].Operands[1].spelled(
+            Destroy.handle().Subscript);
+  }
+  if (IsPrimary || !canKeepDevice(Prog, Starts, At))
+    return std::nullopt;
+  const EditableCall &First = Starts.front();
+  if (!std::exchange(KeptBeside, First.variable(First.handle()))) {
+    const InsertionPoint &Point = *KeptBeside->DeviceInsertion;
+    Plan.edit(First.At.placeOf(KeptBeside->Loc).File,
+              {Point.Offset, Point.Offset},
+              Point.Before + KeptBeside->DeviceName + Point.After);
+    KeptLocal = Plan.newLocal(At.In, "").Root.Value;
+  }
+  Value Address = keptDevice(*KeptBeside, At.Object, KeptLocal);
+  return Address.load(Address.Text);
+}
+
+/// The operations in place of a destroy; the last is the release.
+Operations Converter::endWith(const EditableCall &Destroy, const End &Facts,
+                              const Value &Handle, std::optional<Value> Device,
+                              bool IsChecked) {
+  Source In = Destroy.source();
+  bool IsCurrent = Facts.Where == End::Current && Chosen.Pops;
+  // A context that is set, and never pushed, has no entry of its own to pop.
+  bool IsSet = Facts.FollowsSet && Pushing.empty() && !IsPrimary;
+  bool Waits = Facts.Waits && !IsPrimary;
+  Operations Ops;
+  auto Add = [&](Operation::Kind Is, std::vector<Value> Args) {
+    Ops.push_back({Is, std::move(Args), Destroy, IsChecked});
+  };
+  auto Ask = [&](Operation::Kind Is, StringRef Type, StringRef Name) {
+    Value Address = Plan.newLocal(In, Name);
+    Ops.insert(Ops.begin(), Operation::declare(Type, Address));
+    Add(Is, {Address.spelled("&" + Address.Text)});
+    return Address.load(Address.Text);
+  };
+  bool Visits = !IsCurrent && (Waits || !Device);
+  if (Visits)
+    Add(Operation::Push, {Handle});
+  if (Waits)
+    Add(Operation::Synchronize, {});
+  if (!Device)
+    Device = Ask(Operation::GetDevice, "CUdevice", "device");
+  if ((IsCurrent && !IsSet) || Visits)
+    Ops.push_back(popLike(Destroy, IsChecked));
+  if (Facts.Where == End::Unknown && !isOnlySet() && !IsSet) {
+    Value Current = Ask(Operation::GetCurrent, "CUcontext", "current");
+    Ops.push_back(popLike(Destroy, IsChecked));
+    Ops.back().If = Value{Current.Text + " == " + Handle.Text,
+                          {ir::Expr::Binary},
+                          {Current, Handle}};
+    Plan.confirm(
+        Destroy.At.place(),
+        "no caller has the primary context current here, as the fix pops it "
+        "whenever it is current");
+  }
+  Add(Operation::Release, {*Device});
+  return Ops;
+}
+
+void Converter::convertEndByHelper(const EditableCall &Destroy,
+                                   const End &Facts,
+                                   const std::optional<Value> &Device) {
+  Value Handle = Value::argument(Destroy, Destroy.At.Op->Api->Handle);
+  bool IsAddress = Destroy->Is == Call::Form::Address;
+  Change Helper{Change::Replace, Destroy.source(), nullptr, {}, Destroy};
+  if (IsAddress && Device && Destroy->Enclosing && !Facts.Waits &&
+      Facts.Where != End::Unknown) {
+    Helper.At = &*Destroy->Enclosing;
+    Helper.Parameters = {
+        {"",
+         namesIn(Device->Text).empty() || isDigit(Device->Text[0]) ? "" : "="}};
+    Helper.Ops = endWith(Destroy, Facts, Handle, Device, false);
+  } else {
+    bool PassesDevice = Device && !IsAddress;
+    Helper.Parameters = {{"CUcontext context", Handle.Text}};
+    if (PassesDevice)
+      Helper.Parameters.emplace_back("CUdevice device", Device->Text);
+    Handle.Text = "context";
+    Helper.Ops = endWith(Destroy, Facts, Handle,
+                         PassesDevice ? std::optional(Device->spelled("device"))
+                                      : std::nullopt,
+                         false);
+    Helper.Condition = Handle;
+  }
+  Helper.Main = Helper.Ops.size() - 1;
+  Plan.add(std::move(Helper));
+}
+
+void Converter::convertEnd(const EditableCall &Destroy, const End &Facts) {
+  Source In = Destroy.source();
+  if (Facts.TakesOthers) {
+    Plan.OpenReleases.push_back(Destroy.At.place());
+    Plan.confirm(Destroy.At.place(), "this destroy gets no context from "
+                                     "elsewhere, which would still need it");
+  }
+  for (const Site &Caller : Facts.CurrentAt)
+    if (EditableCall Call = Plan.find(Caller);
+        Call && Call->Enclosing && Destroy->Api.IsGlobal)
+      Plan.insert(Change::Before, Call.source(), *Call->Enclosing,
+                  {popLike(Destroy)});
+    else
+      Plan.refuse(Caller.place(), "the context is current only for this call, "
+                                  "and no pop can go before it");
+  std::optional<Value> Device = deviceAt(Destroy);
+  bool TestsHandle = Facts.MayBeNull && !Destroy->IsGuarded;
+  if (Destroy->Is == Call::Form::Address || !Destroy.handle().IsPure ||
+      (TestsHandle && Destroy->Is != Call::Form::Alone &&
+       Destroy->Is != Call::Form::Tested))
+    return convertEndByHelper(Destroy, Facts, Device);
+
+  Value Handle = Value::argument(Destroy, Destroy.At.Op->Api->Handle);
+  Operations Ops =
+      endWith(Destroy, Facts, Handle, Device, Prog.isRepeatable(Destroy));
+  if (Ops.size() > 1 && !Destroy->Enclosing)
+    return convertEndByHelper(Destroy, Facts, Device);
+  Plan.add({Change::Replace, In, nullptr, {Ops.back()}, Destroy});
+  Ops.pop_back();
+  if (!Ops.empty())
+    Plan.add(
+        {Change::Before, In, &*Destroy->Enclosing, std::move(Ops), Destroy});
+  const Variable *Named = Destroy.variable(Destroy.handle());
+  // A second destroy fails, but a second release would take another's
+  // reference.
+  if (Facts.SeenDestroyed && Destroy->IsGuarded && Destroy->Enclosing &&
+      !Handle.Operands.empty())
+    Plan.insert(Change::After, In, *Destroy->Enclosing,
+                {Operation::assign(Handle.Operands[0].spelled(Handle.Text),
+                                   Value::constant(0, In->Null))});
+  if (!TestsHandle)
+    return;
+  Change Test{Change::OnlyIf, In, &Destroy->FullStmt, {}, Destroy};
+  Test.Condition = Handle;
+  Plan.add(std::move(Test));
+  if (!Named || !Named->InitializerAt || !Edited.insert(Named).second)
+    return;
+  Plan.edit(In.file(), {*Named->InitializerAt, *Named->InitializerAt},
+            " = " + In->Null);
+  Change Initial{
+      Change::Before,
+      In,
+      &In.topStatements().front()->Layout,
+      {Operation::assign(Handle.Operands[0], Value::constant(0, ""))}};
+  Initial.IsImplicit = true;
+  Plan.Changes.push_back(std::move(Initial));
+}
+
+bool Converter::run() {
+  Plan.Title = IsPrimary
+                   ? "release the primary context instead of destroying it"
+                   : "retain the primary context instead of creating one";
+  if (!findSites() ||
+      (!IsPrimary && !all_of(Starts, [&](auto &S) { return checkCreate(S); })))
+    return false;
+  if (!IsPrimary) {
+    for (const ContextLifetime *Lifetime : Group) {
+      append_range(Plan.Risks, Lifetime->Risks);
+      checkKernels(*Lifetime);
+    }
+    checkOtherDestroys();
+    for (const Site &Asks :
+         Prog.findAll(Starts.front().At, [](const ir::Op &Op) {
+           return Op.Api && Op.Api->has(api::IdentifiesContext);
+         }))
+      Plan.confirm(Asks.place(), "this need not tell contexts apart: all those "
+                                 "of a device get one id");
+    for (const EditableCall &Call : Starts)
+      checkHandle(Call);
+    for (const EditableCall &Call : make_first_range(Ends))
+      checkHandle(Call);
+    Edited.clear();
+    for (const EditableCall &Start : Starts)
+      if (!dropImmediatePop(Start))
+        Pushing.insert(Start.At.Op);
+  }
+  for (const auto &[Destroy, Facts] : Ends)
+    convertEnd(Destroy, Facts);
+  if (IsPrimary)
+    return !Plan.Refusal;
+  for (const EditableCall &Start : Starts) {
+    convertStart(Start);
+    Plan.Creates.push_back(Start.At.place());
+  }
+
+  const Site &First = Starts.front().At;
+  if (isOnlySet() && (!Prog.Linked.isInExecutable(First.Unit) ||
+                      Prog.findAll(First, [](const ir::Op &Op) {
+                            return does(Op, Effect::Push) ||
+                                   does(Op, Effect::Create);
+                          }).size() > Starts.size()))
+    Plan.confirm(
+        Ends.front().first.At.place(),
+        "no caller expects its own context back once this one has ended");
+  if (const Variable *Handle = Starts.front().variable(Starts.front().handle());
+      Handle && Handle->Is == Variable::Field)
+    Plan.Remarks.push_back(
+        {First.place(), "after the fix, all objects that have '" +
+                            Handle->Qualifier + Handle->Name +
+                            "' on a device will share one context"});
+  return !Plan.Refusal;
+}
+
+/// An exit that leaks the context would leak the reference, so it gets a
+/// release.
+static Candidates withLeaksMended(const Program &Prog,
+                                  const rules::Report &Report,
+                                  const Converter &Done) {
+  Candidates All;
+  for (const rules::Diagnostic &D : Report.Diagnostics) {
+    const EditableCall &Start = Done.Starts.front();
+    if (D.Request.Is != FixRequest::UndoAtExits ||
+        D.Request.At.Op != Start.At.Op || D.isSuperseded() ||
+        !Start.device().IsPure || !Start->Success)
+      continue;
+    Operation Release{Operation::Release,
+                      {Value::argument(Start, Start.At.Op->Api->Device)},
+                      Start};
+    std::vector<Operations> Ways{{popLike(Start), Release}, {Release}};
+    if (D.Request.IsOfStack)
+      Ways = {{popLike(Start)}};
+    for (const Operations &Ops : Ways) {
+      Undoing Owed{Start.source(), Ops, Start->Range.Begin, Start};
+      Owed.Request = D.Request;
+      Candidates Plans = planUndoings(Prog, Done.Plan, Owed);
+      // If the plain ways fail, the leak is left to a fix of its own.
+      if (auto It = find_if(Plans, [](auto &P) { return !P.Refusal; });
+          It != Plans.end())
+        All.emplace_back(std::move(*It)).AlsoCures = {
+            size_t(&D - Report.Diagnostics.data())};
+    }
+  }
+  return All;
+}
+
+Candidates planConversion(const Program &Prog, const rules::Report &Report,
+                          const FixRequest &Request) {
+  std::vector<const ContextLifetime *> Group =
+      findGroup(Report, Request.Lifetime);
+  Candidates All;
+  // A destroy of the primary context has failed, and so has popped nothing.
+  bool IsPrimary = Group.front()->IsPrimary;
+  for (Choices Chosen :
+       {Choices{true, !IsPrimary}, {false, !IsPrimary}, {true, true}}) {
+    if ((Chosen.Pops && Chosen.ReusesDevice && !All.empty() && !IsPrimary) ||
+        (!Chosen.ReusesDevice && All.back().ExactReleases.empty()))
+      continue;
+    Converter Next(Prog, Report, Group, Chosen);
+    if (Next.run() && All.empty() && !IsPrimary)
+      All = withLeaksMended(Prog, Report, Next);
+    All.push_back(std::move(Next.Plan));
+  }
+  return All;
+}
+
+} // namespace cudactx::fix

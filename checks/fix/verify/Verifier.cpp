@@ -1,0 +1,287 @@
+// Verifies a plan by analysing the part of the program that it bears on.
+
+#include "fix/verify/Verifier.h"
+#include "fix/verify/Patch.h"
+#include "llvm/ADT/Hashing.h"
+#include <set>
+
+using namespace llvm;
+
+namespace cudactx::fix {
+
+using ir::FunctionId;
+using rules::Diagnostic;
+
+Verifier::Verifier(const Program &Prog, const rules::Report &Report,
+                   const rules::Settings &Settings, VerdictCache &Known)
+    : Prog(Prog), Report(Report), Options(Settings), Known(Known),
+      Callers(Prog.Linked.size()), Budget(Settings.Max.VerifiedOperations) {
+  Options.Explain.reset();
+  Options.WantsMap = false;
+  for (FunctionId F = 0; F < Prog.Linked.size(); ++F)
+    Ids[Prog.Linked[F].Item] = F;
+  // A large program may have many fixes, and each costs a part of it.
+  constexpr size_t Passes = 4;
+  for (FunctionId F : Prog.Graph.order()) {
+    Budget += Passes * model::countOperations(*Prog.Linked[F]);
+    for (FunctionId Callee : Prog.Graph.callees(F))
+      Callers[Callee].push_back(F);
+  }
+}
+
+/// Adds the functions against which the checks judge these: those of their
+/// class or their file, those that name one of their contexts, and all callers.
+void Verifier::addRelatives(Slice &Functions) const {
+  const ir::Program &Linked = Prog.Linked;
+  auto FileOf = [&](FunctionId F) -> StringRef {
+    return Linked[F].In->Files[Linked[F]->Loc.File].Path;
+  };
+  auto IsShared = [&](const ir::Expr &E) {
+    return E.Is == ir::Expr::Global ||
+           (E.Is == ir::Expr::Field && Prog.Graph.isContextField(E.Value));
+  };
+  DenseSet<ir::Symbol> Symbols;
+  DenseSet<StringRef> Files;
+  for (FunctionId F : Functions) {
+    Files.insert(FileOf(F));
+    if (Linked[F]->Owner)
+      Symbols.insert(Linked[F]->Owner);
+    for (const ir::Expr &E : make_filter_range(Linked[F]->Exprs, IsShared))
+      Symbols.insert(E.Value);
+  }
+  const ir::Unit *Near = Linked[Functions.front()].In;
+  for (FunctionId F : Prog.Graph.order())
+    if (Linked.mayBeLinked(Near, Linked[F].In) &&
+        (Symbols.contains(Linked[F]->Owner) || Files.contains(FileOf(F)) ||
+         Linked[F]->Is >= ir::Function::Role::StaticInitializer ||
+         any_of(Linked[F]->Exprs, [&](const ir::Expr &E) {
+           return IsShared(E) && Symbols.contains(E.Value);
+         })))
+      Functions.insert(F);
+  for (size_t I = 0; I < Functions.size(); ++I)
+    for (FunctionId Caller : Callers[Functions[I]])
+      if (Linked.mayBeLinked(Near, Linked[Caller].In))
+        Functions.insert(Caller);
+}
+
+Verifier::Slice Verifier::sliceFor(ArrayRef<Attempt> Together) const {
+  Slice All;
+  for (const Attempt &Next : Together) {
+    Slice Own;
+    for (const Change &C : Next.Plan->Changes)
+      Own.insert(Ids.at(C.In.In.Function));
+    if (const ir::Function *FoundIn = Report.Diagnostics[Next.Target].FoundIn)
+      Own.insert(Ids.at(FoundIn));
+    if (!Next.Plan->KeepsContract)
+      addRelatives(Own);
+    All.insert(Own.begin(), Own.end());
+  }
+  for (size_t I = 0; I < All.size(); ++I)
+    for (FunctionId Callee : Prog.Graph.callees(All[I]))
+      All.insert(Callee);
+  return All;
+}
+
+bool Verifier::interact(const Attempt &A, const Attempt &B) {
+  auto Affects = [&](const Attempt &One, const Attempt &Other) {
+    // What keeps its contract is the same to all but its own function.
+    Slice Functions = One.Plan->KeepsContract && Other.Plan->KeepsContract
+                          ? Slice()
+                          : sliceFor(Other);
+    for (const Change &C : Other.Plan->Changes)
+      Functions.insert(Ids.at(C.In.In.Function));
+    return any_of(One.Plan->Changes, [&](const Change &C) {
+      return Functions.contains(Ids.at(C.In.In.Function));
+    });
+  };
+  return Affects(A, B) || Affects(B, A);
+}
+
+/// Leaves the locations out, so that a verdict outlasts an edit that only moves
+/// the code.
+static hash_code hashBody(const ir::Function &F) {
+  hash_code Hash = hash_value(F.Id);
+  for (const ir::Expr &E : F.Exprs)
+    Hash = hash_combine(Hash, E.Is, E.Op, E.Left, E.Right, E.Value);
+  for (const ir::Block &B : F.Blocks) {
+    for (const ir::Op &Op : B.Ops)
+      Hash = hash_combine(Hash, Op.Is, Op.Name, Op.Dest, Op.Value, Op.Unwind);
+    Hash = hash_combine(Hash, B.End.Is, B.End.Value, B.End.Next, B.End.Other);
+  }
+  return Hash;
+}
+
+namespace {
+
+/// The diagnostics of a report, and whether each is shown by default.
+struct Findings : std::map<std::pair<Check, Place>, bool> {
+  void add(const rules::Report &Report) {
+    for (const Diagnostic &D : Report.Diagnostics)
+      (*this)[{D.Shown.Kind, D.Shown.At}] |= !D.isSuperseded();
+  }
+  bool has(const Diagnostic &D) const {
+    auto It = find({D.Shown.Kind, D.Shown.At});
+    return It != end() && (It->second || D.isSuperseded());
+  }
+};
+
+} // namespace
+
+static bool isLeak(Check Kind) {
+  return Kind == Check::ContextLeak || Kind == Check::RetainRelease ||
+         Kind == Check::PushPop;
+}
+
+Verdict Verifier::compare(const ir::Program::Subset &Old,
+                          const rules::Report &After,
+                          ArrayRef<Attempt> Together) {
+  Verdict Result;
+  auto Fail = [&](const Place &At, const Twine &Why) {
+    Result.Failure = {At, Why.str()};
+    return Result;
+  };
+  Findings Now, Before;
+  Now.add(After);
+  Before.add(Report);
+  // Without the rest of the program the slice may look different, fixed or not.
+  std::optional<rules::Report> Unfixed;
+  if (any_of(Together, [](auto &A) { return !A.Plan->KeepsContract; }) ||
+      !all_of(After.Diagnostics, [&](auto &D) { return Before.has(D); }) ||
+      !After.Stats.GivenUp.empty())
+    Before.add(
+        Unfixed.emplace(rules::analyze(Prog.Linked.units(), Options, &Old)));
+  const rules::Report &Base = Unfixed ? *Unfixed : Report;
+
+  for (const Attempt &Next : Together) {
+    const Finding &Target = Report.Diagnostics[Next.Target].Shown;
+    std::pair Key(Target.Kind, Target.At);
+    if (Now.count(Key))
+      return Fail(Target.At,
+                  "the edit that was tried leaves the fault on some path");
+    if (is_contained(After.Withheld, Key) && !is_contained(Base.Withheld, Key))
+      return Fail(Target.At,
+                  "it cannot be shown that an edit removes the fault");
+    // No check reports what may be a function's contract.
+    if (ir::Symbol Id = Next.Plan->Changes[0].In.In.Function->Id;
+        Next.Plan->IsBalanced &&
+        all_of(Together, [](auto &A) { return A.Plan->IsBalanced; }) &&
+        (After.OnCaller.lookup(Id).Takes > Base.OnCaller.lookup(Id).Takes ||
+         After.OnCaller.lookup(Id).Needs > Base.OnCaller.lookup(Id).Needs))
+      return Fail(Target.At, "the edit that was tried undoes too much, or too "
+                             "early, on some path");
+    for (const rules::ContextLifetime &Lifetime : After.Contexts)
+      for (const rules::ContextLifetime::End &End : Lifetime.Ends)
+        if (End.IsInexact &&
+            is_contained(Next.Plan->ExactReleases, End.Call.place()))
+          return Fail(End.Call.place(), "the device may have changed by here");
+  }
+  if (After.Stats.GivenUp.size() > Base.Stats.GivenUp.size())
+    return Fail(After.Stats.GivenUp.front().At,
+                "the fixed program has too many paths to verify");
+  for (const Diagnostic &D : After.Diagnostics) {
+    // The user is asked to confirm that a release gets no other context.
+    bool IsAsked = D.Shown.Kind == Check::RetainRelease &&
+                   any_of(Together, [&](const Attempt &Next) {
+                     return is_contained(Next.Plan->OpenReleases, D.Shown.At);
+                   });
+    if (D.isSuperseded() || Before.has(D) || IsAsked)
+      continue;
+    // A context that leaks becomes a reference that does.
+    bool WasLeak = Before.count({Check::ContextLeak, D.Shown.At}) ||
+                   Before.count({Check::PushPop, D.Shown.At}) ||
+                   (is_contained({rules::FixRequest::UndoAtExits,
+                                  rules::FixRequest::UndoAfterWork,
+                                  rules::FixRequest::UndoInTeardown},
+                                 D.Request.Is) &&
+                    any_of(D.Shown.Related, [&](const RelatedCall &Call) {
+                      return any_of(Together, [&](const Attempt &Next) {
+                        return is_contained(Next.Plan->Creates, Call.At);
+                      });
+                    }));
+    if (!isLeak(D.Shown.Kind) || !WasLeak)
+      return Fail(D.Shown.At,
+                  "with the edit that was tried, " + D.Shown.Message);
+    Result.Risks.push_back(
+        {D.Shown.At, "this leak can stay: " + D.Shown.Message});
+  }
+
+  Findings InSlice;
+  InSlice.add(Base);
+  for (auto [Index, D] : enumerate(Report.Diagnostics)) {
+    bool WasFound =
+        Unfixed ? InSlice.count({D.Shown.Kind, D.Shown.At})
+                : Old.contains(D.FoundIn) &&
+                      D.Request.Is == rules::FixRequest::UndoAtExits &&
+                      D.FoundIn == Together[0].Plan->Changes[0].In.In.Function;
+    std::pair Key(D.Shown.Kind, D.Shown.At);
+    if (WasFound && !Now.count(Key) && !is_contained(After.Withheld, Key) &&
+        (is_contained(Together[0].Plan->AlsoCures, Index) ||
+         none_of(Result.Risks, [&](const Note &N) {
+           return isLeak(Key.first) && N.At == Key.second;
+         })))
+      Result.Cured.push_back(Index);
+  }
+  return Result;
+}
+
+const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
+  std::map<const ir::Function *, ir::Function> Copies;
+  hash_code Key = 0;
+  for (const Attempt &Next : Together) {
+    std::map<const ir::Function *, uint32_t> FirstLocals;
+    std::vector<const Change *> Changes;
+    for (const Change &C : Next.Plan->Changes)
+      Changes.push_back(&C);
+    // What is added to a statement is not removed with it, but does come under
+    // its condition.
+    auto Rank = [](const Change *C) {
+      return (C->Is == Change::OnlyIf) - (C->Is == Change::Remove);
+    };
+    sort(Changes, [&](auto *A, auto *B) {
+      return std::pair(Rank(A), A) < std::pair(Rank(B), B);
+    });
+    for (const Change *C : Changes) {
+      const ir::Function *Old = C->In.In.Function;
+      ir::Function &Copy = Copies.try_emplace(Old, *Old).first->second;
+      auto [First, IsNew] = FirstLocals.try_emplace(Old, Copy.LocalCount);
+      Copy.LocalCount += IsNew ? Next.Plan->LocalCount : 0;
+      patch(Copy, *C, First->second);
+    }
+    Key = hash_combine(Key, Next.Target, Next.Plan->ExactReleases.size(),
+                       Next.Plan->AlsoCures.size());
+  }
+  uint64_t Hash = Key;
+  for (const ir::Function &Copy : make_second_range(Copies))
+    Hash += hashBody(Copy);
+  auto [It, IsNew] = Known.try_emplace(Hash);
+  if (!IsNew)
+    return It->second;
+
+  ir::Program::Subset Old, New;
+  size_t Cost = 0;
+  for (FunctionId F : sliceFor(Together)) {
+    const ir::Function *Body = Prog.Linked[F].Item;
+    auto Copy = Copies.find(Body);
+    // The edit changes every instantiation of a template; one stands for all.
+    if (Copy == Copies.end() && any_of(Copies, [&](const auto &Entry) {
+          return Entry.first->Loc.Offset == Body->Loc.Offset &&
+                 Entry.first->Loc.Line == Body->Loc.Line &&
+                 Entry.first->Is == Body->Is && !Body->IsImplicit;
+        }))
+      continue;
+    Old[Body] = Body;
+    New[Body] = Copy == Copies.end() ? Body : &Copy->second;
+    Cost += model::countOperations(*Body);
+  }
+  if (Cost > Budget) {
+    It->second.Failure = {Report.Diagnostics[Together.back().Target].Shown.At,
+                          "verifying one would take too long; mend other "
+                          "warnings first, or check fewer files"};
+    return It->second;
+  }
+  Budget -= Cost;
+  return It->second = compare(
+             Old, rules::analyze(Prog.Linked.units(), Options, &New), Together);
+}
+
+} // namespace cudactx::fix

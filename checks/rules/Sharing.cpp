@@ -1,0 +1,281 @@
+// Finds where a program could tell the primary context from a created one.
+
+#include "rules/Sharing.h"
+#include "rules/CheckContext.h"
+
+using namespace llvm;
+
+namespace cudactx::rules {
+
+using api::Effect;
+using ir::FunctionId;
+
+bool isOnlyWait(const Engine &E, const ir::Op *End) {
+  return any_of(E.Results.issues<Cleanup>(), [&](const Cleanup &Found) {
+    return !Found.Resource && E.Chains.site(Found.End) == End;
+  });
+}
+
+static bool processGoesOn(const Engine &E, ChainId End) {
+  return E.Results.WorkFollows.contains(E.Chains[End].Op) ||
+         !E.Entries.runsOncePerProcess(E.Chains[End].In);
+}
+
+/// Whether the function is a method of the record that has the field, or takes
+/// that record.
+static bool worksOnField(const Engine &E, FunctionId F, ir::Symbol Field) {
+  return any_of(E.Program[F]->Parameters, [&](const ir::Parameter &P) {
+    const auto *Record = E.Program.findRecord(P.Record);
+    return Record && any_of((*Record)->Fields, [&](const ir::Field &Member) {
+             return Member.Id == Field;
+           });
+  });
+}
+
+std::vector<Note> findUnfreed(const DiagnosticNames &Names, ChainId End) {
+  const Engine &E = Names.E;
+  const AnalysisResults &Results = E.Results;
+  if (!processGoesOn(E, End))
+    return {};
+  MapVector<const ir::Op *, TermId> Unfreed;
+  auto MakerOf = [&](TermId Resource) {
+    return E.Chains.site(E.Terms[Resource].Origin);
+  };
+  for (const Cleanup &Found : Results.issues<Cleanup>())
+    if (Found.Resource && E.Chains.site(Found.End) == E.Chains[End].Op &&
+        !Results.FreedTooLate.contains(MakerOf(Found.Resource)))
+      Unfreed.try_emplace(MakerOf(Found.Resource), Found.Resource);
+  for (auto [Make, Resource] : Results.FreedAfterLoop)
+    if (!Results.FreedInLoop.contains(Make) &&
+        E.Chains[E.Terms[Resource].Origin].In == E.Chains[End].In)
+      Unfreed.try_emplace(Make, Resource);
+  // No path need lead from where an object or a library allocates to its end.
+  for (auto [Holder, Resource] : Results.ResourceHolders) {
+    FunctionId Maker = E.Chains[Names.written(E.Terms[Resource].Origin)].In;
+    bool IsOurs = E.Program.globals().contains(Holder)
+                      ? E.Program[Maker].In == E.Program[E.Chains[End].In].In
+                      : worksOnField(E, E.Chains[End].In, Holder);
+    auto Kind = static_cast<api::Resource>(E.Terms[Resource].Detail);
+    if (IsOurs && Kind != api::Resource::None &&
+        Kind != api::Resource::Function &&
+        !Results.FreedHolders.contains(Holder) &&
+        !Results.FreedSites.contains(MakerOf(Resource)))
+      Unfreed.try_emplace(MakerOf(Resource), Resource);
+  }
+
+  std::vector<Note> Risks;
+  for (TermId Resource : make_second_range(Unfreed))
+    Risks.push_back(
+        {Names.site(Names.written(E.Terms[Resource].Origin)).place(),
+         Names.resourceName(Resource) +
+             " may stay allocated, or free it: only " + Names.callName(End) +
+             " does so today"});
+  return Risks;
+}
+
+namespace {
+
+class SharingChecker {
+public:
+  SharingChecker(const CheckContext &C, ChainId Create,
+                 ContextLifetime &Lifetime)
+      : C(C), E(C.E), Create(Create), Creator(C.Chains[Create].In),
+        Lifetime(Lifetime) {}
+
+  void check() {
+    checkIdentity();
+    checkOtherCreates();
+    checkState();
+    checkSpecialCalls();
+    checkEnds();
+  }
+
+private:
+  void add(const Place &At, const Twine &What) {
+    if (none_of(Lifetime.Risks, [&](const Note &N) { return N.At == At; }))
+      Lifetime.Risks.push_back({At, What.str()});
+  }
+  void add(ChainId Call, const Twine &What) {
+    add(C.site(C.written(Call)).place(), What);
+  }
+  bool isOurs(ChainId Call) const {
+    return Call && C.Chains.site(Call) == C.Chains.site(Create);
+  }
+  bool isLinked(FunctionId F) const {
+    return E.Program.mayBeLinked(E.Program[F].In, E.Program[Creator].In);
+  }
+  bool isSurely(TermId Context) const;
+  bool mayRunIn(const Issue<StateChange> &Change) const;
+  bool runsAgain() const;
+  size_t countCalls(FunctionId From, api::Trait Which) const;
+  bool isOnOwnThread(FunctionId F) const;
+
+  void checkIdentity();
+  void checkOtherCreates();
+  void checkState();
+  void checkSpecialCalls();
+  void checkEnds();
+
+  const CheckContext &C;
+  const Engine &E;
+  const ChainId Create;
+  const FunctionId Creator;
+  ContextLifetime &Lifetime;
+};
+
+} // namespace
+
+/// Whether the value is the context, or comes from a variable that holds it.
+bool SharingChecker::isSurely(TermId Context) const {
+  Context = C.Terms.context(Context);
+  if (C.Terms[Context].Is == Term::Created)
+    return isOurs(C.Terms[Context].Origin);
+  ir::Symbol Holder = C.Terms.holderOfValue(Context);
+  return Holder &&
+         any_of(C.Related.sourcesOf(Holder).Handles, [&](TermId Handle) {
+           return isOurs(C.Terms[C.Terms.context(Handle)].Origin);
+         });
+}
+
+void SharingChecker::checkIdentity() {
+  for (const Issue<IdentityUse> &Use : C.issues<IdentityUse>()) {
+    // A parameter, or what was current on entry, may be any context.
+    TermId Context = C.Terms.context(Use.Handle);
+    bool MayBeAny = !C.Terms[Context].isContext() &&
+                    !C.Terms.holderOfValue(Context) && isLinked(Use.Function);
+    if (MayBeAny || isSurely(Context))
+      return add(C.place(Use.Function, *Use.At),
+                 "this need not tell contexts apart: all handles of a device "
+                 "become equal");
+  }
+}
+
+bool SharingChecker::isOnOwnThread(FunctionId F) const {
+  return any_of(C.Entries.withCallers(F),
+                [&](FunctionId Caller) { return E.Graph.isSpawned(Caller); });
+}
+
+void SharingChecker::checkOtherCreates() {
+  constexpr const char *Together =
+      "the context that is created here and the other one, which is alive "
+      "together with it, can be the same";
+  // The objects of one class may share, unless the program compares them.
+  bool IsInObject = any_of(
+      Lifetime.Holders, [](StringRef Holder) { return Holder.contains("::"); });
+  for (const Issue<AliveTogether> &Pair : C.issues<AliveTogether>())
+    if (isOurs(Pair.Create) && isOurs(Pair.Earlier)
+            ? !IsInObject
+            : isOurs(Pair.Create) || isOurs(Pair.Earlier))
+      if (!E.scenario(Pair.In) ||
+          C.Chains[Pair.Create].Op == C.Chains[Pair.Earlier].Op)
+        add(isOurs(Pair.Create) ? Pair.Earlier : Pair.Create, Together);
+  // Each thread is analysed by itself, so the engine sees no overlap there.
+  for (auto [Other, Start] : zip_equal(C.Contexts.All, C.Contexts.Starts))
+    if (!Other.IsPrimary && isLinked(C.Chains[Start].In) &&
+        !(isOurs(Start) && IsInObject) &&
+        (isOnOwnThread(Creator) || isOnOwnThread(C.Chains[Start].In)))
+      add(Start, "the contexts that several threads create can be the same");
+}
+
+/// Callers that are out of sight may run any entry while the context is
+/// current.
+bool SharingChecker::mayRunIn(const Issue<StateChange> &Change) const {
+  // The runtime will hold the primary, so that a release no longer ends it.
+  bool IsInPrimary =
+      C.Terms[C.Terms.context(Change.Context)].Is == Term::Primary &&
+      C.Chains[Change.Call].Api->has(api::RegistersHostMemory) &&
+      isLinked(Change.In);
+  return IsInPrimary || isSurely(Change.Context) ||
+         (!C.Terms[Change.Context].isContext() && Lifetime.LeftCurrent &&
+          !E.scenario(Change.In) && C.Entries.isEntry(Change.In) &&
+          C.Related.areInOneLibrary(Change.In, Creator));
+}
+
+/// Whether the program may count on a second context being as new.
+bool SharingChecker::runsAgain() const {
+  return !C.Entries.runsAtMostOnce(Creator) ||
+         E.Results.CreatesInLoop.contains(C.Chains.site(Create)) ||
+         any_of(C.Contexts.Starts, [&](ChainId Start) {
+           return !isOurs(Start) && C.Chains.does(Start, Effect::Create) &&
+                  isLinked(C.Chains[Start].In);
+         });
+}
+
+size_t SharingChecker::countCalls(FunctionId From, api::Trait Which) const {
+  size_t Count = 0;
+  for (FunctionId F : C.Related.findCallees(From))
+    for (const ir::Block &B : E.Program[F]->Blocks)
+      Count += count_if(B.Ops, [&](const ir::Op &Op) {
+        return Op.Api && Op.Api->has(Which);
+      });
+  return Count;
+}
+
+void SharingChecker::checkState() {
+  bool RunsAgain = runsAgain();
+  for (const Issue<StateChange> &Change : C.issues<StateChange>()) {
+    if (!mayRunIn(Change))
+      continue;
+    const api::Semantics &Api = *C.Chains[Change.Call].Api;
+    if (Api.has(api::SetsLimit))
+      add(Change.Call, "what " + C.callName(Change.Call) +
+                           " sets may apply to every user of the device");
+    else if (!RunsAgain)
+      continue;
+    else if (Api.Does == Effect::Launch)
+      Lifetime.RepeatedLaunches.push_back(C.site(C.written(Change.Call)));
+    else if (Api.Does == Effect::AccessSymbol || Api.has(api::LocatesSymbol))
+      add(Change.Call, "this variable need not start afresh each time the "
+                       "context is made");
+    else if (countCalls(Change.In, api::RegistersHostMemory) >
+             countCalls(Change.In, api::UnregistersHostMemory))
+      add(Change.Call, "this memory is unregistered before it is registered "
+                       "again: only the destroy does so today");
+  }
+}
+
+void SharingChecker::checkSpecialCalls() {
+  for (const Issue<NeedsCreated> &Needs : C.issues<NeedsCreated>()) {
+    const Scenario *Plan = E.scenario(Needs.In);
+    if (!isOurs(Needs.Create) || Needs.SwapsForOwnPrimary ||
+        (Plan && Plan->Is == Scenario::Repeat))
+      continue;
+    std::string Name = C.callName(Needs.Call);
+    if (C.Chains.does(Needs.Call, Effect::SetDevice))
+      add(Needs.Call, Name + " selects the device of the context, or that "
+                             "popping what it selects does no harm");
+    else if (!C.Chains.does(Needs.Call, Effect::Reset))
+      Lifetime.Obstacle = {C.site(C.written(Needs.Call)).place(),
+                           Name + " does not work on the primary context"};
+    else if (processGoesOn(E, C.written(Needs.Call)))
+      add(Needs.Call, Name + " may free what is in the context, which it "
+                             "spares today");
+  }
+  if (ChainId Fault = E.Results.StackFaults.lookup(C.Chains.site(Create)))
+    add(Fault, "the context is current where the fix pops it, though the "
+               "pushes and pops do not add up here");
+  if (Lifetime.Incomplete)
+    add(Create, "the fix is right on the paths that were too many to follow");
+}
+
+void SharingChecker::checkEnds() {
+  if (Lifetime.Escape)
+    add(*Lifetime.Escape, "the code out of sight that gets the context here "
+                          "does not destroy it");
+  DenseSet<const ir::Op *> Seen;
+  for (const Issue<ContextEnd> &End : C.issues<ContextEnd>()) {
+    ChainId Call = C.written(End.Call);
+    if (any_of(Lifetime.Ends,
+               [&](auto &Ours) { return Ours.Call.Op == C.Chains[Call].Op; }) &&
+        Seen.insert(C.Chains[Call].Op).second)
+      for (const Note &Risk : findUnfreed(C, Call))
+        add(Risk.At, Risk.Message);
+  }
+}
+
+void checkSharing(const CheckContext &C, ChainId Create,
+                  ContextLifetime &Lifetime) {
+  SharingChecker(C, Create, Lifetime).check();
+}
+
+} // namespace cudactx::rules

@@ -1,0 +1,16 @@
+// Where only the destroy waited for the work, a synchronise takes its place.
+// RUN: %check_fix %s
+#include "Inputs/work.h"
+
+void download(CUdevice dev, void *host, const void *from) {
+  CUcontext ctx;
+  MUST(cuCtxCreate(&ctx, NULL, 0, dev));
+  MUST(cudaMemcpyAsync(host, from, 64, cudaMemcpyDeviceToHost, 0));
+  MUST(cuCtxDestroy(ctx));
+}
+
+// FIXED:        MUST(cuDevicePrimaryCtxRetain(&ctx, dev));
+// FIXED-NEXT:   MUST(cuCtxPushCurrent(ctx));
+// FIXED:        MUST(cuCtxSynchronize());
+// FIXED-NEXT:   MUST(cuCtxPopCurrent(NULL));
+// FIXED-NEXT:   MUST(cuDevicePrimaryCtxRelease(dev));
