@@ -53,7 +53,7 @@ def check_fixes(tools: Tools, model: Model, trials: Sequence[Trial]) -> None:
     ]
     for trial, copy in copies:
         shutil.copy(trial.entry.file, copy.file)
-    before = tools.tidy([copy.file for _, copy in copies], fix=True)
+    before = tools.tidy([copy.file for _, copy in copies], fix="--fix")
     changed = [(trial, copy) for trial, copy in copies if copy.file.read_text() != trial.entry.file.read_text()]
     after = tools.tidy([copy.file for _, copy in changed])
 

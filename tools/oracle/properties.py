@@ -10,6 +10,7 @@ from .batch import Entry, Model
 from .filters import check_filters
 from .fixes import check_fixes
 from .limits import check_limits
+from .sharing import check_sharing
 from .tools import Tools
 from .tree import Program
 from .trial import Failure, Trial
@@ -17,11 +18,11 @@ from .truth import check_warnings
 from .variants import check_variants
 from .write import write
 
-PROPERTIES = ("warnings", "fixes", "variants", "limits", "filters")
+PROPERTIES = ("warnings", "fixes", "sharing", "variants", "limits", "filters")
 
 
 def property_of(failure: Failure) -> str:
-    by_prefix = {"fix": "fixes", "variant": "variants", "limit": "limits", "filter": "filters"}
+    by_prefix = {"fix": "fixes", "sharing": "sharing", "variant": "variants", "limit": "limits", "filter": "filters"}
     return by_prefix.get(failure.kind.split("-")[0], "warnings")
 
 
@@ -48,13 +49,15 @@ class Bench:
             trials.append(Trial(program, Entry(source, self.folder / f"{index}{source.suffix}")))
             trials[-1].entry.file.write_text(source.text())
 
-        if "warnings" in properties or "fixes" in properties:
+        if not {"warnings", "fixes", "sharing"}.isdisjoint(properties):
             self.judge(trials)
         if "warnings" in properties:
             for trial in trials:
                 check_warnings(trial)
         if "fixes" in properties:
             check_fixes(self.tools, self.model, trials)
+        if "sharing" in properties:
+            check_sharing(self.tools, self.model, trials)
         if "variants" in properties:
             check_variants(self.tools, trials, seeking)
         if "limits" in properties:

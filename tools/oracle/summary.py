@@ -35,6 +35,8 @@ class Summary:
             lines.append(f"fewer than {LEAST_SHARE_FOUND:.0%} of the bugs were found")
         if "limits" in self.properties and not self.counts["lossy runs"]:
             lines.append("tiny limits lost no warning, so they tested nothing")
+        if "sharing" in self.properties and not self.counts["sharing shows"]:
+            lines.append("no unsafe fix changed what an observer saw, so the observers tested nothing")
         return lines
 
     @property
@@ -55,6 +57,8 @@ class Summary:
             f" {failing('false-alarm')} with a false alarm; {counts['buggy']} buggy, {counts['found']} found,"
             f" {failing('stray-warning', 'reported-twice')} with a warning too many",
             "fixes": f"{counts['fixed']} fixed, {failing('fix-')} wrongly",
+            "sharing": f"{counts['observed']} observed programs, {counts['observed and fixed']} fixed,"
+            f" {failing('sharing-')} wrongly; unsafe fixes changed {counts['sharing shows']}",
             "variants": f"{counts['variants']} rewritings; {failing('variant-')} programs with other findings",
             "limits": f"{counts['limited runs']} runs, {counts['lossy runs']} of which lost a warning;"
             f" {failing('limit-')} programs failed",

@@ -108,11 +108,11 @@ class Tools:
         if "cudactx-push-pop" not in run([*self.clang_tidy, "--checks=cudactx-*", "--list-checks"], (0, 1)):
             raise ToolError(f"clang-tidy could not load the plugin from {self.build}: build it, or give --build")
 
-    def tidy(self, files: Sequence[Path], only_hazards: bool = False, fix: bool = False) -> Findings:
+    def tidy(self, files: Sequence[Path], only_hazards: bool = False, fix: str = "") -> Findings:
         """Each file is a unit of its own, so one run of clang-tidy can take many programs."""
         if not files:
             return defaultdict(list)
-        command = [*self.clang_tidy, "--quiet", Configuration(only_hazards=only_hazards).flag, *["--fix"] * fix]
+        command = [*self.clang_tidy, "--quiet", Configuration(only_hazards=only_hazards).flag, *fix.split()]
         output = run([*command, *files, "--", *CHECK_FLAGS], (0, 1))
         return parse_findings(output)
 

@@ -60,6 +60,14 @@ CUresult cuCtxPopCurrent(CUcontext *pctx);
 CUresult cuCtxSetCurrent(CUcontext ctx);
 CUresult cuCtxGetCurrent(CUcontext *pctx);
 CUresult cuCtxSynchronize(void);
+CUresult cuCtxGetDevice(CUdevice *device);
+CUresult cuCtxSetLimit(int limit, size_t value);
+CUresult cuDevicePrimaryCtxSetFlags(CUdevice dev, unsigned flags);
+CUresult cuMemAllocPitch(CUdeviceptr *dptr, size_t *pPitch, size_t WidthInBytes,
+                         size_t Height, unsigned ElementSizeBytes);
+CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice,
+                           size_t ByteCount, CUstream hStream);
+CUresult cuMemHostRegister(void *p, size_t bytesize, unsigned Flags);
 CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize);
 CUresult cuMemsetD8(CUdeviceptr dstDevice, unsigned char uc, size_t N);
 CUresult cuMemFree(CUdeviceptr dptr);
@@ -83,6 +91,10 @@ cudaError_t cudaDeviceReset(void);
 cudaError_t cudaMalloc(void **devPtr, size_t size);
 cudaError_t cudaMemset(void *devPtr, int value, size_t count);
 cudaError_t cudaFree(void *devPtr);
+cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src,
+                               size_t count, size_t offset, int kind);
+cudaError_t cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t count,
+                                 size_t offset, int kind);
 cudaError_t cudaStreamCreate(cudaStream_t *pStream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);

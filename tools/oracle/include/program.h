@@ -33,6 +33,13 @@ void tally_long(unsigned long number);
 void tally_size(size_t number);
 extern int settings[64];
 
+/* What a program needs to tell the primary context from a created one. */
+void observe(int value);
+extern CUcontext callers_context;
+extern int host_word;
+/* Stands for a synchronise that a fix has added, which is not work. */
+CUresult modelWait(void);
+
 /* Facts about the source that a run cannot show. Only the model sees them.
    BALANCED opens a function that is meant to give back all that it acquires.
    PART_OF opens one that opens or closes an object, with its type's number.

@@ -102,6 +102,49 @@ CUresult cuCtxGetCurrent(CUcontext *Out) {
 }
 CUresult cuCtxSynchronize() { return perform(Op::Synchronize); }
 
+CUresult cuCtxGetDevice(CUdevice *Out) {
+  *Out = Running->gpu().device();
+  return Answer{Running->gpu().synchronize() == Status::Success};
+}
+
+// The calls by which a program can tell one context from another.
+int host_word;
+void observe(int Value) { Running->observe(Value); }
+CUresult modelWait() {
+  Running->gpu().state().IsBusy = false;
+  return CUDA_SUCCESS;
+}
+CUresult cuDevicePrimaryCtxSetFlags(CUdevice, unsigned Flags) {
+  Running->gpu().PrimaryFlags = Flags;
+  return CUDA_SUCCESS;
+}
+CUresult cuCtxSetLimit(int, size_t Value) {
+  Running->gpu().state().Limit = Value;
+  return CUDA_SUCCESS;
+}
+CUresult cuMemAllocPitch(CUdeviceptr *, size_t *, size_t, size_t, unsigned) {
+  ++Running->gpu().state().LostBlocks;
+  return CUDA_SUCCESS;
+}
+CUresult cuMemcpyDtoHAsync(void *, CUdeviceptr, size_t, CUstream) {
+  Running->gpu().state().IsBusy = true;
+  return CUDA_SUCCESS;
+}
+CUresult cuMemHostRegister(void *, size_t, unsigned) {
+  const bool IsNew = !Running->gpu().totalState().HasRegistration;
+  Running->gpu().state().HasRegistration |= IsNew;
+  return Answer{IsNew};
+}
+cudaError_t cudaMemcpyToSymbol(const void *, const void *, size_t, size_t,
+                               int) {
+  Running->gpu().state().Variable = 1;
+  return cudaSuccess;
+}
+cudaError_t cudaMemcpyFromSymbol(void *Out, const void *, size_t, size_t, int) {
+  *static_cast<int *>(Out) = Running->gpu().state().Variable;
+  return cudaSuccess;
+}
+
 CUresult cuMemAlloc(CUdeviceptr *Out, size_t) {
   return make(ResourceKind::Memory, Out);
 }

@@ -27,6 +27,7 @@ void Driver::activate(Handle Primary) {
     return;
   Contexts[Primary].Alive = true;
   Contexts[Primary].Since = Now;
+  Contexts[Primary].State = {};
 }
 
 Handle Driver::retain(int Device) {
@@ -158,10 +159,13 @@ Status Driver::free(Handle Freed) {
   Resource &It = Resources[Freed];
   enterLibraryOf(It.Kind);
   It.Freed = true;
-  if (!isOrphan(Freed))
-    return Status::Success;
   const bool IsMemory =
       It.Kind == ResourceKind::Memory || It.Kind == ResourceKind::RuntimeMemory;
+  if (!isOrphan(Freed)) {
+    // Freeing memory waits for the work of its context.
+    Contexts[It.Home].State.IsBusy &= !IsMemory;
+    return Status::Success;
+  }
   return IsMemory ? Status::InvalidValue : Status::MayCrash;
 }
 
@@ -172,6 +176,18 @@ Status Driver::record(Handle Event, Handle Stream) {
   return Resources[Event].Home == Resources[Stream].Home
              ? Status::Success
              : Status::InvalidHandle;
+}
+
+ContextState Driver::totalState() const {
+  ContextState Total;
+  for (const Context &Next : Contexts)
+    if (Next.Alive) {
+      Total.Limit += Next.State.Limit;
+      Total.LostBlocks += Next.State.LostBlocks;
+      Total.HasRegistration |= Next.State.HasRegistration;
+      Total.IsBusy |= Next.State.IsBusy;
+    }
+  return Total;
 }
 
 bool Driver::isOrphan(Handle Made) const {

@@ -42,6 +42,15 @@ inline bool isRuntime(ResourceKind Kind) {
   return Kind >= ResourceKind::RuntimeMemory;
 }
 
+/// What a context has that starts afresh each time it comes to life.
+struct ContextState {
+  unsigned Limit = 0;
+  unsigned Variable = 0;
+  unsigned LostBlocks = 0;
+  bool HasRegistration = false;
+  bool IsBusy = false;
+};
+
 struct Context {
   Origin From = Origin::Primary;
   bool Alive = false;
@@ -49,6 +58,7 @@ struct Context {
   Time Since = 0;
   unsigned Retains = 0;
   bool RuntimeHolds = false;
+  ContextState State;
 };
 
 struct Resource {
@@ -97,6 +107,12 @@ public:
   Status use(Handle Used);
   Status free(Handle Freed);
   Status record(Handle Event, Handle Stream);
+
+  /// That of the current context.
+  ContextState &state() { return Contexts[current()].State; }
+  /// The sum over the contexts that are alive.
+  ContextState totalState() const;
+  unsigned PrimaryFlags = 0;
 
   const Stack &stack() const { return Entries; }
   Handle current() const {

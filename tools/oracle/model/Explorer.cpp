@@ -2,6 +2,10 @@
 
 #include "Explorer.h"
 
+extern "C" {
+CUctx_st *callers_context;
+}
+
 namespace oracle {
 
 Explorer *Running = nullptr;
@@ -27,6 +31,7 @@ static Status carryOut(Driver &Gpu, const Call &Next, Handle &Result) {
   case Op::PeerAccess:
     return Gpu.enablePeerAccess();
   case Op::Synchronize:
+    Gpu.state().IsBusy = false;
     return Gpu.synchronize();
   case Op::Make:
     return Gpu.make(Next.Kind, Result);
@@ -132,9 +137,10 @@ __attribute__((noinline)) void Explorer::enterProgram() {
   else if (Caller != Situation::Nothing)
     Gpu.push(Gpu.retain(Caller == Situation::SecondPrimary));
   mix(Current->Behaviour, Gpu.current());
+  auto *Given = reinterpret_cast<CUctx_st *>(uintptr_t{Gpu.current()});
+  callers_context = Given;
   if (Subject.Main)
     return mix(Current->Behaviour, Subject.Main());
-  auto *Given = reinterpret_cast<CUctx_st *>(uintptr_t{Gpu.current()});
   for (int Round = 0; Round < 2; ++Round) {
     try {
       mix(Current->Behaviour,
@@ -142,6 +148,11 @@ __attribute__((noinline)) void Explorer::enterProgram() {
     } catch (...) {
       mix(Current->Behaviour, 2);
     }
+    // The caller goes on, and so sees what the library has left.
+    const ContextState Left = Gpu.totalState();
+    for (const unsigned Value :
+         {Left.Limit, Left.LostBlocks, unsigned{Left.IsBusy}, Gpu.PrimaryFlags})
+      observe(Value);
   }
 }
 
@@ -183,6 +194,8 @@ bool Explorer::choose() {
   mix(Current->Behaviour, Choice);
   return Choice;
 }
+
+void Explorer::observe(unsigned Value) { mix(Current->Behaviour, Value); }
 
 bool Explorer::canFail(Op Does) const {
   return Does != Op::Step && (SeeksLatent || !givesBack(Does));

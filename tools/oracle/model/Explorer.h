@@ -50,6 +50,8 @@ public:
   bool perform(Call Next, void *Frame, Handle *Out = nullptr);
   void runThread(void *(*Entry)(void *), void *Argument);
   void keptForGood(CUctx_st **Cache);
+  void observe(unsigned Value);
+  Driver &gpu() { return Current->Gpu; }
   Judge &judge() { return Current->Watcher; }
   Site &siteOf(void *Frame);
   [[noreturn]] void endProcess();
