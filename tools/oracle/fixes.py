@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from pathlib import Path
 
 from .batch import Entry, Model
 from .tools import Tools
@@ -20,6 +21,16 @@ def lines_for_untested_calls(old: list[str], new: list[str], tested: set[int]) -
         if tag == "replace" and tested.isdisjoint(range(old_start + 1, old_end + 1))
         for line in range(new_start, new_end)
     }
+
+
+def mark_added_waits(original: str, fixed: Path) -> None:
+    """A synchronise counts as the program's work, unless it stands in for the wait of a destroy or a reset."""
+    old, new = original.splitlines(), fixed.read_text().splitlines()
+    matcher = SequenceMatcher(None, [line.strip() for line in old], [line.strip() for line in new], autojunk=False)
+    for tag, old_start, old_end, start, end in matcher.get_opcodes():
+        if tag != "equal" and not any("cuCtxSynchronize" in line for line in old[old_start:old_end]):
+            new[start:end] = [line.replace("cuCtxSynchronize", "modelWait") for line in new[start:end]]
+    fixed.write_text("".join(f"{line}\n" for line in new))
 
 
 def comparable(trial: Trial, fixed: Entry, verdict: Verdict) -> Verdict:
@@ -63,6 +74,7 @@ def check_fixes(tools: Tools, model: Model, trials: Sequence[Trial]) -> None:
         if errors := [each.message for each in after[copy.file] if each.check == "error"]:
             trial.fail("fix-breaks-build", "error", errors[0])
         else:
+            mark_added_waits(trial.entry.file.read_text(), copy.file)
             compiling.append((trial, copy))
     verdicts = model.judge(trials[0].entry.file.parent, [copy for _, copy in compiling])
     for (trial, copy), verdict in zip(compiling, verdicts, strict=True):
