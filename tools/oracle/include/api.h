@@ -88,6 +88,7 @@ cudaError_t cudaSetDevice(int device);
 cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags);
 cudaError_t cudaDeviceReset(void);
+cudaError_t cudaDeviceSynchronize(void);
 cudaError_t cudaMalloc(void **devPtr, size_t size);
 cudaError_t cudaMemset(void *devPtr, int value, size_t count);
 cudaError_t cudaFree(void *devPtr);

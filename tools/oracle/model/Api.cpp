@@ -114,6 +114,11 @@ CUresult modelWait() {
   Running->gpu().state().IsBusy = false;
   return CUDA_SUCCESS;
 }
+// Only a fix calls it, in place of a reset.
+cudaError_t cudaDeviceSynchronize() {
+  modelWait();
+  return cudaSuccess;
+}
 CUresult cuDevicePrimaryCtxSetFlags(CUdevice, unsigned Flags) {
   Running->gpu().PrimaryFlags = Flags;
   return CUDA_SUCCESS;
