@@ -1,6 +1,7 @@
 add_subdirectory(api)
 add_subdirectory(ir)
 add_subdirectory(lower)
+add_subdirectory(python)
 add_subdirectory(model)
 add_subdirectory(engine)
 add_subdirectory(contracts)

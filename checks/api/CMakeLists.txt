@@ -1,2 +1,2 @@
 cudactx_library(cudactxApi
-  Frameworks.cpp Loaders.cpp Namespaces.cpp Options.cpp Recognize.cpp Table.cpp)
+  Frameworks.cpp Loaders.cpp Namespaces.cpp Options.cpp Python.cpp Recognize.cpp Table.cpp)

@@ -70,7 +70,8 @@ bool isIdentifier(StringRef Name) {
 
 bool isQualifiedName(StringRef Name) {
   Name.consume_front("::");
-  return llvm::all_of(llvm::split(Name, "::"), isIdentifier);
+  return llvm::all_of(llvm::split(Name, "::"), isIdentifier) ||
+         llvm::all_of(llvm::split(Name, "."), isIdentifier);
 }
 
 Error parsePosition(StringRef Key, StringRef Value, int8_t &Position) {
@@ -199,7 +200,8 @@ Expected<std::vector<std::string>> parseRuntimeLibraries(StringRef Text) {
     StringRef Prefix = Entry;
     Prefix.consume_back("*");
     StringRef Name = Prefix;
-    Name.consume_back("::");
+    if (!Name.consume_back("::"))
+      Name.consume_back(".");
     if (!isQualifiedName(Name))
       return badEntry("RuntimeLibraries", Entry,
                       "expected the start of a name, such as 'magma_' or "

@@ -145,6 +145,34 @@ std::optional<Semantics> Recognizer::recognize(const Callee &C) const {
   return recognizeLoader(C.TypeName, C);
 }
 
+std::optional<Semantics> Recognizer::recognizeDotted(StringRef Name) const {
+  for (const DeclaredWrapper &W : Wrappers) {
+    StringRef Rest = Name;
+    if (!Rest.consume_back(W.Name) || !(Rest.empty() || Rest.ends_with(".")))
+      continue;
+    Semantics S = W.Api;
+    // Python's functions raise, unless the entry says otherwise.
+    if (S.SucceedsOn == Success::Unknown)
+      S.SucceedsOn = Success::Always;
+    return S;
+  }
+  for (StringRef Prefix : RuntimeLibraries)
+    if (Prefix.contains('.') && Name.starts_with(Prefix))
+      return runtimeWork(UserLibrary);
+  return std::nullopt;
+}
+
+std::vector<StringRef> Recognizer::packages() const {
+  std::vector<StringRef> Names(RuntimeLibraries.begin(),
+                               RuntimeLibraries.end());
+  for (const DeclaredWrapper &W : Wrappers)
+    Names.emplace_back(W.Name);
+  llvm::erase_if(Names, [](StringRef Name) { return !Name.contains('.'); });
+  for (StringRef &Name : Names)
+    Name = Name.split('.').first;
+  return Names;
+}
+
 bool isEntryPoint(StringRef Name) {
   // Every name in the table starts in one of these ways.
   if (!Name.starts_with("cu") && !Name.starts_with("n") &&

@@ -68,6 +68,11 @@ public:
 
   std::optional<Semantics> recognize(const Callee &C) const;
 
+  /// What the options say of a Python function with this dotted name.
+  std::optional<Semantics> recognizeDotted(llvm::StringRef Name) const;
+  /// The first parts of the options' dotted names.
+  std::vector<llvm::StringRef> packages() const;
+
 private:
   std::optional<Semantics> recognizeDeclared(const Callee &C) const;
 

@@ -96,6 +96,8 @@ enum Trait : uint16_t {
   /// It gives the address that a __device__ variable has in the context.
   LocatesSymbol = 1 << 10,
   IdentifiesContext = 1 << 11,
+  /// It is the import of pycuda.autoinit or its like, which pops at exit.
+  PopsAtExit = 1 << 12,
 };
 
 /// Which return values mean success.

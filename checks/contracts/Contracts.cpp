@@ -99,6 +99,11 @@ bool ContractBuilder::checkRef(const ExitState &End, OwnedRef &H, bool Kept) {
   if (Terms[H.Handle].Is != Term::Created &&
       Terms[H.Handle].Is != Term::Retained)
     return AcrossLoops;
+  if (R.Chains.isOfPyCuda(H.Call)) {
+    passOnRef(End, H, Kept);
+    // The garbage collector ends it.
+    return !Kept && !Compared.isLeftCurrent(End.S, H);
+  }
   Disagreement Verdict = Compared.isLost(End, H, Kept);
   noteDebt(End, ObligationKind::Ref, H.Call, Verdict != Disagreement::None);
   if (Verdict == Disagreement::None) {
@@ -115,8 +120,10 @@ bool ContractBuilder::checkRef(const ExitState &End, OwnedRef &H, bool Kept) {
 
 Disagreement ContractBuilder::isMissingPop(const ExitState &End,
                                            const StackEntry &Entry) const {
+  if (R.Chains.isImport(Entry.Call))
+    return Disagreement::None;
   bool IsCreate = R.Chains.does(Entry.Call, api::Effect::Create);
-  if (End.throws() && R.Body.isConstructor() && !IsCreate)
+  if (Compared.abandonsObject(End) && !IsCreate)
     return Disagreement::Certain;
   if (IsCreate && Compared.isLeftCurrentByChoice(End, Entry))
     return Disagreement::None;
@@ -139,8 +146,7 @@ bool ContractBuilder::checkEntry(const ExitState &End, StackEntry &Entry) {
   for (auto [H, Kept] : zip(End.S.Owned.Held, End.Kept))
     if (Terms.context(H.Handle) == Terms.context(Entry.Handle)) {
       OwnsContext = true;
-      HandleIsKept |=
-          Kept || (H.Escaped && !(End.throws() && R.Body.isConstructor()));
+      HandleIsKept |= Kept || (H.Escaped && !Compared.abandonsObject(End));
     }
   Leak Found = describeLeak(ObligationKind::Stack, Entry);
   Found.IsCovered = Entry.CoveredBy || !(Entry == End.S.Owned.Stack.back());
@@ -239,7 +245,7 @@ State ContractBuilder::repair(const ExitState &End) {
     OwnedRef H = Held;
     if (!checkRef(End, H, Kept))
       Owned.Held.push_back(H);
-    else
+    else if (!R.Chains.isOfPyCuda(H.Call))
       // The leak of a context covers the pop that its create needed.
       erase_if(Owned.Stack,
                [&](const StackEntry &Entry) { return Entry.Call == H.Call; });

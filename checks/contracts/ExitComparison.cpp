@@ -83,6 +83,14 @@ void ExitComparison::classify(ExitState &End, Range FailureResults) {
     R.noteRecovery(End.S);
 }
 
+bool ExitComparison::abandonsObject(const ExitState &End) const {
+  if (!End.throws() || !R.Body.isConstructor())
+    return false;
+  // Python calls `__del__` all the same.
+  const auto *Class = R.E.Program.findRecord(R.Body.Owner);
+  return !Class || !Class->In->IsPython || !(*Class)->Destructor;
+}
+
 bool ExitComparison::someExitSucceeds() const {
   return any_of(Exits, [](const ExitState &End) { return !End.Fails; });
 }
@@ -112,7 +120,7 @@ void ExitComparison::findKept(ExitState &End) {
     return;
   // What was being built when an exception came is never destroyed.
   TermId Unfinished = UnknownTerm;
-  if (End.throws() && R.Body.isConstructor())
+  if (abandonsObject(End))
     Unfinished = Terms.numbered(Term::Parameter, 0);
   else if (End.throws() && R.Body.Result == ResultKind::Object)
     Unfinished = Terms.numbered(Term::Parameter, R.Body.Parameters.size() - 1);
@@ -261,7 +269,7 @@ Disagreement ExitComparison::isLost(const ExitState &End, const OwnedRef &H,
     return If(
         End.Fails && !IsScenario &&
         ((!IsCreated && IsUndoneOnSuccess) || isBackedOutOfAlike(End, H)));
-  if (End.throws() && R.Body.isConstructor())
+  if (abandonsObject(End))
     return Disagreement::Certain;
   if (Disagreement Found = isUndoneElsewhere(End, ObligationKind::Ref, H);
       Found != Disagreement::None || H.Escaped)

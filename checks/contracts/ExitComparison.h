@@ -41,6 +41,8 @@ public:
   States takeFatalPaths() { return std::move(Fatal); }
 
   bool someExitSucceeds() const;
+  /// Whether an exception leaves a constructor, and no destructor will run.
+  bool abandonsObject(const ExitState &End) const;
   Disagreement isUndoneElsewhere(const ExitState &End, ObligationKind Kind,
                                  const Obligation &Owed) const;
   Disagreement isLost(const ExitState &End, const OwnedRef &H, bool Kept) const;

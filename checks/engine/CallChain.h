@@ -49,6 +49,16 @@ public:
     return Chains[E].Api && Chains[E].Api->Does == Effect;
   }
 
+  /// PyCUDA raises in place of failing, frees what is no longer used, and
+  /// aborts if a thread ends with a context on its stack.
+  bool isOfPyCuda(ChainId E) const {
+    return Chains[E].Api && Chains[E].Api->Library == api::PyCuda;
+  }
+  /// The call is the import of pycuda.autoinit or its like.
+  bool isImport(ChainId E) const {
+    return Chains[E].Api && Chains[E].Api->has(api::PopsAtExit);
+  }
+
 private:
   ChainId intern(CallChain Link);
 

@@ -334,6 +334,10 @@ void CudaCall::takeEffect() {
       R.E.Results.MadeUnder[C.Chain] = S.Past.LastSet;
     TermId Resource = Terms.made(Term::Resource, C.Chain, Home,
                                  static_cast<uint8_t>(Api.Kind));
+    // In Python a call that fails has raised.
+    if (R.E.Program[R.Chains[R.Chains[C.Chain].Leaf].In].In->IsPython &&
+        Api.SucceedsOn == api::Success::Always)
+      S.assume(Resource, Range::nonZero(), Terms);
     R.noteAllocated(S, Resource);
     return output(Resource);
   }

@@ -358,12 +358,47 @@ void Driver::destroyGreen(const CallerEffect &Effect, TermId Context) {
   invalidate(Context, Effect.Call);
 }
 
+/// PyCUDA's detach ends a context of either kind, and takes every entry of it
+/// off the stack.
+void Driver::detach(CallerEffect Effect, TermId Context) {
+  const OwnedRef *Held = nullptr;
+  for (const OwnedRef &H : S.Owned.Held)
+    if (Terms.context(H.Handle) == Context)
+      Held = &H;
+  ContextEnd End{Effect.Call, Effect.Subject, Terms[Context].Origin,
+                 findPosition(Effect, Context)};
+  bool IsPrimary = Terms[Context].Is == Term::Primary;
+  if (Held)
+    drop(*Held, Effect.Call);
+  std::vector<StackEntry> &Stack = S.Owned.Stack;
+  for (size_t I = Stack.size(); I-- > 0;)
+    if (S.areSame(Stack[I].Handle, Context, Terms)) {
+      std::rotate(Stack.begin() + I, Stack.begin() + I + 1, Stack.end());
+      popOwn(Effect.Call);
+    } else if (!Terms[Context].isContext() ||
+               !Terms[Terms.context(Stack[I].Handle)].isContext()) {
+      doubt(Stack[I].Unsure,
+            R.uncertainty(Cause::UnknownHandle, Aspect::Subject, Effect.Call));
+    }
+  if (!Terms[Context].isContext() && !R.IsMain) {
+    S.Owned.Base = UnknownTerm;
+    passOn(Effect);
+  }
+  if (How != Preview)
+    R.noteCleanup(S, Effect, Context);
+  if (Context && !IsPrimary && !Effect.Unsure)
+    invalidate(Context, Effect.Call);
+  record(End, Effect.Unsure);
+}
+
 void Driver::destroy(CallerEffect Effect) {
   TermId Context = Terms.context(Effect.Subject);
   if (S.rangeOf(Context, Terms).isZero())
     return record(NullEnd{Effect.Call});
   if (R.Chains.does(Effect.Call, api::Effect::GreenDestroy))
     return destroyGreen(Effect, Context);
+  if (R.Chains.isOfPyCuda(Effect.Call))
+    return detach(Effect, Context);
   Term::Kind Is = Terms[Context].Is;
   ContextEnd End{Effect.Call, Effect.Subject, Terms[Context].Origin};
   End.IsTested = S.rangeOf(Context, Terms).NonZero;

@@ -41,6 +41,7 @@ private:
   void set(CallerEffect Effect);
   void destroy(CallerEffect Effect);
   void destroyGreen(const CallerEffect &Effect, TermId Context);
+  void detach(CallerEffect Effect, TermId Context);
   void release(CallerEffect Effect);
   void reset(CallerEffect Effect);
 

@@ -1,6 +1,7 @@
 cudactx_library(cudactxFix
   Fix.cpp Plan.cpp Program.cpp
   plan/Activation.cpp plan/Conversion.cpp plan/Devices.cpp plan/Statements.cpp plan/Undoing.cpp
+  plan/Python.cpp plan/PythonText.cpp
   render/Editor.cpp render/Render.cpp
   verify/Patch.cpp verify/Verifier.cpp
   LINK cudactxRules)

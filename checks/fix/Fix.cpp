@@ -17,19 +17,21 @@ using rules::Diagnostic;
 /// The notes of an unsafe fix name only this many things to confirm.
 constexpr size_t MostRisks = 8;
 
-static void makeManual(Finding &F, const Note &Why) {
+static void makeManual(Diagnostic &D, const Note &Why) {
+  Finding &F = D.Shown;
   constexpr std::array UsualReasons = {
 #define CHECK(Id, Name, Summary, WhyManual, Cure) StringLiteral(WhyManual),
 #include "support/Checks.def"
   };
   auto Kind = static_cast<size_t>(F.Kind);
   F.Repair = {};
-  F.Repair.Notes = {{Why.At.Line ? Why.At : F.At,
-                     ("no automatic fix: " +
-                      (Why.Message.empty() ? StringRef(UsualReasons[Kind])
-                                           : StringRef(Why.Message)) +
-                      "; by hand, " + CheckCures[Kind])
-                         .str()}};
+  F.Repair.Notes = {
+      {Why.At.Line ? Why.At : F.At,
+       ("no automatic fix: " +
+        (Why.Message.empty() ? StringRef(UsualReasons[Kind])
+                             : StringRef(Why.Message)) +
+        "; by hand, " + (D.Cure.empty() ? StringRef(CheckCures[Kind]) : D.Cure))
+           .str()}};
 }
 
 static bool touch(const Edit &A, const Edit &B) {
@@ -89,6 +91,8 @@ private:
 
 Candidates FixGenerator::plan(const Diagnostic &D) const {
   const FixRequest &Request = D.Request;
+  if (Request.At && Request.At.Unit->IsPython)
+    return planPython(Prog, Report, Request);
   switch (Request.Is) {
   case FixRequest::None:
     return {};
@@ -233,7 +237,7 @@ void FixGenerator::attach(size_t Target) {
       Why = Plan.Refusal;
   }
   if (Tried || Untried)
-    makeManual(D.Shown, Tried ? *Tried : *Untried);
+    makeManual(D, Tried ? *Tried : *Untried);
 }
 
 void FixGenerator::run() {
@@ -258,7 +262,7 @@ bool asksForFixes(const rules::Report &Report) {
 void attachFixes(rules::Report &Report, ArrayRef<const ir::Unit *> Units,
                  const rules::Settings &Options, VerdictCache *Known) {
   for (Diagnostic &D : Report.Diagnostics)
-    makeManual(D.Shown, {{}, D.Request.WhyNone});
+    makeManual(D, {{}, D.Request.WhyNone});
   VerdictCache Own;
   if (asksForFixes(Report))
     FixGenerator(Report, Units, Options, Known ? *Known : Own).run();

@@ -1,2 +1,2 @@
-cudactx_library(cudactxIR Archive.cpp Print.cpp Program.cpp
+cudactx_library(cudactxIR Archive.cpp Builder.cpp Compaction.cpp Print.cpp Program.cpp
   Serialize.cpp Summaries.cpp)

@@ -288,6 +288,8 @@ struct Function {
   /// By the number of a local: where it is declared, if it is a variable of the
   /// body.
   std::vector<Location> Declarations;
+  /// It is the top-level code of a Python module or script.
+  bool IsModuleBody = false;
 
   bool isConstructor() const {
     return Is >= Role::Constructor && Is <= Role::MoveConstructor;

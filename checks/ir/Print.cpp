@@ -298,6 +298,15 @@ void Printer::print() {
     OS << "deleter " << nameOf(Deleter) << '\n';
 }
 
+std::string cellAt(const File &In, uint32_t Offset) {
+  std::string Found;
+  for (auto [Cell, Lines] : llvm::enumerate(In.Cells))
+    if (size_t Line = llvm::upper_bound(Lines, Offset) - Lines.begin())
+      Found =
+          "cell " + std::to_string(Cell + 1) + ", line " + std::to_string(Line);
+  return Found;
+}
+
 void print(const Unit &U, raw_ostream &OS) { Printer(U, OS).print(); }
 
 } // namespace cudactx::ir

@@ -78,11 +78,11 @@ constexpr auto fieldsOf(Of<Function>) {
                     &T::HasThis, &T::IsPublic, &T::IsInternal, &T::IsImplicit,
                     &T::IsNoexcept, &T::HasThreadEntryType, &T::IsBroken,
                     &T::Exprs, &T::Blocks, &T::CastsDeviceAddress,
-                    &T::FreedRecords, &T::Declarations);
+                    &T::FreedRecords, &T::Declarations, &T::IsModuleBody);
 }
 
 constexpr auto fieldsOf(Of<File>) {
-  return std::tuple(&File::Path, &File::IsSystem);
+  return std::tuple(&File::Path, &File::IsSystem, &File::Cells);
 }
 
 constexpr auto fieldsOf(Of<Field>) {
@@ -109,11 +109,16 @@ constexpr auto fieldsOf(Of<Binding>) {
   return std::tuple(&T::Slot, &T::Target, &T::Api, &T::Table);
 }
 
+constexpr auto fieldsOf(Of<Export>) {
+  using T = Export;
+  return std::tuple(&T::Name, &T::Function, &T::IsInitializer, &T::HasThis);
+}
+
 constexpr auto fieldsOf(Of<Unit>) {
   using T = Unit;
   return std::tuple(&T::Files, &T::Functions, &T::Records, &T::Globals,
                     &T::Bindings, &T::Deleters, &T::Names, &T::Spelling,
-                    &T::Targets, &T::IsPythonModule);
+                    &T::Targets, &T::IsPythonModule, &T::Exports, &T::IsPython);
 }
 
 } // namespace cudactx::ir

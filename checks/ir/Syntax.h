@@ -339,6 +339,12 @@ struct Temporary {
   Span Rest;
 };
 
+/// The body of a Python `with`, which is lowered in place of a `yield`.
+struct InlinedBody {
+  Location Yield;
+  Span Range;
+};
+
 /// A function, lambda or initialiser that reaches CUDA.
 struct Body {
   Span Range;
@@ -382,6 +388,10 @@ struct Body {
   bool HasLambdas = false;
   /// It is C89.
   bool DeclaresFirst = false;
+  /// In Python: the strings of several lines, whose indentation is their text.
+  std::vector<Span> LongStrings;
+  /// In Python: how the file names the context of autoinit or its like.
+  std::vector<std::string> ImportedContexts;
 };
 
 } // namespace cudactx::ir::syntax
@@ -400,6 +410,7 @@ struct Syntax {
   /// The names of the kernels that it defines.
   std::vector<std::string> Kernels;
   std::vector<syntax::KernelState> KernelStates;
+  std::vector<syntax::InlinedBody> InlinedBodies;
 };
 
 } // namespace cudactx::ir

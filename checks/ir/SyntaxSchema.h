@@ -121,23 +121,28 @@ constexpr auto fieldsOf(Of<syntax::KernelState>) {
   return std::tuple(&T::Loc, &T::Name);
 }
 
+constexpr auto fieldsOf(Of<syntax::InlinedBody>) {
+  using T = syntax::InlinedBody;
+  return std::tuple(&T::Yield, &T::Range);
+}
+
 constexpr auto fieldsOf(Of<syntax::Body>) {
   using T = syntax::Body;
-  return std::tuple(&T::Range, &T::Qualifier, &T::Locals, &T::Members,
-                    &T::Labels, &T::HelperInsertion, &T::HelperSpecifiers,
-                    &T::HelperQualifier, &T::HelperBranch, &T::HelperSuffix,
-                    &T::Newline, &T::IndentUnit, &T::Null, &T::Success,
-                    &T::InvalidValue, &T::MapHost, &T::HasExceptions,
-                    &T::HasLineComments, &T::File, &T::Text, &T::Outline,
-                    &T::Variables, &T::Containers, &T::ResultType, &T::HasThis,
-                    &T::HasLambdas, &T::DeclaresFirst);
+  return std::tuple(
+      &T::Range, &T::Qualifier, &T::Locals, &T::Members, &T::Labels,
+      &T::HelperInsertion, &T::HelperSpecifiers, &T::HelperQualifier,
+      &T::HelperBranch, &T::HelperSuffix, &T::Newline, &T::IndentUnit, &T::Null,
+      &T::Success, &T::InvalidValue, &T::MapHost, &T::HasExceptions,
+      &T::HasLineComments, &T::File, &T::Text, &T::Outline, &T::Variables,
+      &T::Containers, &T::ResultType, &T::HasThis, &T::HasLambdas,
+      &T::DeclaresFirst, &T::LongStrings, &T::ImportedContexts);
 }
 
 constexpr auto fieldsOf(Of<Syntax>) {
   using T = Syntax;
   return std::tuple(&T::Bodies, &T::Calls, &T::Variables, &T::Exits,
                     &T::Temporaries, &T::UncompiledCalls, &T::TakenNames,
-                    &T::Kernels, &T::KernelStates);
+                    &T::Kernels, &T::KernelStates, &T::InlinedBodies);
 }
 
 } // namespace cudactx::ir

@@ -18,7 +18,12 @@ struct File {
   /// Absolute, and the same in every unit that reads the file.
   std::string Path;
   bool IsSystem = false;
+  /// For a notebook: for each cell, the offsets at which its lines start.
+  std::vector<std::vector<uint32_t>> Cells;
 };
+
+/// "cell 2, line 3" in a notebook, and else empty.
+std::string cellAt(const File &In, uint32_t Offset);
 
 struct Field {
   Symbol Id = NoSymbol;
@@ -78,6 +83,17 @@ struct Binding {
   Symbol Table = NoSymbol;
 };
 
+/// A function that an extension module gives to Python.
+struct Export {
+  /// "run", "Decoder" for a constructor, "Decoder().feed" for a method; or, for
+  /// the function that initialises a module, the module's name.
+  std::string Name;
+  Symbol Function = NoSymbol;
+  bool IsInitializer = false;
+  /// Its first argument is its `this`.
+  bool HasThis = false;
+};
+
 struct Unit {
   /// The main file comes first.
   std::vector<File> Files;
@@ -96,6 +112,10 @@ struct Unit {
   std::vector<std::string> Targets;
   /// It defines the function with which Python imports a module.
   bool IsPythonModule = false;
+  std::vector<Export> Exports;
+  /// It is written in Python. Its Targets are then the paths of the scripts,
+  /// and of the modules that nothing imports, which lead to its import.
+  bool IsPython = false;
 };
 
 /// Writes the unit as text, for tests and debugging.

@@ -1,8 +1,8 @@
 cudactx_library(cudactxLower
-  Algorithms.cpp Any.cpp Bindings.cpp Builder.cpp CLibrary.cpp CallSite.cpp Callables.cpp
-  Callees.cpp Calls.cpp Cleanups.cpp Compaction.cpp Conditions.cpp Constants.cpp
+  Algorithms.cpp Any.cpp Bindings.cpp CLibrary.cpp CallSite.cpp Callables.cpp
+  Callees.cpp Calls.cpp Cleanups.cpp Conditions.cpp Constants.cpp
   Containers.cpp Coroutines.cpp Defaults.cpp Emplacement.cpp ErrorRecovery.cpp
-  Expressions.cpp Functions.cpp Globals.cpp Initializers.cpp Interface.cpp
+  Exports.cpp Expressions.cpp Functions.cpp Globals.cpp Initializers.cpp Interface.cpp
   Iterators.cpp Loops.cpp Lower.cpp Maps.cpp Objects.cpp OpenMP.cpp
   Operators.cpp Origins.cpp ReachabilityFilter.cpp Records.cpp Slots.cpp
   SmartPointers.cpp Statements.cpp Symbols.cpp Types.cpp Utilities.cpp

@@ -3,10 +3,16 @@
 #ifndef CUDACTX_LOWER_CALLSITE_H
 #define CUDACTX_LOWER_CALLSITE_H
 
-#include "lower/Builder.h"
+#include "ir/Builder.h"
 #include "lower/Clang.h"
 
 namespace cudactx::lower {
+
+using ir::BlockId;
+using ir::Builder;
+using ir::ExprId;
+using ir::Operator;
+using ir::Unknown;
 
 struct Operand {
   ExprId Id = Unknown;

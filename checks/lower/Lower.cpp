@@ -51,6 +51,9 @@ void UnitLowering::run() {
   for (const auto &[Slot, Sources] : Bound.all())
     if (isSharedSlot(Slot) && (Wanted.Everything || Reach.reachesCuda(Slot)))
       requireSlot(Slot);
+  // Only the runner also reads Python.
+  if (Wanted.Everything)
+    findExports();
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (size_t Next = 0; Next < Required.size(); ++Next)
     lower(Required[Next]);

@@ -3,16 +3,8 @@
 #include "lower/Symbols.h"
 #include "clang/Index/USRGeneration.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 namespace cudactx::lower {
-
-ir::Symbol deriveSymbol(ir::Symbol Parent, const Twine &Name) {
-  SmallString<256> Text;
-  ir::Symbol Hash =
-      llvm::xxh3_64bits((Twine(Parent) + " " + Name).toStringRef(Text)) >> 1;
-  return std::max(Hash, ir::FirstHashedSymbol);
-}
 
 bool isLambdaBody(const FunctionDecl *F) {
   const auto *Method = dyn_cast<CXXMethodDecl>(F);

@@ -3,6 +3,7 @@
 #ifndef CUDACTX_LOWER_SYMBOLS_H
 #define CUDACTX_LOWER_SYMBOLS_H
 
+#include "ir/Builder.h"
 #include "ir/Unit.h"
 #include "lower/Clang.h"
 
@@ -34,8 +35,7 @@ private:
   llvm::StringMap<uint32_t> Paths;
 };
 
-/// A symbol for a synthetic entity that belongs to \p Parent.
-ir::Symbol deriveSymbol(ir::Symbol Parent, const Twine &Name);
+using ir::deriveSymbol;
 
 /// For messages: "upload", "Plan::~Plan", "the lambda".
 std::string displayName(const FunctionDecl *F);

@@ -45,6 +45,7 @@ public:
 
 private:
   void lower(const NamedDecl *D);
+  void findExports();
   void requireSpecialMembers(const CXXRecordDecl *Class);
   void describeGlobal(const VarDecl *Variable);
   /// Returns NoSymbol unless the class has an implicit or defaulted default

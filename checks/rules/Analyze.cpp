@@ -16,7 +16,9 @@ static void countCalls(const Engine &E, ir::FunctionId F, Statistics &Stats) {
     for (const ir::Op &Op : B.Ops) {
       if (Op.Api)
         Stats.ContextCalls += Op.Api->changesOwnership();
-      else if (Op.Is == ir::Op::Call && Op.Callee && !Op.has(ir::Op::System))
+      // In Python a call whose target is unknown has no callee.
+      else if (Op.Is == ir::Op::Call && (Op.Callee || Body.In->IsPython) &&
+               !Op.has(ir::Op::System))
         Stats.MissingBodies +=
             E.Program.findFunction(Body.In, Op.Callee) == ir::NoFunction;
     }

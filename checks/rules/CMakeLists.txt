@@ -18,6 +18,7 @@ cudactx_library(cudactxRules
   Leaks.cpp
   Lending.cpp
   Lifetimes.cpp
+  PythonExits.cpp
   Relations.cpp
   RuntimeStarts.cpp
   Selection.cpp

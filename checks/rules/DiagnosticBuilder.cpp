@@ -9,6 +9,23 @@ namespace cudactx::rules {
 /// Of a long chain of calls, the notes show only this many.
 constexpr unsigned MaxCallerNotes = 4;
 
+/// Those of Checks.def name C's functions.
+static StringRef cureForPyCuda(Check Kind) {
+  switch (Kind) {
+  case Check::RuntimeMixing:
+  case Check::RequiresPrimary:
+    return "import 'pycuda.autoprimaryctx', or call 'retain_primary_context' "
+           "and 'push' in place of making a context";
+  case Check::PushPop:
+    return "match each 'make_context' and each 'push' with one 'pop' on the "
+           "same thread, in a 'finally' clause";
+  case Check::NoCurrentContext:
+    return "call the context's 'push' before the work and 'pop' after it";
+  default:
+    return "";
+  }
+}
+
 DiagnosticBuilder::DiagnosticBuilder(const Engine &E, Check Kind,
                                      const Witness &Path, ChainId At,
                                      const Twine &Message)
@@ -16,6 +33,8 @@ DiagnosticBuilder::DiagnosticBuilder(const Engine &E, Check Kind,
   assert(At && "a diagnostic is about a call");
   Site Call = site(At);
   Result.Shown = {Kind, Call.place(), Call.Function->Name, Message.str()};
+  if (E.Chains.isOfPyCuda(At))
+    Result.Cure = cureForPyCuda(Kind);
   if (!E.scenario(Path.In))
     Result.FoundIn = E.Program[Path.In].Item;
   for (ChainId Link = At; Link; Link = E.Chains[Link].Inner)
@@ -64,6 +83,10 @@ DiagnosticBuilder &DiagnosticBuilder::noteCallers(ChainId Chain,
         E.Program[E.Chains[Link].In]->Is == ir::Function::Role::StaticFinalizer;
     if (Op.Is == ir::Op::AtExit)
       note(Link, Callee + " is registered here, and runs at exit");
+    else if (Op.Is == ir::Op::Spawn && isPython(E.Chains[Link].In))
+      note(Link, "a new thread runs " + Callee);
+    else if (E.Program[firstCallee(Link)]->IsModuleBody)
+      note(Link, "through this import");
     else if (IsOfStatic)
       note(Link, Callee + " runs here, at exit");
     else if (Op.has(ir::Op::Destructs))
@@ -116,9 +139,15 @@ DiagnosticBuilder &DiagnosticBuilder::notePath() {
 DiagnosticBuilder &DiagnosticBuilder::noteExit(const Twine &Without) {
   if (Path.Trace.Thrown)
     return note(site(outermost(Path.Trace.Thrown)).place(),
-                "an exception leaves here " + Without);
+                (exitsProcess(Path.Trace.Thrown)
+                     ? "exiting here "
+                     : "an exception leaves here ") +
+                    Without);
   if (Path.Trace.Return)
-    return note(*Path.Trace.Return, "returning here " + Without);
+    return note(*Path.Trace.Return,
+                (E.Program[Path.In]->IsModuleBody ? "ending here "
+                                                  : "returning here ") +
+                    Without);
   return *this;
 }
 

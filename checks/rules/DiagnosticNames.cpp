@@ -56,6 +56,8 @@ std::string DiagnosticNames::callName(ChainId Chain) const {
 
 std::string DiagnosticNames::functionName(ir::FunctionId F) const {
   const ir::Function &Body = *E.Program[F];
+  if (Body.IsModuleBody)
+    return Body.Is == ir::Function::Role::Main ? "the script" : "the module";
   return Body.Is == ir::Function::Role::Lambda ? Body.Name : quote(Body.Name);
 }
 
@@ -78,6 +80,8 @@ std::string DiagnosticNames::deviceName(ChainId Chain) const {
 }
 
 std::string DiagnosticNames::named(StringRef Noun, ChainId Chain) const {
+  if (E.Chains.isImport(Chain))
+    return "the context of " + callName(Chain);
   std::string Name = Chain ? handleName(Chain) : "";
   return (Name.empty() ? "the " + Noun : Noun + " " + Name).str();
 }
@@ -92,8 +96,12 @@ std::string DiagnosticNames::resourceName(TermId Resource) const {
 std::string DiagnosticNames::whenLeaving(const Witness &Path) const {
   if (E.scenario(Path.In))
     return "after the " + functionName(Path.In) + " is destroyed";
-  return "when " + functionName(Path.In) +
-         (Path.Trace.Thrown ? " throws" : " returns");
+  const char *Leaves = Path.Trace.Thrown ? " throws" : " returns";
+  if (Path.Trace.Thrown && isPython(Path.In))
+    Leaves = exitsProcess(Path.Trace.Thrown) ? " exits" : " raises";
+  else if (E.Program[Path.In]->IsModuleBody)
+    Leaves = " ends";
+  return "when " + functionName(Path.In) + Leaves;
 }
 
 } // namespace cudactx::rules

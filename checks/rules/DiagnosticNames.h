@@ -30,6 +30,12 @@ public:
   ir::FunctionId firstCallee(ChainId Chain) const {
     return E.Chains[E.Chains[Chain].Inner].In;
   }
+  bool isPython(ir::FunctionId F) const { return E.Program[F].In->IsPython; }
+  /// Whether the exception is that of Python's `sys.exit`.
+  bool exitsProcess(ChainId Thrown) const {
+    return E.Chains.leaf(Thrown).Name == "SystemExit";
+  }
+
   Site site(ChainId Link) const;
   Place place(ir::FunctionId In, const ir::Location &At) const {
     return Site{E.Program[In].In}.placeOf(At);

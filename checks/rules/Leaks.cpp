@@ -2,6 +2,7 @@
 
 #include "rules/Leaks.h"
 #include "rules/FreeFunctions.h"
+#include "rules/PythonExits.h"
 
 using namespace llvm;
 
@@ -18,6 +19,14 @@ public:
 
   void check(const Issue<LostRef> &Lost);
   void check(const Issue<LeftHeld> &Left);
+  /// Whether Python gives it back by itself.
+  template <typename Kind> bool isCollected(const Issue<Kind> &Found) {
+    return C.Chains.isOfPyCuda(Found.Start) ||
+           C.dismiss(Found.Start, isUndoneLater(C, Found.In, Found.Start,
+                                                [&](const Summary &S) {
+                                                  return canUndo(S);
+                                                }));
+  }
 
 private:
   bool canUndo(const Summary &S) const {
@@ -332,10 +341,11 @@ void checkLeaks(CheckContext &C, Term::Kind Kind) {
   for (bool IsOverwritten : {true, false})
     for (const Issue<LostRef> &Lost : C.issues<LostRef>())
       if (C.Terms[Lost.Handle].Is == Kind &&
-          (Lost.Overwrite != NoChain) == IsOverwritten)
+          (Lost.Overwrite != NoChain) == IsOverwritten &&
+          !Checker.isCollected(Lost))
         Checker.check(Lost);
   for (const Issue<LeftHeld> &Left : C.issues<LeftHeld>())
-    if (C.Terms[Left.Handle].Is == Kind)
+    if (C.Terms[Left.Handle].Is == Kind && !Checker.isCollected(Left))
       Checker.check(Left);
 }
 

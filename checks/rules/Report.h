@@ -202,6 +202,9 @@ struct Diagnostic {
   /// Another diagnostic whose fix is also that of this one.
   std::optional<size_t> FixedWith;
 
+  /// What to write by hand, if the check's usual words do not fit.
+  llvm::StringRef Cure;
+
   bool isSuperseded() const { return !SupersededBy.empty(); }
 };
 

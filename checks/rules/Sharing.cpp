@@ -169,6 +169,14 @@ void SharingChecker::checkOtherCreates() {
       if (!E.scenario(Pair.In) ||
           C.Chains[Pair.Create].Op == C.Chains[Pair.Earlier].Op)
         add(isOurs(Pair.Create) ? Pair.Earlier : Pair.Create, Together);
+  // Once PyCUDA drops a retained context, that stays current in place of any
+  // created one that lies beneath.
+  if (C.Chains.isOfPyCuda(Create) && !C.Chains.isImport(Create))
+    for (ChainId Start : C.Contexts.Starts)
+      if (!isOurs(Start) && C.Chains.does(Start, Effect::Create) &&
+          shareTarget(*E.Program[C.Chains[Start].In].In,
+                      *E.Program[Creator].In))
+        add(Start, "this created context is never beneath the retained one");
   // Each thread is analysed by itself, so the engine sees no overlap there.
   for (auto [Other, Start] : zip_equal(C.Contexts.All, C.Contexts.Starts))
     if (!Other.IsPrimary && isLinked(C.Chains[Start].In) &&
@@ -259,6 +267,9 @@ void SharingChecker::checkSpecialCalls() {
 }
 
 void SharingChecker::checkEnds() {
+  // PyCUDA detaches either kind of context, and frees what is no longer used.
+  if (C.Chains.isOfPyCuda(Create))
+    return;
   if (Lifetime.Escape)
     add(*Lifetime.Escape, "the code out of sight that gets the context here "
                           "does not destroy it");

@@ -41,7 +41,7 @@ TeardownFinder::TeardownFinder(const DiagnosticNames &Names,
                                const Relations &Related, ir::FunctionId F)
     : Names(Names), Related(Related), E(Names.E), F(F), Body(*E.Program[F]),
       Does(E.summary(F)) {
-  if (Body.Is == Role::Destructor)
+  if (Body.Is == Role::Destructor || (Body.HasThis && Names.isPython(F)))
     Record = Body.Owner;
   else if (Body.Parameters.size() > Body.HasThis)
     Record = Body.Parameters[Body.HasThis].Record;
@@ -65,6 +65,10 @@ ir::Symbol TeardownFinder::findRecordBehindHandle() const {
 bool TeardownFinder::endsObject() const {
   if (Body.Is == Role::Destructor)
     return true;
+  // Python's objects often have a method that ends them.
+  if (Body.Is == Role::Method && Names.isPython(F))
+    return !Does.IsProductive &&
+           (Does.frees(Resource::Plan) || Does.frees(Resource::LibraryHandle));
   if (Body.Is != Role::Free || !Record || Does.IsProductive)
     return false;
   // A reset names no field, so only what is freed can tie it to the struct.
@@ -134,6 +138,12 @@ bool TeardownFinder::isGivenContext(const Teardown &T) const {
 Exemption TeardownFinder::findExemption(Teardown &T) const {
   if (!T.isReset() && Related.isByLastHolder(F, T.Effect.Call))
     return "only the last holder of a count destroys the context";
+  if (E.Chains.isOfPyCuda(T.Effect.Call) && !T.From.Given &&
+      none_of(T.From.Handles, [&](TermId Handle) {
+        return E.Terms[Handle].Is != Term::Retained ||
+               E.Chains.isImport(E.Terms[Handle].Origin);
+      }))
+    return "it only gives up the object's own reference";
   T.Resource = Related.findField(Record, [](const ir::Field &Field) {
     return Field.Holds == Resource::Plan ||
            Field.Holds == Resource::LibraryHandle;

@@ -50,11 +50,16 @@ cudactx_library(cudactxRunner
   parse/Parser.cpp
   parse/SkipBodies.cpp
   parse/SpacedLaunches.cpp
+  python/Folders.cpp
+  python/Interpreter.cpp
+  python/Process.cpp
+  python/PythonUnits.cpp
+  python/Scan.cpp
   project/ConfigFile.cpp
   project/Loader.cpp
   project/Project.cpp
   project/TidyConfig.cpp
-  LINK cudactxConfiguration cudactxFix cudactxRules cudactxLower
+  LINK cudactxConfiguration cudactxFix cudactxRules cudactxLower cudactxPython
        ${CUDACTX_CLANG_TIDY} cudactxDatabase ${CMAKE_DL_LIBS}
   PRECOMPILE
     <clang/Basic/SourceManager.h> <clang/Tooling/CompilationDatabase.h>

@@ -19,6 +19,7 @@ constexpr StringLiteral Overview =
   cudactx -p build               every unit of build/compile_commands.json
   cudactx -p build src/fft.cu    only some files, folders or headers
   cudactx a.c b.c -- -Iinclude   with no compile database
+  cudactx script.py package/     Python files, notebooks and folders
 
 The exit code is 0 if the code is clean, 1 if there are findings, and 2 if the
 job could not be done.
@@ -37,6 +38,9 @@ struct Options {
   cl::list<std::string> ExtraArgs{
       "extra-arg", cl::value_desc("flag"), cl::cat(In),
       cl::desc("Add a flag to every compile command")};
+  Path Python{
+      "python", cl::value_desc("program"), cl::init("python3"), cl::cat(In),
+      cl::desc("Parse Python with this interpreter (default: python3)")};
   Path WriteDatabase{
       "write-database", cl::value_desc("dir"), cl::cat(In),
       cl::desc("Save the commands as Clang can run them, and stop")};
@@ -152,7 +156,7 @@ static Error checkCombination(const Options &O) {
         return createStringError("--" + First->ArgStr +
                                  " cannot be used with --" + Second->ArgStr);
   for (const Path *Given :
-       {&O.BuildPath, &O.WriteDatabase, &O.ConfigFile, &O.Baseline,
+       {&O.BuildPath, &O.Python, &O.WriteDatabase, &O.ConfigFile, &O.Baseline,
         &O.WriteBaseline, &O.WriteSummaries, &O.CacheFolder})
     if (Given->getNumOccurrences() && Given->empty())
       return createStringError("the option '" + Given->ArgStr +
@@ -206,6 +210,7 @@ static Expected<CommandLine> interpret(const Options &O) {
   C.Input.ExtraArgs = {O.ExtraArgs.begin(), O.ExtraArgs.end()};
   C.Input.Overrides = {join(O.Checks, ","), O.AsErrors, O.HeaderFilter,
                        O.Config, O.ConfigFile};
+  C.Python = O.Python;
   C.Output = O.Output;
   C.Colors = O.Colors;
   C.Map = O.Map;

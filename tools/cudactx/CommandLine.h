@@ -22,6 +22,8 @@ struct Shard {
 struct CommandLine {
   ProjectRequest Input;
   AnalysisRequest Analysis;
+  /// The interpreter that parses Python.
+  std::string Python;
 
   Format Output = Format::Text;
   Color Colors = Color::Auto;

@@ -11,6 +11,7 @@
 #include "findings/NoLint.h"
 #include "output/Output.h"
 #include "output/Statistics.h"
+#include "python/PythonUnits.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -45,6 +46,7 @@ private:
   Cache Store;
   Console &Log;
   Loader Load{Clang, Store, Options.Jobs, Log};
+  PythonUnits Python{Code, Store, Log};
   Sources Files;
   /// The units that this run parses and analyses.
   std::vector<Unit *> Units;
@@ -60,9 +62,8 @@ Expected<bool> Run::execute() {
   if (!Options.Baseline.empty() && Options.WriteBaseline.empty())
     if (Error Unreadable = readBaseline(Options.Baseline).moveInto(Accepted))
       return Unreadable;
-  if (Error Invalid = Code.select(
-          Options.Input.Files, [&](ArrayRef<Unit *> Some) { Load.load(Some); },
-          Log))
+  if (Error Invalid =
+          Code.select([&](ArrayRef<Unit *> Some) { Load.load(Some); }, Log))
     return Invalid;
   // A fix must change all its call sites or none, so it needs every unit.
   Units = Options.Fix || Options.Diff ? Code.all() : Code.selected();
@@ -120,6 +121,12 @@ Error Run::fillShard() {
 }
 
 Error Run::check(const Baseline &Accepted) {
+  // A script may import what these define.
+  Load.load(Units);
+  if (Error Failure = Python.load(Options.Python, Options.Jobs, Units))
+    return Failure;
+  size_t Unseen = Units.empty() ? 0 : Code.all().size() - Units.size();
+  append_range(Units, Python.all());
   load();
   if (!Load.cacheFailure().empty())
     Log.warning("the cache is not kept up: " + Load.cacheFailure());
@@ -150,7 +157,7 @@ Error Run::check(const Baseline &Accepted) {
   printFindings(Options.Diff ? errs() : outs());
   if (Options.Fix || Options.Diff)
     return applyFixes();
-  printSummary(Found.Results, Units.size(), Code.all().size(), Log);
+  printSummary(Found.Results, Units.size(), Units.size() + Unseen, Log);
   return Error::success();
 }
 
@@ -211,7 +218,7 @@ Error Run::writeBaseline() {
 }
 
 Error Run::applyFixes() {
-  Fixer Repairs(Units, Clang, Options.Jobs, Files, Log);
+  Fixer Repairs(Units, Clang, Python, Options.Jobs, Files, Log);
   Patch Changes =
       Repairs.plan(Found.Results, Options.FixNotes ? Applicability::Unsafe
                                                    : Applicability::Safe);
@@ -240,9 +247,11 @@ void Run::printFindings(raw_ostream &OS) {
   bool WantsColor = OS.has_colors() && allowsColor();
   OS.enable_colors(Options.Colors == Color::Always ||
                    (Options.Colors == Color::Auto && WantsColor));
-  OutputData Data{Found.Results, Failures, Files,
-                  repositoryOf(Units.front()->Path).value_or(Code.folder()),
-                  Code.folder()};
+  OutputData Data{
+      Found.Results, Failures, Files,
+      repositoryOf(Units.empty() ? Code.folder() + "/." : Units.front()->Path)
+          .value_or(Code.folder()),
+      Code.folder()};
   switch (Options.Output) {
   case Format::Text:
     printText(Data, OS);

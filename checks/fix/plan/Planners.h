@@ -55,6 +55,11 @@ Candidates planActivation(const Program &Prog, const FixRequest &Request);
 Candidates planPush(const Program &Prog, const rules::Report &Report,
                     const FixRequest &Request);
 
+// Python.cpp
+/// For any request whose call is written in Python.
+Candidates planPython(const Program &Prog, const rules::Report &Report,
+                      const FixRequest &Request);
+
 // Statements.cpp
 
 /// Removes the call, and with it the statements that only check its result.

@@ -304,6 +304,9 @@ void Patcher::replace() {
           Last = fill(Last, Operation::assign(Result, Value::constant(0, "")),
                       Old.Loc);
         Last = fill(Last, Op, Old.Loc);
+        // The module that takes autoinit's place pops at exit too.
+        if (Old.Api && Old.Api->has(api::PopsAtExit))
+          F.Blocks[Last].Ops.back().Api->Traits |= api::PopsAtExit;
         if (Index != What.Main)
           continue;
         ir::Op &Main = F.Blocks[Last - Op.If.has_value()].Ops.back();

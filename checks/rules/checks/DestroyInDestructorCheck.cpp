@@ -16,6 +16,10 @@ static std::string describeDamage(const CheckContext &C, const Teardown &T) {
   if (T.isReset())
     return " resets the device, which frees the memory and plans of every "
            "other user of the primary context";
+  if (C.Chains.isOfPyCuda(T.Effect.Call) && isAlwaysPrimary(C.Terms, T.From))
+    return " detaches " + C.named("context", T.Effect.Call) +
+           ", which others share; their next call fails with \"invalid device "
+           "context\"";
   return " destroys " + C.named("context", T.Effect.Call) +
          (isAlwaysPrimary(C.Terms, T.From)
               ? ", a primary context that others share; the call fails and "
@@ -46,7 +50,11 @@ static void offerFix(const CheckContext &C, const Teardown &T,
            !C.Terms[C.Terms.context(Handle)].Origin;
   };
   bool IsKnown = !T.From.Unknown && !T.From.Handles.empty();
-  if (T.isReset() || (IsKnown && all_of(T.From.Handles, IsCallers)))
+  auto IsOfModule = [&](TermId Handle) {
+    return C.Chains.isImport(C.Terms[Handle].Origin);
+  };
+  if (T.isReset() || (IsKnown && (all_of(T.From.Handles, IsCallers) ||
+                                  all_of(T.From.Handles, IsOfModule))))
     D.fixByRemoving(Call);
   else if (IsKnown && isAlwaysPrimary(C.Terms, T.From) &&
            C.Terms[T.From.Handles.front()].Is == Term::Retained)

@@ -146,7 +146,9 @@ static void checkBorrowed(CheckContext &C, const Issue<ContextEnd> &End) {
 
 void checkDestroyUnowned(CheckContext &C) {
   for (const Issue<ContextEnd> &End : C.issues<ContextEnd>()) {
-    if (!C.Chains.does(End.Call, api::Effect::Destroy))
+    // PyCUDA knows which kind of context it detaches.
+    if (!C.Chains.does(End.Call, api::Effect::Destroy) ||
+        C.Chains.isOfPyCuda(End.Call))
       continue;
     if (!whyUnowned(C.Terms, End.Handle).empty()) {
       report(C, End, End.Handle);

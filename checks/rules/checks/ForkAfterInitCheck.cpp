@@ -4,12 +4,35 @@
 
 namespace cudactx::rules {
 
+/// The child's code is right wherever else it runs, and the cure is at the
+/// start.
+static void reportAtStart(CheckContext &C, const Issue<CallAfterFork> &Late) {
+  const api::Semantics &Api = *C.Chains[Late.Call].Api;
+  if (C.dismiss(Late.Call, Api.isQuery() ? "a query does not raise" : nullptr))
+    return;
+  C.warn(Late, C.written(Late.Fork),
+         "this forks after CUDA was initialised, so " + C.callName(Late.Call) +
+             " fails in the child with " +
+             (Api.Library == api::PyTorch
+                  ? "\"Cannot re-initialize CUDA in forked subprocess\""
+                  : "\"initialization error\""))
+      .noteFailure()
+      .noteCall(Late.Init, C.callName(Late.Init) + " initialises CUDA here")
+      .noteCall(Late.Call, "the child makes the call here")
+      .Result.Cure = "start the child with the method \"spawn\", as "
+                     "'multiprocessing.get_context' lets you";
+}
+
 void checkForkAfterInit(CheckContext &C) {
   for (const Issue<CallAfterFork> &Late : C.issues<CallAfterFork>()) {
     // A scenario calls methods in an order that their users may never choose.
     if (const Scenario *Plan = C.E.scenario(Late.In);
         Plan && Plan->Is == Scenario::Repeat)
       continue;
+    if (C.isPython(C.Chains[C.written(Late.Fork)].In)) {
+      reportAtStart(C, Late);
+      continue;
+    }
     ChainId Call = C.written(Late.Call);
     // The runtime may answer a query from what the parent has found out.
     const api::Semantics &Api = *C.Chains[Call].Api;

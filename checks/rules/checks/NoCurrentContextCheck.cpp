@@ -1,7 +1,7 @@
 // no-current-context: a call that needs a context, on an empty stack or in an
 // entry that does not make its family's context current.
 
-#include "rules/CheckContext.h"
+#include "rules/PythonExits.h"
 
 using namespace llvm;
 
@@ -63,9 +63,15 @@ static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
   ChainId Call = C.written(Empty.Call);
   DiagnosticBuilder &D =
       C.warn(Empty, Call,
-             C.callName(Call) + " fails here, as no context is current" + Why);
+             C.callName(Call) + " fails here" +
+                 (C.Chains.isOfPyCuda(Call) ? " with \"invalid device context\""
+                                            : "") +
+                 ", as no context is current" + Why);
   D.causedBy(C.E.Program[IsOnNewThread ? C.firstCallee(Spawn) : Empty.In].Item);
   yieldToTemporaryGuards(C, Empty.Call, D);
+  if (Empty.AfterPop && C.isPython(Empty.In))
+    for (Check Other : {Check::PushPop, Check::DestroyInDestructor})
+      D.yieldsTo(Other, C.written(findPopOfImport(C, Empty.In).second));
 
   ChainId OwnRetain = IsOnNewThread  ? retainBefore(C, C.Chains[Spawn].Inner)
                       : Empty.Retain ? Empty.Retain
@@ -260,6 +266,10 @@ void checkNoCurrentContext(CheckContext &C) {
              C.Chains[Empty.Call].Api->Stream != api::NoArgument)
       C.dismiss(Empty.Call,
                 "it needs a context only if its stream could not be made");
+    // Python's conditions are not followed closely enough to tell the paths
+    // apart.
+    else if (C.isPython(Empty.In) && C.Family.isCoveredOnSomePath(Empty.Call))
+      C.dismiss(Empty.Call, "a context is made current for it on other paths");
     else
       report(C, Empty);
   for (const Issue<UnusedRetain> &Unused : C.issues<UnusedRetain>())

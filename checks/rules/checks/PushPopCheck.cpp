@@ -1,6 +1,6 @@
 // push-pop: pushes and pops that do not match.
 
-#include "rules/CheckContext.h"
+#include "rules/PythonExits.h"
 
 using namespace llvm;
 
@@ -36,7 +36,8 @@ static DiagnosticBuilder &warnPush(CheckContext &C, const Witness &Path,
   DiagnosticBuilder &D =
       C.warn(Path, Call,
              C.named("context", Call) + (IsCreate ? " created" : " pushed") +
-                 " here is still on the stack " + C.whenLeaving(Path));
+                 " here is still on the stack " + C.whenLeaving(Path) +
+                 (C.Chains.isOfPyCuda(Call) ? AbortsAtExit : StringRef()));
   if (Call != C.written(Call))
     D.note(C.written(Call), C.callName(Call) + " is called here");
   if (Push.IsCovered)
@@ -72,12 +73,16 @@ static bool isCoveredByOtherFault(const CheckContext &C,
 
 static Exemption exempt(const CheckContext &C,
                         const Issue<MissingPop> &Missing) {
-  if (Exemption Why = C.endsWithItsThread(Missing.In))
+  bool MayAbort = C.Chains.isOfPyCuda(Missing.Start);
+  if (Exemption Why = C.endsWithItsThread(Missing.In); Why && !MayAbort)
+    return Why;
+  if (Exemption Why = isUndoneLater(C, Missing.In, Missing.Start, mayPop))
     return Why;
 
   if (isCoveredByOtherFault(C, Missing))
     return "its pop was taken by a later push that lacks its own";
-  if (Missing.HandleIsKept && C.Chains.does(Missing.Start, Effect::Create) &&
+  if (Missing.HandleIsKept && !MayAbort &&
+      C.Chains.does(Missing.Start, Effect::Create) &&
       C.E.Results.KeptInGlobal.contains(C.Chains.site(Missing.Start)) &&
       C.Entries.runsOncePerProcess(Missing.In))
     return "it is the context of the whole process";
@@ -212,7 +217,10 @@ static Exemption exemptFunction(const CheckContext &C,
 
 static void checkLeftPushed(CheckContext &C, const Issue<LeftPushed> &Left) {
   const Scenario *Plan = C.E.scenario(Left.In);
-  if (C.dismiss(Left.Start, C.endsWithItsThread(Left.In)))
+  if (C.dismiss(Left.Start, C.Chains.isOfPyCuda(Left.Start) && Left.SecondPush
+                                ? Exemption()
+                                : C.endsWithItsThread(Left.In)) ||
+      C.dismiss(Left.Start, isUndoneLater(C, Left.In, Left.Start, mayPop)))
     return;
   if (C.Chains.does(Left.Start, Effect::Create))
     return Plan ? void() : checkCreate(C, Left);
@@ -266,7 +274,8 @@ static void checkUnmatchedPop(CheckContext &C, const Issue<UnmatchedPop> &Pop) {
                             : C.dismiss(Pop.Call, exempt(C, Pop))))
     return;
   ChainId Chain = Pop.ConsumingCall ? Pop.ConsumingCall : Pop.Call;
-  ChainId Call = C.wrapped(Chain);
+  ChainId Call =
+      C.Chains.isOfPyCuda(Chain) ? C.written(Chain) : C.wrapped(Chain);
   DiagnosticBuilder &D = C.warn(
       Pop, Call,
       Pop.ConsumingCall
@@ -274,12 +283,18 @@ static void checkUnmatchedPop(CheckContext &C, const Issue<UnmatchedPop> &Pop) {
             "pops it again"
           : Twine(Pop.Meant ? "this pop is reached without its push"
                             : "this pop has no push") +
-                (Pop.HasNoCaller ? ", so it fails on the empty stack"
+                (Pop.HasNoCaller ? (C.Chains.isOfPyCuda(Chain)
+                                        ? ", so it raises \"cannot pop "
+                                          "non-current context\""
+                                        : ", so it fails on the empty stack")
                                  : ", so it removes the caller's context"));
   if (MayBeCallers)
     D.assuming(Aspect::Callers);
   if (Pop.AfterOwn)
     D.mayResultFrom(Imbalance::ExtraPop);
+  // It may be meant for the push of another thread.
+  else if (C.Chains.isOfPyCuda(Chain) && !Pop.Meant)
+    D.mayResultFrom(Imbalance::ExtraPush);
   if (!Pop.Meant || C.Chains[C.written(Chain)].In != Pop.In)
     D.passesOn(Imbalance::ExtraPop);
   if (!Pop.Meant && !Pop.AfterOwn)
@@ -399,6 +414,7 @@ void checkPushPop(CheckContext &C) {
     checkMissingPop(C, Missing);
   for (const Issue<LeftPushed> &Left : C.issues<LeftPushed>())
     checkLeftPushed(C, Left);
+  checkStacksAtExit(C);
   // Of two diagnostics at one call the first is kept, and these say more.
   for (bool IsMeant : {true, false})
     for (const Issue<UnmatchedPop> &Pop : C.issues<UnmatchedPop>())

@@ -1,6 +1,7 @@
 // runtime-mixing: the runtime, or a library on it, meets a created context.
 
 #include "rules/Lending.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -37,12 +38,14 @@ private:
   void gatherWork();
   void gatherLeftCurrent();
   void gatherFromEntries(MixedContext &M, ir::FunctionId SetUp);
+  void gatherFromModule(ir::FunctionId Module);
   std::string library(ChainId Work) const {
     return api::libraryName(C.Chains[Work].Api->Library).str();
   }
   DiagnosticBuilder &warn(const MixedContext &M, const Witness &Path,
                           const Twine &Rest);
   DiagnosticBuilder &noteWork(DiagnosticBuilder &D, ChainId Work) const;
+  bool reportFramework(const MixedContext &M);
   bool reportLostVariables(const MixedContext &M);
   bool reportFailingCall(const MixedContext &M);
   bool reportSwap(const MixedContext &M);
@@ -98,8 +101,9 @@ void MixingChecker::gatherWork() {
 void MixingChecker::gatherLeftCurrent() {
   for (const Issue<LeftHeld> &Left : C.issues<LeftHeld>()) {
     MixedContext *M = find(Left.Start);
-    if (!M || !Left.IsCurrent || Left.Trace.Failure || !Left.isCertain() ||
-        !C.Entries.isRoot(Left.In) || C.E.scenario(Left.In) ||
+    if (!M || C.Chains.isImport(Left.Start) || !Left.IsCurrent ||
+        Left.Trace.Failure || !Left.isCertain() || !C.Entries.isRoot(Left.In) ||
+        C.E.scenario(Left.In) ||
         (C.E.Program[Left.In]->IsInternal &&
          C.E.Graph.isCalledDirectly(Left.In)) ||
         C.Entries.isMain(Left.In) || C.Entries.mayBeThreadEntry(Left.In) ||
@@ -147,10 +151,35 @@ void MixingChecker::gatherFromEntries(MixedContext &M, ir::FunctionId SetUp) {
   }
 }
 
+/// What a Python module leaves current stays so for every entry of the modules
+/// that it imports.
+void MixingChecker::gatherFromModule(ir::FunctionId Module) {
+  const std::string &Path = C.E.Program[Module].In->Files.front().Path;
+  SetVector<MixedContext *> Left;
+  for (const State &Outcome : C.E.summary(Module).Outcomes)
+    if (Outcome.Leaves == Exit::Return && !Outcome.Trace.Failure &&
+        !Outcome.Owned.Stack.empty() &&
+        !Outcome.Past.Unknown.find(Aspect::Paths | Aspect::Ownership))
+      if (MixedContext *M =
+              find(Terms[Outcome.Owned.Stack.back().Handle].Origin))
+        Left.insert(M);
+  for (MixedContext *M : Left)
+    for (const Issue<RuntimeWork> &Work : C.issues<RuntimeWork>()) {
+      const Term &Context = Terms[Work.Context];
+      if (Terms[Context.Is == Term::Bound ? Context.Left : Work.Context].Is ==
+              Term::EntryStack &&
+          C.Entries.isEntry(Work.In) && C.Entries.isRoot(Work.In) &&
+          is_contained(C.E.Program[Work.In].In->Targets, Path))
+        M->Work.push_back(&Work);
+    }
+}
+
 DiagnosticBuilder &MixingChecker::warn(const MixedContext &M,
                                        const Witness &Path, const Twine &Rest) {
-  DiagnosticBuilder &D = C.warn(
-      Path, M.Create, C.named("context", M.Create) + " created here " + Rest);
+  DiagnosticBuilder &D =
+      C.warn(Path, M.Create,
+             C.named("context", M.Create) +
+                 (C.Chains.isImport(M.Create) ? " " : " created here ") + Rest);
   C.offerRetain(D, M.Create);
   if (M.StackIsUnknown)
     D.toConfirm(M.Create, "the library's other entries leave the context "
@@ -166,6 +195,26 @@ DiagnosticBuilder &MixingChecker::noteWork(DiagnosticBuilder &D,
                                            ChainId Work) const {
   return D.noteFailure().noteCall(Work, C.callName(Work) +
                                             " runs in the created context");
+}
+
+/// These Python libraries do not settle for the context that is current.
+bool MixingChecker::reportFramework(const MixedContext &M) {
+  for (const Issue<RuntimeWork> *Work : M.Work) {
+    uint8_t Library = C.Chains[Work->Call].Api->Library;
+    if (!Work->isCertain() || Library < api::PyTorch || Library > api::Numba)
+      continue;
+    noteWork(warn(M, *Work,
+                  Library == api::Numba
+                      ? "is refused by Numba, which raises \"Numba cannot "
+                        "operate on non-primary CUDA context\""
+                      : "is current for " + library(Work->Call) +
+                            ", which can replace it with the primary context; "
+                            "kernels, streams and events then fail with "
+                            "\"invalid resource handle\""),
+             Work->Call);
+    return true;
+  }
+  return false;
 }
 
 bool MixingChecker::reportLostVariables(const MixedContext &M) {
@@ -246,7 +295,10 @@ bool MixingChecker::reportSwap(const MixedContext &M) {
   bool Fails = IsCuda11 && !C.Chains[Best->Call].Api->isRuntimeWork();
   warn(M, *Best,
        Twine("stops being current when a plan is destroyed, as the cuFFT of ") +
-           (IsCuda11 ? "CUDA 11.8" : "CUDA 12.0 to 12.2") +
+           (C.isPython(C.Chains[C.written(Best->Destroy)].In)
+                ? "CUDA 11.8 to 12.2"
+            : IsCuda11 ? "CUDA 11.8"
+                       : "CUDA 12.0 to 12.2") +
            " swaps it for the primary context")
       .noteFailure()
       .noteCall(Best->Destroy, C.callName(Best->Destroy) +
@@ -326,12 +378,12 @@ void MixingChecker::report(const MixedContext &M) {
       warn({M.Create}, {C.Chains[M.Create].In},
            "is not the primary context, which callers that use the runtime "
            "expect");
-    else if (!checkLending(C, M.Create))
+    else if (C.isPython(C.Chains[M.Create].In) || !checkLending(C, M.Create))
       C.dismiss(M.Create, "no runtime work in sight runs in the context");
     return;
   }
-  if (reportLostVariables(M) || reportFailingCall(M) || reportSwap(M) ||
-      reportOutliving(M) || adviseOfSwap(M))
+  if (reportFramework(M) || reportLostVariables(M) || reportFailingCall(M) ||
+      reportSwap(M) || reportOutliving(M) || adviseOfSwap(M))
     return;
   const Issue<RuntimeWork> &Work = *M.Work.front();
   noteWork(warn(M, Work,
@@ -345,6 +397,9 @@ void MixingChecker::report(const MixedContext &M) {
 void MixingChecker::check() {
   gatherWork();
   gatherLeftCurrent();
+  for (ir::FunctionId F : C.E.Graph.order())
+    if (C.E.Program[F]->IsModuleBody)
+      gatherFromModule(F);
   // The clearest work is certain, needs no failure, and is real work in real
   // code.
   auto Rank = [&](const Issue<RuntimeWork> *Work) {

@@ -11,6 +11,7 @@ RANKS = {
     "api": 1,
     "ir": 2,
     "lower": 3,
+    "python": 3,
     "model": 3,
     "engine": 4,
     "contracts": 5,
@@ -25,7 +26,9 @@ VERSION_TEST = re.compile(r"^\s*#\s*(el)?if.*(LLVM|CLANG)_VERSION", re.MULTILINE
 
 def may_include(layer: str, header: str) -> bool:
     folder = header.partition("/")[0]
-    if folder in ("llvm", layer) or (layer, header) in EXCEPTIONS:
+    if folder == "python":
+        return layer == folder
+    if folder in ("llvm", layer, "ParserScript.inc") or (layer, header) in EXCEPTIONS:
         return True
     if folder == "clang-tidy":
         return layer == "tidy"

@@ -97,6 +97,22 @@ Note notReported(const Finding &F, const Twine &Why) {
                     .str()};
 }
 
+/// A notebook's user sees cells, and not the lines of its file.
+static void nameCells(const Program &P, std::vector<Result> &Results) {
+  for (const ir::Unit &Lowered : P.Lowered) {
+    const ir::File &Notebook = Lowered.Files.front();
+    auto Name = [&](const Place &At, std::string &Message) {
+      if (!Notebook.Cells.empty() && At.File == Notebook.Path)
+        Message = ir::cellAt(Notebook, At.Offset) + ": " + Message;
+    };
+    for (Result &R : Results) {
+      Name(R.Shown.At, R.Shown.Message);
+      for (Note &N : concat<Note>(R.Shown.Notes, R.Shown.Repair.Notes))
+        Name(N.At, N.Message);
+    }
+  }
+}
+
 /// The rules take one set of options, so they run once for each set in use.
 static ProgramResults applyRules(const Program &P,
                                  const AnalysisRequest &Wanted) {
@@ -138,6 +154,7 @@ static ProgramResults applyRules(const Program &P,
                             Start.Libraries});
   }
   sortAndDeduplicate(O);
+  nameCells(P, O.Results);
   return O;
 }
 
@@ -188,8 +205,9 @@ Expected<std::string> summarize(ArrayRef<Unit *> Units) {
   for (ir::Symbol Reaches : rules::prune(P->Lowered))
     S.ReachCuda.insert(Reaches);
   for (auto [U, Lowered] : zip(P->Units, P->Lowered))
-    if (!Lowered.Functions.empty() || !Lowered.Bindings.empty() ||
-        !Lowered.Globals.empty() || Lowered.IsPythonModule)
+    if (!Lowered.IsPython &&
+        (!Lowered.Functions.empty() || !Lowered.Bindings.empty() ||
+         !Lowered.Globals.empty() || Lowered.IsPythonModule))
       S.Entries.push_back({std::move(Lowered), U->Parsed->Sources});
   return ir::encodeSummaries(S);
 }

@@ -31,10 +31,12 @@ const Unit *Fixer::findRelatedFailedUnit(StringRef EditedFile) {
   };
   for (const Unit *U : Units)
     if (U->hasFailed() &&
-        (U->Parsed->findSource(EditedFile) || EndsContexts(U->Path) ||
-         any_of(U->Parsed->Sources, [&](const ir::SourceStamp &S) {
-           return EndsContexts(S.Path);
-         })))
+        (U->Parsed->findSource(EditedFile) ||
+         (!U->IsPython && !isPythonFile(EditedFile) &&
+          (EndsContexts(U->Path) ||
+           any_of(U->Parsed->Sources, [&](const ir::SourceStamp &S) {
+             return EndsContexts(S.Path);
+           })))))
       return U;
   return nullptr;
 }

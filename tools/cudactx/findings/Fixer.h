@@ -10,10 +10,10 @@ namespace cudactx::runner {
 
 class Fixer {
 public:
-  Fixer(llvm::ArrayRef<Unit *> Units, const Parser &Clang, unsigned Jobs,
-        Sources &Files, Console &Log)
+  Fixer(llvm::ArrayRef<Unit *> Units, const Parser &Clang, PythonUnits &Python,
+        unsigned Jobs, Sources &Files, Console &Log)
       : Units(Units), Files(Files), Log(Log),
-        Verifier(Units, Clang, Jobs, Files, Log) {}
+        Verifier(Units, Clang, Python, Jobs, Files, Log) {}
 
   /// Selects the fixes that are at least \p Least and hold up once applied,
   /// and warns about those that do not.

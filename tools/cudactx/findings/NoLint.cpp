@@ -2,7 +2,9 @@
 
 #include "findings/NoLint.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
+#include "python/Discovery.h"
 #include "clang/Tooling/Core/Diagnostic.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -40,12 +42,30 @@ private:
 
 } // namespace
 
+/// A bare `# noqa` is there for another tool: it is on most imports of
+/// autoinit.
+static bool hasNoqa(StringRef Line, StringRef Check) {
+  for (StringRef Comment : llvm::drop_begin(llvm::split(Line, '#'))) {
+    if (Comment = Comment.ltrim(); !Comment.consume_front_insensitive("noqa:"))
+      continue;
+    SmallVector<StringRef> Codes;
+    llvm::SplitString(Comment, Codes, ", \t\\\"");
+    if (llvm::is_contained(Codes, Check) ||
+        llvm::is_contained(Codes, "cudactx-*"))
+      return true;
+  }
+  return false;
+}
+
 void dropSuppressed(std::vector<Result> &Results, Sources &Files,
                     Console &Log) {
   NoLintProbe Probe;
   llvm::erase_if(Results, [&](const Result &R) {
     SourceFile &File = Files[R.Shown.At.File];
-    bool IsSuppressed = Probe.isSuppressed(File, R.Shown);
+    bool IsSuppressed =
+        Probe.isSuppressed(File, R.Shown) ||
+        (isPythonFile(R.Shown.At.File) &&
+         hasNoqa(File.lineAt(R.Shown.At.Offset), checkName(R.Shown.Kind)));
     for (const tooling::Diagnostic &Diag : std::exchange(Probe.Unmatched, {}))
       Log.warning(R.Shown.At.File + ":" +
                   Twine(File.positionOf(Diag.Message.FileOffset).Line) + ": " +

@@ -21,7 +21,7 @@ std::map<const Unit *, Unit> PatchVerifier::parse(const Patch &Changes) {
     for (const ir::SourceStamp &Source : U->Parsed->Sources)
       if (auto It = Edited.find(Source.Path); It != Edited.end())
         Texts += Source.Path + It->second;
-    if (Texts.empty())
+    if (Texts.empty() || U->IsPython)
       continue;
     if (!Parses.count(Affected.emplace_back(U, ir::hashContents(Texts))))
       Missing.push_back(Affected.back());
@@ -47,6 +47,8 @@ std::map<const Unit *, Unit> PatchVerifier::parse(const Patch &Changes) {
   std::map<const Unit *, Unit> Result;
   for (const auto &Entry : Affected)
     (Result[Entry.first] = *Entry.first).Parsed = Parses[Entry];
+  for (auto &[U, Parsed] : Python.lowerEdited(Edited))
+    (Result[U] = *U).Parsed = std::move(Parsed);
   return Result;
 }
 

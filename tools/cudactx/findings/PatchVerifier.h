@@ -6,7 +6,7 @@
 #include "findings/Patch.h"
 #include "findings/Sources.h"
 #include "parse/Parser.h"
-#include "project/Project.h"
+#include "python/PythonUnits.h"
 
 namespace cudactx::runner {
 
@@ -20,8 +20,10 @@ public:
   };
 
   PatchVerifier(llvm::ArrayRef<Unit *> Units, const Parser &Clang,
-                unsigned Jobs, Sources &Files, Console &Log)
-      : Units(Units), Clang(Clang), Jobs(Jobs), Files(Files), Log(Log) {}
+                PythonUnits &Python, unsigned Jobs, Sources &Files,
+                Console &Log)
+      : Units(Units), Clang(Clang), Python(Python), Jobs(Jobs), Files(Files),
+        Log(Log) {}
 
   /// What is wrong with the project once the fixes of \p Targets are applied.
   std::vector<Problem> verify(const Patch &Changes,
@@ -46,6 +48,7 @@ private:
 
   llvm::ArrayRef<Unit *> Units;
   const Parser &Clang;
+  PythonUnits &Python;
   unsigned Jobs;
   Sources &Files;
   Console &Log;

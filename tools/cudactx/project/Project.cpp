@@ -3,6 +3,7 @@
 #include "project/Project.h"
 #include "base/Paths.h"
 #include "database/Database.h"
+#include "python/Discovery.h"
 #include "llvm/Support/Path.h"
 #include <cassert>
 
@@ -64,35 +65,69 @@ static std::vector<Unit> mergeEqual(std::vector<Unit> Units) {
   return Merged;
 }
 
+/// Returns the request for C and C++ alone.
+ProjectRequest Project::takePython(ProjectRequest Request) {
+  erase_if(Request.Files, [&](const std::string &File) {
+    std::string Path = realPath(File);
+    if (!sys::fs::is_directory(Path)) {
+      if (isPythonFile(File))
+        NamedPython.push_back(Path);
+      return isPythonFile(File);
+    }
+    std::vector<std::string> Found = findPythonFiles(Path);
+    append_range(PythonFiles, Found);
+    if (!Found.empty())
+      PythonFolders.insert(Path);
+    // A folder of Python needs no database, but its C++ is checked if it has
+    // one.
+    return !Found.empty() && Request.BuildPath.empty() &&
+           (Request.Flags || !database::findDatabase(Path));
+  });
+  append_range(PythonFiles, NamedPython);
+  sort(PythonFiles);
+  PythonFiles.erase(unique(PythonFiles), PythonFiles.end());
+  Wanted = Request.Files;
+  return Request;
+}
+
+Error Project::readCommands(const ProjectRequest &Request) {
+  Translator =
+      std::make_unique<database::Translator>(*vfs::getRealFileSystem());
+  ExtraArgs = Request.ExtraArgs;
+  if (usesDatabase(Request) && Request.Flags)
+    append_range(ExtraArgs, *Request.Flags);
+  if (usesDatabase(Request))
+    if (Error Missing = locateDatabase(Request).moveInto(DatabasePath))
+      return Missing;
+  auto Commands = usesDatabase(Request) ? database::readDatabase(DatabasePath)
+                                        : makeCommands(Request, *Translator);
+  if (!Commands)
+    return Commands.takeError();
+
+  for (const Command &C : *Commands)
+    if (Error Invalid = add(C))
+      return Invalid;
+  Units = mergeEqual(std::move(Units));
+  assert(!Units.empty() && "an empty database is rejected when it is read");
+  Folder = commonFolder({Units.front().Path, Units.back().Path});
+  return Error::success();
+}
+
 Expected<Project> Project::open(const ProjectRequest &Request, Console &Log) {
   for (const std::string &File : Request.Files)
     if (!sys::fs::exists(File))
       return createStringError("no such file: '" + File + "'");
-
   Project P;
   if (Error Invalid =
           ConfigReader::create(Request.Overrides, Log).moveInto(P.Configs))
     return Invalid;
-  P.Translator =
-      std::make_unique<database::Translator>(*vfs::getRealFileSystem());
-  P.ExtraArgs = Request.ExtraArgs;
-  if (usesDatabase(Request) && Request.Flags)
-    append_range(P.ExtraArgs, *Request.Flags);
-
-  if (usesDatabase(Request))
-    if (Error Missing = locateDatabase(Request).moveInto(P.DatabasePath))
-      return Missing;
-  auto Commands = usesDatabase(Request) ? database::readDatabase(P.DatabasePath)
-                                        : makeCommands(Request, *P.Translator);
-  if (!Commands)
-    return Commands.takeError();
-  for (const Command &C : *Commands)
-    if (Error Invalid = P.add(C))
-      return Invalid;
-
-  P.Units = mergeEqual(std::move(P.Units));
-  assert(!P.Units.empty() && "an empty database is rejected when it is read");
-  P.Folder = commonFolder({P.Units.front().Path, P.Units.back().Path});
+  ProjectRequest Native = P.takePython(Request);
+  if (Native.Files.empty() && !P.PythonFiles.empty() &&
+      Native.BuildPath.empty())
+    P.Folder = repositoryOf(P.PythonFiles.front())
+                   .value_or(commonFolder(P.PythonFiles));
+  else if (Error Failure = P.readCommands(Native))
+    return Failure;
   return P;
 }
 
@@ -124,13 +159,12 @@ std::vector<Unit *> Project::selected() {
   return Selected;
 }
 
-Error Project::select(ArrayRef<std::string> Files, ParseUnits Parse,
-                      Console &Log) {
-  if (Files.empty())
+Error Project::select(ParseUnits Parse, Console &Log) {
+  if (Wanted.empty() && PythonFiles.empty())
     for (Unit &U : Units)
       U.IsSelected = true;
   // Headers come last, since a unit that is wanted anyway may include them.
-  std::vector<std::string> Ordered = Files.vec();
+  std::vector<std::string> Ordered = Wanted;
   sort(Ordered, [](StringRef A, StringRef B) {
     return std::pair(database::isHeader(A), A) <
            std::pair(database::isHeader(B), B);
@@ -139,9 +173,17 @@ Error Project::select(ArrayRef<std::string> Files, ParseUnits Parse,
     if (Error Failure = selectFile(realPath(File), Parse, Log))
       return Failure;
 
-  if (none_of(selected(), [](const Unit *U) {
-        return U->Config->Checks.Rules.Enabled.any();
-      }))
+  bool IsEnabled = any_of(selected(), [](const Unit *U) {
+    return U->Config->Checks.Rules.Enabled.any();
+  });
+  for (const std::string &File : PythonFiles) {
+    Expected<const UnitConfig *> Config = configFor(File);
+    if (!Config)
+      return Config.takeError();
+    if ((IsEnabled |= (*Config)->Checks.Rules.Enabled.any()))
+      break;
+  }
+  if (!IsEnabled)
     return createStringError(
         "no checks are enabled; turn some on with --checks='cudactx-*'");
   return Error::success();
@@ -153,7 +195,7 @@ Error Project::selectFile(const std::string &Path, ParseUnits Parse,
   for (Unit &U : Units)
     if (U.Path == Path || isInside(U.Path, Path))
       U.IsSelected = IsFound = true;
-  if (IsFound)
+  if (IsFound || PythonFolders.contains(Path))
     return Error::success();
   if (sys::fs::is_directory(Path))
     return createStringError("the compile database has no file in '" + Path +

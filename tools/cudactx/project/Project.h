@@ -22,6 +22,7 @@ struct Unit {
   /// Set once the unit was parsed, was loaded from the cache, or failed.
   std::optional<ParsedUnit> Parsed;
   bool IsFromCache = false;
+  bool IsPython = false;
 
   bool hasFailed() const { return Parsed && !Parsed->Failure.empty(); }
 };
@@ -45,22 +46,32 @@ public:
   /// Parses the units that are not parsed yet.
   using ParseUnits = llvm::function_ref<void(llvm::ArrayRef<Unit *>)>;
 
-  /// Selects the units for the given files and folders, or all units if
-  /// \p Files is empty. May parse some units to find one that includes a
-  /// header.
-  llvm::Error select(llvm::ArrayRef<std::string> Files, ParseUnits Parse,
-                     Console &Log);
+  /// Selects the units for the request's files and folders, or all units if it
+  /// names none. May parse some units to find one that includes a header.
+  llvm::Error select(ParseUnits Parse, Console &Log);
 
   /// Sorted by path, except that units added by select() come last.
   std::vector<Unit *> all();
   std::vector<Unit *> selected();
 
-  /// The deepest folder with all of the database's sources.
+  /// The Python files that are named or are in a named folder, and the former.
+  const std::vector<std::string> &pythonFiles() const { return PythonFiles; }
+  const std::vector<std::string> &namedPythonFiles() const {
+    return NamedPython;
+  }
+  llvm::Expected<const UnitConfig *> configFor(llvm::StringRef Path) {
+    return Configs->forFile(Path);
+  }
+
+  /// The deepest folder with all of the database's sources; without one, the
+  /// root of the repository.
   const std::string &folder() const { return Folder; }
   /// Empty if the flags were given instead.
   const std::string &databasePath() const { return DatabasePath; }
 
 private:
+  ProjectRequest takePython(ProjectRequest Request);
+  llvm::Error readCommands(const ProjectRequest &Request);
   llvm::Error add(const database::Command &Original);
   llvm::Error selectFile(const std::string &Path, ParseUnits Parse,
                          Console &Log);
@@ -72,6 +83,12 @@ private:
   std::vector<Unit> Units;
   std::string Folder;
   std::string DatabasePath;
+  /// The named files and folders, other than Python files.
+  std::vector<std::string> Wanted;
+  std::vector<std::string> PythonFiles;
+  std::vector<std::string> NamedPython;
+  /// The named folders that have Python files, and so need have nothing else.
+  llvm::StringSet<> PythonFolders;
 };
 
 } // namespace cudactx::runner

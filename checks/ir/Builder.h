@@ -1,42 +1,43 @@
-// Builds the expressions and blocks of one function, independently of the AST.
+// Builds the expressions and blocks of one function, for either front end.
 
-#ifndef CUDACTX_LOWER_BUILDER_H
-#define CUDACTX_LOWER_BUILDER_H
+#ifndef CUDACTX_IR_BUILDER_H
+#define CUDACTX_IR_BUILDER_H
 
 #include "ir/Function.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/Twine.h"
 
-namespace cudactx::lower {
+namespace cudactx::ir {
 
-using ir::BlockId;
-using ir::ExprId;
-using ir::Operator;
-constexpr ExprId Unknown = ir::NoExpr;
+constexpr ExprId Unknown = NoExpr;
+
+/// A symbol for an entity that belongs to \p Parent.
+Symbol deriveSymbol(Symbol Parent, const llvm::Twine &Name);
 
 class Builder {
 public:
-  explicit Builder(ir::Function &F);
+  explicit Builder(Function &F);
 
   /// The location given to subsequent operations.
-  ir::Location Here;
+  Location Here;
 
   // Equal expressions have equal ids, and constants are folded.
   ExprId constant(int64_t Value);
-  ExprId global(ir::Symbol Id);
-  ExprId function(ir::Symbol Id);
-  ExprId field(ExprId Object, ir::Symbol Id);
+  ExprId global(Symbol Id);
+  ExprId function(Symbol Id);
+  ExprId field(ExprId Object, Symbol Id);
   ExprId element(ExprId Array, ExprId Index);
   ExprId load(ExprId Address);
-  ExprId load(ExprId Object, ir::Symbol Id) { return load(field(Object, Id)); }
+  ExprId load(ExprId Object, Symbol Id) { return load(field(Object, Id)); }
   ExprId binary(Operator Op, ExprId Left, ExprId Right);
   ExprId isZero(ExprId Value);
   ExprId isNonZero(ExprId Value);
-  const ir::Expr &operator[](ExprId Id) const { return F.Exprs[Id]; }
+  const Expr &operator[](ExprId Id) const { return F.Exprs[Id]; }
   std::optional<int64_t> constantOf(ExprId Id) const;
 
   ExprId newLocal();
-  ExprId newVariable(const ir::Location &Declaration);
+  ExprId newVariable(const Location &Declaration);
   /// A local that is only assigned and loaded, and is dropped if never loaded.
   ExprId newTemporary();
   /// Saves the current value of an expression, so that later stores do not
@@ -47,9 +48,9 @@ public:
   /// Promises that the local at \p Address is assigned at most once.
   void freeze(ExprId Address);
 
-  void emit(ir::Op Op);
+  void emit(Op Op);
   void assign(ExprId Dest, ExprId Value);
-  void assign(ExprId Object, ir::Symbol Id, ExprId Value) {
+  void assign(ExprId Object, Symbol Id, ExprId Value) {
     assign(field(Object, Id), Value);
   }
   /// Like assign(), for a value with no other use. If the last call produced
@@ -65,9 +66,9 @@ public:
   BlockId newBlock();
   /// Starts emitting into \p Block. An open block falls through to it.
   void enter(BlockId Block);
-  void terminate(const ir::Terminator &End);
-  void terminate(ir::Terminator::Kind Kind, ExprId Value = Unknown);
-  void jump(BlockId Target, ir::Location Written = {});
+  void terminate(const Terminator &End);
+  void terminate(Terminator::Kind Kind, ExprId Value = Unknown);
+  void jump(BlockId Target, Location Written = {});
   void branch(ExprId Condition, BlockId IfTrue, BlockId IfFalse,
               bool IsCountedLoopTest = false);
   void when(ExprId Condition, llvm::function_ref<void()> Then,
@@ -79,24 +80,24 @@ public:
 private:
   enum class LocalKind : uint8_t { Variable, Frozen, Temporary };
 
-  ExprId intern(const ir::Expr &E);
+  ExprId intern(const Expr &E);
   bool isLocal(ExprId Address, LocalKind Kind) const;
-  ir::Block &openBlock();
+  Block &openBlock();
   void skipEmptyBlocks();
   void arrangeBlocks();
   std::vector<bool> dropUnusedStores();
   void compactExprs(const std::vector<bool> &Used);
 
-  ir::Function &F;
+  Function &F;
   llvm::DenseMap<std::tuple<unsigned, ExprId, ExprId, int64_t>, ExprId> Ids;
   std::vector<LocalKind> Locals;
   std::vector<BlockId> Order;
-  BlockId Open = ir::NoBlock;
+  BlockId Open = NoBlock;
   /// The result of the last call, until something else uses it.
   ExprId FreshResult = Unknown;
   size_t Operations = 0;
 };
 
-} // namespace cudactx::lower
+} // namespace cudactx::ir
 
-#endif // CUDACTX_LOWER_BUILDER_H
+#endif // CUDACTX_IR_BUILDER_H

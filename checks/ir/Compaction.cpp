@@ -1,16 +1,11 @@
 // Orders the blocks of a finished function, and removes dead blocks and stores.
 
-#include "lower/Builder.h"
+#include "ir/Builder.h"
 #include "llvm/ADT/STLExtras.h"
 #include <cassert>
 #include <numeric>
 
-namespace cudactx::lower {
-
-using ir::Block;
-using ir::Expr;
-using ir::NoBlock;
-using ir::Op;
+namespace cudactx::ir {
 
 static void forEachEdge(Block &B, llvm::function_ref<void(BlockId &)> Visit) {
   for (Op &O : B.Ops)
@@ -25,12 +20,12 @@ static void forEachOperand(Op &O, llvm::function_ref<void(ExprId &)> Visit) {
   Visit(O.Dest);
   Visit(O.Value);
   Visit(O.Table);
-  for (ir::Argument &Argument : O.Args)
+  for (Argument &Argument : O.Args)
     Visit(Argument.Expr);
 }
 
 static bool endsInPlainJump(const Block &B) {
-  return B.End.Is == ir::Terminator::Jump && !B.End.Loc.isValid();
+  return B.End.Is == Terminator::Jump && !B.End.Loc.isValid();
 }
 
 void Builder::finish() {
@@ -125,7 +120,7 @@ std::vector<bool> Builder::dropUnusedStores() {
 void Builder::compactExprs(const std::vector<bool> &Used) {
   auto ParameterCount = static_cast<int64_t>(F.Parameters.size());
   F.LocalCount = ParameterCount;
-  std::vector<ir::Location> Declarations = std::exchange(F.Declarations, {});
+  std::vector<Location> Declarations = std::exchange(F.Declarations, {});
   std::vector<Expr> Kept;
   std::vector<ExprId> NewId(F.Exprs.size());
   for (auto [Id, E] : llvm::enumerate(F.Exprs)) {
@@ -150,4 +145,4 @@ void Builder::compactExprs(const std::vector<bool> &Used) {
   F.Exprs = std::move(Kept);
 }
 
-} // namespace cudactx::lower
+} // namespace cudactx::ir

@@ -1,15 +1,21 @@
 // Assembles the expressions and blocks of one function.
 
-#include "lower/Builder.h"
+#include "ir/Builder.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/xxhash.h"
 #include <cassert>
 
-namespace cudactx::lower {
+namespace cudactx::ir {
 
-using ir::Expr;
-using ir::Op;
-using ir::Terminator;
+Symbol deriveSymbol(Symbol Parent, const llvm::Twine &Name) {
+  llvm::SmallString<256> Text;
+  Symbol Hash =
+      llvm::xxh3_64bits((llvm::Twine(Parent) + " " + Name).toStringRef(Text)) >>
+      1;
+  return std::max(Hash, FirstHashedSymbol);
+}
 
-Builder::Builder(ir::Function &F) : F(F) {
+Builder::Builder(Function &F) : F(F) {
   assert(F.Exprs.empty() && F.Blocks.empty() &&
          "the function already has a body");
   F.Exprs.emplace_back();
@@ -35,13 +41,11 @@ ExprId Builder::constant(int64_t Value) {
   return intern(leaf(Expr::Constant, Value));
 }
 
-ExprId Builder::global(ir::Symbol Id) { return intern(leaf(Expr::Global, Id)); }
+ExprId Builder::global(Symbol Id) { return intern(leaf(Expr::Global, Id)); }
 
-ExprId Builder::function(ir::Symbol Id) {
-  return intern(leaf(Expr::Function, Id));
-}
+ExprId Builder::function(Symbol Id) { return intern(leaf(Expr::Function, Id)); }
 
-ExprId Builder::field(ExprId Object, ir::Symbol Id) {
+ExprId Builder::field(ExprId Object, Symbol Id) {
   Expr Field = leaf(Expr::Field, Id);
   Field.Left = Object;
   return Object ? intern(Field) : Unknown;
@@ -132,7 +136,7 @@ ExprId Builder::newLocal() {
   return intern(leaf(Expr::Local, Locals.size() - 1));
 }
 
-ExprId Builder::newVariable(const ir::Location &Declaration) {
+ExprId Builder::newVariable(const Location &Declaration) {
   F.Declarations.resize(Locals.size());
   F.Declarations.push_back(Declaration);
   return newLocal();
@@ -172,8 +176,8 @@ ExprId Builder::snapshot(ExprId Value) {
   return load(Copy);
 }
 
-ir::Block &Builder::openBlock() {
-  if (Open == ir::NoBlock)
+Block &Builder::openBlock() {
+  if (Open == NoBlock)
     enter(newBlock());
   return F.Blocks[Open];
 }
@@ -240,18 +244,18 @@ void Builder::enter(BlockId Block) {
 }
 
 void Builder::terminate(const Terminator &End) {
-  if (Open != ir::NoBlock)
+  if (Open != NoBlock)
     F.Blocks[Open].End = End;
-  Open = ir::NoBlock;
+  Open = NoBlock;
 }
 
 void Builder::terminate(Terminator::Kind Kind, ExprId Value) {
-  terminate({Kind, false, Value, ir::NoBlock, ir::NoBlock, ir::NoSymbol, Here});
+  terminate({Kind, false, Value, NoBlock, NoBlock, NoSymbol, Here});
 }
 
-void Builder::jump(BlockId Target, ir::Location Written) {
-  terminate({Terminator::Jump, false, Unknown, Target, ir::NoBlock,
-             ir::NoSymbol, Written});
+void Builder::jump(BlockId Target, Location Written) {
+  terminate(
+      {Terminator::Jump, false, Unknown, Target, NoBlock, NoSymbol, Written});
 }
 
 void Builder::branch(ExprId Condition, BlockId IfTrue, BlockId IfFalse,
@@ -260,7 +264,7 @@ void Builder::branch(ExprId Condition, BlockId IfTrue, BlockId IfFalse,
     jump(*Known ? IfTrue : IfFalse);
   else
     terminate({Terminator::Branch, IsCountedLoopTest, Condition, IfTrue,
-               IfFalse, ir::NoSymbol, Here});
+               IfFalse, NoSymbol, Here});
 }
 
 void Builder::when(ExprId Condition, llvm::function_ref<void()> Then,
@@ -281,4 +285,4 @@ void Builder::when(ExprId Condition, llvm::function_ref<void()> Then,
   enter(After);
 }
 
-} // namespace cudactx::lower
+} // namespace cudactx::ir

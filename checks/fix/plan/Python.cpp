@@ -1,0 +1,439 @@
+// Plans the fixes for Python. Each has its edits of the text, and beside them
+// the changes of the IR by which it is verified.
+
+#include "api/Python.h"
+#include "fix/plan/Planners.h"
+#include "fix/plan/PythonText.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace cudactx::fix {
+
+/// A call of PyCUDA, whose argument is a context or the place for one.
+static Operation callOfPyCuda(Effect Does, std::vector<Value> Args = {}) {
+  auto Make = [](StringRef Name, std::optional<ir::Argument::Passing> Passed) {
+    ir::Op Op{ir::Op::Call, ir::Op::System};
+    Op.Api = api::pythonSemantics(Name, *api::findPythonRow(Name));
+    Op.Name = Name.rsplit('.').second;
+    if (Passed) {
+      Op.Api->Handle = 0;
+      Op.Args = {{ir::NoExpr, *Passed}};
+    }
+    return Op;
+  };
+  static const std::map<Effect, ir::Op> Calls = {
+      {Effect::Retain, Make("pycuda.driver.Device().retain_primary_context",
+                            ir::Argument::Scalar)},
+      {Effect::Push, Make("pycuda.driver.Context().push", ir::Argument::Value)},
+      {Effect::Pop, Make("pycuda.driver.Context().pop", std::nullopt)}};
+  Operation Copy{Operation::Copy, std::move(Args)};
+  Copy.Original = &Calls.at(Does);
+  return Copy;
+}
+
+static Operation copyOf(const Site &Call) {
+  Operation Copy{Operation::Copy};
+  for (const ir::Argument &Arg : Call.Op->Args)
+    Copy.Args.push_back(Value::of(*Call.Function, Arg.Expr));
+  Copy.Original = Call.Op;
+  return Copy;
+}
+
+/// The context that a create or a retain has just given.
+static Value contextOf(const Site &Call) {
+  return Value::of(*Call.Function, Call.Op->Args[0].Expr).load("");
+}
+
+static void change(FixPlan &Plan, Change New) {
+  New.IsImplicit = true;
+  Plan.Changes.push_back(std::move(New));
+}
+
+namespace {
+
+class PythonPlanner {
+public:
+  PythonPlanner(const Program &Prog, const rules::Report &Report,
+                const FixRequest &Request)
+      : Prog(Prog), Report(Report), Request(Request), At(Request.At),
+        File(Prog, At) {}
+
+  Candidates plan();
+
+private:
+  FixPlan &start(StringRef Title);
+  bool refuse(const Twine &Why) { return start("").refuse(At.place(), Why); }
+  std::vector<Site> copiesOf(const Site &Call) const;
+  void convert(FixPlan &Plan, const Site &Create) const;
+  void planImport();
+  void planRetain(bool Pops);
+  void planFinally();
+  void planUndoBeforeExits();
+  void popAtEnd(FixPlan &Plan, StringRef Context, bool Pushes);
+  void planActivation();
+  void planRemoval();
+
+  const Program &Prog;
+  const rules::Report &Report;
+  const FixRequest &Request;
+  const Site &At;
+  const PythonFile File;
+  /// The text of At and its statement, where that is a line of its own.
+  const Call *Text = nullptr;
+  const Node *Own = nullptr;
+  Candidates All;
+};
+
+} // namespace
+
+FixPlan &PythonPlanner::start(StringRef Title) {
+  FixPlan &Plan = All.emplace_back(Prog);
+  Plan.Title = Title;
+  if (Request.Is != FixRequest::CreateToRetain)
+    Plan.Risks = Request.Risks;
+  return Plan;
+}
+
+/// One call in the source may be lowered in several functions.
+std::vector<Site> PythonPlanner::copiesOf(const Site &Call) const {
+  std::vector<Site> Found;
+  for (ir::FunctionId F : Prog.Graph.order()) {
+    ir::Defined<ir::Function> Body = Prog.Linked[F];
+    for (const ir::Block &B : Body->Blocks)
+      for (const ir::Op &Op : B.Ops)
+        if (Site Next{Body.In, Body.Item, &Op};
+            Op.Api && Op.Loc.Offset == Call.Op->Loc.Offset &&
+            Op.Name == Call.Op->Name && Next.place() == Call.place())
+          Found.push_back(Next);
+  }
+  return Found;
+}
+
+void PythonPlanner::convert(FixPlan &Plan, const Site &Create) const {
+  Value Place = Value::of(*Create.Function, Create.Op->Args[0].Expr);
+  Operations Ops{callOfPyCuda(Effect::Retain, {Place}),
+                 callOfPyCuda(Effect::Push, {Place.load("")})};
+  change(Plan, {Change::Replace, {Create}, nullptr, std::move(Ops), {Create}});
+  Plan.Creates.push_back(Create.place());
+  for (const rules::ContextLifetime &Lifetime : Report.Contexts)
+    if (Lifetime.Start.Op == Create.Op)
+      append_range(Plan.Risks, Lifetime.Risks);
+}
+
+/// One module that still imports autoinit would put its context on top, so all
+/// that can meet in a process change together.
+void PythonPlanner::planImport() {
+  if (At.Op->Name != "pycuda.autoinit") {
+    refuse("'" + At.Op->Name + "' has no form for the primary context");
+    return;
+  }
+  auto IsMention = [](const Call &C) { return C.Is == Call::Form::Address; };
+  StringSet<> Targets;
+  SetVector<const ir::Unit *> Changed;
+  auto Meets = [&](const ir::Unit *U) {
+    return any_of(U->Targets, [&](StringRef T) { return Targets.contains(T); });
+  };
+  Changed.insert(File.source().In.Unit);
+  for (size_t I = 0; I < Changed.size(); ++I) {
+    Targets.insert(Changed[I]->Targets.begin(), Changed[I]->Targets.end());
+    for (const ir::Unit *U : Prog.Linked.units())
+      if (U->IsPython && Meets(U) && any_of(U->Spelling.Calls, IsMention))
+        Changed.insert(U);
+  }
+  FixPlan &Plan = start("import the primary context");
+  for (const ir::Unit *U : Changed)
+    for (const Call &Mention : make_filter_range(U->Spelling.Calls, IsMention))
+      Plan.edit(U->Files.front().Path, Mention.Range, "autoprimaryctx");
+  for (const rules::ContextLifetime &Lifetime : Report.Contexts)
+    if (Lifetime.Start.Op->Name == At.Op->Name && Meets(Lifetime.Start.Unit))
+      convert(Plan, Lifetime.Start);
+}
+
+/// With \p Pops, a detach of the current context becomes a pop.
+void PythonPlanner::planRetain(bool Pops) {
+  StringRef Name = Text->Api.CalleeName;
+  bool IsDefault = StringRef(At.Op->Name).ends_with("make_default_context");
+  if (!IsDefault && (Name != "make_context" ||
+                     StringRef(At.Op->Name).ends_with("gl.make_context"))) {
+    refuse("only the 'make_context' of a device can be replaced");
+    return;
+  }
+  bool IsAssigned = Text->Is == Call::Form::Assigned && Own;
+  if (!IsAssigned && Text->Is != Call::Form::Alone) {
+    refuse("the context is not assigned on a line of its own");
+    return;
+  }
+  FixPlan &Plan = start("retain the primary context");
+  std::string New = "retain_primary_context()";
+  if (IsDefault)
+    New = File.source()
+              .text({Text->Loc.Offset, Text->Range.End})
+              .split('(')
+              .first.str() +
+          "(lambda device: device." + New + ")";
+  Plan.edit(File.source().file(), {Text->Loc.Offset, Text->Range.End},
+            IsAssigned ? New : New + ".push()");
+  if (IsAssigned)
+    File.insertAfter(Plan, *Own, Text->Status + ".push()");
+  if (!Text->Args.empty())
+    Plan.confirm(At.place(), "the context can do without its flags: PyCUDA "
+                             "cannot set those of the primary context");
+  for (const Site &Create : copiesOf(At))
+    convert(Plan, Create);
+
+  for (const auto &End : Report.Contexts[Request.Lifetime].Ends) {
+    if (End.Waits)
+      Plan.confirm(End.Call.place(), "nothing relies on this call to wait for "
+                                     "the work in the context");
+    PythonFile Other(Prog, End.Call);
+    const Call *Detach = Other ? Other.callAt(End.Call.Op->Loc) : nullptr;
+    uint32_t Offset = End.Call.Op->Loc.Offset;
+    if (!Pops || End.Where != rules::ContextLifetime::End::Current ||
+        End.TakesOthers || !Detach || Detach->Api.CalleeName != "detach" ||
+        any_of(Plan.Edits, [&](const Edit &E) { return E.Offset == Offset; }))
+      continue;
+    Plan.edit(Other.source().file(), {Offset, Detach->Range.End}, "pop()");
+    change(Plan, {Change::Replace,
+                  {End.Call},
+                  nullptr,
+                  {callOfPyCuda(Effect::Pop)},
+                  {End.Call}});
+  }
+}
+
+/// The call that undoes it moves to a `finally` clause.
+void PythonPlanner::planFinally() {
+  const Site &Undo = Request.Undos.front();
+  SmallVector<const Node *> Rest = File.after(*Own);
+  const Node *Last = File.statementAt(Undo.Op->Loc.Offset);
+  if (Undo.place().File != At.place().File || !is_contained(Rest, Last) ||
+      Last == Rest.front() || Last->Leaves ||
+      any_of(Request.Undos,
+             [&](auto &Other) { return !(Other.place() == Undo.place()); }))
+    return;
+  FixPlan &Plan = start("undo it on every exit");
+  Plan.KeepsContract = Plan.IsBalanced = true;
+  File.wrap(Plan, Own->Layout.Lines.End, *Last, "", "");
+  Span Body{Rest.front()->Layout.Range.Begin, Last->Layout.Range.Begin};
+  // In a generator's `finally`, the new exits are those of the `with`.
+  const ir::Syntax &Ours = At.Unit->Spelling;
+  for (const InlinedBody &Inlined : Ours.InlinedBodies)
+    if (At.placeOf(Inlined.Yield).File == At.place().File &&
+        Body.contains(Inlined.Yield.Offset) && !Ours.Bodies.empty())
+      change(Plan, {Change::Catch,
+                    {At, &Ours.Bodies.front()},
+                    nullptr,
+                    {copyOf(Undo)},
+                    {},
+                    Inlined.Range});
+  if (!Plan.Changes.empty() || At.Op->Loc.File != 0)
+    return;
+  change(Plan, {Change::Remove, File.source(), &Last->Layout});
+  change(Plan,
+         {Change::Guard, File.source(), nullptr, {copyOf(Undo)}, {}, Body});
+}
+
+void PythonPlanner::planUndoBeforeExits() {
+  const Site &Undo = Request.Undos.back();
+  const Call *Undoing = At.Op->Loc.File || Undo.Op->Loc.File
+                            ? nullptr
+                            : File.callAt(Undo.Op->Loc);
+  const Source &In = File.source();
+  if (!Undoing || Request.IsSkippedByException)
+    return;
+  StringRef Line = In.text(Undoing->Range);
+  SmallVector<StringRef> Known = namesIn(In.text({0, Own->Layout.Range.End}));
+  if (Line.contains('\n') || !all_of(namesIn(Line), [&](StringRef Name) {
+        return is_contained(Known, Name);
+      }))
+    return;
+  FixPlan &Plan = start("undo it on every exit");
+  Plan.KeepsContract = Plan.IsBalanced = true;
+  for (const FixRequest::Exit &Exit : Request.Exits) {
+    if (!Exit.IsFaulty)
+      continue;
+    const Node *Leaving = File.statementAt(Exit.At->Offset);
+    // The end of the function is in its last statement.
+    if (!Leaving || !Exit.IsAlways ||
+        (!Leaving->Leaves &&
+         Exit.At->Offset + 1 == Leaving->Layout.Range.End) ||
+        Prog.findWork(In, Leaving->Layout.Range)) {
+      Plan.refuse(At.placeOf(*Exit.At),
+                  "no call can be added before this exit");
+      return;
+    }
+    if (any_of(Plan.Changes,
+               [&](const Change &C) { return C.At == &Leaving->Layout; }))
+      continue;
+    File.insertBefore(Plan, *Leaving, Line);
+    change(Plan, {Change::Before, In, &Leaving->Layout, {copyOf(Undo)}});
+  }
+}
+
+/// Pops when the block of At ends, and with \p Pushes pushes after At.
+void PythonPlanner::popAtEnd(FixPlan &Plan, StringRef Context, bool Pushes) {
+  const Source &In = File.source();
+  SmallVector<const Node *> Rest = File.after(*Own);
+  if (Rest.empty() || Context.empty() || Context.contains('(') ||
+      At.Op->Loc.File || !Rest.back()->Layout.StartsLine) {
+    Plan.refuse(At.place(), "the code does not show where its work ends");
+    return;
+  }
+  Span Body{Rest.front()->Layout.Range.Begin, Rest.back()->Layout.Range.End};
+  if (In.text(Body).contains("del " + Context.str()) ||
+      In.text(Body).contains(Context.str() + " =") ||
+      In.text(Body).contains("yield")) {
+    Plan.refuse(At.place(), "'" + Context + "' may be gone when its work ends");
+    return;
+  }
+  const Node *Function = File.functionAt(At.Op->Loc.Offset);
+  SmallVector<const Node *> Around = In.enclosing(At.Op->Loc.Offset);
+  const Node *Parent = Around.size() > 1 ? Around.rbegin()[1] : nullptr;
+  if (Context.contains('.') ||
+      (Parent != Function && !File.text(*Parent).starts_with("if __name__")) ||
+      (!Pushes &&
+       !Prog.findAll(At,
+                     [](const ir::Op &Op) {
+                       return Op.Is == ir::Op::AtExit || Op.Is == ir::Op::Spawn;
+                     })
+            .empty() &&
+       !Request.StartsThread))
+    Plan.confirm(At.place(), "nothing pops the context, or works in it, after "
+                             "this block");
+  std::string Push = Pushes ? Context.str() + ".push()" : "";
+  std::string Pop = Context.str() + ".pop()";
+  if (Pushes)
+    change(Plan, {Change::After,
+                  In,
+                  &Own->Layout,
+                  {callOfPyCuda(Effect::Push, {contextOf(At)})}});
+  // The definitions of a script stay as they are indented.
+  if (!Function && any_of(Rest, std::mem_fn(&Node::IsDeclaration))) {
+    if (Pushes)
+      File.insertAfter(Plan, *Own, Push);
+    File.insertAfter(Plan, *Rest.back(), Pop);
+    return change(Plan, {Change::BeforeReturn,
+                         In,
+                         &Rest.back()->Layout,
+                         {callOfPyCuda(Effect::Pop)}});
+  }
+  File.wrap(Plan, Own->Layout.Lines.End, *Rest.back(), Push, Pop);
+  change(Plan,
+         {Change::Guard, In, nullptr, {callOfPyCuda(Effect::Pop)}, {}, Body});
+}
+
+/// The whole body of the function runs in the context of a model.
+void PythonPlanner::planActivation() {
+  const Source &In = File.source();
+  const Node *Function = File.functionAt(At.Op->Loc.Offset);
+  if (!Function || At.Op->Loc.File || File.text(*Function).contains("yield"))
+    return;
+  SmallVector<const Node *> Body = In.statementsOf(Function[1].Layout.Block);
+  Body.erase(Body.begin(), find_if_not(Body, std::mem_fn(&Node::IsPure)));
+  for (const FixRequest::Model &Model : Request.Models) {
+    const ir::Op &Op = *Model.Call.Op;
+    PythonFile Theirs(Prog, Model.Call);
+    const Call *Spelled = Theirs ? Theirs.callAt(Op.Loc) : nullptr;
+    if (!Op.Api || Op.Api->Library != api::PyCuda || Body.empty() ||
+        !Body.front()->Layout.StartsLine || !Body.back()->Layout.StartsLine)
+      continue;
+    std::string Context;
+    if (Op.Api->has(api::PopsAtExit) && In->ImportedContexts.size() == 1)
+      Context = In->ImportedContexts.front();
+    else if (Spelled)
+      Context =
+          Model.Does == Effect::Push ? Spelled->Api.Prefix : Spelled->Status;
+    bool IsField = StringRef(Context).starts_with("self.") &&
+                   At.Function->HasThis &&
+                   At.Function->Owner == Model.Call.Function->Owner;
+    bool IsGlobal = Model.Call.Function->IsModuleBody &&
+                    Model.Call.Unit == At.Unit &&
+                    !is_contained(namesIn(File.text(*Function)), Context);
+    if (Context.empty() ||
+        !(IsField || IsGlobal || Op.Api->has(api::PopsAtExit)))
+      continue;
+    FixPlan &Plan = start("push the context for the work");
+    Plan.IsBalanced = true;
+    // A sibling may have a test that its context exists.
+    if (IsField && Model.Does == Effect::Push)
+      if (auto Around = Theirs.source().enclosing(Op.Loc.Offset);
+          Around.size() > 1 &&
+          Theirs.text(*Around.rbegin()[1]).starts_with("if"))
+        Plan.confirm(Model.Call.place(), "'" + Context + "' is never None");
+    File.wrap(Plan, Body.front()->Layout.Lines.Begin, *Body.back(),
+              Context + ".push()", Context + ".pop()");
+    Value Handle = IsField && Model.Does == Effect::Push
+                       ? copyOf(Model.Call).Args.front()
+                       : Value();
+    change(Plan, {Change::Before,
+                  In,
+                  &Body.front()->Layout,
+                  {callOfPyCuda(Effect::Push, {Handle})}});
+    // The push has the place of the first operation, so the guard covers it.
+    change(Plan,
+           {Change::Guard,
+            In,
+            nullptr,
+            {callOfPyCuda(Effect::Pop)},
+            {},
+            {Body.front()->Layout.Range.Begin, Body.back()->Layout.Range.End}});
+    return;
+  }
+}
+
+void PythonPlanner::planRemoval() {
+  if (Text->Is != Call::Form::Alone || At.Op->Loc.File) {
+    refuse("the call is not a statement of its own");
+    return;
+  }
+  FixPlan &Plan = start("remove the call");
+  File.remove(Plan, *Own);
+  change(Plan, {Change::Remove, File.source(), &Own->Layout});
+}
+
+Candidates PythonPlanner::plan() {
+  if (!File)
+    return {};
+  Text = File.callAt(At.Op->Loc);
+  Own = File.statementAt(At.Op->Loc.Offset);
+  bool IsOfPyCuda = At.Op->Api && At.Op->Api->Library == api::PyCuda;
+  bool Converts = Request.Is == FixRequest::CreateToRetain;
+  if (Converts && IsOfPyCuda && At.Op->Api->has(api::PopsAtExit)) {
+    planImport();
+  } else if (Converts && IsOfPyCuda && Text) {
+    planRetain(/*Pops=*/true);
+    planRetain(/*Pops=*/false);
+  } else if (Converts) {
+    refuse("only PyCUDA's own calls are rewritten");
+  } else if (!Own) {
+    refuse(File.source()->Outline.empty()
+               ? "a notebook's lines are not rewritten"
+               : "the call shares its line");
+  } else if (Request.Is == FixRequest::UndoAtExits && !Request.Undos.empty()) {
+    planFinally();
+    planUndoBeforeExits();
+    // A status is tested before there is anything to undo.
+    if (!IsOfPyCuda)
+      std::reverse(All.begin(), All.end());
+  } else if (Request.Is == FixRequest::Activate) {
+    planActivation();
+  } else if (Text && Request.Is == FixRequest::RemoveCall) {
+    planRemoval();
+  } else if (Text && IsOfPyCuda && Request.Is == FixRequest::PushAfterRetain) {
+    popAtEnd(start("push the context after the retain"), Text->Status, true);
+  } else if (Text && IsOfPyCuda && Request.Is == FixRequest::UndoAfterWork) {
+    popAtEnd(start("pop the context after its work"),
+             Request.Does == Effect::Push ? Text->Api.Prefix : Text->Status,
+             false);
+  }
+  return std::move(All);
+}
+
+Candidates planPython(const Program &Prog, const rules::Report &Report,
+                      const FixRequest &Request) {
+  return PythonPlanner(Prog, Report, Request).plan();
+}
+
+} // namespace cudactx::fix
