@@ -210,6 +210,9 @@ struct Scope {
   llvm::SetVector<Scope *> Callees;
   llvm::SetVector<Variable *> Stores;
   bool CallsCuda = false;
+  /// It, or a callee, makes a CUDA call that is not the runtime's. Only there
+  /// is it worth keeping paths apart by what they have tested.
+  bool UsesContext = false;
   /// It, or a callee, creates, pushes, pops or ends a context.
   bool ChangesStack = false;
   /// It has a `raise`, or ends the process.

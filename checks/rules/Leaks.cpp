@@ -128,6 +128,8 @@ Exemption LeakChecker::exempt(const Issue<LostRef> &Lost) const {
       (Plan->Is == Scenario::Repeat || Plan->Is == Scenario::Method))
     if (Exemption Why = exemptSecondCall(*Plan))
       return Why;
+  if (Exemption Why = isBeyondRepair(C, Lost))
+    return Why;
   if (Lost.IsLatent && C.isPairedByCaller(Lost.Start))
     return "the result tells the caller whether it is held, and a caller gives "
            "it back";

@@ -41,14 +41,33 @@ Exemption isUndoneLater(const CheckContext &C, FunctionId In, ChainId Call,
   return {};
 }
 
+Exemption isBeyondRepair(const CheckContext &C, const Witness &Path) {
+  const PathTrace &Trace = Path.Trace;
+  if (!C.isPython(Path.In) || !Trace.Thrown || !C.Chains[Trace.Thrown].Inner ||
+      C.exitsProcess(Trace.Thrown))
+    return {};
+  if (Trace.Failure && !C.Chains[Trace.Failure].Api)
+    return "a callee only passes on a failure, and any call may have one";
+  for (FunctionId F : C.Entries.withCallers(Path.In))
+    if (C.Entries.isMain(F) && C.E.Program[F].In == C.E.Program[Path.In].In &&
+        C.Entries.runsOncePerProcess(Path.In) &&
+        any_of(C.E.summary(F).Outcomes,
+               [](const State &O) { return O.Leaves == Exit::Throw; }))
+      return "a callee's exception ends the script in any case";
+  return {};
+}
+
 /// A callback, or a method that an unknown object may have, can run at any
 /// time.
 static bool hasPoppingEntry(const CheckContext &C, FunctionId In) {
+  const ir::Unit &Own = *C.E.Program[In].In;
   return any_of(C.E.Graph.order(), [&](FunctionId F) {
     const ir::Function &Body = *C.E.Program[F];
     return (C.E.Graph.isAddressTaken(F) ||
             Body.Is == ir::Function::Role::Destructor) &&
-           shareTarget(*C.E.Program[F].In, *C.E.Program[In].In) &&
+           (C.Entries.isMain(In) ? is_contained(C.E.Program[F].In->Targets,
+                                                Own.Files.front().Path)
+                                 : shareTarget(*C.E.Program[F].In, Own)) &&
            C.E.Graph.reachesCuda(F) &&
            (C.E.summary(F).hasEffect(CallerEffect::Pop) ||
             C.E.summary(F).endsContext() || !C.E.hasSummary(F));

@@ -16,6 +16,10 @@ constexpr llvm::StringRef AbortsAtExit =
 Exemption isUndoneLater(const CheckContext &C, ir::FunctionId In, ChainId Call,
                         Relations::SummaryTest Undoes);
 
+/// Why the exception that ends a path is no exit that its function should have
+/// provided for.
+Exemption isBeyondRepair(const CheckContext &C, const Witness &Path);
+
 /// Whether the function may take something off its caller's stack.
 bool mayPop(const Summary &S);
 

@@ -113,6 +113,7 @@ Value Inference::copyFor(Value Callee, const Node &Site) {
 void Inference::noteCuda(const api::Semantics &Api) {
   Frame->CallsCuda = true;
   Frame->ChangesStack |= Api.changesOwnership();
+  Frame->UsesContext |= !Api.isRuntimeWork() && !Api.isQuery();
   P.UsesPyCuda |= Api.Library == api::PyCuda;
   P.UsesDriver |= Api.Library == api::Driver || Api.Library == api::Wrapper;
   P.UsesRuntime |= Api.isRuntimeWork();

@@ -102,7 +102,7 @@ Values Inference::callLibrary(StringRef Name, ArrayRef<Argument> Args,
   const LibraryCall &Callee = P.describe(Name);
   const Values &First = Args.empty() ? Values() : Args.front().May;
   if (Name.starts_with(ExtensionPrefix)) {
-    Frame->CallsCuda = P.UsesDriver = true;
+    Frame->CallsCuda = Frame->UsesContext = P.UsesDriver = true;
     return {P.library(Name + "()")};
   }
   P.ConfinesToCpu |= Name.ends_with("set_visible_devices");
@@ -117,7 +117,7 @@ Values Inference::callLibrary(StringRef Name, ArrayRef<Argument> Args,
     P.UsesDriver = true;
     [[fallthrough]];
   case Model::Opaque:
-    Frame->CallsCuda = Frame->ChangesStack = true;
+    Frame->CallsCuda = Frame->UsesContext = Frame->ChangesStack = true;
     return {{Value::Opaque}};
   case Model::Kernel:
     return {P.library("numba.cuda.Kernel()")};

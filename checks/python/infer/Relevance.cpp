@@ -51,9 +51,10 @@ static void findReachingCuda(Program &P) {
   propagate(P, &Scope::ReachesCuda);
   for (Scope &Frame : P.Scopes)
     if (Frame.Is == Scope::Function && importsWithEffect(Frame, false))
-      Frame.ReachesCuda = true;
+      Frame.ReachesCuda = Frame.UsesContext = true;
   propagate(P, &Scope::ReachesCuda);
   propagate(P, &Scope::ChangesStack);
+  propagate(P, &Scope::UsesContext);
   for (Scope &Method : P.Scopes)
     if (Method.owner() && Method.ReachesCuda)
       Method.owner()->ReachesCuda = true;
@@ -137,7 +138,7 @@ void UseFinder::visit(const Node &N, const Node &Parent) {
       (N.Role == Field::Body && Frame.File->Main &&
        Frame.File->Main->Syntax == &Parent && Frame.Is == Scope::TopLevel))
     return;
-  if (N.Role == Field::Test && Frame.ReachesCuda && Parent.Is != Kind::Assert)
+  if (N.Role == Field::Test && Frame.UsesContext && Parent.Is != Kind::Assert)
     noteTest(N);
   if (N.Is == Kind::Call)
     noteCall(N);

@@ -74,7 +74,7 @@ ExprId FunctionLowering::lowerAttribute(const Node &Object,
   if (Place)
     return isFollowed(*Place) ? B.load(Receiver, Unit.mention(*Place))
                               : Unknown;
-  return B.constantOf(Receiver)
+  return B.constantOf(Receiver) || !keepsConditions()
              ? Unknown
              : B.load(Receiver,
                       ir::deriveSymbol(ir::NoSymbol, "." + Attribute.Text));
@@ -159,9 +159,13 @@ static ir::Symbol hashText(const Node &E) {
 
 /// What is not followed is taken to be the same wherever it is written alike,
 /// so that a push and a pop under one condition stay together.
+ExprId FunctionLowering::byText(ir::Symbol Hash, bool IsRepeatable) {
+  return IsRepeatable && keepsConditions() ? B.load(B.global(Hash)) : Unknown;
+}
+
 ExprId FunctionLowering::lowerOperand(const Node &E, bool IsRepeatable) {
   ExprId Result = lower(E);
-  return Result || !IsRepeatable ? Result : B.load(B.global(hashText(E)));
+  return Result ? Result : byText(hashText(E), IsRepeatable);
 }
 
 ExprId FunctionLowering::lowerComparison(const Node &E, bool IsRepeatable) {
@@ -181,7 +185,7 @@ ExprId FunctionLowering::lowerComparison(const Node &E, bool IsRepeatable) {
   if (Op == Kind::In || Op == Kind::NotIn) {
     ir::Symbol Pair =
         ir::deriveSymbol(hashText(First), Twine(hashText(Second)));
-    ExprId Contains = IsRepeatable ? B.load(B.global(Pair)) : Unknown;
+    ExprId Contains = byText(Pair, IsRepeatable);
     return Op == Kind::In ? Contains : B.isZero(Contains);
   }
   const auto *Found =
@@ -190,7 +194,7 @@ ExprId FunctionLowering::lowerComparison(const Node &E, bool IsRepeatable) {
   const Values &May = meaningOf(First).May;
   if (Second.Literal == Node::None && is_contained(May, Value{Value::Zero}))
     Left = is_contained(May, Value{Value::None})
-               ? (IsRepeatable ? B.load(B.global(hashText(First))) : Unknown)
+               ? byText(hashText(First), IsRepeatable)
                : B.constant(1);
   return B.binary(Found->second, Left, Right);
 }

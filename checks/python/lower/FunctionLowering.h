@@ -153,6 +153,10 @@ private:
   void lowerComprehension(const Node &E, ArrayRef<Node> Loops);
   ExprId lowerChoice(const Node &E);
   ExprId lowerComparison(const Node &E, bool IsRepeatable);
+  bool keepsConditions() const {
+    return Active->Frame->UsesContext || Out.IsModuleBody;
+  }
+  ExprId byText(ir::Symbol Hash, bool IsRepeatable);
   ExprId lowerOperand(const Node &E, bool IsRepeatable);
   void branch(const Node &Test, BlockId IfTrue, BlockId IfFalse,
               const Node &Parent);

@@ -78,6 +78,8 @@ static Exemption exempt(const CheckContext &C,
     return Why;
   if (Exemption Why = isUndoneLater(C, Missing.In, Missing.Start, mayPop))
     return Why;
+  if (Exemption Why = isBeyondRepair(C, Missing))
+    return Why;
 
   if (isCoveredByOtherFault(C, Missing))
     return "its pop was taken by a later push that lacks its own";

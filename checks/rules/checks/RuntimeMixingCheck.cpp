@@ -109,7 +109,8 @@ void MixingChecker::gatherLeftCurrent() {
         C.Entries.isMain(Left.In) || C.Entries.mayBeThreadEntry(Left.In) ||
         C.Entries.unknownCaller(Left.In))
       continue;
-    if (!C.Entries.runsOncePerProcess(Left.In))
+    // In Python it is usual to leave a context current.
+    if (!C.Entries.runsOncePerProcess(Left.In) && !C.isPython(Left.In))
       M->LeftCurrent = &Left;
     if (!M->Work.empty())
       continue;
