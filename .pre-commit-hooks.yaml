@@ -7,3 +7,13 @@
   # A change in one file can cause a finding in another.
   pass_filenames: false
   require_serial: true
+- id: cudactx-python
+  name: cudactx-python
+  description: Checks the ownership of CUDA contexts in Python files and notebooks.
+  entry: cudactx .
+  language: system
+  files: '\.(py|ipynb)$'
+  # The runner skips hidden files and folders.
+  exclude: '(^|/)\.'
+  pass_filenames: false
+  require_serial: true
