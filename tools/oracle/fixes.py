@@ -11,6 +11,14 @@ from .tools import Tools
 from .trial import Trial, names
 from .verdict import Finding, Verdict
 
+# What the model calls the first of these once a fix has changed the calls around it.
+SAME_FAULT = {
+    # A context that a failed set-up leaks is then a reference.
+    "context-left": "retain-left",
+    # A push and a pop that had only the reset between them look like a guard with no name.
+    "reset-under-holders": "push-undone-at-once",
+}
+
 
 def lines_for_untested_calls(old: list[str], new: list[str], tested: set[int]) -> set[int]:
     """The lines of `new` that replace lines of `old` where no result was tested."""
@@ -25,6 +33,8 @@ def lines_for_untested_calls(old: list[str], new: list[str], tested: set[int]) -
 
 def mark_added_waits(original: str, fixed: Path) -> None:
     """A synchronise counts as the program's work, unless it stands in for the wait of a destroy or a reset."""
+    if fixed.read_text().count("cuCtxSynchronize") == original.count("cuCtxSynchronize"):
+        return
     old, new = original.splitlines(), fixed.read_text().splitlines()
     matcher = SequenceMatcher(None, [line.strip() for line in old], [line.strip() for line in new], autojunk=False)
     for tag, old_start, old_end, start, end in matcher.get_opcodes():
@@ -47,7 +57,8 @@ def check_fix(trial: Trial, before: list[Finding], after: list[Finding], verdict
         trial.fail("fix-adds-warning", names(new - old))
     elif not old - new:
         trial.fail("fix-keeps-warning", names(old))
-    if added := verdict.bugs - trial.verdict.bugs:
+    renamed = {SAME_FAULT[fault] for fault in trial.verdict.bugs & SAME_FAULT.keys()}
+    if added := verdict.bugs - trial.verdict.bugs - renamed:
         trial.fail("fix-adds-fault", names(added))
     elif reported & verdict.bugs and not verdict.is_found_by(after):
         trial.fail("fix-hides-fault", names(verdict.bugs))
