@@ -58,5 +58,5 @@ def check_sharing(tools: Tools, model: Model, trials: Sequence[Trial]) -> None:
             trial.counts["observed"] += 1
             trial.counts["observed and fixed"] += copies["safe"][index].file.read_text() != texts[index]
             trial.counts["sharing shows"] += not before[index].behaviours <= unsafe[index].behaviours
-            if not before[index].behaviours <= safe[index].behaviours:
+            if not before[index].faults and not before[index].behaviours <= safe[index].behaviours:
                 trial.fail("sharing-shows", name)

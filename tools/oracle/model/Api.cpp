@@ -100,7 +100,13 @@ CUresult cuCtxSetCurrent(CUcontext Ctx) { return perform(Op::SetCurrent, Ctx); }
 CUresult cuCtxGetCurrent(CUcontext *Out) {
   return fetch({Op::GetCurrent}, Out);
 }
-CUresult cuCtxSynchronize() { return perform(Op::Synchronize); }
+CUresult cuCtxSynchronize() {
+  const CUresult Result = perform(Op::Synchronize);
+  // The error that it reports is that of work which has ended.
+  if (Result != CUDA_SUCCESS)
+    Running->gpu().state().IsBusy = false;
+  return Result;
+}
 
 CUresult cuCtxGetDevice(CUdevice *Out) {
   *Out = Running->gpu().device();
@@ -136,6 +142,9 @@ CUresult cuMemcpyDtoHAsync(void *, CUdeviceptr, size_t, CUstream) {
   return CUDA_SUCCESS;
 }
 CUresult cuMemHostRegister(void *, size_t, unsigned) {
+  // With no context it is the same fault as any other work.
+  if (Running->gpu().stack().empty())
+    return cuCtxSynchronize();
   const bool IsNew = !Running->gpu().totalState().HasRegistration;
   Running->gpu().state().HasRegistration |= IsNew;
   return Answer{IsNew};
