@@ -121,6 +121,7 @@ llvm::ArrayRef<StringRef> cudaPackages() {
 
 bool isTablePackage(StringRef Name) {
   return llvm::is_contained(cudaPackages(), Name) ||
+         llvm::is_contained(llvm::make_first_range(Aliases), Name) ||
          llvm::any_of(Rows, [&](const PythonRow &Row) {
            return Row.Name.split('.').first == Name;
          });

@@ -41,7 +41,7 @@ enum class Model : uint8_t {
   ExitCallback,
   EnterContext,
   Closing,
-
+  Suppress,
   Exit,
   Abort,
   AtExit,
@@ -51,6 +51,8 @@ enum class Model : uint8_t {
   Timer,
   StartThread,
   CallOnThread,
+  CallInExecutor,
+  Server, ///< Runs each of its routes on a new thread.
   ThreadPool,
   Fork,
   GetStartMethod,

@@ -60,6 +60,14 @@ void FunctionAnalysis::noteTiming(State &S, const api::Semantics &Api,
   bool IsLibraryWork =
       Api.Library != api::Cudart && Api.isRuntimeWork() &&
       (Api.Does == api::Effect::None || Api.Does == api::Effect::Execute);
+  TermId Current = Terms.context(S.current(Terms));
+  // A wait is for one context only.
+  if (Api.has(api::WaitsForContext) && S.Left.BusyStream &&
+      S.Left.BusyContext && S.Left.BusyContext != Current)
+    return;
+  if (!S.Left.BusyStream)
+    S.Left.BusyContext =
+        Terms[Current].Is == Term::Created ? Current : UnknownTerm;
   if (Api.has(api::WaitsForContext))
     S.Left.waitForAll();
   else if (Api.has(api::WaitsForStream))
@@ -72,7 +80,11 @@ void FunctionAnalysis::noteTiming(State &S, const api::Semantics &Api,
 
 void FunctionAnalysis::noteCleanup(State &S, CallerEffect &End,
                                    TermId Context) {
-  End.IsBusy |= !End.HasWaited && S.Left.BusyStream && !S.Trace.Failure;
+  // The call that was to start the work may be the one that has failed.
+  const api::Semantics *Failed = Chains[S.Trace.Failure].Api;
+  bool MayBeIdle = Failed && (Failed->Does == api::Effect::Launch ||
+                              Failed->has(api::Queues));
+  End.IsBusy |= !End.HasWaited && S.Left.BusyStream && !MayBeIdle;
   End.HasWaited |= S.Left.HasWaited;
   if (End.IsBusy)
     record(Cleanup{End.Call, UnknownTerm}, witness(S));

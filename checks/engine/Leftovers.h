@@ -15,6 +15,9 @@ struct Leftovers {
   /// The stream of all the work in flight: NullTerm for the default stream,
   /// and UnknownTerm if there are several. Nothing if no work is in flight.
   std::optional<TermId> BusyStream;
+  /// The created context that was current when that work was started, if one
+  /// was.
+  TermId BusyContext = UnknownTerm;
   /// The function has waited for whatever its caller had started.
   bool HasWaited = false;
   /// The last destroy or reset.
@@ -25,6 +28,7 @@ struct Leftovers {
   }
   void waitForAll() {
     BusyStream.reset();
+    BusyContext = UnknownTerm;
     HasWaited = true;
   }
   void waitFor(TermId Stream) {
@@ -44,6 +48,8 @@ struct Leftovers {
         addUnique(Allocated, Resource);
     if (Other.BusyStream)
       queue(*Other.BusyStream);
+    if (!BusyContext)
+      BusyContext = Other.BusyContext;
     HasWaited &= Other.HasWaited;
     if (!LastEnd)
       LastEnd = Other.LastEnd;

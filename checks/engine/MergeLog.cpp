@@ -7,12 +7,20 @@ using namespace llvm;
 
 namespace cudactx::engine {
 
+static void unite(MergeLog::Sources &Into, ArrayRef<TermId> More) {
+  if (More.empty())
+    return;
+  MergeLog::Sources Both;
+  std::set_union(Into.begin(), Into.end(), More.begin(), More.end(),
+                 std::back_inserter(Both));
+  Into = std::move(Both);
+}
+
 MergeLog::Sources MergeLog::sourcesOf(TermId T) const {
   Sources Found = Imprecise.lookup(T);
   if (!Imprecise.empty() && Terms[T].Is == Term::Binary)
     for (TermId Operand : {Terms[T].Left, Terms[T].Right})
-      for (TermId Source : sourcesOf(Operand))
-        addUnique(Found, Source);
+      unite(Found, sourcesOf(Operand));
   return Found;
 }
 
@@ -27,10 +35,9 @@ void MergeLog::addFact(Entry &Merge, TermId Subject) {
 void MergeLog::addCell(Entry &Merge, TermId Address, TermId Merged, TermId A,
                        TermId B) {
   Sources From = Imprecise.lookup(Merged);
-  addUnique(From, Address);
+  unite(From, Address);
   for (TermId Value : {A, B})
-    for (TermId Source : sourcesOf(Value))
-      addUnique(From, Source);
+    unite(From, sourcesOf(Value));
   Imprecise[Merged] = std::move(From);
   addUnique(Merge.Lost, Address);
 }

@@ -159,6 +159,8 @@ struct Op {
     Terminates = 1 << 14,
     /// The result is a truth value or a pointer.
     ReturnsFlag = 1 << 15,
+    /// On a Throw: it is the last `else` of a choice among names.
+    RejectsChoice = MayFail,
   };
   Kind Is = Assign;
   uint16_t Flags = 0;

@@ -11,14 +11,17 @@ class ExportFinder {
 public:
   explicit ExportFinder(UnitLowering &Unit) : Unit(Unit) {}
   void visit(const Decl *D);
+  void addInitializers();
 
 private:
   void visit(const Stmt *S);
-  void addInitializer(const FunctionDecl *F);
+  void noteInitializer(const FunctionDecl *F);
   void addBinding(const CallExpr *Call);
   void add(const Twine &Name, const FunctionDecl *F);
 
   UnitLowering &Unit;
+  std::map<StringRef, const FunctionDecl *> Initializers;
+  SmallVector<const FunctionDecl *> Slots;
   /// The name in Python of each class that is bound.
   llvm::DenseMap<const CXXRecordDecl *, StringRef> Classes;
 };
@@ -82,14 +85,27 @@ void ExportFinder::add(const Twine &Name, const FunctionDecl *F) {
        Method && Method->isInstance() && !isLambdaBody(F)});
 }
 
-void ExportFinder::addInitializer(const FunctionDecl *F) {
+void ExportFinder::noteInitializer(const FunctionDecl *F) {
   StringRef Name = nameOf(F);
-  for (StringRef Prefix :
-       {"PyInit_", "pybind11_init_", "init_module_", "nanobind_init_"})
-    if (Name.consume_front(Prefix))
-      return Unit.Out.Exports.push_back({Name.str(), Unit.require(F), true});
-  if (Name.consume_front("nanobind_") && Name.consume_back("_exec_impl"))
+  if (Name.consume_front("PyInit_")) {
+    Initializers.try_emplace(Name, F);
+    return;
+  }
+  // A library's macro writes PyInit_, which only leads to the user's code.
+  if (Name.consume_front("pybind11_init_") ||
+      Name.consume_front("init_module_") ||
+      Name.consume_front("nanobind_init_") ||
+      (Name.consume_front("nanobind_") && Name.consume_back("_exec_impl")))
+    Initializers[Name] = F;
+}
+
+void ExportFinder::addInitializers() {
+  for (auto [Name, F] : Initializers) {
     Unit.Out.Exports.push_back({Name.str(), Unit.require(F), true});
+    if (nameOf(F).starts_with("PyInit_"))
+      for (const FunctionDecl *Slot : Slots)
+        Unit.Out.Exports.push_back({Name.str(), Unit.require(Slot), true});
+  }
 }
 
 void ExportFinder::addBinding(const CallExpr *Call) {
@@ -121,6 +137,12 @@ void ExportFinder::visit(const Stmt *S) {
       Row && Row->getNumInits() >= 2 &&
       nameOf(Row->getType()->getAsRecordDecl()) == "PyMethodDef")
     add(stringIn(Row->getInit(0)), functionIn(Row->getInit(1)));
+  // A module's slots make it and run it.
+  if (const auto *Row = dyn_cast<InitListExpr>(S);
+      Row && Row->getNumInits() == 2 &&
+      nameOf(Row->getType()->getAsRecordDecl()) == "PyModuleDef_Slot")
+    if (const FunctionDecl *F = functionIn(Row->getInit(1)))
+      Slots.push_back(F);
 }
 
 void ExportFinder::visit(const Decl *D) {
@@ -132,7 +154,7 @@ void ExportFinder::visit(const Decl *D) {
         visit(Inner);
   } else if (const auto *F = dyn_cast<FunctionDecl>(D);
              F && F->doesThisDeclarationHaveABody() && F->getBody()) {
-    addInitializer(F);
+    noteInitializer(F);
     visit(F->getBody());
   } else if (const auto *Table = dyn_cast<VarDecl>(D);
              Table && Table->getInit()) {
@@ -141,9 +163,12 @@ void ExportFinder::visit(const Decl *D) {
 }
 
 void UnitLowering::findExports() {
-  if (AST.Idents.find("PyObject") != AST.Idents.end())
-    for (const Decl *D : AST.getTraversalScope())
-      ExportFinder(*this).visit(D);
+  if (AST.Idents.find("PyObject") == AST.Idents.end())
+    return;
+  ExportFinder Finder(*this);
+  for (const Decl *D : AST.getTraversalScope())
+    Finder.visit(D);
+  Finder.addInitializers();
 }
 
 } // namespace cudactx::lower

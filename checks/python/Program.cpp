@@ -172,6 +172,20 @@ bool isContext(Value V) {
           (Name.starts_with("pycuda.") && Name.ends_with(".context")));
 }
 
+bool isTupleWithStatus(Value V) {
+  return countParts(V) &&
+         any_of(V.object().Parts.front().Holds,
+                [](Value First) { return First.isLibrary(Status); });
+}
+
+std::optional<size_t> droppedBy(const Node &Index) {
+  if (Index.Is != Kind::Slice || Index.Children.size() != 1 ||
+      Index.Children[0].Begin != Index.Begin ||
+      Index.Children[0].Literal != Node::Integer)
+    return std::nullopt;
+  return Index.Children[0].Number;
+}
+
 bool isFollowed(Value V, unsigned Depth) {
   constexpr unsigned DeepestContainer = 2;
   auto HoldsFollowed = [&](const Variable &Part) {

@@ -215,6 +215,9 @@ struct Scope {
   bool UsesContext = false;
   /// It, or a callee, creates, pushes, pops or ends a context.
   bool ChangesStack = false;
+  /// It, or a callee, adds to the stack; or takes from it.
+  bool Pushes = false;
+  bool Pops = false;
   /// It has a `raise`, or ends the process.
   bool Raises = false;
   /// It, or a callee, calls CUDA; for a class, one of its methods does.
@@ -245,6 +248,17 @@ struct Scope {
   Scope *findMethod(StringRef Method);
 };
 
+enum Feature : uint8_t {
+  UsesPyCuda = 1 << 0,
+  /// It calls the driver other than through PyCUDA.
+  UsesDriver = 1 << 1,
+  UsesRuntime = 1 << 2,
+  KeepsJaxOnCpu = 1 << 3,
+  KeepsTensorFlowOnCpu = 1 << 4,
+  /// It chooses another start method for processes than "fork".
+  SetsSpawn = 1 << 5,
+};
+
 /// A file of the project, or the folder of a namespace package.
 struct Module {
   std::string Path;
@@ -259,6 +273,8 @@ struct Module {
   Module *Package = nullptr;
   /// The modules whose names it takes with `import *`.
   Variable Starred;
+  bool HasStarImport = false;
+  bool MentionsPyCuda = false;
   /// The modules of libraries that it imports, and whose import runs CUDA code.
   llvm::SetVector<StringRef> Libraries;
   /// Importing it runs code that matters, beyond other imports.
@@ -266,7 +282,9 @@ struct Module {
   bool IsScript = false;
   /// The scripts, and the modules that nothing imports, that lead to it.
   llvm::SetVector<Module *> Roots;
-  bool SetsSpawn = false;
+  /// What it does, and after findRelevance what any program with it does.
+  unsigned Features = 0;
+  bool has(Feature Which) const { return Features & Which; }
 };
 
 /// The functions of an extension module, by the names of ir::Export.
@@ -324,13 +342,6 @@ struct Program {
   /// The methods of the project's classes, by name.
   llvm::StringMap<SmallVector<Scope *, 1>> Methods;
 
-  bool UsesPyCuda = false;
-  /// It calls the driver other than through PyCUDA.
-  bool UsesDriver = false;
-  bool UsesRuntime = false;
-  /// It tells JAX or TensorFlow to keep off the GPU.
-  bool ConfinesToCpu = false;
-
 private:
   llvm::BumpPtrAllocator Memory;
   llvm::UniqueStringSaver Strings{Memory};
@@ -339,9 +350,18 @@ private:
   llvm::StringMap<LibraryCall> LibraryCalls;
 };
 
+inline bool pushes(const api::Semantics &Api) {
+  return Api.Does == api::Effect::Create || Api.Does == api::Effect::Push;
+}
+inline bool pops(const api::Semantics &Api) {
+  return Api.Does == api::Effect::Destroy || Api.Does == api::Effect::Pop;
+}
+
 bool isMainTest(const Node &Test);
 /// How many arguments `*tuple` stands for, as far as that is known.
 size_t countParts(ArrayRef<Value> Tuples);
+/// The N of a slice `[N:]`.
+std::optional<size_t> droppedBy(const Node &Index);
 /// The method that the call of an instance runs.
 StringRef callOperator(Scope &Class);
 bool isPool(Model Is);
@@ -352,6 +372,8 @@ bool runsTask(StringRef Method);
 StringRef taskKeyword(Model Is, size_t Position, StringRef Keyword);
 /// Whether the value is a context, of PyCUDA or of the driver.
 bool isContext(Value V);
+/// Whether the value is what a binding returns.
+bool isTupleWithStatus(Value V);
 /// Whether the value is something that the engine follows, or may lead to one.
 bool isFollowed(Value V, unsigned Depth = 0);
 /// Whether the engine needs to see the stores to the variable.

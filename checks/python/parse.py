@@ -31,7 +31,7 @@ LONGEST_STRING = 80
 # These run the rest of their line or cell as Python.
 PYTHON_MAGIC = re.compile(r"(?m)^([ \t]*)(%time[ \t]+)")
 PYTHON_CELL = re.compile(r"\s*%%(time|timeit|capture|prun)\b")
-MAGIC = re.compile(r"(?m)^([ \t]*)((?:[\w, ]+=[ \t]*)?[%!?](?:.*\\\n)*.*|[\w.]+\?+[ \t]*)$")
+MAGIC = re.compile(r"(?m)^([ \t]*)((?:[\w, ]+=[ \t]*)?[%!?](?:.*\\\n)*.*|[\w.]+\?+[ \t]*|(?:pip|conda|cd|ls) .*)$")
 JSON_PART = re.compile(r'\\u[dD][89abAB]..\\u....|\\u....|\\.|[^"\\]', re.DOTALL)
 
 
@@ -73,12 +73,20 @@ def without_magics(cell: str) -> str:
     """Keeps every character in its place."""
     if cell.lstrip().startswith("%%") and not PYTHON_CELL.match(cell):
         return re.sub(r".", " ", cell)
-    try:
-        ast.parse(cell)
-    except SyntaxError:
-        cell = PYTHON_MAGIC.sub(lambda found: found[1] + "0;".ljust(len(found[2])), cell)
-        return MAGIC.sub(lambda found: found[1] + "0" + re.sub(r".", " ", found[2][1:]), cell)
-    return cell
+    # Only a line that Python refuses is a magic: another may just go on with an expression.
+    while True:
+        try:
+            ast.parse(cell)
+            return cell
+        except SyntaxError as problem:
+            start = sum(len(line) + 1 for line in cell.split("\n")[: (problem.lineno or 1) - 1])
+        if found := PYTHON_MAGIC.match(cell, start):
+            filler = "0;".ljust(len(found[2]))
+        elif found := MAGIC.match(cell, start):
+            filler = "0" + re.sub(r".", " ", found[2][1:])
+        else:
+            return cell
+        cell = cell[: found.start(2)] + filler + cell[found.end() :]
 
 
 def read_notebook(data: bytes, source: Source) -> ast.Module:
@@ -149,6 +157,8 @@ def encode(tree: ast.Module, source: Source) -> str:
 def explain(problem: SyntaxError, line: bytes) -> str:
     python2 = rb"\s*(print|exec)\s+[^\s(=]|\s*print\s*>>|\s*except .*, *\w+:|\s*raise \w+ *,|.*(\b\d+L\b|\b0\d|<>|`)"
     version = ".".join(map(str, sys.version_info[:2]))
+    if "null bytes" in problem.msg:
+        return problem.msg
     if re.match(python2, line) or isinstance(problem, TabError):
         return f"{problem.msg}; this looks like Python 2"
     return f"{problem.msg}; if the code is newer than Python {version}, name a newer interpreter with --python"

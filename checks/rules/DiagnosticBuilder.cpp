@@ -35,6 +35,9 @@ DiagnosticBuilder::DiagnosticBuilder(const Engine &E, Check Kind,
   Result.Shown = {Kind, Call.place(), Call.Function->Name, Message.str()};
   if (E.Chains.isOfPyCuda(At))
     Result.Cure = cureForPyCuda(Kind);
+  else if (Kind == Check::PushPop && Call.Unit->IsPython)
+    Result.Cure =
+        "match each push with one 'cuCtxPopCurrent' in a 'finally' clause";
   if (!E.scenario(Path.In))
     Result.FoundIn = E.Program[Path.In].Item;
   for (ChainId Link = At; Link; Link = E.Chains[Link].Inner)

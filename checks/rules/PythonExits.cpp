@@ -43,17 +43,24 @@ Exemption isUndoneLater(const CheckContext &C, FunctionId In, ChainId Call,
 
 Exemption isBeyondRepair(const CheckContext &C, const Witness &Path) {
   const PathTrace &Trace = Path.Trace;
-  if (!C.isPython(Path.In) || !Trace.Thrown || !C.Chains[Trace.Thrown].Inner ||
-      C.exitsProcess(Trace.Thrown))
+  if (!C.isPython(Path.In) || !Trace.Thrown || C.exitsProcess(Trace.Thrown))
+    return {};
+  const CallChain &Thrown = C.Chains[Trace.Thrown];
+  if (!Thrown.Inner && !Thrown.Op->has(ir::Op::RejectsChoice))
     return {};
   if (Trace.Failure && !C.Chains[Trace.Failure].Api)
     return "a callee only passes on a failure, and any call may have one";
+  // Far from the call, what is raised guards against what its caller never
+  // does.
+  if (!Trace.Failure && C.Chains[Thrown.Inner].Inner)
+    return "only a callee of a callee raises";
   for (FunctionId F : C.Entries.withCallers(Path.In))
     if (C.Entries.isMain(F) && C.E.Program[F].In == C.E.Program[Path.In].In &&
         C.Entries.runsOncePerProcess(Path.In) &&
         any_of(C.E.summary(F).Outcomes,
                [](const State &O) { return O.Leaves == Exit::Throw; }))
-      return "a callee's exception ends the script in any case";
+      return Thrown.Inner ? "a callee's exception ends the script in any case"
+                          : "an unknown option ends the script in any case";
   return {};
 }
 
@@ -122,6 +129,17 @@ static void checkLeftOver(CheckContext &C, FunctionId F, const State &Outcome,
       D.yieldsTo(Check::PushPop, Left.SecondPush);
   for (ChainId Link = Entry.Call; Link != Call; Link = C.Chains[Link].Inner)
     D.yieldsTo(Check::PushPop, Link);
+  // SystemExit leaves a script by the same return as its end does.
+  ChainId Undo = C.E.Results.Partners.lookup(C.Chains[Entry.Call].Op);
+  if (Undo && C.Chains[Undo].In == F && Entry.Call == Call) {
+    FixRequest &Request =
+        D.note(C.outermost(Undo), "on other paths it is popped here")
+            .fixWith(FixRequest::UndoAtExits, Call)
+            .Result.Request;
+    Request.Undos = {C.site(Undo)};
+    Request.IsSkippedByException = true;
+    return;
+  }
   if (!Entry.Worked && !Entry.Suspect)
     return;
   D.fixWith(FixRequest::UndoAfterWork, Call);
@@ -174,9 +192,12 @@ void checkStacksAtExit(CheckContext &C) {
       checkHandlerOfImport(C, F);
     else if (!C.Entries.mayBeThreadEntry(F))
       continue;
+    // The exit handler of autoinit pops whatever has taken its place.
+    bool HasSparePop = C.Entries.isMain(F) && findPopOfImport(C, F).second;
     for (const State &Outcome : C.E.summary(F).Outcomes)
       for (const StackEntry &Entry : Outcome.Owned.Stack)
-        if (C.Chains.isOfPyCuda(Entry.Call))
+        if (C.Chains.isOfPyCuda(Entry.Call) &&
+            !(HasSparePop && &Entry == &Outcome.Owned.Stack.back()))
           checkLeftOver(C, F, Outcome, Entry);
   }
 }

@@ -108,13 +108,14 @@ static void yieldToCauses(CheckContext &C, const Builders &Candidates,
 }
 
 /// Keeps one diagnostic of each check for a fault, the one that needs the
-/// fewest failed calls. \p Unknown has the places where a limit or a guess
-/// hides one.
+/// fewest failed calls, and a hazard before advice. \p Unknown has the places
+/// where a limit or a guess hides one.
 static Builders mergeDuplicates(const Builders &Unsorted,
                                 const std::set<Position> &Unknown) {
-  std::multimap<unsigned, DiagnosticBuilder *> ByFailureCount;
+  std::multimap<std::pair<unsigned, bool>, DiagnosticBuilder *> ByFailureCount;
   for (DiagnosticBuilder *D : Unsorted)
-    ByFailureCount.emplace(D->failureCount(), D);
+    ByFailureCount.emplace(
+        std::pair(D->failureCount(), D->Result.Shown.IsAdvisory), D);
   auto Candidates = make_second_range(ByFailureCount);
   std::map<Position, DiagnosticBuilder *> AtPlace;
   for (DiagnosticBuilder *D : Candidates)

@@ -115,6 +115,7 @@ private:
   void checkState();
   void checkSpecialCalls();
   void checkEnds();
+  void checkThreads();
 
   const CheckContext &C;
   const Engine &E;
@@ -188,12 +189,7 @@ void SharingChecker::checkOtherCreates() {
 /// Callers that are out of sight may run any entry while the context is
 /// current.
 bool SharingChecker::mayRunIn(const Issue<StateChange> &Change) const {
-  // The runtime will hold the primary, so that a release no longer ends it.
-  bool IsInPrimary =
-      C.Terms[C.Terms.context(Change.Context)].Is == Term::Primary &&
-      C.Chains[Change.Call].Api->has(api::RegistersHostMemory) &&
-      isLinked(Change.In);
-  return IsInPrimary || isSurely(Change.Context) ||
+  return isSurely(Change.Context) ||
          (!C.Terms[Change.Context].isContext() && Lifetime.LeftCurrent &&
           !E.scenario(Change.In) && C.Entries.isEntry(Change.In) &&
           C.Related.areInOneLibrary(Change.In, Creator));
@@ -221,14 +217,24 @@ size_t SharingChecker::countCalls(FunctionId From, api::Trait Which) const {
 
 void SharingChecker::checkState() {
   bool RunsAgain = runsAgain();
+  bool IsReleased = any_of(C.Contexts.All, [&](const ContextLifetime &Other) {
+    return Other.IsPrimary && !Other.Ends.empty() &&
+           E.Program.mayBeLinked(Other.Start.Unit, Lifetime.Start.Unit);
+  });
   for (const Issue<StateChange> &Change : C.issues<StateChange>()) {
-    if (!mayRunIn(Change))
-      continue;
     const api::Semantics &Api = *C.Chains[Change.Call].Api;
+    // The fix keeps the primary alive, so that a release no longer clears it.
+    bool IsInPrimary =
+        C.Terms[C.Terms.context(Change.Context)].Is == Term::Primary &&
+        isLinked(Change.In) && Api.Does != Effect::Launch;
+    if (!IsInPrimary && !mayRunIn(Change))
+      continue;
     if (Api.has(api::SetsLimit))
       add(Change.Call, "what " + C.callName(Change.Call) +
                            " sets may apply to every user of the device");
-    else if (!RunsAgain)
+    else if (IsInPrimary ? !IsReleased &&
+                               !(RunsAgain && Api.has(api::RegistersHostMemory))
+                         : !RunsAgain)
       continue;
     else if (Api.Does == Effect::Launch)
       Lifetime.RepeatedLaunches.push_back(C.site(C.written(Change.Call)));
@@ -262,6 +268,10 @@ void SharingChecker::checkSpecialCalls() {
   if (ChainId Fault = E.Results.StackFaults.lookup(C.Chains.site(Create)))
     add(Fault, "the context is current where the fix pops it, though the "
                "pushes and pops do not add up here");
+  for (const Issue<UseAfterEnd> &Late : C.issues<UseAfterEnd>())
+    if (!E.scenario(Late.In) || E.scenario(Late.In)->Is == Scenario::Lifetime)
+      if (C.Terms[Late.Victim].Is != Term::Resource && isSurely(Late.Victim))
+        add(Late.Use, "this call is meant to get the context after its end");
   if (Lifetime.Incomplete)
     add(Create, "the fix is right on the paths that were too many to follow");
 }
@@ -281,6 +291,29 @@ void SharingChecker::checkEnds() {
         Seen.insert(C.Chains[Call].Op).second)
       for (const Note &Risk : findUnfreed(C, Call))
         add(Risk.At, Risk.Message);
+  }
+  if (!Seen.empty() && runsAgain())
+    checkThreads();
+}
+
+/// What a thread leaves is not known where the context ends.
+void SharingChecker::checkThreads() {
+  for (FunctionId Thread : E.Graph.order()) {
+    if (!E.Graph.isSpawned(Thread) || !isLinked(Thread))
+      continue;
+    for (const State &Outcome : E.summary(Thread).Outcomes) {
+      if (Outcome.Trace.Failure || Outcome.Trace.Thrown)
+        continue;
+      for (TermId Resource : Outcome.Left.Allocated)
+        if (ChainId Make = C.Terms[Resource].Origin;
+            !E.Results.FreedSites.contains(C.Chains.site(Make)))
+          add(Make,
+              C.resourceName(Resource) + " is freed before the context ends");
+      if (Outcome.Left.BusyStream)
+        add(C.place(Thread, E.Program[Thread]->Loc),
+            "the work that this thread starts is waited for before the context "
+            "ends");
+    }
   }
 }
 

@@ -19,10 +19,16 @@ from pathlib import Path
 import scaling
 from measure import CommandFailed, Cost, Run, best, run, total
 
-GROUPS = ("plugin", "runner", "scaling", "analyzer")
+GROUPS = ("plugin", "runner", "scaling", "python", "analyzer")
 FINDING = re.compile(r"^(\S.*?):(\d+:\d+): (?:warning|error): .*\[(cudactx-[a-z-]+)", re.MULTILINE)
 TRIVIAL_CHECK = "misc-unused-alias-decls"
 ALL_CHECKS = "--config={Checks: '-*,cudactx-*', HeaderFilterRegex: '.*'}"
+PARSE_ALL = """
+import ast, contextlib, pathlib, sys
+for path in pathlib.Path(sys.argv[1]).rglob("*.py"):
+    with contextlib.suppress(SyntaxError):
+        ast.parse(path.read_bytes())
+"""
 
 
 @dataclass(frozen=True)
@@ -124,6 +130,11 @@ class Bench:
             if len(findings(self.record(f"{name}{factor}", None, done))) != 1:
                 self.differences.add(f"the generated program '{folder.name}' did not get exactly one finding")
 
+    def measure_python(self, name: str, folder: Path, fine: tuple[int, ...]) -> None:
+        self.record(f"parse {name}", None, run([sys.executable, "-I", "-c", PARSE_ALL, folder]))
+        command: list[str | Path] = [self.runner, "--no-cache", f"--python={sys.executable}", folder]
+        self.record(f"python {name}", None, run(command, fine=fine))
+
     def measure_analyzer(self) -> None:
         for unit in self.units:
             self.record("analyzer", unit, self.clang(unit, "--analyze", "-o", str(self.scratch / "report.plist")))
@@ -147,14 +158,19 @@ class Bench:
         ]
         return max(rows, key=lambda row: row.cost.seconds / row.reference.seconds)
 
-    def rows(self) -> list[Row]:
-        syntax = "`clang -fsyntax-only`"
+    def rows(self, folders: list[Path]) -> list[Row]:
+        syntax, parse = "`clang -fsyntax-only`", "`ast.parse` of every file"
         table = [
             ("plugin", "trivial", "clang-tidy with all `cudactx-*` checks", "clang-tidy with one trivial check", 1.05),
             ("cold", "syntax", "`cudactx`, cold", syntax, 0.8),
             ("warm", "syntax", "`cudactx`, nothing changed", syntax, 0.05),
             ("units10", "units1", "`cudactx`, ten times as many units", "itself", 12),
             ("function10", "function1", "`cudactx`, a function ten times as long", "itself", 12),
+            ("python tree", "parse tree", "`cudactx`, a Python tree with little CUDA", parse, 0.5),
+            *(
+                (f"python {path}", f"parse {path}", f"`cudactx`, the Python of {path.name}", parse, 4)
+                for path in folders
+            ),
             ("analyzer", "syntax", "the Clang Static Analyzer", syntax, None),
         ]
         rows = [
@@ -169,7 +185,8 @@ class Bench:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("databases", nargs="+", type=Path, metavar="DATABASE", help="a compile database or its folder")
+    parser.add_argument("databases", nargs="*", type=Path, metavar="DATABASE", help="a compile database or its folder")
+    parser.add_argument("--python", action="append", type=Path, default=[], metavar="FOLDER", help="a Python project")
     parser.add_argument("--runner", type=Path, default=Path(__file__).resolve().parents[2] / "build/bin/cudactx")
     parser.add_argument("--llvm-bin", type=Path, help="the folder with clang and clang-tidy (default: Debian's)")
     parser.add_argument("--only", action="append", choices=GROUPS, help="measure only this; may be repeated")
@@ -178,6 +195,8 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.rounds < 1 or args.size < 1:
         parser.error("--rounds and --size must be at least 1")
+    if not args.databases and not set(args.only or GROUPS) <= {"scaling", "python"}:
+        parser.error("these rows need a compile database")
     return args
 
 
@@ -193,6 +212,12 @@ def measure(args: argparse.Namespace, scratch: Path) -> Bench:
         if "scaling" in groups:
             bench.measure_scaling("units", scaling.many_units, args.size)
             bench.measure_scaling("function", scaling.long_function, args.size * scaling.STEPS_IN_A_UNIT)
+        if "python" in groups:
+            tree = scratch / "tree"
+            bench.measure_python("tree", tree if number else scaling.python_tree(tree, args.size * 4), fine=(1,))
+            for folder in args.python:
+                # A real project may have a file in Python 2.
+                bench.measure_python(str(folder), folder, fine=(0, 1, 2))
     if "analyzer" in groups:
         bench.measure_analyzer()
     return bench
@@ -208,7 +233,7 @@ def main() -> int:
         return 1
     print("| what | against | processor time | at most | peak memory |")
     print("| --- | --- | --- | --- | --- |")
-    print(*bench.rows(), sep="\n")
+    print(*bench.rows(args.python), sep="\n")
     for difference in sorted(bench.differences):
         print(f"error: {difference}", file=sys.stderr)
     return 1 if bench.differences else 0

@@ -63,3 +63,39 @@ def many_units(folder: Path, count: int) -> Path:
 
 def long_function(folder: Path, count: int) -> Path:
     return write_program(folder, [f"int work(CUcontext context) {{\n{steps(count)}{LEAK}  return 0;\n}}\n"])
+
+
+PLAIN_CLASS = """
+
+class Table{number}:
+    def __init__(self, rows, name="table"):
+        self.rows = [dict(row) for row in rows if row]
+        self.name = os.path.basename(name)
+
+    def total(self, column, scale=1.0):
+        try:
+            return sum(row[column] * scale for row in self.rows)
+        except KeyError as error:
+            raise ValueError(f"no column {{column}} in {{self.name}}") from error
+"""
+
+PYTHON_LEAK = """
+def clear(context, memory):
+    context.push()
+    if memory is None:
+        return
+    cuda.memset_d8(memory, 0, 1)
+    context.pop()
+"""
+
+
+def python_tree(folder: Path, count: int) -> Path:
+    """Modules of 300 lines that import each other as a binary tree. The first three import PyCUDA."""
+    classes = "".join(PLAIN_CLASS.format(number=number) for number in range(25))
+    folder.mkdir()
+    for number in range(count):
+        imports = ["os", *(f"module{child}" for child in (2 * number + 1, 2 * number + 2) if child < count)]
+        imports += ["pycuda.driver as cuda"] * (number < 3)
+        head = "".join(f"import {name}\n" for name in imports)
+        (folder / f"module{number}.py").write_text(head + classes + ("" if number else PYTHON_LEAK))
+    return folder

@@ -188,6 +188,41 @@ bool ActivationPlanner::copyGuard() {
   return true;
 }
 
+/// The field or the global whose value the expression is or compares.
+static std::optional<int64_t> holderOf(const ir::Function &F, ir::ExprId Id) {
+  const ir::Expr &E = F.Exprs[Id], &Address = F.Exprs[E.Left];
+  if (E.Is == ir::Expr::Binary)
+    return holderOf(F, E.Left);
+  if (E.Is == ir::Expr::Load &&
+      (Address.Is == ir::Expr::Field || Address.Is == ir::Expr::Global))
+    return Address.Value;
+  return std::nullopt;
+}
+
+/// Another push of the same variable that runs only if the variable is set.
+static std::optional<Site> findGuardedPush(const Program &Prog,
+                                           const Site &Model) {
+  auto Pushed = [](const Site &At) {
+    const ir::Op &Op = *At.Op;
+    return does(Op, Effect::Push) && Op.Api->Handle >= 0 &&
+                   size_t(Op.Api->Handle) < Op.Args.size()
+               ? holderOf(*At.Function, Op.Args[Op.Api->Handle].Expr)
+               : std::nullopt;
+  };
+  if (!Pushed(Model))
+    return std::nullopt;
+  for (const Site &Other : Prog.findAll(
+           Model, [](const ir::Op &Op) { return does(Op, Effect::Push); }))
+    for (const ir::Block &B : Other.Function->Blocks)
+      if (B.End.Is == ir::Terminator::Branch &&
+          Pushed(Other) == Pushed(Model) &&
+          holderOf(*Other.Function, B.End.Value) == Pushed(Model) &&
+          any_of(Other.Function->Blocks[B.End.Next].Ops,
+                 [&](const ir::Op &Op) { return &Op == Other.Op; }))
+        return Other;
+  return std::nullopt;
+}
+
 bool ActivationPlanner::copyCall() {
   const Node *Whole = Theirs.statementAt(Call->Range.Begin);
   Operation Open = copyOf(Prog, Call);
@@ -228,6 +263,10 @@ bool ActivationPlanner::copyCall() {
   } else {
     return false;
   }
+  if (std::optional<Site> Guarded = findGuardedPush(Prog, Model.Call))
+    Plan.confirm(Guarded->place(), "the context is never null in '" +
+                                       In.In.Function->Name +
+                                       "', though it is tested here");
   Opens = {Names.map(Open)};
   if (Request.StartsThread || (Model.Does != Effect::Push && !Model.Restores))
     return true;

@@ -11,6 +11,8 @@ using namespace llvm;
 
 namespace cudactx::fix {
 
+constexpr const char *NotebookIsKept = "a notebook's lines are not rewritten";
+
 /// A call of PyCUDA, whose argument is a context or the place for one.
 static Operation callOfPyCuda(Effect Does, std::vector<Value> Args = {}) {
   auto Make = [](StringRef Name, std::optional<ir::Argument::Passing> Passed) {
@@ -67,11 +69,14 @@ private:
   bool refuse(const Twine &Why) { return start("").refuse(At.place(), Why); }
   std::vector<Site> copiesOf(const Site &Call) const;
   void convert(FixPlan &Plan, const Site &Create) const;
+  void checkOtherMentions(FixPlan &Plan,
+                          ArrayRef<const ir::Unit *> Changed) const;
   void planImport();
   void planRetain(bool Pops);
   void planFinally();
   void planUndoBeforeExits();
   void popAtEnd(FixPlan &Plan, StringRef Context, bool Pushes);
+  void popAtExit(FixPlan &Plan, StringRef Context, bool Pushes);
   void planActivation();
   void planRemoval();
 
@@ -122,6 +127,30 @@ void PythonPlanner::convert(FixPlan &Plan, const Site &Create) const {
       append_range(Plan.Risks, Lifetime.Risks);
 }
 
+void PythonPlanner::checkOtherMentions(
+    FixPlan &Plan, ArrayRef<const ir::Unit *> Changed) const {
+  bool LoadsModules = false;
+  for (const ir::Unit *U : Changed) {
+    StringRef Code = U->Spelling.Bodies.front().Text;
+    LoadsModules |= Code.contains("import_module(");
+    for (const Call &Other : U->Spelling.Calls) {
+      if (Other.Is != Call::Form::InMacro)
+        continue;
+      if (Place Where = Site{U}.placeOf(Other.Loc);
+          !StringRef("\"'").contains(Code[Other.Loc.Offset]))
+        Plan.refuse(Where, "the name 'autoinit' is also used here");
+      else
+        Plan.confirm(Where, "this string need not name the module");
+    }
+  }
+  for (const ir::Unit *U : Prog.Linked.units())
+    for (const Call &Other : U->Spelling.Calls)
+      if (LoadsModules && U->IsPython && Other.Is == Call::Form::Address &&
+          !is_contained(Changed, U))
+        Plan.confirm(Site{U}.placeOf(Other.Loc),
+                     "this module is never loaded by its name");
+}
+
 /// One module that still imports autoinit would put its context on top, so all
 /// that can meet in a process change together.
 void PythonPlanner::planImport() {
@@ -146,6 +175,7 @@ void PythonPlanner::planImport() {
   for (const ir::Unit *U : Changed)
     for (const Call &Mention : make_filter_range(U->Spelling.Calls, IsMention))
       Plan.edit(U->Files.front().Path, Mention.Range, "autoprimaryctx");
+  checkOtherMentions(Plan, Changed.getArrayRef());
   for (const rules::ContextLifetime &Lifetime : Report.Contexts)
     if (Lifetime.Start.Op->Name == At.Op->Name && Meets(Lifetime.Start.Unit))
       convert(Plan, Lifetime.Start);
@@ -156,13 +186,25 @@ void PythonPlanner::planRetain(bool Pops) {
   StringRef Name = Text->Api.CalleeName;
   bool IsDefault = StringRef(At.Op->Name).ends_with("make_default_context");
   if (!IsDefault && (Name != "make_context" ||
+                     StringRef(Text->Api.Prefix).ends_with("Device") ||
                      StringRef(At.Op->Name).ends_with("gl.make_context"))) {
     refuse("only the 'make_context' of a device can be replaced");
     return;
   }
   bool IsAssigned = Text->Is == Call::Form::Assigned && Own;
-  if (!IsAssigned && Text->Is != Call::Form::Alone) {
-    refuse("the context is not assigned on a line of its own");
+  const Node *Function = File.functionAt(At.Op->Loc.Offset);
+  bool IsReturned =
+      Own && Function &&
+      File.text(*Own) == "return " + File.source().text(Text->Range).str() &&
+      !is_contained(namesIn(File.text(*Function)), "context");
+  if (!IsAssigned && !IsReturned && Text->Is != Call::Form::Alone) {
+    refuse(File.source()->Outline.empty()
+               ? NotebookIsKept
+               : "the context is not assigned on a line of its own");
+    return;
+  }
+  if (File.source().text(Text->Range).contains('#')) {
+    refuse("the call has a comment inside");
     return;
   }
   FixPlan &Plan = start("retain the primary context");
@@ -174,10 +216,22 @@ void PythonPlanner::planRetain(bool Pops) {
               .first.str() +
           "(lambda device: device." + New + ")";
   Plan.edit(File.source().file(), {Text->Loc.Offset, Text->Range.End},
-            IsAssigned ? New : New + ".push()");
+            IsAssigned || IsReturned ? New : New + ".push()");
   if (IsAssigned)
     File.insertAfter(Plan, *Own, Text->Status + ".push()");
-  if (!Text->Args.empty())
+  if (IsReturned) {
+    Plan.edit(File.source().file(),
+              {Own->Layout.Range.Begin, Text->Range.Begin}, "context = ");
+    File.insertAfter(Plan, *Own,
+                     "context.push()" + File.source()->Newline +
+                         Own->Layout.Indent + "return context");
+  }
+  if (any_of(Text->Args, [](const Operand &Flags) {
+        StringRef Given = Flags.Text;
+        Given.consume_front("flags=");
+        return Given != "0" &&
+               (!Given.ends_with(".SCHED_AUTO") || Given.contains('|'));
+      }))
     Plan.confirm(At.place(), "the context can do without its flags: PyCUDA "
                              "cannot set those of the primary context");
   for (const Site &Create : copiesOf(At))
@@ -192,6 +246,7 @@ void PythonPlanner::planRetain(bool Pops) {
     uint32_t Offset = End.Call.Op->Loc.Offset;
     if (!Pops || End.Where != rules::ContextLifetime::End::Current ||
         End.TakesOthers || !Detach || Detach->Api.CalleeName != "detach" ||
+        Other.source().text(Detach->Range).contains('#') ||
         any_of(Plan.Edits, [&](const Edit &E) { return E.Offset == Offset; }))
       continue;
     Plan.edit(Other.source().file(), {Offset, Detach->Range.End}, "pop()");
@@ -213,10 +268,22 @@ void PythonPlanner::planFinally() {
       any_of(Request.Undos,
              [&](auto &Other) { return !(Other.place() == Undo.place()); }))
     return;
+  Span Body{Rest.front()->Layout.Range.Begin, Last->Layout.Range.Begin};
+  // The clause may run before any of the body has.
+  StringRef Code = File.text(*Last);
+  const Call *Undoing = File.callAt(Undo.Op->Loc);
+  if (any_of(namesIn(Undoing && Undoing->Is == Call::Form::Assigned
+                         ? File.source().text(Undoing->Range)
+                         : Code),
+             [&](StringRef Name) { return File.binds(Name, Body); }))
+    return;
   FixPlan &Plan = start("undo it on every exit");
   Plan.KeepsContract = Plan.IsBalanced = true;
+  if (!Undo.Op->Api ||
+      (Undoing && Undoing->Is == Call::Form::Expression && Code.contains('\n')))
+    Plan.confirm(Undo.place(),
+                 "all that this statement does is right on every exit");
   File.wrap(Plan, Own->Layout.Lines.End, *Last, "", "");
-  Span Body{Rest.front()->Layout.Range.Begin, Last->Layout.Range.Begin};
   // In a generator's `finally`, the new exits are those of the `with`.
   const ir::Syntax &Ours = At.Unit->Spelling;
   for (const InlinedBody &Inlined : Ours.InlinedBodies)
@@ -246,7 +313,8 @@ void PythonPlanner::planUndoBeforeExits() {
   StringRef Line = In.text(Undoing->Range);
   SmallVector<StringRef> Known = namesIn(In.text({0, Own->Layout.Range.End}));
   if (Line.contains('\n') || !all_of(namesIn(Line), [&](StringRef Name) {
-        return is_contained(Known, Name);
+        return is_contained(Known, Name) &&
+               !File.binds(Name, {Own->Layout.Range.End, Undoing->Range.Begin});
       }))
     return;
   FixPlan &Plan = start("undo it on every exit");
@@ -272,6 +340,32 @@ void PythonPlanner::planUndoBeforeExits() {
   }
 }
 
+void PythonPlanner::popAtExit(FixPlan &Plan, StringRef Context, bool Pushes) {
+  const Source &In = File.source();
+  SmallVector<const Node *> Imports = In.topStatements();
+  erase_if(Imports, [&](const Node *S) {
+    StringRef Code = File.text(*S);
+    return !(Code.starts_with("import ") || Code.starts_with("from ")) ||
+           Code.contains("__future__") || !S->Layout.StartsLine ||
+           S->Layout.Range.End > At.Op->Loc.Offset;
+  });
+  if (none_of(Imports,
+              [&](const Node *S) { return File.text(*S) == "import atexit"; }))
+    File.insertBefore(Plan, Imports.empty() ? *Own : *Imports.front(),
+                      "import atexit");
+  std::string Push =
+      Context.str() + ".push()" + In->Newline + Own->Layout.Indent;
+  File.insertAfter(Plan, *Own,
+                   (Pushes ? Push : "") + "atexit.register(" + Context +
+                       ".pop)");
+  static const ir::Op Registers{ir::Op::AtExit};
+  Operations Added{{Operation::Copy}};
+  Added[0].Original = &Registers;
+  if (Pushes)
+    Added.insert(Added.begin(), callOfPyCuda(Effect::Push, {contextOf(At)}));
+  change(Plan, {Change::After, In, &Own->Layout, std::move(Added)});
+}
+
 /// Pops when the block of At ends, and with \p Pushes pushes after At.
 void PythonPlanner::popAtEnd(FixPlan &Plan, StringRef Context, bool Pushes) {
   const Source &In = File.source();
@@ -282,19 +376,21 @@ void PythonPlanner::popAtEnd(FixPlan &Plan, StringRef Context, bool Pushes) {
     return;
   }
   Span Body{Rest.front()->Layout.Range.Begin, Rest.back()->Layout.Range.End};
-  if (In.text(Body).contains("del " + Context.str()) ||
-      In.text(Body).contains(Context.str() + " =") ||
-      In.text(Body).contains("yield")) {
+  const Node *Function = File.functionAt(At.Op->Loc.Offset);
+  // What a module defines may be called, or run at exit, when it has ended.
+  if (!Function &&
+      (any_of(Rest, std::mem_fn(&Node::IsDeclaration)) ||
+       !At.Unit->Bindings.empty() || In.text(Body).contains("atexit")))
+    return popAtExit(Plan, Context, Pushes);
+  if (File.binds(Context, Body) || In.text(Body).contains("yield")) {
     Plan.refuse(At.place(), "'" + Context + "' may be gone when its work ends");
     return;
   }
-  const Node *Function = File.functionAt(At.Op->Loc.Offset);
   SmallVector<const Node *> Around = In.enclosing(At.Op->Loc.Offset);
   const Node *Parent = Around.size() > 1 ? Around.rbegin()[1] : nullptr;
   if (Context.contains('.') ||
       (Parent != Function && !File.text(*Parent).starts_with("if __name__")) ||
-      (!Pushes &&
-       !Prog.findAll(At,
+      (!Prog.findAll(At,
                      [](const ir::Op &Op) {
                        return Op.Is == ir::Op::AtExit || Op.Is == ir::Op::Spawn;
                      })
@@ -309,16 +405,6 @@ void PythonPlanner::popAtEnd(FixPlan &Plan, StringRef Context, bool Pushes) {
                   In,
                   &Own->Layout,
                   {callOfPyCuda(Effect::Push, {contextOf(At)})}});
-  // The definitions of a script stay as they are indented.
-  if (!Function && any_of(Rest, std::mem_fn(&Node::IsDeclaration))) {
-    if (Pushes)
-      File.insertAfter(Plan, *Own, Push);
-    File.insertAfter(Plan, *Rest.back(), Pop);
-    return change(Plan, {Change::BeforeReturn,
-                         In,
-                         &Rest.back()->Layout,
-                         {callOfPyCuda(Effect::Pop)}});
-  }
   File.wrap(Plan, Own->Layout.Lines.End, *Rest.back(), Push, Pop);
   change(Plan,
          {Change::Guard, In, nullptr, {callOfPyCuda(Effect::Pop)}, {}, Body});
@@ -352,8 +438,18 @@ void PythonPlanner::planActivation() {
                     Model.Call.Unit == At.Unit &&
                     !is_contained(namesIn(File.text(*Function)), Context);
     if (Context.empty() ||
-        !(IsField || IsGlobal || Op.Api->has(api::PopsAtExit)))
+        !(IsField || IsGlobal || Op.Api->has(api::PopsAtExit)) ||
+        File.binds(Context, IsField ? Body.front()->Layout.Block
+                                    : Function->Layout.Range))
       continue;
+    if (StringRef(Context).contains("autoinit") &&
+        any_of(Report.Diagnostics, [&](const rules::Diagnostic &D) {
+          return D.Request.Is == FixRequest::CreateToRetain &&
+                 D.Request.At.Op->Name == Op.Name;
+        })) {
+      refuse("the import that it would name is to be fixed first");
+      return;
+    }
     FixPlan &Plan = start("push the context for the work");
     Plan.IsBalanced = true;
     // A sibling may have a test that its context exists.
@@ -408,9 +504,8 @@ Candidates PythonPlanner::plan() {
   } else if (Converts) {
     refuse("only PyCUDA's own calls are rewritten");
   } else if (!Own) {
-    refuse(File.source()->Outline.empty()
-               ? "a notebook's lines are not rewritten"
-               : "the call shares its line");
+    refuse(File.source()->Outline.empty() ? NotebookIsKept
+                                          : "the call shares its line");
   } else if (Request.Is == FixRequest::UndoAtExits && !Request.Undos.empty()) {
     planFinally();
     planUndoBeforeExits();

@@ -37,6 +37,13 @@ SmallVector<const Node *> PythonFile::after(const Node &First) const {
   return Rest;
 }
 
+bool PythonFile::binds(StringRef Name, Span Part) const {
+  return any_of(Text->Variables, [&](const Local &Bound) {
+    return Part.contains(Bound.DeclaredAt) &&
+           (Name == Bound.Name || Name.starts_with(Bound.Name + "."));
+  });
+}
+
 void PythonFile::insertBefore(FixPlan &Plan, const Node &Next,
                               const Twine &Line) const {
   uint32_t At = Next.Layout.Lines.Begin;

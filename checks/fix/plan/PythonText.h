@@ -26,6 +26,9 @@ public:
     return Text.text(Statement.Layout.Range);
   }
 
+  /// Whether code in \p Part assigns to the name, imports it or deletes it.
+  bool binds(llvm::StringRef Name, Span Part) const;
+
   void insertBefore(FixPlan &Plan, const Node &Next,
                     const llvm::Twine &Line) const;
   void insertAfter(FixPlan &Plan, const Node &Last,

@@ -271,6 +271,14 @@ bool UndoPlanner::moveBehindLabel() {
   if (!Undo || Undo->Is != Call::Form::Alone || Undo->Assigns ||
       Prog.leavesOnFailure(Undo) || Ops[0].Like.At.Op != Undo.At.Op)
     return skip();
+  // A jump from before the create would destroy nothing, which no check
+  // reports.
+  if (Request.Does == Effect::Create && !Request.IsOfStack &&
+      any_of(In->Outline, [&](const Node &Earlier) {
+        return Earlier.HasJump &&
+               Earlier.Layout.Range.End <= Request.At.Op->Loc.Offset;
+      }))
+    return skip();
   for (const Node *Next : In.statementsOf(Undo->FullStmt.Block))
     if (Next->Layout.Range.Begin > Undo->Range.Begin) {
       if (!Next->Layout.IsLabelled)
@@ -583,6 +591,25 @@ static bool describe(const Program &Prog, FixPlan &Plan, Undoing &Owed) {
   return true;
 }
 
+/// A set replaces the top, so it matters on which side of one the pop goes.
+static void confirmOrderOfPop(const Program &Prog, FixPlan &Plan,
+                              const Undoing &Owed) {
+  const Site &Push = Owed.Request.At;
+  Source In = sourceOf(Push);
+  auto Sets = [&](const ir::Op *Op) {
+    return Prog.reaches(Push.Unit, *Op, [](const ir::Op &Inner) {
+      return does(Inner, Effect::SetCurrent);
+    });
+  };
+  std::vector<const ir::Op *> Later =
+      In.operations({Owed.Opener->Range.End, In->Range.End});
+  if (auto Set = find_if(Later, Sets);
+      Set != Later.end() &&
+      any_of(In.operations({In->Range.Begin, Owed.Opener->Range.Begin}), Sets))
+    Plan.confirm(Push.placeOf((*Set)->Loc),
+                 "the pop belongs after this call, which sets a context");
+}
+
 Candidates planExits(const Program &Prog,
                      ArrayRef<const FixRequest *> Requests) {
   FixPlan Base(Prog);
@@ -609,6 +636,9 @@ Candidates planExits(const Program &Prog,
                (Requests[0]->Does == Effect::SetDevice ? " the device"
                                                        : " the context") +
                " on every exit";
+  for (const Undoing &Owed : All)
+    if (Owed.Request.IsOfStack)
+      confirmOrderOfPop(Prog, Base, Owed);
   Base.IsBalanced = true;
   Base.KeepsContract =
       Base.Risks.empty() && Requests[0]->Is == FixRequest::UndoAtExits;

@@ -45,7 +45,7 @@ Values Inference::calleesOf(const Node &Call) {
   // These are common words, and a mistake would make up a push.
   if (Type.starts_with("pycuda.")) {
     size_t MostArguments = Callee.Text == "make_context";
-    if (!Current->File->Text.contains("pycuda") ||
+    if (!Current->File->MentionsPyCuda ||
         Call.Children.size() - 1 > MostArguments ||
         is_contained(Callees, Value{Value::Harmless}))
       return Callees;
@@ -113,10 +113,12 @@ Value Inference::copyFor(Value Callee, const Node &Site) {
 void Inference::noteCuda(const api::Semantics &Api) {
   Frame->CallsCuda = true;
   Frame->ChangesStack |= Api.changesOwnership();
+  Frame->Pushes |= pushes(Api);
+  Frame->Pops |= pops(Api);
   Frame->UsesContext |= !Api.isRuntimeWork() && !Api.isQuery();
-  P.UsesPyCuda |= Api.Library == api::PyCuda;
-  P.UsesDriver |= Api.Library == api::Driver || Api.Library == api::Wrapper;
-  P.UsesRuntime |= Api.isRuntimeWork();
+  note(UsesPyCuda, Api.Library == api::PyCuda);
+  note(UsesDriver, Api.Library == api::Driver || Api.Library == api::Wrapper);
+  note(UsesRuntime, Api.isRuntimeWork());
 }
 
 Values Inference::callFunction(Scope &Function, ArrayRef<Argument> Args,
@@ -145,7 +147,15 @@ Values Inference::callFunction(Scope &Function, ArrayRef<Argument> Args,
     noteCuda(*Api);
   if (Function.IsGenerator)
     return {{Value::Generator, &Function}};
-  return read(Function.Result);
+  Values Result = read(Function.Result);
+  // A helper that unpacks what a binding returns gives each caller its own.
+  if (Args.size() == 1 && Args[0].May.size() == 1 &&
+      isTupleWithStatus(Args[0].May[0]))
+    erase_if(Result, [&](Value V) {
+      return (V.isLibrary(Handle) || V.isLibrary(DriverContext)) &&
+             !is_contained(read(Args[0].May[0].object().Items), V);
+    });
+  return Result;
 }
 
 Values Inference::callMethod(const Values &Objects, StringRef Name,
@@ -181,11 +191,16 @@ Values Inference::callObjectMethod(Object &Receiver, StringRef Method,
     for (Value Task : Args.front().May)
       if (Task.isFunction() && Receiver.Is == Model::ProcessPool)
         Receiver.MadeIn->Callees.insert(&Task.scope());
-  } else if (Method == "start") {
+  } else if (Method == "start" ||
+             (Method == "run" && Receiver.Is == Model::Server)) {
     for (Value Task : read(Receiver.Target))
       if (Task.isFunction())
         Frame->Callees.insert(&Task.scope());
   }
+  // The server stands for the decorator that adds a route to it.
+  if (Receiver.Is == Model::Server &&
+      is_contained({"route", "get", "post"}, Method))
+    return {{Value::Made, &Receiver}};
   if (Receiver.Is != Model::Collection)
     return {{Value::Harmless}};
   if (is_contained({"append", "appendleft", "add", "put", "put_nowait",

@@ -75,8 +75,8 @@ Values Inference::literal(const Node &E) {
     return {P.text("cuda")};
   if (Text == "fork" || Text == "spawn" || Text == "forkserver")
     return {P.text(Text == "fork" ? Text : "spawn")};
-  P.ConfinesToCpu |= Text.starts_with_insensitive("jax_platform") ||
-                     Text.contains_insensitive("cpu:0");
+  note(KeepsJaxOnCpu, Text.starts_with_insensitive("jax_platform"));
+  note(KeepsTensorFlowOnCpu, Text.contains_insensitive("cpu:0"));
   return {{Value::Harmless}};
 }
 
@@ -87,7 +87,7 @@ Values Inference::name(const Node &E, Variable *&Place) {
   if (Place || !Found.empty())
     return Found;
   // What `import *` brings is not known before its module has been visited.
-  if (!IsSettled && Current->File->Text.contains("import *")) {
+  if (!IsSettled && Current->File->HasStarImport) {
     Undecided.insert(Frame);
     return {};
   }
@@ -127,7 +127,14 @@ Values Inference::subscript(const Node &E) {
   Values Containers = evaluate(E[Field::Value]);
   if (Index.Literal == Node::Integer)
     return itemsOf(Containers, Index.Number);
-  // `result[1:]` is a container again.
+  // `result[1:]` has the outputs of a binding.
+  if (droppedBy(Index) == 1 && any_of(Containers, isTupleWithStatus)) {
+    Object &Outputs = objectAt(E);
+    Outputs.Parts.resize(1);
+    add(Outputs.Parts[0], itemsOf(Containers, 1));
+    add(Outputs.Items, Outputs.Parts[0].Holds);
+    return {{Value::Made, &Outputs}};
+  }
   return Index.Is == Kind::Slice ? Containers : itemsOf(Containers);
 }
 

@@ -42,7 +42,7 @@ void Inference::noteImport(Value Imported, const Node &Statement,
     if (!File.Parsed || File.Top)
       New.Of = &File;
   } else if (P.modelOf(Imported) == Model::Import) {
-    P.UsesPyCuda = true;
+    note(UsesPyCuda);
   } else if (StringRef Name = New.Library;
              Name.consume_front(ExtensionPrefix)) {
     if (Name.contains('.'))

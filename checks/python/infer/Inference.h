@@ -99,6 +99,9 @@ private:
                           ArrayRef<Argument> Args, const Node &Site);
   Value copyFor(Value Callee, const Node &Site);
   void noteCuda(const api::Semantics &Api);
+  void note(Feature Which, bool If = true) {
+    Current->File->Features |= If ? Which : 0;
+  }
 
   // Calls of libraries, in Libraries.cpp.
   Values callLibrary(StringRef Name, ArrayRef<Argument> Args, const Node &Site);

@@ -102,10 +102,11 @@ Values Inference::callLibrary(StringRef Name, ArrayRef<Argument> Args,
   const LibraryCall &Callee = P.describe(Name);
   const Values &First = Args.empty() ? Values() : Args.front().May;
   if (Name.starts_with(ExtensionPrefix)) {
-    Frame->CallsCuda = Frame->UsesContext = P.UsesDriver = true;
+    Frame->CallsCuda = Frame->UsesContext = true;
+    note(UsesDriver);
     return {P.library(Name + "()")};
   }
-  P.ConfinesToCpu |= Name.ends_with("set_visible_devices");
+  note(KeepsTensorFlowOnCpu, Name.ends_with("set_visible_devices"));
   switch (Callee.Is) {
   case Model::Cuda:
   case Model::DefaultContext:
@@ -114,7 +115,7 @@ Values Inference::callLibrary(StringRef Name, ArrayRef<Argument> Args,
   case Model::CFunction:
     return callBinding(Name, Callee.Is == Model::Binding, Site);
   case Model::SetPrimary:
-    P.UsesDriver = true;
+    note(UsesDriver);
     [[fallthrough]];
   case Model::Opaque:
     Frame->CallsCuda = Frame->UsesContext = Frame->ChangesStack = true;
@@ -162,6 +163,7 @@ Values Inference::callLibrary(StringRef Name, ArrayRef<Argument> Args,
   case Model::Abort:
     Frame->Raises = true;
     return {};
+  case Model::CallInExecutor:
   case Model::Finalize:
     Args = Args.drop_front(!Args.empty());
     [[fallthrough]];
@@ -171,6 +173,8 @@ Values Inference::callLibrary(StringRef Name, ArrayRef<Argument> Args,
     if (!Args.empty())
       call(Args.front().May, Args.drop_front(), Site);
     return Callee.Is == Model::AtExit ? First : Values{{Value::Harmless}};
+  case Model::Server:
+    return {{Value::Made, &objectAt(Site, Model::Server)}};
   case Model::GetStartMethod:
     if (Args.empty())
       return {P.library("multiprocessing")};
@@ -178,7 +182,7 @@ Values Inference::callLibrary(StringRef Name, ArrayRef<Argument> Args,
                           ? "multiprocessing.fork"
                           : "multiprocessing.spawn")};
   case Model::SetStartMethod:
-    Current->File->SetsSpawn |= Site[Field::Args].Text != "fork";
+    note(SetsSpawn, Site[Field::Args].Text != "fork");
     return {};
   case Model::Partial:
   case Model::Thread:

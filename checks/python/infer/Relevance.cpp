@@ -54,6 +54,8 @@ static void findReachingCuda(Program &P) {
       Frame.ReachesCuda = Frame.UsesContext = true;
   propagate(P, &Scope::ReachesCuda);
   propagate(P, &Scope::ChangesStack);
+  propagate(P, &Scope::Pushes);
+  propagate(P, &Scope::Pops);
   propagate(P, &Scope::UsesContext);
   for (Scope &Method : P.Scopes)
     if (Method.owner() && Method.ReachesCuda)
@@ -173,7 +175,8 @@ static bool isCalledByFramework(Program &P, Scope &Function) {
     return false;
   return any_of(Class->lineage(), [](Scope *Next) {
     return any_of(Next->Bases.Holds, [](Value Base) {
-      return Base.Is == Value::Opaque || Base.name().starts_with("torch.");
+      return Base.Is == Value::Opaque || Base.name().starts_with("torch.") ||
+             Base.name().starts_with("PyQt6.");
     });
   });
 }
@@ -244,6 +247,16 @@ static void findRoots(Program &P) {
       Spread(File);
 }
 
+static void shareFeatures(Program &P) {
+  DenseMap<const Module *, unsigned> OfProgram;
+  for (const Module &File : P.Modules)
+    for (const Module *Root : File.Roots)
+      OfProgram[Root] |= File.Features;
+  for (Module &File : P.Modules)
+    for (const Module *Root : File.Roots)
+      File.Features |= OfProgram[Root];
+}
+
 void findRelevance(Program &P) {
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (size_t I = 0; I < P.Modules.size(); ++I)
@@ -261,6 +274,7 @@ void findRelevance(Program &P) {
   }
   findMattering(P);
   findRoots(P);
+  shareFeatures(P);
 }
 
 } // namespace cudactx::python

@@ -109,7 +109,9 @@ void Inference::declareNames(Scope &In) {
           In.Names[Name.Text] = Outer;
       break;
     case Kind::Alias:
-      if (N.Text != "*")
+      if (N.Text == "*")
+        In.File->HasStarImport = true;
+      else
         declare(In, N.AsName.empty() ? N.Text.split('.').first : N.AsName);
       break;
     case Kind::ExceptHandler:

@@ -166,6 +166,11 @@ Values Inference::decorate(Value Decorator, Scope &Function,
     return call(copyFor(Decorator, Site), Argument{Decorated}, Site);
   if (Decorator.name().starts_with("numba.cuda.jit"))
     return {P.library("numba.cuda.Kernel()")};
+  if (Decorator.Is == Value::Made && Decorator.object().Is == Model::Server) {
+    add(Decorator.object().Target, Decorated);
+    Function.IsHandedOut = true;
+    return Decorated;
+  }
   Model Is = P.modelOf(Decorator);
   if (Is >= Model::Property && Is <= Model::ContextManager)
     Function.Decoration = Is;

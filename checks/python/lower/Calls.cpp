@@ -19,7 +19,8 @@ static std::string nameOfCallee(const Node &Callee) {
   if (Callee.Is == Kind::Subscript)
     return nameOfCallee(Callee[Field::Value]);
   std::string Name = dottedName(Callee);
-  return Name.empty() ? Callee.Text.str() : Name;
+  return Name.empty() && Callee.Is == Kind::Attribute ? "." + Callee.Text.str()
+                                                      : Name;
 }
 
 FunctionLowering::Call FunctionLowering::prepare(const Node &Syntax) {
@@ -99,7 +100,11 @@ void FunctionLowering::loseSight(const Call &C) {
 ExprId FunctionLowering::callUnknown(ArrayRef<Value> Callees, const Call &C) {
   const Node &Callee = C.Syntax[Field::Func];
   bool IsUnknown = all_of(Callees, [](Value V) { return V.Is == Value::None; });
-  bool IsOpaque = is_contained(Callees, Value{Value::Opaque});
+  // What the table lacks of `torch.cuda` and its like may bind a context.
+  bool IsOpaque = any_of(Callees, [&](Value V) {
+    return V.Is == Value::Opaque ||
+           (Unit.File.has(UsesDriver) && V.name().contains(".cuda."));
+  });
   StringRef Name = Callee.Text;
   // A method of an unknown object is harmless, unless its name says otherwise.
   bool MayChangeStack =
@@ -107,9 +112,17 @@ ExprId FunctionLowering::callUnknown(ArrayRef<Value> Callees, const Call &C) {
       ((IsUnknown || IsOpaque) &&
        (any_of(P.Methods.lookup(Name), std::mem_fn(&Scope::ChangesStack)) ||
         Name.starts_with("cuCtx") || Name.starts_with("cuDevicePrimaryCtx") ||
-        (P.UsesPyCuda && C.Args.empty() &&
+        (Unit.File.has(UsesPyCuda) && C.Args.empty() &&
          is_contained({"push", "pop", "detach"}, Name) &&
-         Active->Frame->File->Text.contains("pycuda"))));
+         Active->Frame->File->MentionsPyCuda)));
+  // `map` and its like call what they are given.
+  bool IsBuiltin = any_of(
+      Callees, [](Value V) { return V.name().starts_with("builtins."); });
+  for (const Argument &Given : C.Args)
+    if (IsBuiltin || Given.Keyword == "default_factory") {
+      auto [Pushes, Pops] = stackEffectsOf(Given.May);
+      MayChangeStack |= Pushes != Pops;
+    }
   if (MayChangeStack) {
     loseSight(C);
   } else if (IsOpaque) {
@@ -138,12 +151,14 @@ FunctionLowering::bindArguments(Scope &Function, const Call &C, bool IsBound) {
   SmallVector<Argument> All(IsBound, C.Receiver);
   append_range(All, C.Args);
   for (auto [Position, Given] : enumerate(All))
-    if (auto Index = Function.parameterFor(Position, Given.Keyword))
+    if (auto Index = Function.parameterFor(Position, Given.Keyword)) {
       Bound[*Index] = Given.Expr;
-    else if (Given.Keyword.empty())
+      noteIfStatus(*Function.Parameters[*Index], Given.May, Given.Syntax);
+    } else if (Given.Keyword.empty()) {
       Rest.push_back(Given.Expr);
-    else
+    } else {
       escape(Given.Expr, Given.May);
+    }
   if (Function.Rest && isFollowed(*Function.Parameters.back()))
     Bound.back() = makeTuple(Rest);
   return Bound;
@@ -180,6 +195,21 @@ ExprId FunctionLowering::callFunction(Scope &Function, const Call &C,
   return Function.IsGenerator ? Unknown : Result;
 }
 
+/// Whether it does so in a special method whose calls are not followed.
+static bool changesStackImplicitly(Scope &Class) {
+  return any_of(Class.lineage(), [](Scope *Next) {
+    return any_of(make_first_range(Next->Names), [&](StringRef Name) {
+      Scope *Method = Name.starts_with("__") && Name.ends_with("__")
+                          ? Next->findMethod(Name)
+                          : nullptr;
+      return Method && Method->Pushes != Method->Pops &&
+             !is_contained({"__init__", "__post_init__", "__call__", "__del__",
+                            "__enter__", "__exit__", "__aenter__", "__aexit__"},
+                           Name);
+    });
+  });
+}
+
 ExprId FunctionLowering::construct(Scope &Class, const Call &C) {
   B.Here = C.Loc;
   Call Init = C;
@@ -197,6 +227,8 @@ ExprId FunctionLowering::construct(Scope &Class, const Call &C) {
   if (!Class.findMember("__init__"))
     for (const Argument &Given : C.Args)
       escape(Given.Expr, Given.May);
+  if (changesStackImplicitly(Class))
+    loseSight(C);
   invokeMethod(Self, "__init__", Init);
   Init.Args.clear();
   invokeMethod(Self, "__post_init__", Init);
@@ -220,11 +252,35 @@ bool FunctionLowering::matters(Value Callee) {
            Callee.name().starts_with(ExtensionPrefix);
   case Value::Made:
     return any_of(Callee.object().Target.Holds, [&](Value Target) {
-      return Target.Is != Value::Made && matters(Target);
+      // A thread may run a partial, and a partial may lead back to itself.
+      return any_of(Target.Is == Value::Made ? Target.object().Target.Holds
+                                             : Values{Target},
+                    [&](Value Inner) {
+                      return Inner.Is != Value::Made && matters(Inner);
+                    });
     });
   default:
     return false;
   }
+}
+
+std::pair<bool, bool>
+FunctionLowering::stackEffectsOf(ArrayRef<Value> Callees) {
+  bool Pushes = false, Pops = false;
+  for (Value V : Callees) {
+    if (const Scope *Function = V.isFunction() ? &V.scope()
+                                : V.Is == Value::Class
+                                    ? V.scope().findMethod("__init__")
+                                    : nullptr) {
+      Pushes |= Function->Pushes;
+      Pops |= Function->Pops;
+    } else if (const std::optional<api::Semantics> &Api =
+                   P.describe(V.name()).Api) {
+      Pushes |= pushes(*Api);
+      Pops |= pops(*Api);
+    }
+  }
+  return {Pushes, Pops};
 }
 
 ExprId FunctionLowering::invokeMethod(ArrayRef<Value> Receivers, StringRef Name,
@@ -312,6 +368,12 @@ ExprId FunctionLowering::invoke(ArrayRef<Value> Callees, const Call &C) {
       find_if(Targets, [](Value V) { return V.Is == Value::Library; });
   bool IsAmbiguous = Library == Targets.end() ? Targets.size() > MostTargets
                                               : any_of(Callees, IsUsers);
+  // Nor is one bound method, once it has been stored, from another.
+  IsAmbiguous |=
+      count_if(Targets, [](Value V) { return V.Is == Value::Method; }) > 1 &&
+      none_of(C.Receiver.May, [](Value V) {
+        return V.Is == Value::Instance || V.Is == Value::Super;
+      });
   if (IsAmbiguous && any_of(Targets, ChangesStack)) {
     loseSight(C);
     return Unknown;

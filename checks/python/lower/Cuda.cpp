@@ -14,9 +14,10 @@ using api::Effect;
 /// the runtime binds none there.
 api::Semantics FunctionLowering::adjustNeed(api::Semantics Api,
                                             api::PythonNeed Needs) const {
-  if (Api.isRuntimeWork() && !P.UsesDriver)
+  if (Api.isRuntimeWork() && !Unit.File.has(UsesDriver))
     Api.Needs = api::Need::Runtime;
-  else if (Needs == api::PythonNeed::Context && P.UsesRuntime && !P.UsesDriver)
+  else if (Needs == api::PythonNeed::Context && Unit.File.has(UsesRuntime) &&
+           !Unit.File.has(UsesDriver))
     Api.Needs = api::Need::Expected;
   return Api;
 }
@@ -34,11 +35,20 @@ ExprId FunctionLowering::callCuda(StringRef Name, const Call &C) {
   if (!Callee.Row)
     return callDeclared(*Callee.Api, C);
   api::PythonNeed Needs = Callee.Row->Needs;
-  if ((Needs == api::PythonNeed::UnlessOnCpu && P.ConfinesToCpu) ||
+  if ((Needs == api::PythonNeed::UnlessOnCpu &&
+       Unit.File.has(Callee.Api->Library == api::Jax ? KeepsJaxOnCpu
+                                                     : KeepsTensorFlowOnCpu)) ||
       (Needs == api::PythonNeed::IfCuda &&
        none_of(C.Args,
-               [](const Argument &Given) { return namesGpu(Given.May); })))
-    return callUnknown({{Value::Harmless}}, C);
+               [](const Argument &Given) { return namesGpu(Given.May); }))) {
+    // A device that is not known may be a GPU, whose context the runtime binds.
+    bool MayBind =
+        Unit.File.has(UsesDriver) &&
+        (Name.ends_with(".to") || any_of(C.Args, [](const Argument &Given) {
+           return Given.Keyword == "device";
+         }));
+    return callUnknown({{MayBind ? Value::Opaque : Value::Harmless}}, C);
+  }
 
   ir::Op Op{ir::Op::Call, ir::Op::System};
   api::Semantics &Api = Op.Api.emplace(adjustNeed(*Callee.Api, Needs));

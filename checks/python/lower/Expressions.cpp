@@ -257,6 +257,9 @@ ExprId FunctionLowering::lower(const Node &E, const Node *Target) {
     if (Index.Literal == Node::Integer &&
         countParts(meaningOf(E[Field::Value]).May))
       return itemOf(Container, Index.Number);
+    if (droppedBy(Index) == 1 &&
+        any_of(meaningOf(E[Field::Value]).May, isTupleWithStatus))
+      return makeTuple(itemOf(Container, 1), /*HasSize=*/false);
     if (Index.Is == Kind::Slice)
       escape(Container, May);
     return Unknown;

@@ -116,6 +116,7 @@ private:
   void lowerStatement(const Node &S);
   void lowerIf(const Node &S);
   void lowerLoop(const Node *While, Action Body, ArrayRef<Node> OrElse = {});
+  void loseCountOfPops(const Node &Loop);
   void lowerMatch(const Node &S);
   void assign(const Node &Target, ExprId New, ArrayRef<Value> May);
 
@@ -124,10 +125,12 @@ private:
   void withCleanup(const std::function<void()> &Cleanup, Action Body);
   BlockId landing();
   void unwind();
-  void raise(std::vector<ir::Symbol> Types, StringRef Name);
-  void lowerRaise(const Node &S);
+  void raise(std::vector<ir::Symbol> Types, StringRef Name, uint16_t Flags = 0);
+  void lowerRaise(const Node &S, uint16_t Flags = 0);
   void lowerTry(const Node &S);
   void lowerHandlers(const Node &S);
+  void catchOneOf(ArrayRef<Node> Types, BlockId Caught, ir::Location Loc);
+  void suppress(ArrayRef<Node> Types, Action Body);
   void mayFail(const Call &C);
 
   // Context managers, in With.cpp.
@@ -172,6 +175,8 @@ private:
   Call prepare(const Node &Syntax);
   ExprId lowerCall(const Node &E, const Node *Target);
   bool matters(Value Callee);
+  /// Whether the calls may push, and whether they may pop.
+  std::pair<bool, bool> stackEffectsOf(ArrayRef<Value> Callees);
   ExprId invoke(ArrayRef<Value> Callees, const Call &C);
   ExprId invoke(Value Callee, const Call &C);
   ExprId invokeMethod(ArrayRef<Value> Receivers, StringRef Name, const Call &C);
@@ -194,6 +199,9 @@ private:
 
   // The standard library, in Libraries.cpp.
   ExprId callLibrary(StringRef Name, const Call &C);
+  ExprId isStatus(ArrayRef<Value> May, const Node *Syntax);
+  void noteIfStatus(Variable &V, ArrayRef<Value> New,
+                    const Node *Syntax = nullptr);
   ExprId lowerIsInstance(const Call &C);
   Call forward(const Call &C, size_t Skipped = 0);
   void registerAtExit(const Call &C, size_t Skipped);

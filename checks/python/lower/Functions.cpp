@@ -33,8 +33,11 @@ void FunctionLowering::describe(Scope &Frame) {
   Out.IsInternal = (Class ? Class->Frame : Frame.Parent)->Is != Scope::TopLevel;
   Out.HasThreadEntryType =
       Class && Name == "run" && P.baseModelOf(*Class) == Model::Thread;
+  // The None of a function that just ends is no sign of failure.
   if (returnsValue(*Frame.Syntax))
-    Out.Result = ir::Function::ResultKind::Pointer;
+    Out.Result = Frame.Syntax->all(Field::Body).back().Is == Kind::Return
+                     ? ir::Function::ResultKind::Pointer
+                     : ir::Function::ResultKind::Integer;
   Out.ResultRecord = recordOf(Frame.Result.Holds);
   for (const Variable *Parameter : Frame.Parameters)
     Out.Parameters.push_back({Parameter->Name.str(), recordOf(Parameter->Holds),

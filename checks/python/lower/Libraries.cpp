@@ -53,13 +53,38 @@ void FunctionLowering::registerAtExit(const Call &C, size_t Skipped) {
   emitCall(std::move(Op), C, /*HasResult=*/false);
 }
 
-/// A helper that checks a status may ask first which library's it is.
+static bool mayBeStatus(ArrayRef<Value> May) {
+  return any_of(May, [](Value V) { return V.isLibrary(Status); });
+}
+
+static ir::Symbol flagOfStatus(Variable &V) {
+  return ir::deriveSymbol(symbolOf(V), "is a status");
+}
+
+/// A binding returns its status in a tuple, and one variable may get both.
+ExprId FunctionLowering::isStatus(ArrayRef<Value> May, const Node *Syntax) {
+  if (mayBeStatus(May) != any_of(May, isTupleWithStatus))
+    return B.constant(mayBeStatus(May));
+  Variable *Place = Syntax ? meaningOf(*Syntax).Place : nullptr;
+  return Place && mayBeStatus(May) ? B.load(B.global(flagOfStatus(*Place)))
+                                   : Unknown;
+}
+
+void FunctionLowering::noteIfStatus(Variable &V, ArrayRef<Value> New,
+                                    const Node *Syntax) {
+  if (mayBeStatus(V.Holds) && any_of(V.Holds, isTupleWithStatus))
+    B.assign(B.global(flagOfStatus(V)), isStatus(New, Syntax));
+}
+
+/// A helper that checks a status may first ask what it has been given.
 ExprId FunctionLowering::lowerIsInstance(const Call &C) {
-  if (C.Args.size() != 2 || !C.Args[1].Syntax ||
-      none_of(C.Args[0].May, [](Value V) { return V.isLibrary(Status); }))
+  if (C.Args.size() != 2 || !C.Args[1].Syntax)
     return Unknown;
+  ExprId IsStatus = isStatus(C.Args[0].May, C.Args[0].Syntax);
   StringRef Type = C.Args[1].Syntax->Text;
-  return Type == "CUresult" || Type == "cudaError_t" ? B.constant(1) : Unknown;
+  if (Type == "tuple")
+    return B.isZero(IsStatus);
+  return Type == "CUresult" || Type == "cudaError_t" ? IsStatus : Unknown;
 }
 
 ExprId FunctionLowering::callLibrary(StringRef Name, const Call &C) {
@@ -121,8 +146,11 @@ ExprId FunctionLowering::callLibrary(StringRef Name, const Call &C) {
   case Model::Finalize:
     registerAtExit(C, Is == Model::Finalize);
     return Unknown;
-  case Model::Opaque:
   case Model::ExitCallback:
+    // Outside a `with` it runs whenever the stack is closed.
+    registerAtExit(C, 0);
+    [[fallthrough]];
+  case Model::Opaque:
   case Model::EnterContext:
     loseSight(C);
     return Unknown;
@@ -132,6 +160,16 @@ ExprId FunctionLowering::callLibrary(StringRef Name, const Call &C) {
     if (!C.Args.empty())
       start(Model::Thread, "", forward(C),
             [&](const Call &Inner) { invoke(C.Args.front().May, Inner); });
+    return Unknown;
+  case Model::CallInExecutor:
+    // Another executor than the default may have an initialiser, or processes.
+    if (C.Args.size() > 1 && Syntax.size() > 1 &&
+        Syntax[0].Literal == Node::None)
+      start(Model::Thread, "", forward(C, 1),
+            [&](const Call &Inner) { invoke(C.Args[1].May, Inner); });
+    else if (C.Args.size() > 1 &&
+             any_of(C.Args[1].May, [&](Value V) { return matters(V); }))
+      loseSight(C);
     return Unknown;
   case Model::Partial:
   case Model::Thread:

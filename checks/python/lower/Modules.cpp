@@ -152,6 +152,7 @@ std::vector<ir::Unit> lowerProgram(ArrayRef<SourceFile> Sources,
   for (const SourceFile &Source : Sources) {
     Module &File = P.moduleAt(Source.Path);
     File.Text = Source.Text;
+    File.MentionsPyCuda = Source.Text.contains("pycuda");
     File.Parsed = Source.Parsed;
   }
   inferValues(P);

@@ -98,15 +98,16 @@ static StringRef nameOfException(const Node &Type, ArrayRef<Value> May) {
              : Type.Text;
 }
 
-void FunctionLowering::raise(std::vector<ir::Symbol> Types, StringRef Name) {
-  ir::Op Throw{ir::Op::Throw};
+void FunctionLowering::raise(std::vector<ir::Symbol> Types, StringRef Name,
+                             uint16_t Flags) {
+  ir::Op Throw{ir::Op::Throw, Flags};
   Throw.CaughtAs = std::move(Types);
   Throw.Name = Name;
   B.emit(std::move(Throw));
   unwind();
 }
 
-void FunctionLowering::lowerRaise(const Node &S) {
+void FunctionLowering::lowerRaise(const Node &S, uint16_t Flags) {
   const Node &Raised = S[Field::Exc];
   const Node &Type = Raised.Is == Kind::Call ? Raised[Field::Func] : Raised;
   for (const Node &Given : Raised.all(Field::Args))
@@ -131,7 +132,7 @@ void FunctionLowering::lowerRaise(const Node &S) {
       Names.push_back(Base);
   std::vector<ir::Symbol> Types;
   transform(Names, std::back_inserter(Types), exceptionNamed);
-  raise(std::move(Types), Names[0] == "SystemExit" ? Names[0] : "raise");
+  raise(std::move(Types), Names[0] == "SystemExit" ? Names[0] : "raise", Flags);
 }
 
 /// A failing call is an exit only for the sake of a handler that expects it.
@@ -146,6 +147,35 @@ void FunctionLowering::mayFail(const Call &C) {
 static ArrayRef<Node> typesOf(const Node &Handler) {
   const Node &Type = Handler[Field::Type];
   return Type.Is == Kind::Tuple ? Type.Children : Handler.all(Field::Type);
+}
+
+/// Any other exception goes on in the current block.
+void FunctionLowering::catchOneOf(ArrayRef<Node> Types, BlockId Caught,
+                                  ir::Location Loc) {
+  for (size_t I = 0; I < std::max<size_t>(Types.size(), 1); ++I) {
+    BlockId Next = B.newBlock();
+    StringRef Name = Types.empty()
+                         ? "BaseException"
+                         : nameOfException(Types[I], meaningOf(Types[I]).May);
+    B.terminate({ir::Terminator::Catch, false, Unknown, Caught, Next,
+                 Name == "BaseException" ? ir::NoSymbol : exceptionNamed(Name),
+                 Loc});
+    B.enter(Next);
+  }
+}
+
+void FunctionLowering::suppress(ArrayRef<Node> Types, Action Body) {
+  Region Inside{Region::Handlers, Active};
+  Inside.Landing = B.newBlock();
+  Regions.push_back(Inside);
+  Body();
+  Regions.pop_back();
+  BlockId After = B.newBlock();
+  B.jump(After);
+  B.enter(Inside.Landing);
+  catchOneOf(Types, After, B.Here);
+  unwind();
+  B.enter(After);
 }
 
 void FunctionLowering::lowerHandlers(const Node &S) {
@@ -174,19 +204,8 @@ void FunctionLowering::lowerHandlers(const Node &S) {
   B.enter(Body.Landing);
   for (const Node &Handler : Handlers) {
     BlockId Caught = B.newBlock(), Passed = B.newBlock();
-    ArrayRef<Node> Types = typesOf(Handler);
-    for (size_t I = 0; I < std::max<size_t>(Types.size(), 1); ++I) {
-      BlockId Next = I + 1 < Types.size() ? B.newBlock() : Passed;
-      StringRef Name = Types.empty()
-                           ? "BaseException"
-                           : nameOfException(Types[I], meaningOf(Types[I]).May);
-      B.terminate(
-          {ir::Terminator::Catch, false, Unknown, Caught, Next,
-           Name == "BaseException" ? ir::NoSymbol : exceptionNamed(Name),
-           locate(Handler.Begin)});
-      if (Next != Passed)
-        B.enter(Next);
-    }
+    catchOneOf(typesOf(Handler), Caught, locate(Handler.Begin));
+    B.jump(Passed);
     B.enter(Caught);
     lower(Handler.all(Field::Body));
     B.jump(After);

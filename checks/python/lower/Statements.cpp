@@ -31,6 +31,8 @@ void FunctionLowering::assign(const Node &Target, ExprId New,
   B.Here = locate(Target.Begin);
   if (!Address)
     return escape(New, May);
+  if (Place)
+    noteIfStatus(*Place, May);
   bool IsOwner = Target.Is == Kind::Name && Place && isOwner(*Place);
   ExprId Old = IsOwner ? B.snapshot(B.load(Address)) : Unknown;
   B.assign(Address, New);
@@ -52,7 +54,11 @@ void FunctionLowering::lowerIf(const Node &S) {
   lower(S.all(Field::Body));
   B.jump(After);
   B.enter(Else);
-  lower(S.all(Field::OrElse));
+  if (S.Role == Field::OrElse && S[Field::OrElse].Is == Kind::Raise &&
+      S[Field::Test][Field::Comparators].Literal == Node::String)
+    lowerRaise(S[Field::OrElse], ir::Op::RejectsChoice);
+  else
+    lower(S.all(Field::OrElse));
   B.enter(After);
 }
 
@@ -74,6 +80,23 @@ void FunctionLowering::lowerLoop(const Node *While, Action Body,
   B.enter(Else);
   lower(OrElse);
   B.enter(After);
+}
+
+/// A loop that only pops may well run once for each push.
+void FunctionLowering::loseCountOfPops(const Node &Loop) {
+  if (!Active->Frame->Pops && !Out.IsModuleBody)
+    return;
+  Values Callees;
+  // A pop on the way out of the loop runs only once.
+  bool Leaves = false;
+  walk(Loop, [&](const Node &N) {
+    if (N.Is == Kind::Call)
+      append_range(Callees, meaningOf(N[Field::Func]).May);
+    Leaves |= N.Is == Kind::Return || N.Is == Kind::Raise;
+    return !N.isFunction();
+  });
+  if (!Leaves && stackEffectsOf(Callees) == std::pair(false, true))
+    loseSight({Loop, locate(Loop.Begin), "the loop"});
 }
 
 void FunctionLowering::lowerMatch(const Node &S) {
@@ -131,17 +154,18 @@ void FunctionLowering::lowerStatement(const Node &S) {
   case Kind::If:
     return lowerIf(S);
   case Kind::While:
-    return lowerLoop(
-        &S, [&] { lower(S.all(Field::Body)); }, S.all(Field::OrElse));
+    lowerLoop(&S, [&] { lower(S.all(Field::Body)); }, S.all(Field::OrElse));
+    return loseCountOfPops(S);
   case Kind::For:
     lower(S[Field::Iter]);
-    return lowerLoop(
+    lowerLoop(
         nullptr,
         [&] {
           assign(S[Field::Target], Unknown, {});
           lower(S.all(Field::Body));
         },
         S.all(Field::OrElse));
+    return loseCountOfPops(S);
   case Kind::Match:
     return lowerMatch(S);
   case Kind::With:

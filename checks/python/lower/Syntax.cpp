@@ -19,6 +19,7 @@ public:
 
   void addOutline(const Node &Parent);
   void addCalls(const Scope &Frame, const Node &N, const Node *Statement);
+  void addOtherMentions(const Node &Root);
 
   syntax::Body File;
 
@@ -26,6 +27,7 @@ private:
   syntax::Statement layOut(const Node &S, ArrayRef<Node> Block) const;
   void addCall(const Node &Call, const Node &Statement);
   void addMention(const Node &N);
+  void addBinding(const Node &N, const Node &Parent);
   StringRef textOf(const Node &N) const { return Text.slice(N.Begin, N.End); }
 
   ModuleLowering &Unit;
@@ -64,11 +66,32 @@ syntax::Statement SyntaxCapture::layOut(const Node &S,
   return Layout;
 }
 
+void SyntaxCapture::addBinding(const Node &N, const Node &Parent) {
+  auto IsTarget = [](const Node &Part) {
+    return is_contained({Field::Target, Field::Targets, Field::OptionalVars},
+                        Part.Role);
+  };
+  if (N.Is == Kind::Alias)
+    File.Variables.push_back(
+        {(N.AsName.empty() ? N.Text.split('.').first : N.AsName).str(), "",
+         Parent.Begin});
+  else if (N.Is == Kind::Arg ||
+           (N.Is == Kind::ExceptHandler && !N.Text.empty()))
+    File.Variables.push_back({N.Text.str(), "", N.Begin});
+  else if (std::string Name =
+               IsTarget(N) || (Parent.isSequence() && IsTarget(Parent))
+                   ? dottedName(N)
+                   : "";
+           !Name.empty())
+    File.Variables.push_back({Name, "", N.Begin});
+}
+
 void SyntaxCapture::addOutline(const Node &Parent) {
   for (const Node &S : Parent.Children) {
     if ((S.Is == Kind::Constant || S.Is == Kind::JoinedStr) &&
         textOf(S).contains('\n'))
       File.LongStrings.push_back({S.Begin, S.End});
+    addBinding(S, Parent);
     if (S.isStatement()) {
       syntax::Node New{layOut(S, Parent.all(S.Role))};
       New.IsDeclaration = S.Is == Kind::FunctionDef || S.Is == Kind::ClassDef;
@@ -133,6 +156,25 @@ void SyntaxCapture::addMention(const Node &N) {
   }
 }
 
+/// A name or a string that may depend on the spelling of the import. Like a
+/// call in a macro, it cannot be edited.
+void SyntaxCapture::addOtherMentions(const Node &Root) {
+  walk(Root, [&](const Node &N) {
+    auto IsWord = [](const Node &Part) { return Part.Text == "autoinit"; };
+    bool Mentions = N.Literal == Node::String
+                        ? (IsWord(N) && N.Role == Field::Elts) ||
+                              (N.Text.starts_with("pycuda.autoinit") &&
+                               !N.Text.contains(' '))
+                    : N.Is == Kind::Global ? any_of(N.Children, IsWord)
+                                           : N.Is == Kind::Name && IsWord(N);
+    if (Mentions &&
+        none_of(Seen, [&](uint32_t At) { return N.Begin <= At && At < N.End; }))
+      Out.Calls.push_back(
+          {Unit.locate(Unit.File, N.Begin), syntax::Call::Form::InMacro, 0});
+    return true;
+  });
+}
+
 void SyntaxCapture::addCalls(const Scope &Frame, const Node &N,
                              const Node *Statement) {
   if (N.isStatement())
@@ -175,14 +217,16 @@ void SyntaxCapture::addCalls(const Scope &Frame, const Node &N,
 void captureSyntax(ModuleLowering &Unit, ArrayRef<Scope *> Scopes) {
   StringRef Text = Unit.File.Text;
   SyntaxCapture Capture(Unit);
+  bool MentionsAutoinit = Text.contains("autoinit");
   for (const Scope *Frame : Scopes)
-    if (Frame->Is != Scope::Class &&
-        (Frame->ReachesCuda || Text.contains("autoinit")))
+    if (Frame->Is != Scope::Class && (Frame->ReachesCuda || MentionsAutoinit))
       for (const Node &S : Frame->Syntax->all(Field::Body))
         Capture.addCalls(*Frame, S, nullptr);
+  if (MentionsAutoinit)
+    Capture.addOtherMentions(*Unit.File.Parsed->Root);
   ir::Syntax &Out = Unit.Out.Spelling;
   if (Out.Calls.empty() && Out.InlinedBodies.empty() &&
-      !Text.contains("pycuda"))
+      !Unit.File.MentionsPyCuda)
     return;
   syntax::Body &File = Capture.File;
   // A notebook's lines are strings of JSON, where only a word can be changed.

@@ -23,15 +23,7 @@ void FunctionLowering::start(Model Is, StringRef Method, Call C,
     C.Is = ir::Op::Spawn;
     return Run(C);
   }
-  const Module &File = *Active->Frame->File;
-  if (Method.empty() ? any_of(P.Modules,
-                              [&](const Module &Other) {
-                                return Other.SetsSpawn &&
-                                       any_of(Other.Roots, [&](Module *Root) {
-                                         return File.Roots.contains(Root);
-                                       });
-                              })
-                     : Method != "fork")
+  if (Method.empty() ? Unit.File.has(SetsSpawn) : Method != "fork")
     return;
   when(B.isZero(fork(C)), [&] {
     SaveAndRestore Child(Regions, {});
@@ -97,6 +89,14 @@ ExprId FunctionLowering::runTask(Object &Task, const Call &C) {
   return invoke(Task.Target.Holds, Inner);
 }
 
+/// Flask's own server has a thread for each request, unless it is told not to.
+static bool startsThreads(const Node &Run) {
+  return all_of(Run.all(Field::Keywords), [](const Node &Keyword) {
+    return !Keyword.Text.empty() && Keyword.Text != "processes" &&
+           (Keyword.Text != "threaded" || Keyword[Field::Value].Number);
+  });
+}
+
 /// Returns whether the call starts a thread or a process, or gives a pool work.
 bool FunctionLowering::callConcurrently(const Call &C) {
   const Node &Callee = C.Syntax[Field::Func];
@@ -117,7 +117,15 @@ bool FunctionLowering::callConcurrently(const Call &C) {
     if (Receiver.Is != Value::Made || !matters(Receiver))
       continue;
     Object &Task = Receiver.object();
-    if (Callee.Text == "start" && !isPool(Task.Is)) {
+    if (Task.Is == Model::Server) {
+      if (Callee.Text == "run" && startsThreads(C.Syntax))
+        for (Value Route : Task.Target.Holds)
+          start(Model::Thread, "", {C.Syntax, C.Loc, C.Name}, [&](Call Inner) {
+            Inner.IsOpen = true;
+            invoke(ArrayRef(Route), Inner);
+          });
+      IsKnown = true;
+    } else if (Callee.Text == "start" && !isPool(Task.Is)) {
       start(Task.Is, Task.StartMethod, C,
             [&](const Call &Inner) { runTask(Task, Inner); });
       IsKnown = true;

@@ -129,11 +129,26 @@ void FunctionLowering::lowerExitStack(ArrayRef<Node> Body) {
   }
 }
 
+/// Whether the body of an ExitStack saves its callbacks for later.
+static bool keepsCallbacks(ArrayRef<Node> Body) {
+  bool Found = false;
+  for (const Node &S : Body)
+    walk(S, [&](const Node &N) {
+      Found |= N.Is == Kind::Attribute && N.Text == "pop_all";
+      return !Found;
+    });
+  return Found;
+}
+
 void FunctionLowering::lowerWith(ArrayRef<Node> Items, ArrayRef<Node> Body) {
   if (Items.empty())
-    return lowerExitStack(Body);
-  manage(Items.front()[Field::ContextExpr],
-         Items.front().find(Field::OptionalVars), Body,
+    return keepsCallbacks(Body) ? lower(Body) : lowerExitStack(Body);
+  const Node &Manager = Items.front()[Field::ContextExpr];
+  if (const Values &Callees = meaningOf(Manager[Field::Func]).May;
+      Callees.size() == 1 && P.modelOf(Callees[0]) == Model::Suppress)
+    return suppress(Manager.all(Field::Args),
+                    [&] { lowerWith(Items.drop_front(), Body); });
+  manage(Manager, Items.front().find(Field::OptionalVars), Body,
          [&] { lowerWith(Items.drop_front(), Body); });
 }
 

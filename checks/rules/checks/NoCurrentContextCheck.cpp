@@ -2,6 +2,7 @@
 // entry that does not make its family's context current.
 
 #include "rules/PythonExits.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -48,6 +49,16 @@ static void offerStartersContext(const CheckContext &C, ChainId Spawn,
   for (const Activator *Other :
        C.Family.siblings(C.Chains[Spawn].In, Stored::Context))
     D.withModel(Other->Call, Other->Restores);
+  if (!C.isPython(C.Chains[Spawn].In))
+    return;
+  // A script that has just one context means that.
+  SetVector<ChainId> Starts;
+  for (ChainId Start : C.Contexts.Starts)
+    if (shareTarget(*C.E.Program[C.Chains[Start].In].In,
+                    *C.E.Program[C.Chains[Spawn].In].In))
+      Starts.insert(C.written(Start));
+  if (Starts.size() == 1)
+    D.withModel(Starts.front(), /*Restores=*/false);
 }
 
 static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {

@@ -9,6 +9,10 @@ namespace cudactx::rules {
 using api::Effect;
 
 static void report(CheckContext &C, const Issue<UseAfterEnd> &Late) {
+  bool IsOfPyCuda = C.Chains.isOfPyCuda(Late.Use);
+  if (IsOfPyCuda && C.Chains.does(Late.Use, Effect::Free) &&
+      C.dismiss(Late.Use, "PyCUDA frees nothing in a context that has ended"))
+    return;
   const Term &Victim = C.Terms[Late.Victim];
   bool IsResource = Victim.Is == Term::Resource;
   bool IsReset = C.Chains.does(Late.End, Effect::Reset);
@@ -28,12 +32,15 @@ static void report(CheckContext &C, const Issue<UseAfterEnd> &Late) {
 
   ChainId Call = C.written(Late.Use);
   std::string Name = victimName(C, Late);
-  DiagnosticBuilder &D =
-      C.warn(Late, Call,
-             C.Chains.does(Late.Use, Effect::Destroy)
-                 ? Name + " is destroyed twice, and the second call fails"
-                 : C.callName(Call) + " uses " + Name + " after " + After +
-                       ", which fails and may crash");
+  DiagnosticBuilder &D = C.warn(
+      Late, Call,
+      C.Chains.does(Late.Use, Effect::Destroy)
+          ? Name + (IsOfPyCuda
+                        ? " is detached twice, and the second call raises "
+                          "\"cannot detach from invalid context\""
+                        : " is destroyed twice, and the second call fails")
+          : C.callName(Call) + " uses " + Name + " after " + After +
+                ", which fails and may crash");
   if (Victim.Origin)
     D.note(C.written(Victim.Origin),
            IsResource ? "it is made here" : "it is created here");

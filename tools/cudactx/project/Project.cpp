@@ -70,9 +70,10 @@ ProjectRequest Project::takePython(ProjectRequest Request) {
   erase_if(Request.Files, [&](const std::string &File) {
     std::string Path = realPath(File);
     if (!sys::fs::is_directory(Path)) {
-      if (isPythonFile(File))
-        NamedPython.push_back(Path);
-      return isPythonFile(File);
+      if (!isPythonScript(File))
+        return false;
+      NamedPython.push_back(Path);
+      return true;
     }
     std::vector<std::string> Found = findPythonFiles(Path);
     append_range(PythonFiles, Found);
@@ -128,6 +129,15 @@ Expected<Project> Project::open(const ProjectRequest &Request, Console &Log) {
                    .value_or(commonFolder(P.PythonFiles));
   else if (Error Failure = P.readCommands(Native))
     return Failure;
+  // A database that was merely found above the folders has no bearing on them.
+  if (Native.BuildPath.empty() && !P.Wanted.empty() &&
+      all_of(P.Wanted, [&](const std::string &File) {
+        std::string Path = realPath(File);
+        return P.PythonFolders.contains(Path) &&
+               none_of(P.Units,
+                       [&](const Unit &U) { return isInside(U.Path, Path); });
+      }))
+    P.Units.clear();
   return P;
 }
 

@@ -11,6 +11,8 @@
 namespace cudactx::runner {
 
 bool isPythonFile(llvm::StringRef Path);
+/// The same, or it has no suffix and its first line names the interpreter.
+bool isPythonScript(llvm::StringRef Path);
 
 /// The Python files and notebooks below a folder, in the order of their paths.
 /// It leaves out environments, hidden folders and what git ignores.

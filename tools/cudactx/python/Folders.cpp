@@ -1,5 +1,6 @@
 // Lists the Python files of a folder.
 
+#include "base/Paths.h"
 #include "python/Discovery.h"
 #include "python/Process.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,6 +14,14 @@ namespace cudactx::runner {
 
 bool isPythonFile(StringRef Path) {
   return Path.ends_with(".py") || Path.ends_with(".ipynb");
+}
+
+bool isPythonScript(StringRef Path) {
+  if (sys::path::has_extension(Path))
+    return isPythonFile(Path);
+  auto Contents = MemoryBuffer::getFile(Path);
+  StringRef First = Contents ? (*Contents)->getBuffer().split('\n').first : "";
+  return First.starts_with("#!") && First.contains("python");
 }
 
 static StringSet<> findIgnored(StringRef Folder) {
@@ -53,9 +62,10 @@ std::vector<std::string> findPythonFiles(StringRef Folder) {
     if (sys::path::filename(Path).starts_with(".") || Ignored.contains(Path) ||
         (IsFolder && isEnvironment(Path)))
       It.no_push();
-    else if (It->type() == sys::fs::file_type::regular_file &&
-             isPythonFile(Path))
-      Files.push_back(Path);
+    else if (isPythonFile(Path) && sys::fs::is_regular_file(Path))
+      Files.push_back(It->type() == sys::fs::file_type::symlink_file
+                          ? realPath(Path)
+                          : Path);
   }
   sort(Files);
   return Files;

@@ -126,11 +126,15 @@ Error PythonUnits::load(StringRef InterpreterName, unsigned Jobs,
                         ArrayRef<Unit *> Native) {
   if (Code.pythonFiles().empty())
     return Error::success();
-  Expected<const UnitConfig *> Config =
-      Code.configFor(Code.pythonFiles().front());
-  if (!Config)
-    return Config.takeError();
-  Options = &(*Config)->Checks.Api;
+  // The files are lowered together, with the options that name most of Python.
+  for (const std::string &Path : Code.pythonFiles()) {
+    Expected<const UnitConfig *> Config = Code.configFor(Path);
+    if (!Config)
+      return Config.takeError();
+    if (const api::Recognizer &Own = (*Config)->Checks.Api;
+        !Options || Own.packages().size() > Options->packages().size())
+      Options = &Own;
+  }
   if (Error Failure = findExtensions(Native))
     return Failure;
   chooseFiles();
