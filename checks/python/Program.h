@@ -31,7 +31,7 @@ struct Scope;
 struct Value {
   enum Kind : uint8_t {
     None,
-    /// False, 0 or "", which the IR cannot tell from None.
+    /// False, 0, "" or (), which the IR cannot tell from None.
     Zero,
     /// A string that may name a device, a start method or a module.
     Text,

@@ -19,6 +19,8 @@ Values Inference::compute(const Node &E, Variable *&Place) {
   switch (E.Is) {
   case Kind::Constant:
     return literal(E);
+  case Kind::Tuple:
+    return E.Children.empty() ? Values{{Value::Zero}} : container(E);
   case Kind::Name:
     return name(E, Place);
   case Kind::Attribute:

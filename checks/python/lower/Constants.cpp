@@ -51,6 +51,8 @@ std::optional<int64_t> constantOf(const Scope &Frame, const Node &E,
     return E.Text.empty() ? 0 : numberFor(E.Text);
   if (E.Literal != Node::NoLiteral)
     return E.Number;
+  if (E.Is == Kind::Tuple && E.Children.empty())
+    return 0;
   if (E.Is == Kind::UnaryOp && E[Field::Op].Is == Kind::USub &&
       E[Field::Operand].Literal == Node::Integer)
     return -E[Field::Operand].Number;
