@@ -1,11 +1,10 @@
 - id: cudactx
   name: cudactx
   description: Checks the ownership of CUDA contexts across the whole program.
-  entry: cudactx
+  # A change in one file can cause a finding in another, so all are checked.
+  entry: cudactx --changed
   language: system
   files: '\.(c|cc|cpp|cxx|cu|h|hh|hpp|hxx|cuh)$'
-  # A change in one file can cause a finding in another.
-  pass_filenames: false
   require_serial: true
 - id: cudactx-python
   name: cudactx-python

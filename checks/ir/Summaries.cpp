@@ -5,6 +5,7 @@
 #include "ir/Serialize.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
@@ -94,6 +95,13 @@ Expected<Summaries> decodeSummaries(StringRef Bytes) {
 }
 
 Expected<Summaries> readSummaries(StringRef Path) {
+  constexpr uint64_t MostMegabytes = 1024;
+  if (sys::fs::file_status File;
+      !sys::fs::status(Path, File) &&
+      (sys::fs::is_other(File) || File.getSize() > MostMegabytes << 20))
+    return createStringError("cannot read the summaries file '" + Path +
+                             "': it is no plain file of at most " +
+                             Twine(MostMegabytes) + " MB");
   auto Buffer = MemoryBuffer::getFile(Path);
   if (Buffer.getError() == std::errc::no_such_file_or_directory)
     return Summaries();

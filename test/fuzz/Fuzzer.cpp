@@ -70,7 +70,8 @@ void fuzzBaseline(StringRef Bytes) {
 
 void fuzzCache(StringRef Bytes) {
   if (auto Unit = expectedToOptional(runner::decodeUnit(Bytes)))
-    discard(ir::deserialize(Unit->Lowered));
+    discard(Unit->load());
+  discard(ir::deserialize(Bytes));
   discard(runner::decodeResults(Bytes));
 }
 

@@ -4,6 +4,7 @@ find_library(CUDACTX_CLANG_TIDY clangTidy PATHS ${LLVM_LIBRARY_DIR}
 # Compile commands, apart from the runner so that the editor can use them too.
 cudactx_library(cudactxDatabase
   database/Arguments.cpp
+  database/Cl.cpp
   database/Database.cpp
   database/Gcc.cpp
   database/HostFlags.cpp
@@ -19,11 +20,14 @@ cudactx_library(cudactxRunner
   Run.cpp
   base/Console.cpp
   base/Files.cpp
+  base/Folders.cpp
   base/Installation.cpp
   base/Paths.cpp
+  base/Process.cpp
   base/Workers.cpp
   findings/Analysis.cpp
   findings/Baseline.cpp
+  findings/Coverage.cpp
   findings/DiagnosticFilter.cpp
   findings/Fixer.cpp
   findings/NoLint.cpp
@@ -33,12 +37,15 @@ cudactx_library(cudactxRunner
   findings/ProgramResults.cpp
   findings/Sources.cpp
   output/Diff.cpp
+  output/Fingerprints.cpp
   output/GitHub.cpp
+  output/GitLab.cpp
   output/Json.cpp
   output/Map.cpp
   output/Sarif.cpp
   output/Statistics.cpp
   output/Text.cpp
+  parse/BrokenBodies.cpp
   parse/Cache.cpp
   parse/EditedFileSystem.cpp
   parse/ErrorLog.cpp
@@ -50,15 +57,14 @@ cudactx_library(cudactxRunner
   parse/Parser.cpp
   parse/SkipBodies.cpp
   parse/SpacedLaunches.cpp
-  python/Folders.cpp
-  python/Interpreter.cpp
-  python/Process.cpp
-  python/PythonUnits.cpp
-  python/Scan.cpp
   project/ConfigFile.cpp
   project/Loader.cpp
   project/Project.cpp
   project/TidyConfig.cpp
+  python/Interpreter.cpp
+  python/Names.cpp
+  python/PythonUnits.cpp
+  python/Scan.cpp
   LINK cudactxConfiguration cudactxFix cudactxRules cudactxLower cudactxPython
        ${CUDACTX_CLANG_TIDY} cudactxDatabase ${CMAKE_DL_LIBS}
   PRECOMPILE

@@ -38,6 +38,12 @@ struct Options {
   cl::list<std::string> ExtraArgs{
       "extra-arg", cl::value_desc("flag"), cl::cat(In),
       cl::desc("Add a flag to every compile command")};
+  cl::list<std::string> Excluded{
+      "exclude", cl::value_desc("regex"), cl::cat(In),
+      cl::desc("Leave out the units whose path matches")};
+  Flag Changed{
+      "changed", cl::cat(In),
+      cl::desc("Check all units, and warn of each FILE that none reads")};
   Path Python{
       "python", cl::value_desc("program"), cl::init("python3"), cl::cat(In),
       cl::desc("Parse Python with this interpreter (default: python3)")};
@@ -53,6 +59,18 @@ struct Options {
                 cl::desc("Add to WarningsAsErrors")};
   Text HeaderFilter{"header-filter", cl::value_desc("regex"), cl::cat(Choice),
                     cl::desc("Report only in the headers that match")};
+  Text ExcludeHeaderFilter{"exclude-header-filter", cl::value_desc("regex"),
+                           cl::cat(Choice),
+                           cl::desc("Do not report in the headers that match")};
+  cl::opt<Grade> FailOn{
+      "fail-on", cl::init(Grade::Advisory), cl::cat(Choice),
+      cl::desc("The least grade that gives exit code 1"),
+      cl::values(
+          clEnumValN(Grade::Advisory, "advisory", "any finding (the default)"),
+          clEnumValN(Grade::ErrorPath, "error-path",
+                     "it needs a call to fail first"),
+          clEnumValN(Grade::Hazard, "hazard",
+                     "it breaks the program as it is"))};
   Text Config{"config", cl::value_desc("yaml"), cl::cat(Choice),
               cl::desc("Use this in place of .clang-tidy files")};
   Path ConfigFile{"config-file", cl::value_desc("file"), cl::cat(Choice),
@@ -72,7 +90,8 @@ struct Options {
           clEnumValN(Format::Json, "json", "for scripts"),
           clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
           clEnumValN(Format::GitHub, "github",
-                     "annotations for GitHub Actions"))};
+                     "annotations for GitHub Actions"),
+          clEnumValN(Format::GitLab, "gitlab", "a Code Quality report"))};
   cl::opt<Color> Colors{
       "color", cl::cat(Out), cl::desc("When text is in colour"),
       cl::values(clEnumValN(Color::Auto, "auto", "on a terminal (the default)"),
@@ -113,6 +132,10 @@ struct Options {
   cl::opt<unsigned> Jobs{
       "j", cl::Prefix, cl::value_desc("n"), cl::cat(Speed),
       cl::desc("Parse this many units at once (default: all cores)")};
+  cl::opt<unsigned> UnitTimeout{
+      "unit-timeout", cl::value_desc("seconds"), cl::init(600), cl::cat(Speed),
+      cl::desc(
+          "Give up on a unit after this long (default: 600; 0 for never)")};
   Path CacheFolder{
       "cache-dir", cl::value_desc("dir"), cl::cat(Speed),
       cl::desc("Keep parsed units here (default: ~/.cache/cudactx)")};
@@ -206,10 +229,15 @@ static Expected<CommandLine> interpret(const Options &O) {
     return Conflict;
   CommandLine C;
   C.Input.BuildPath = O.BuildPath;
-  C.Input.Files = {O.Files.begin(), O.Files.end()};
+  for (const std::string &File : O.Files)
+    (O.Changed && !sys::fs::is_directory(File) ? C.Changed : C.Input.Files)
+        .push_back(File);
+  C.Input.Excluded = {O.Excluded.begin(), O.Excluded.end()};
+  C.FailOn = O.FailOn;
+  C.UnitTimeout = O.UnitTimeout;
   C.Input.ExtraArgs = {O.ExtraArgs.begin(), O.ExtraArgs.end()};
-  C.Input.Overrides = {join(O.Checks, ","), O.AsErrors, O.HeaderFilter,
-                       O.Config, O.ConfigFile};
+  C.Input.Overrides = {join(O.Checks, ","),   O.AsErrors, O.HeaderFilter,
+                       O.ExcludeHeaderFilter, O.Config,   O.ConfigFile};
   C.Python = O.Python;
   C.Output = O.Output;
   C.Colors = O.Colors;

@@ -8,7 +8,7 @@
 
 namespace cudactx::runner {
 
-enum class Format : uint8_t { Text, Json, Sarif, GitHub };
+enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
 enum class MapFormat : uint8_t { None, Text, Dot };
 enum class Color : uint8_t { Auto, Always, Never };
 
@@ -28,6 +28,11 @@ struct CommandLine {
   Format Output = Format::Text;
   Color Colors = Color::Auto;
   MapFormat Map = MapFormat::None;
+  /// The least grade that counts for the exit code.
+  Grade FailOn = Grade::Advisory;
+  /// The files that a commit changes.
+  std::vector<std::string> Changed;
+  unsigned UnitTimeout = 0;
   bool Stats = false;
   bool Fix = false;
   bool FixNotes = false;

@@ -7,6 +7,7 @@
 #include "database/Database.h"
 #include "findings/Analysis.h"
 #include "findings/Baseline.h"
+#include "findings/Coverage.h"
 #include "findings/Fixer.h"
 #include "findings/NoLint.h"
 #include "output/Output.h"
@@ -37,7 +38,7 @@ private:
   Error writeBaseline();
   Error applyFixes();
 
-  void load();
+  void reportFailures();
   void printFindings(raw_ostream &OS);
 
   const CommandLine &Options;
@@ -75,7 +76,9 @@ Expected<bool> Run::execute() {
     return Failure;
   if (Options.Stats)
     printStatistics(Units, Found.Stats, Counts);
-  return Counts.Reported > 0;
+  return Counts.Reported && any_of(Found.Results, [&](const Result &R) {
+           return R.Shown.grade() >= Options.FailOn;
+         });
 }
 
 Error Run::writeDatabase() {
@@ -94,10 +97,10 @@ Error Run::writeDatabase() {
   return writeFile(Path, database::formatDatabase(Commands));
 }
 
-void Run::load() {
-  Load.load(Units);
+void Run::reportFailures() {
   for (const Unit *U : Units) {
-    if (!U->IsSelected || !U->hasFailed())
+    if (!U->IsSelected || !U->hasFailed() ||
+        U->Config->Checks.Rules.Enabled.none())
       continue;
     Log.quote(U->Parsed->Errors);
     Log.error("cannot check '" + U->Path + "': " + U->Parsed->Failure);
@@ -115,7 +118,10 @@ Error Run::fillShard() {
        I += Options.Slice->Count)
     Slice.push_back(Units[I]);
   Units = std::move(Slice);
-  load();
+  Load.load(Units);
+  // Whether such errors matter is known only once all units are together.
+  excuseHarmlessErrors(Units, {});
+  reportFailures();
   return Load.cacheFailure().empty() ? Error::success()
                                      : createStringError(Load.cacheFailure());
 }
@@ -127,13 +133,20 @@ Error Run::check(const Baseline &Accepted) {
     return Failure;
   size_t Unseen = Units.empty() ? 0 : Code.all().size() - Units.size();
   append_range(Units, Python.all());
-  load();
   if (!Load.cacheFailure().empty())
     Log.warning("the cache is not kept up: " + Load.cacheFailure());
   if (Error Failure =
           analyze(Units, Load, Store, Options.Analysis).moveInto(Found))
     return Failure;
+  excuseHarmlessErrors(Units, Found);
+  reportFailures();
   printGivenUp(Found.Stats, /*All=*/Options.Stats, Log);
+  Coverage Covered(Code, Units, Log);
+  Covered.reportOmitted();
+  Covered.reportUnread(Options.Changed);
+  if (!Found.Stats.FunctionsAnalyzed && Found.Stats.GivenUp.empty() &&
+      Failures.empty())
+    Log.note("no CUDA call was recognised, so there was nothing to check");
   if (Error Failure = writeSummaries())
     return Failure;
   if (Options.Map != MapFormat::None) {
@@ -150,7 +163,8 @@ Error Run::check(const Baseline &Accepted) {
   Counts.Suppressed = Total - Found.Results.size();
   if (!Options.WriteBaseline.empty())
     return writeBaseline();
-  dropAccepted(Found.Results, Accepted, Code.folder(), Files);
+  Covered.reportStale(
+      dropAccepted(Found.Results, Accepted, Code.folder(), Files));
   Counts.Reported = Found.Results.size();
   Counts.InBaseline = Total - Counts.Suppressed - Counts.Reported;
 
@@ -265,6 +279,9 @@ void Run::printFindings(raw_ostream &OS) {
   case Format::GitHub:
     printGitHub(Data, OS);
     break;
+  case Format::GitLab:
+    printGitLab(Data, OS);
+    break;
   }
   OS.flush();
 }
@@ -283,8 +300,9 @@ Expected<bool> run(const CommandLine &Options, Console &Log) {
       Options.NoCache ? Cache() : Cache::open(Options.CacheFolder);
   if (!Store)
     return Store.takeError();
-  return Run(Options, std::move(*Code), Parser(*ResourceFolder),
-             std::move(*Store), Log)
+  return Run(Options, std::move(*Code),
+             Parser(*ResourceFolder, Options.UnitTimeout), std::move(*Store),
+             Log)
       .execute();
 }
 

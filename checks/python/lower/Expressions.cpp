@@ -258,8 +258,13 @@ ExprId FunctionLowering::lower(const Node &E, const Node *Target) {
         countParts(meaningOf(E[Field::Value]).May))
       return itemOf(Container, Index.Number);
     if (droppedBy(Index) == 1 &&
-        any_of(meaningOf(E[Field::Value]).May, isTupleWithStatus))
-      return makeTuple(itemOf(Container, 1), /*HasSize=*/false);
+        any_of(meaningOf(E[Field::Value]).May, isTupleWithStatus)) {
+      ExprId Outputs = makeTuple(itemOf(Container, 1), /*HasSize=*/false);
+      B.assign(Outputs, ir::builtin::Size,
+               B.binary(Operator::Subtract,
+                        B.load(Container, ir::builtin::Size), B.constant(1)));
+      return Outputs;
+    }
     if (Index.Is == Kind::Slice)
       escape(Container, May);
     return Unknown;

@@ -124,7 +124,10 @@ static void checkMissingPop(CheckContext &C, const Issue<MissingPop> &Missing) {
                pops(C.E.summary(F));
       }))
     D.toConfirm(D.At, "no other function is meant to pop this");
-  else if (Missing.IsLatent || IsNeverPopped)
+  // A number is a status, but a truth value may say that the context is pushed.
+  else if (IsNeverPopped ||
+           (Missing.IsLatent && C.E.Program[Missing.In]->Result !=
+                                    ir::Function::ResultKind::Integer))
     D.toConfirmOfCallers(D.At, "pops the context, or goes on to work in it");
 }
 

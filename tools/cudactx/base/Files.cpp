@@ -152,7 +152,7 @@ static Error runUninterrupted(function_ref<Error()> Task) {
   runInWorkers(
       /*Count=*/1, /*Jobs=*/1,
       [&](size_t) {
-        ::setsid();
+        outliveRunner();
         return toString(Task());
       },
       [&](size_t, Expected<std::string> Reply) {

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstring>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -82,8 +83,12 @@ private:
     if (::socketpair(AF_UNIX, SOCK_STREAM, 0, Ends))
       return cannotStart();
     outs().flush();
-    pid_t Process = ::fork();
+    pid_t Runner = ::getpid(), Process = ::fork();
     if (Process == 0) {
+      // A worker that is stuck in a task would not see its socket close.
+      ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+      if (::getppid() != Runner)
+        ::_exit(0);
       ::close(Ends[0]);
       serve(Ends[1]);
     }
@@ -98,8 +103,7 @@ private:
     return Error::success();
   }
 
-  /// The worker's main loop. It ends when the socket closes, so a worker exits
-  /// even if the runner is killed.
+  /// The worker's main loop. It ends when the socket closes.
   [[noreturn]] void serve(int Socket) {
     for (const Worker &Other : Workers)
       ::close(Other.Socket);
@@ -161,6 +165,9 @@ private:
     if (!WIFSIGNALED(Status))
       return "the worker crashed (exit code " +
              std::to_string(WEXITSTATUS(Status)) + ")";
+    if (WTERMSIG(Status) == SIGALRM)
+      return "it took too long; raise --unit-timeout, or leave it out with "
+             "--exclude";
     if (WTERMSIG(Status) == SIGKILL)
       return "the worker was killed, perhaps for lack of memory; try a lower "
              "-j";
@@ -176,6 +183,18 @@ private:
 };
 
 } // namespace
+
+TimeLimit::TimeLimit(unsigned Seconds) {
+  std::signal(SIGALRM, SIG_DFL);
+  ::alarm(Seconds);
+}
+
+TimeLimit::~TimeLimit() { ::alarm(0); }
+
+void outliveRunner() {
+  ::prctl(PR_SET_PDEATHSIG, 0);
+  ::setsid();
+}
 
 void runInWorkers(size_t Count, unsigned Jobs,
                   function_ref<std::string(size_t)> Task,

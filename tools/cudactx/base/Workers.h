@@ -16,6 +16,15 @@ void runInWorkers(
     size_t Count, unsigned Jobs, llvm::function_ref<std::string(size_t)> Task,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
 
+/// In a task: ends its worker if this lives for longer. 0 is no limit.
+struct TimeLimit {
+  explicit TimeLimit(unsigned Seconds);
+  ~TimeLimit();
+};
+
+/// In a task: lets it finish even if the runner is killed.
+void outliveRunner();
+
 } // namespace cudactx::runner
 
 #endif // CUDACTX_RUNNER_BASE_WORKERS_H

@@ -28,19 +28,16 @@ std::optional<std::string> findDatabase(StringRef Start) {
 
 /// Clang's own reader is not used: it refuses keys that it does not know and
 /// bytes that are not UTF-8, and does not say where a file is malformed.
-Expected<std::vector<Command>> parseDatabase(StringRef Bytes,
-                                             StringRef Folder) {
+Expected<std::vector<Command>>
+parseDatabase(StringRef Bytes, StringRef Folder,
+              std::vector<std::string> *Unknown) {
   std::string Text = decodeText(Bytes);
   bool IsUtf8 = json::isUTF8(Text);
   auto Decode = [&](StringRef S) { return IsUtf8 ? S.str() : toLatin1(S); };
-  Expected<json::Value> Root = parseJson(IsUtf8 ? Text : fromLatin1(Text));
-  if (!Root)
-    return Root.takeError();
-  if (!Root->getAsArray())
-    return createStringError("it is not a JSON array");
-
   std::vector<Command> Commands;
-  for (const auto &[Index, Entry] : enumerate(*Root->getAsArray())) {
+  size_t Count = 0, FirstInvalid = 0;
+  auto Take = [&](const json::Value &Entry) {
+    ++Count;
     json::Path::Root Where;
     json::ObjectMapper Fields(Entry, Where);
     std::string Directory, File, Line;
@@ -48,10 +45,10 @@ Expected<std::vector<Command>> parseDatabase(StringRef Bytes,
     if (!Fields || !Fields.map("directory", Directory) ||
         !Fields.map("file", File) || !Fields.mapOptional("command", Line) ||
         !Fields.mapOptional("arguments", Args) ||
-        (Line.empty() && Args.empty()))
-      return createStringError("entry " + Twine(Index + 1) +
-                               " needs a \"directory\", a \"file\", and a "
-                               "\"command\" or \"arguments\"");
+        (Line.empty() && Args.empty())) {
+      FirstInvalid = FirstInvalid ? FirstInvalid : Count;
+      return;
+    }
     if (Args.empty())
       Args = splitWords(Line);
     for (std::string &Arg : Args)
@@ -61,20 +58,36 @@ Expected<std::vector<Command>> parseDatabase(StringRef Bytes,
               "");
     if (isSourceCommand(C))
       Commands.push_back(std::move(C));
-  }
+    else if (Unknown && mayBeSourceCommand(C))
+      Unknown->push_back(C.Filename);
+  };
+  Expected<json::Value> Root = parseJson(
+      IsUtf8 ? std::move(Text) : fromLatin1(Text), /*ArrayDepth=*/1, Take);
+  if (!Root)
+    return Root.takeError();
+  if (!Root->getAsArray())
+    return createStringError("it is not a JSON array");
+  if (FirstInvalid || !Root->getAsArray()->empty())
+    return createStringError((FirstInvalid
+                                  ? "entry " + std::to_string(FirstInvalid)
+                                  : "each entry") +
+                             " needs a \"directory\", a \"file\", and a "
+                             "\"command\" or \"arguments\"");
   return Commands;
 }
 
-Expected<std::vector<Command>> readDatabase(StringRef File) {
-  auto Contents = MemoryBuffer::getFile(File);
+Expected<std::vector<Command>> readDatabase(StringRef File,
+                                            std::vector<std::string> *Unknown) {
+  constexpr size_t MostMegabytes = 1024;
+  Expected<std::string> Contents = readUpTo(File, MostMegabytes);
   if (!Contents)
     return createStringError(
         "cannot read the compile database '" + File +
-        "': " + Contents.getError().message() +
+        "': " + toString(Contents.takeError()) +
         "; make one with 'cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON', Meson or "
         "'bear -- make', and name its folder with -p");
   auto Commands =
-      parseDatabase((*Contents)->getBuffer(), sys::path::parent_path(File));
+      parseDatabase(*Contents, sys::path::parent_path(File), Unknown);
   if (!Commands)
     return createStringError(
         "the compile database '" + File + "' is malformed: " +

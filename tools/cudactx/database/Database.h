@@ -14,11 +14,14 @@ std::string databaseAt(llvm::StringRef Path);
 std::optional<std::string> findDatabase(llvm::StringRef Start);
 
 /// The commands for source files, untranslated but with absolute paths.
-llvm::Expected<std::vector<Command>> readDatabase(llvm::StringRef File);
+/// \p Unknown gets the files whose language is not known.
+llvm::Expected<std::vector<Command>>
+readDatabase(llvm::StringRef File, std::vector<std::string> *Unknown = nullptr);
 
 /// A relative "directory" starts from \p Folder.
-llvm::Expected<std::vector<Command>> parseDatabase(llvm::StringRef Bytes,
-                                                   llvm::StringRef Folder);
+llvm::Expected<std::vector<Command>>
+parseDatabase(llvm::StringRef Bytes, llvm::StringRef Folder,
+              std::vector<std::string> *Unknown = nullptr);
 
 /// The object folder of the CMake or Meson target that an untranslated command
 /// builds. Empty if unknown.

@@ -1,6 +1,7 @@
 // Translates the nvcc options that affect host code, and drops the rest.
 
 #include "database/Nvcc.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -98,6 +99,12 @@ static bool mayBeForHost(StringRef Arg) {
   return false;
 }
 
+static std::string unescapeQuotes(StringRef Text) {
+  SmallVector<StringRef> Parts;
+  Text.split(Parts, R"(\")");
+  return join(Parts, "\"");
+}
+
 static void apply(const Option &O, StringRef Value, NvccCommand &Command) {
   Arguments &Flags = Command.HostFlags;
   switch (O.Is) {
@@ -111,9 +118,12 @@ static void apply(const Option &O, StringRef Value, NvccCommand &Command) {
     break;
   case Form::List:
     for (const std::string &Item : splitList(Value)) {
-      // nvcc passes paths through a shell, which takes off their quotes.
-      StringRef Unquoted = O.Host == "-D" ? Item : StringRef(Item).trim('"');
-      Flags.insert(Flags.end(), {O.Host.str(), Unquoted.str()});
+      // nvcc passes these through a shell, which takes off a path's quotes and
+      // the backslash before a quote.
+      Flags.insert(Flags.end(),
+                   {O.Host.str(), O.Host == "-D"
+                                      ? unescapeQuotes(Item)
+                                      : StringRef(Item).trim('"').str()});
     }
     break;
   case Form::Language:

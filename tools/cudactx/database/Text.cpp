@@ -2,6 +2,8 @@
 
 #include "database/Text.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include <array>
 
 using namespace llvm;
 
@@ -44,9 +46,50 @@ static bool closesFirst(StringRef Rest) {
   return Rest.starts_with("]") || Rest.starts_with("}");
 }
 
-Expected<json::Value> parseJson(std::string Text) {
-  constexpr int MaxDepth = 100;
-  int Depth = 0;
+Expected<std::string> readUpTo(StringRef Path, size_t Megabytes) {
+  auto TooLarge = [&] {
+    return createStringError("it is larger than " + Twine(Megabytes) + " MB");
+  };
+  if (uint64_t Size = 0;
+      !sys::fs::file_size(Path, Size) && Size > Megabytes << 20)
+    return TooLarge();
+  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
+  if (!File)
+    return File.takeError();
+  // A pipe or a device has no size.
+  std::string Bytes;
+  Expected<size_t> Count = size_t(0);
+  std::array<char, 1 << 16> Block;
+  while (Count && Bytes.size() <= Megabytes << 20 &&
+         (Count = sys::fs::readNativeFile(*File, Block)) && *Count)
+    Bytes.append(Block.data(), *Count);
+  std::ignore = sys::fs::closeFile(*File);
+  if (!Count)
+    return Count.takeError();
+  if (*Count)
+    return TooLarge();
+  return Bytes;
+}
+
+/// Blanks out the item and its comma, but for the line ends. An item that is
+/// malformed stays, so that the parse of the whole says where.
+static void takeItem(std::string &Text, size_t Begin, size_t End,
+                     function_ref<void(const json::Value &)> Take) {
+  StringRef Rest = StringRef(Text).substr(End).ltrim();
+  std::optional<json::Value> Item =
+      expectedToOptional(json::parse(StringRef(Text).slice(Begin, End)));
+  if (!Item || !(Rest.consume_front(",") || Rest.starts_with("]")))
+    return;
+  Take(*Item);
+  std::replace_if(
+      &Text[Begin], &Text[Text.size() - Rest.size()],
+      [](char C) { return C != '\n'; }, ' ');
+}
+
+Expected<json::Value> parseJson(std::string Text, size_t ArrayDepth,
+                                function_ref<void(const json::Value &)> Take) {
+  constexpr size_t MaxDepth = 100;
+  SmallVector<size_t> Open;
   bool IsInString = false;
   for (size_t I = 0; I < Text.size(); ++I) {
     char C = Text[I];
@@ -54,12 +97,17 @@ Expected<json::Value> parseJson(std::string Text) {
       ++I;
     else if (C == '"')
       IsInString = !IsInString;
-    else if (!IsInString && C == ',' &&
-             closesFirst(StringRef(Text).substr(I + 1)))
+    else if (IsInString)
+      continue;
+    else if (C == ',' && closesFirst(StringRef(Text).substr(I + 1)))
       Text[I] = ' ';
-    else if (!IsInString)
-      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
-    if (Depth > MaxDepth)
+    else if (C == '[' || C == '{')
+      Open.push_back(I);
+    else if ((C == ']' || C == '}') && !Open.empty())
+      if (size_t Begin = Open.pop_back_val();
+          C == '}' && Open.size() == ArrayDepth && Text[Open.back()] == '[')
+        takeItem(Text, Begin, I + 1, Take);
+    if (Open.size() > MaxDepth)
       return createStringError("it is nested too deeply");
   }
   return json::parse(Text);

@@ -15,9 +15,18 @@ std::string decodeText(llvm::StringRef Bytes);
 std::string fromLatin1(llvm::StringRef Bytes);
 std::string toLatin1(llvm::StringRef Text);
 
+/// Refuses a file of more than \p Megabytes, without reading further.
+llvm::Expected<std::string> readUpTo(llvm::StringRef Path, size_t Megabytes);
+
+/// Calls \p Take for each object in an array that is at \p ArrayDepth, counted
+/// from 1, and returns the rest of the document. LLVM's objects take thousands
+/// of bytes each, so they cannot all be kept.
+///
 /// Accepts a comma after the last item, as Clang does in a compile database.
 /// Refuses the deep nesting that would overflow the stack in LLVM's parser.
-llvm::Expected<llvm::json::Value> parseJson(std::string Text);
+llvm::Expected<llvm::json::Value>
+parseJson(std::string Text, size_t ArrayDepth,
+          llvm::function_ref<void(const llvm::json::Value &)> Take);
 
 } // namespace cudactx::database
 

@@ -1,9 +1,11 @@
 // Strips compiler launchers, picks the language, and adds the toolkit.
 
 #include "database/Translate.h"
+#include "database/Cl.h"
 #include "database/Nvcc.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -12,11 +14,13 @@ namespace cudactx::database {
 /// The value for -x; empty if the extension is not C, C++ or CUDA.
 static StringRef languageOf(StringRef Path) {
   StringRef Extension = sys::path::extension(Path);
-  if (Extension == ".c")
+  if (Extension == ".c" || Extension == ".i")
     return "c";
   if (Extension == ".cu" || Extension == ".cuh")
     return "cuda";
-  if (is_contained({".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CC", ".CPP"},
+  if (is_contained({".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CC", ".CPP",
+                    ".CXX", ".C++", ".ii", ".cppm", ".ccm", ".cxxm", ".c++m",
+                    ".ixx"},
                    Extension))
     return "c++";
   return "";
@@ -28,28 +32,78 @@ bool isHeader(StringRef Path) {
                       sys::path::extension(Path));
 }
 
-bool isSourceCommand(const Command &C) {
+static bool isStepOfNvcc(const Command &C) {
   const Arguments &Args = C.CommandLine;
-  if (sys::path::filename(C.Filename).starts_with("tmpxft_") ||
-      is_contained(Args, "-cc1") ||
-      (is_contained(Args, "-D__NVCC__") && is_contained(Args, "-E")))
+  return sys::path::filename(C.Filename).starts_with("tmpxft_") ||
+         is_contained(Args, "-cc1") ||
+         (is_contained(Args, "-D__NVCC__") && is_contained(Args, "-E"));
+}
+
+bool isSourceCommand(const Command &C) {
+  if (isStepOfNvcc(C))
     return false;
   if (!languageOf(C.Filename).empty() || isHeader(C.Filename))
     return true;
-  auto Option = find(Args, "-x");
-  return Args.end() - Option > 1 &&
-         is_contained({"c", "c++", "cu", "cuda"}, Option[1]);
+  for (ArrayRef<std::string> Rest = C.CommandLine; !Rest.empty();
+       Rest = Rest.drop_front()) {
+    StringRef Language = Rest.front();
+    if (Language == "/TP" || Language == "/TC")
+      return true;
+    if (!Language.consume_front("-x") && !Language.consume_front("--x") &&
+        !Language.consume_front("--language"))
+      continue;
+    Language = Language.empty() && Rest.size() > 1 ? StringRef(Rest[1])
+                                                   : Language.ltrim('=');
+    Language.consume_back("-header") || Language.consume_back("-module");
+    if (is_contained({"c", "c++", "cu", "cuda"}, Language))
+      return true;
+  }
+  return false;
 }
 
-/// Drops `env NAME=VALUE`, ccache and the like from the front.
+bool mayBeSourceCommand(const Command &C) {
+  std::string Extension = sys::path::extension(C.Filename).lower();
+  return !isStepOfNvcc(C) &&
+         !is_contained({".s",     ".sx",     ".asm",  ".nasm", ".ptx",
+                        ".cubin", ".fatbin", ".o",    ".rc",   ".f",
+                        ".for",   ".f77",    ".f90",  ".f95",  ".f03",
+                        ".f08",   ".cuf",    ".ispc", ".rs",   ".swift"},
+                       Extension);
+}
+
+/// In lower case, and without the suffix that it has on Windows.
+static std::string programName(StringRef Path) {
+  StringRef Name = sys::path::filename(Path, sys::path::Style::windows);
+  Name.consume_back_insensitive(".exe");
+  return Name.lower();
+}
+
+/// Drops what stands before the compiler, such as ccache or `cmake -E env`.
 static ArrayRef<std::string> dropLaunchers(ArrayRef<std::string> Args) {
+  // Its first argument compiles only what depends on Kokkos.
+  if (Args.size() > 2 && programName(Args[0]) == "kokkos_launch_compiler" &&
+      !is_contained(Args, "-DKOKKOS_DEPENDENCE"))
+    Args = Args.drop_front(2);
+  static const Regex Compiler(
+      R"(^(.*-)?(nvcc|nvcc_wrapper|clang|clang\+\+|cl|gcc|g\+\+|cc|c\+\+)(-[0-9.]+)?$)");
+  for (ArrayRef<std::string> Rest = Args; !Rest.empty();
+       Rest = Rest.drop_front()) {
+    StringRef Arg = Rest.front();
+    if (Arg.starts_with("-") && Arg != "-E" && Arg != "--" &&
+        !Arg.starts_with("--unset"))
+      break;
+    if (!Arg.split('=').second.empty() && !Arg.split('=').first.contains('/'))
+      continue;
+    if (Compiler.match(programName(Arg)))
+      return Rest;
+  }
+  // A compiler of another name is known only by a launcher that precedes it.
   auto IsLauncher = [](StringRef Arg) {
     return is_contained(
                {"ccache", "sccache", "buildcache", "distcc", "icecc", "env"},
-               sys::path::filename(Arg)) ||
+               programName(Arg)) ||
            (Arg.contains('=') && !Arg.split('=').first.contains('/'));
   };
-  // A launcher that is followed by an option stands for the compiler itself.
   while (Args.size() > 1 && IsLauncher(Args[0]) &&
          !StringRef(Args[1]).starts_with("-"))
     Args = Args.drop_front();
@@ -74,11 +128,26 @@ bool isCudaLanguage(const Command &C) {
   return is_contained(C.CommandLine, "--cuda-host-only");
 }
 
+bool isFromNvcc(const Command &C) {
+  return is_contained(C.CommandLine, "-D__CUDACC_VER_BUILD__=0");
+}
+
+bool isFromGcc(const Command &C) {
+  return any_of(C.CommandLine, [](StringRef Arg) {
+    return Arg.starts_with(("-D" + GccVersionMacro).str());
+  });
+}
+
 static std::string chooseLanguage(const HostFlags &Flags, StringRef File) {
   if (!Flags.Language.empty())
     return Flags.Language;
   if (languageOf(File) == "cuda")
     return "cuda";
+  // Clang would compile a module twice, and does not know every suffix.
+  if (StringRef Language = languageOf(File);
+      !Language.empty() &&
+      !is_contained({".c", ".cc", ".cpp", ".cxx"}, sys::path::extension(File)))
+    return Language.str();
   if (!isHeader(File))
     return "";
   bool IsC = any_of(Flags.Kept, [](StringRef Flag) {
@@ -145,6 +214,20 @@ void Translator::addCudaLanguage(const std::optional<Toolkit> &Cuda,
                                .str()});
 }
 
+/// In Clang every lambda can be called from either side.
+static void addLambdaTraits(Arguments &Args) {
+  for (StringRef Trait : {"device_lambda_closure_type(...)=false",
+                          "device_lambda_with_preserved_return_type(...)=false",
+                          "host_device_lambda_closure_type(T)=__is_class(T)"})
+    Args.push_back("-D__nv_is_extended_" + Trait.str());
+}
+
+void Translator::addGccVersion(StringRef Compiler, Arguments &Args) {
+  if (StringRef Folder = Gccs.ofCompiler(Compiler); !Folder.empty())
+    Args.push_back(
+        ("-D" + GccVersionMacro + "=" + sys::path::filename(Folder)).str());
+}
+
 /// By default Clang picks the newest GCC, whose C++ headers are often missing
 /// or unsupported by the toolkit.
 void Translator::addGccFolder(StringRef Compiler, Arguments &Args) {
@@ -169,7 +252,8 @@ void Translator::addOpenMpHeaders(StringRef File, bool IsC, Arguments &Args) {
 
 Expected<Command> Translator::translate(const Command &Original,
                                         const Arguments &Before,
-                                        const Arguments &After) {
+                                        const Arguments &After,
+                                        const Arguments &Removed) {
   ArrayRef<std::string> Line = dropLaunchers(Original.CommandLine);
   if (Line.empty())
     return createStringError("its command is empty");
@@ -178,6 +262,8 @@ Expected<Command> Translator::translate(const Command &Original,
       expandFiles(Line.drop_front(), IsNvcc, Original.Directory, Files);
   if (!Expanded)
     return Expanded.takeError();
+  erase_if(*Expanded,
+           [&](const std::string &Arg) { return is_contained(Removed, Arg); });
 
   // Clang looks for the C++ library near the compiler, and takes the target
   // from its name.
@@ -192,6 +278,14 @@ Expected<Command> Translator::translate(const Command &Original,
     Args = {languageOf(File) == "c" ? "clang"
             : IsProgram             ? Nvcc.HostCompiler
                                     : "clang++"};
+    // Kokkos's wrapper has nvcc take C++ for CUDA.
+    if (programName(Line.front()) == "nvcc_wrapper" &&
+        languageOf(File) == "c++")
+      Expanded->insert(Expanded->begin(), {"-x", "cuda"});
+  } else if (is_contained({"cl", "clang-cl"}, programName(Line.front())) ||
+             is_contained(*Expanded, "--driver-mode=cl")) {
+    *Expanded = readClOptions(*Expanded, Original.Filename);
+    Args = {"clang"};
   }
   Expanded->insert(Expanded->begin(), Before.begin(), Before.end());
   append_range(*Expanded, After);
@@ -218,6 +312,9 @@ Expected<Command> Translator::translate(const Command &Original,
                  "-D__CUDACC_VER_BUILD__=0"});
   if (IsCuda)
     addCudaLanguage(Cuda, Args);
+  if (IsCuda && IsNvcc)
+    addLambdaTraits(Args);
+  addGccVersion(locateProgram(HostCompiler, Original.Directory), Args);
   if (!IsC)
     addGccFolder(locateProgram(HostCompiler, Original.Directory), Args);
   addOpenMpHeaders(File, IsC, Args);
@@ -233,7 +330,9 @@ Command Translator::commandFor(StringRef File, StringRef Directory,
   append_range(Args, Flags);
   if (std::optional<Toolkit> Cuda =
           findToolkit(readHostFlags(Flags), "", Directory))
-    Args.insert(Args.end(), {"-idirafter", Cuda->Root + "/include"});
+    for (const char *Below : {"/include", "/include/cccl"})
+      if (Files.exists(Cuda->Root + Below))
+        Args.insert(Args.end(), {"-idirafter", Cuda->Root + Below});
   Args.push_back(File.str());
   return Command(Directory, File, std::move(Args), "");
 }

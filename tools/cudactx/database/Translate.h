@@ -13,14 +13,22 @@ namespace cudactx::database {
 
 using Command = clang::tooling::CompileCommand;
 
+/// A translated command defines this as the major version of its GCC. The
+/// system's headers must not see that as __GNUC__, or they use GCC's builtins.
+constexpr llvm::StringLiteral GccVersionMacro = "__CUDACTX_GNUC__";
+
 /// Whether the command compiles a C, C++ or CUDA file of the project's: not
 /// assembly or Fortran, and not one of the steps that nvcc runs.
 bool isSourceCommand(const Command &C);
+/// False only if the command is known to be of those other kinds.
+bool mayBeSourceCommand(const Command &C);
 
 bool isNvccCommand(const Command &C);
 
-/// \p C is a translated command.
+/// For these three, \p C is a translated command.
 bool isCudaLanguage(const Command &C);
+bool isFromNvcc(const Command &C);
+bool isFromGcc(const Command &C);
 
 bool isHeader(llvm::StringRef Path);
 
@@ -32,10 +40,12 @@ public:
 
   /// The result's last argument is its absolute Filename, and translating it
   /// again does not change its meaning. \p Before and \p After are extra Clang
-  /// flags. Fails if an options file cannot be read.
+  /// flags, and \p Removed are left out. Fails if an options file cannot be
+  /// read.
   llvm::Expected<Command> translate(const Command &Original,
                                     const Arguments &Before = {},
-                                    const Arguments &After = {});
+                                    const Arguments &After = {},
+                                    const Arguments &Removed = {});
 
   /// The command for a file that is in no database. The installed toolkit's
   /// headers are searched last.
@@ -48,6 +58,7 @@ private:
                                      llvm::StringRef Directory);
   void addToolkitHeaders(const Toolkit &Cuda, Arguments &Args);
   void addCudaLanguage(const std::optional<Toolkit> &Cuda, Arguments &Args);
+  void addGccVersion(llvm::StringRef Compiler, Arguments &Args);
   void addGccFolder(llvm::StringRef Compiler, Arguments &Args);
   void addOpenMpHeaders(llvm::StringRef File, bool IsC, Arguments &Args);
 

@@ -113,9 +113,47 @@ static void nameCells(const Program &P, std::vector<Result> &Results) {
   }
 }
 
+/// The fix for a missing pop or release stays within its function.
+static Error loadSpellingFor(const rules::Report &Report, Program &P) {
+  DenseSet<const ir::Unit *> Needed;
+  bool NeedsAll = false;
+  for (const rules::Diagnostic &D : Report.Diagnostics)
+    if (D.Request.Is == rules::FixRequest::UndoAtExits &&
+        !D.Request.At.Unit->IsPython)
+      Needed.insert(D.Request.At.Unit);
+    else
+      NeedsAll |= D.Request.Is != rules::FixRequest::None;
+  for (auto [Index, Lowered] : enumerate(P.Lowered))
+    if ((NeedsAll || Needed.contains(&Lowered)) &&
+        Lowered.Spelling.Bodies.empty())
+      if (Error Damaged = P.loadSpelling(Index))
+        return Damaged;
+  return Error::success();
+}
+
+/// Of the functions that bear on CUDA: their plain names if a unit has errors,
+/// and the most configurations that one has.
+static void noteAnalyzed(const rules::Report &Report, const Program &P,
+                         ProgramResults &O) {
+  bool HasErrors = any_of(P.Units, std::mem_fn(&Unit::hasFailed));
+  for (const ir::Unit &Lowered : P.Lowered)
+    for (const ir::Function &F : Lowered.Functions) {
+      bool IsAnalyzed = Report.OnCaller.contains(F.Id);
+      if (IsAnalyzed && HasErrors && !F.IsBroken)
+        O.NamesNearCuda.push_back(StringRef(F.Name)
+                                      .substr(F.Name.find_last_of(":~") + 1)
+                                      .split('<')
+                                      .first.str());
+      // It may be only in another configuration that it calls CUDA.
+      if (IsAnalyzed || F.Loc.File == 0)
+        O.Configurations =
+            std::max(O.Configurations, P.BodyCounts.lookup(F.Id));
+    }
+}
+
 /// The rules take one set of options, so they run once for each set in use.
-static ProgramResults applyRules(const Program &P,
-                                 const AnalysisRequest &Wanted) {
+static Expected<ProgramResults> applyRules(Program &P,
+                                           const AnalysisRequest &Wanted) {
   std::map<std::string, std::pair<const rules::Options *, DiagnosticFilter>>
       Groups;
   std::vector<const ir::Unit *> All;
@@ -125,7 +163,7 @@ static ProgramResults applyRules(const Program &P,
       continue;
     auto &[Options, Filter] = Groups[describeRules(*U->Config)];
     Options = &U->Config->Checks.Rules;
-    Filter.add(Lowered, *U->Config);
+    Filter.add(Lowered, *U);
   }
 
   ProgramResults O;
@@ -136,6 +174,9 @@ static ProgramResults applyRules(const Program &P,
     if (Wanted.Explain)
       Options.Explain = asSpelledIn(P, *Wanted.Explain);
     rules::Report Report = rules::analyze(All, Options);
+    if (Error Damaged = loadSpellingFor(Report, P))
+      return Damaged;
+    noteAnalyzed(Report, P, O);
     fix::attachFixes(Report, All, Options);
     for (Finding &F : findingsOf(Report, Options, rules::SharedFixes::Once))
       Group.second.addIfShown(std::move(F), O.Results);
@@ -153,9 +194,44 @@ static ProgramResults applyRules(const Program &P,
                             {},
                             Start.Libraries});
   }
-  sortAndDeduplicate(O);
   nameCells(P, O.Results);
   return O;
+}
+
+/// The program is analysed again for each further body that a function has.
+static Expected<ProgramResults> applyRulesToAll(ArrayRef<Unit *> Units,
+                                                const AnalysisRequest &Wanted) {
+  constexpr unsigned MostConfigurations = 16;
+  ProgramResults All;
+  for (unsigned Number = 0;
+       Number < std::min(All.Configurations, MostConfigurations); ++Number) {
+    Expected<Program> P = readProgram(Units, Number);
+    Expected<ProgramResults> Next = P ? applyRules(*P, Wanted) : P.takeError();
+    if (!Next)
+      return Next;
+    if (!Number) {
+      All = std::move(*Next);
+      continue;
+    }
+    All.Stats.FunctionsAnalyzed =
+        std::max(All.Stats.FunctionsAnalyzed, Next->Stats.FunctionsAnalyzed);
+    append_range(All.NamesNearCuda, Next->NamesNearCuda);
+    for (Result &R : Next->Results)
+      if (none_of(All.Results, [&](const Result &Known) {
+            return Known.Shown.At == R.Shown.At &&
+                   Known.Shown.Kind == R.Shown.Kind;
+          })) {
+        All.Results.push_back(std::move(R));
+      }
+  }
+  if (All.Configurations > MostConfigurations)
+    All.Stats.GivenUp.push_back(
+        {{Units.front()->Path, 0, 1},
+         "checked only " + std::to_string(MostConfigurations) + " of the " +
+             std::to_string(All.Configurations) +
+             " configurations that a function of the program has"});
+  sortAndDeduplicate(All);
+  return All;
 }
 
 Expected<ProgramResults> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
@@ -173,6 +249,7 @@ Expected<ProgramResults> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
     Request.write(C.SystemHeaders);
     Request.write(U->IsSelected);
     Request.write(U->Targets);
+    Request.write(U->NamedHeaders);
     Contents.write(ir::hashContents(U->Parsed->Lowered));
     Contents.write(U->Parsed->Sources);
   }
@@ -186,19 +263,16 @@ Expected<ProgramResults> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
               expectedToOptional(decodeResults(Bytes)))
         return std::move(*Cached);
 
-  Expected<Program> P = readProgram(Units, Copies::Drop);
-  if (!P)
-    return P.takeError();
-  ProgramResults O = applyRules(*P, Wanted);
+  Expected<ProgramResults> O = applyRulesToAll(Units, Wanted);
   // A failed cache write only costs time on the next run.
-  if (Wanted.isUsual())
-    consumeError(Store.store(Key, Digest + encodeResults(O)));
+  if (O && Wanted.isUsual())
+    consumeError(Store.store(Key, Digest + encodeResults(*O)));
   return O;
 }
 
 Expected<std::string> summarize(ArrayRef<Unit *> Units) {
   // Keep each unit's inline functions, since any other entry may go stale.
-  Expected<Program> P = readProgram(Units, Copies::Keep);
+  Expected<Program> P = readWholeProgram(Units);
   if (!P)
     return P.takeError();
   ir::Summaries S;

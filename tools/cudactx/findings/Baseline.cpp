@@ -1,11 +1,13 @@
 // Reads, writes and applies baselines.
 
 #include "findings/Baseline.h"
+#include "base/Console.h"
 #include "base/Json.h"
 #include "base/Paths.h"
 #include "database/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -13,7 +15,7 @@ using namespace llvm;
 namespace cudactx::runner {
 
 constexpr StringLiteral FormatName = "cudactx-baseline";
-constexpr int64_t FormatVersion = 1;
+constexpr int64_t FormatVersion = 2;
 
 static BaselineEntry makeEntry(Check Kind, const RelatedCall &Call,
                                StringRef Folder, Sources &Files) {
@@ -25,9 +27,16 @@ static BaselineEntry makeEntry(Check Kind, const RelatedCall &Call,
           asUtf8(Call.Function), asUtf8(Code)};
 }
 
+static int64_t countExits(const Finding &F) {
+  return std::set<Place>(F.Exits.begin(), F.Exits.end()).size();
+}
+
 BaselineEntry BaselineEntry::of(const Finding &F, StringRef Folder,
                                 Sources &Files) {
-  return makeEntry(F.Kind, {F.At, F.Function}, Folder, Files);
+  BaselineEntry Entry = makeEntry(F.Kind, {F.At, F.Function}, Folder, Files);
+  Entry.Worst = F.grade();
+  Entry.Exits = countExits(F);
+  return Entry;
 }
 
 std::string formatBaseline(Baseline Accepted) {
@@ -37,21 +46,42 @@ std::string formatBaseline(Baseline Accepted) {
     Findings.push_back(json::Object{{"check", I.Check},
                                     {"file", I.File},
                                     {"function", I.Function},
-                                    {"code", I.Code}});
+                                    {"code", I.Code},
+                                    {"grade", gradeName(I.Worst)},
+                                    {"exits", I.Exits}});
   return formatJson(json::Object{{"format", FormatName},
                                  {"version", FormatVersion},
                                  {"findings", std::move(Findings)}});
 }
 
-static bool fromJSON(const json::Value &Value, BaselineEntry &I,
-                     json::Path Where) {
+static Expected<BaselineEntry> parseEntry(const json::Value &Value,
+                                          size_t Index) {
+  std::string Name = "the baseline.findings[" + std::to_string(Index) + "]";
+  json::Path::Root Where(Name);
   json::ObjectMapper Fields(Value, Where);
-  return Fields && Fields.map("check", I.Check) && Fields.map("file", I.File) &&
-         Fields.map("function", I.Function) && Fields.map("code", I.Code);
+  BaselineEntry I;
+  std::string Worst = gradeName(I.Worst).str();
+  if (!Fields || !Fields.map("check", I.Check) || !Fields.map("file", I.File) ||
+      !Fields.map("function", I.Function) || !Fields.map("code", I.Code) ||
+      !Fields.mapOptional("grade", Worst) || !Fields.map("exits", I.Exits))
+    return Where.getError();
+  for (Grade Next : {Grade::Advisory, Grade::ErrorPath, Grade::Hazard})
+    if (I.Worst = Next; Worst == gradeName(Next))
+      return I;
+  return createStringError("there is no grade '" + Worst + "', at " + Name);
 }
 
 Expected<Baseline> parseBaseline(StringRef Bytes) {
-  Expected<json::Value> Root = database::parseJson(database::decodeText(Bytes));
+  Baseline Accepted;
+  std::string Invalid;
+  Expected<json::Value> Root = database::parseJson(
+      database::decodeText(Bytes), /*ArrayDepth=*/2,
+      [&](const json::Value &Entry) {
+        if (Invalid.empty()) {
+          Expected<BaselineEntry> Next = parseEntry(Entry, Accepted.size());
+          Invalid = toString(std::move(Next).moveInto(Accepted.emplace_back()));
+        }
+      });
   if (!Root)
     return Root.takeError();
   json::Path::Root Where("the baseline");
@@ -65,26 +95,24 @@ Expected<Baseline> parseBaseline(StringRef Bytes) {
     return createStringError("a newer cudactx wrote it, in format " +
                              Twine(Version) + "; this one reads up to format " +
                              Twine(FormatVersion));
-  Baseline Accepted;
-  if (!Fields.map("findings", Accepted))
-    return Where.getError();
+  if (const json::Array *Rest = Root->getAsObject()->getArray("findings");
+      !Rest || !Rest->empty())
+    return createStringError("its \"findings\" are no list of objects");
+  if (!Invalid.empty())
+    return createStringError(Invalid);
   return Accepted;
 }
 
 Expected<Baseline> readBaseline(StringRef Path) {
-  auto File = MemoryBuffer::getFile(Path);
-  Expected<Baseline> Accepted = File ? parseBaseline((*File)->getBuffer())
-                                     : errorCodeToError(File.getError());
+  constexpr size_t MostMegabytes = 256;
+  Expected<std::string> Bytes = database::readUpTo(Path, MostMegabytes);
+  Expected<Baseline> Accepted =
+      Bytes ? parseBaseline(*Bytes) : Bytes.takeError();
   if (Accepted)
     return Accepted;
   return createStringError("cannot read the baseline '" + Path +
                            "': " + toString(Accepted.takeError()) +
                            "; write one with --write-baseline");
-}
-
-static BaselineEntry withoutFolder(BaselineEntry I) {
-  I.File = sys::path::filename(I.File).str();
-  return I;
 }
 
 /// The entries that an earlier release may have written for the same fault:
@@ -101,36 +129,100 @@ formerEntries(const Finding &F, StringRef Folder, Sources &Files) {
   return Entries;
 }
 
-void dropAccepted(std::vector<Result> &Results, const Baseline &Accepted,
-                  StringRef Folder, Sources &Files) {
-  // If an entry's file no longer exists, match by file name alone: either the
-  // file moved, or the project folder changed along with the set of units.
-  std::multiset<BaselineEntry> InPlace(Accepted.begin(), Accepted.end());
-  auto Take = [](std::multiset<BaselineEntry> &Entries,
-                 const BaselineEntry &I) {
-    return !Entries.extract(I).empty();
+namespace {
+
+/// The entries that no finding has taken yet.
+class EntryPool {
+public:
+  EntryPool(const Baseline &All, StringRef Folder) {
+    StringMap<bool> Exists;
+    for (const BaselineEntry &I : All) {
+      auto [File, IsNew] = Exists.try_emplace(I.File);
+      if (IsNew)
+        File->second = sys::fs::exists(Folder + "/" + I.File);
+      Left.emplace(keyOf(I), Item{&I, File->second});
+    }
+  }
+
+  /// With \p MayHaveMoved, an entry whose file is gone matches by the file's
+  /// name alone: either the file or the project's folder has changed.
+  const BaselineEntry *take(const BaselineEntry &Wanted, bool MayHaveMoved,
+                            function_ref<bool(const BaselineEntry &)> Fits) {
+    auto [Begin, End] = Left.equal_range(keyOf(Wanted));
+    auto Best = End;
+    for (auto It = Begin; It != End; ++It)
+      if (auto [Entry, HasFile] = It->second;
+          (Entry->File == Wanted.File || (MayHaveMoved && !HasFile)) &&
+          Fits(*Entry) && (Best == End || *Entry < *Best->second.Entry))
+        Best = It;
+    return Best == End ? nullptr : Left.extract(Best).mapped().Entry;
+  }
+
+  bool empty() const { return Left.empty(); }
+  Baseline rest() const {
+    Baseline Entries;
+    for (const Item &Next : make_second_range(Left))
+      Entries.push_back(*Next.Entry);
+    return Entries;
+  }
+
+private:
+  using Key = std::array<StringRef, 4>;
+  struct Item {
+    const BaselineEntry *Entry;
+    bool HasFile;
   };
-  erase_if(Results, [&](const Result &R) {
-    return Take(InPlace, BaselineEntry::of(R.Shown, Folder, Files));
-  });
+  static Key keyOf(const BaselineEntry &I) {
+    return {sys::path::filename(I.File), I.Function, I.Check, I.Code};
+  }
 
-  std::multiset<BaselineEntry> Moved;
-  for (const BaselineEntry &I : InPlace)
-    if (!sys::fs::exists(Folder + "/" + I.File))
-      Moved.insert(withoutFolder(I));
-  erase_if(Results, [&](const Result &R) {
-    return Take(Moved,
-                withoutFolder(BaselineEntry::of(R.Shown, Folder, Files)));
-  });
+  std::multimap<Key, Item> Left;
+};
 
+} // namespace
+
+/// How the finding is worse than the entry allows; empty if it is not.
+static std::string describeRegression(const Finding &F,
+                                      const BaselineEntry &Entry) {
+  if (F.grade() > Entry.Worst)
+    return ("only with the grade '" + gradeName(Entry.Worst) + "'").str();
+  // No exit is recorded where the analysis could not name them.
+  if (Entry.Exits.value_or(0) && countExits(F) > *Entry.Exits)
+    return "on " + countOf(*Entry.Exits, "exit") + ", and there are now " +
+           std::to_string(countExits(F));
+  return "";
+}
+
+Baseline dropAccepted(std::vector<Result> &Results, const Baseline &Accepted,
+                      StringRef Folder, Sources &Files) {
+  EntryPool Entries(Accepted, Folder);
+  auto Accepts = [&](const Finding &F, const BaselineEntry &As,
+                     bool MayHaveMoved) {
+    return Entries.take(As, MayHaveMoved, [&](const BaselineEntry &I) {
+      return describeRegression(F, I).empty();
+    });
+  };
+  for (bool MayHaveMoved : {false, true})
+    erase_if(Results, [&](const Result &R) {
+      return Accepts(R.Shown, BaselineEntry::of(R.Shown, Folder, Files),
+                     MayHaveMoved);
+    });
+  for (Result &R : Results)
+    if (const BaselineEntry *Milder =
+            Entries.take(BaselineEntry::of(R.Shown, Folder, Files), true,
+                         [](auto &) { return true; }))
+      R.Shown.Notes.push_back(
+          {R.Shown.At, "the baseline accepts this " +
+                           describeRegression(R.Shown, *Milder)});
   // Only the entries that match nothing else can be for a warning that moved.
   erase_if(Results, [&](const Result &R) {
-    return !InPlace.empty() && any_of(formerEntries(R.Shown, Folder, Files),
-                                      [&](const BaselineEntry &I) {
-                                        return Take(InPlace, I) ||
-                                               Take(Moved, withoutFolder(I));
-                                      });
+    return !Entries.empty() &&
+           any_of(formerEntries(R.Shown, Folder, Files),
+                  [&](const BaselineEntry &I) {
+                    return Accepts(R.Shown, I, /*MayHaveMoved=*/true);
+                  });
   });
+  return Entries.rest();
 }
 
 } // namespace cudactx::runner

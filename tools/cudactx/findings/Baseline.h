@@ -17,12 +17,16 @@ struct BaselineEntry {
   std::string Function;
   /// The reported line without its white space and trailing comment.
   std::string Code;
+  /// The worst that is accepted. Format 1 has neither, and accepts any.
+  Grade Worst = Grade::Hazard;
+  std::optional<int64_t> Exits;
 
   static BaselineEntry of(const Finding &F, llvm::StringRef Folder,
                           Sources &Files);
   auto tied() const { return std::tie(File, Function, Check, Code); }
   bool operator<(const BaselineEntry &Other) const {
-    return tied() < Other.tied();
+    return std::tuple_cat(tied(), std::tie(Worst, Exits)) <
+           std::tuple_cat(Other.tied(), std::tie(Other.Worst, Other.Exits));
   }
 };
 
@@ -33,9 +37,9 @@ std::string formatBaseline(Baseline Accepted);
 llvm::Expected<Baseline> parseBaseline(llvm::StringRef Bytes);
 llvm::Expected<Baseline> readBaseline(llvm::StringRef Path);
 
-/// Each entry hides at most one result.
-void dropAccepted(std::vector<Result> &Results, const Baseline &Accepted,
-                  llvm::StringRef Folder, Sources &Files);
+/// Each entry hides at most one result. Returns the entries that match none.
+Baseline dropAccepted(std::vector<Result> &Results, const Baseline &Accepted,
+                      llvm::StringRef Folder, Sources &Files);
 
 } // namespace cudactx::runner
 

@@ -1,6 +1,7 @@
 // Applies the header filters and WarningsAsErrors.
 
 #include "findings/DiagnosticFilter.h"
+#include "base/Paths.h"
 #include "llvm/Support/Regex.h"
 #include <cassert>
 
@@ -8,11 +9,14 @@ using namespace llvm;
 
 namespace cudactx::runner {
 
-void DiagnosticFilter::add(const ir::Unit &Lowered, const UnitConfig &Config) {
+void DiagnosticFilter::add(const ir::Unit &Lowered, const Unit &Checked) {
   assert(!Lowered.Files.empty() && "a verified unit has a main file");
   MainFiles.insert(Lowered.Files.front().Path);
+  Named.insert(Checked.NamedHeaders.begin(), Checked.NamedHeaders.end());
+  for (const auto &[Real, Spelled] : Checked.Parsed->SpelledAs)
+    Spellings[Real].insert(Spelled);
   for (const ir::File &File : Lowered.Files) {
-    ConfigsByFile[File.Path].insert(&Config);
+    ConfigsByFile[File.Path].insert(Checked.Config);
     if (File.IsSystem)
       SystemFiles.insert(File.Path);
   }
@@ -33,13 +37,19 @@ void DiagnosticFilter::addIfShown(Finding F,
 }
 
 bool DiagnosticFilter::passes(const Place &At, const UnitConfig &Config) const {
-  if (MainFiles.contains(At.File))
+  std::string Real = realPath(At.File);
+  if (MainFiles.contains(At.File) || Named.contains(Real))
     return true;
+  std::set<std::string> Paths = Spellings.lookup(Real);
+  Paths.insert(At.File);
+  auto Matches = [&](const std::string &Filter) {
+    return any_of(Paths,
+                  [&](StringRef Path) { return Regex(Filter).match(Path); });
+  };
   return (Config.SystemHeaders || !SystemFiles.contains(At.File)) &&
-         (Config.HeaderFilter.empty() ||
-          Regex(Config.HeaderFilter).match(At.File)) &&
+         (Config.HeaderFilter.empty() || Matches(Config.HeaderFilter)) &&
          (Config.ExcludeHeaderFilter.empty() ||
-          !Regex(Config.ExcludeHeaderFilter).match(At.File));
+          !Matches(Config.ExcludeHeaderFilter));
 }
 
 } // namespace cudactx::runner

@@ -3,6 +3,7 @@
 #include "findings/Fixer.h"
 #include "base/Files.h"
 #include "base/Paths.h"
+#include "llvm/Support/FileSystem.h"
 #include <cassert>
 
 using namespace llvm;
@@ -119,6 +120,9 @@ Patch Fixer::plan(ArrayRef<Result> Results, Applicability Least) {
 Error Fixer::write(const Patch &Changes) {
   std::vector<Replacement> Replacements;
   for (const auto &[Path, Edits] : Changes.Edits) {
+    if (sys::fs::file_status File;
+        !sys::fs::status(Path, File) && File.getLinkCount() > 1)
+      Log.warning("the other hard links to '" + Path + "' keep its old text");
     StringRef Old = Files[Path].text();
     Replacements.push_back({Path, Old, applyEdits(Old, Edits)});
   }

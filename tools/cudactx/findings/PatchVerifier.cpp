@@ -54,7 +54,7 @@ std::map<const Unit *, Unit> PatchVerifier::parse(const Patch &Changes) {
 
 PatchVerifier::Tallies PatchVerifier::analyze(ArrayRef<Unit *> Units,
                                               const rules::Settings &Options) {
-  Program P = cantFail(readProgram(Units, Copies::Drop));
+  Program P = cantFail(readProgram(Units));
   SmallVector<const ir::Unit *> All(make_pointer_range(P.Lowered));
   Tallies Found;
   for (rules::Diagnostic &D : rules::analyze(All, Options).Diagnostics) {

@@ -4,6 +4,7 @@
 #include "findings/Program.h"
 #include "ir/Serialize.h"
 #include "llvm/ADT/DenseSet.h"
+#include <set>
 
 using namespace llvm;
 
@@ -12,40 +13,118 @@ namespace cudactx::runner {
 /// A symbol, the hash of a path, and an offset.
 using Definition = std::tuple<ir::Symbol, uint64_t, uint32_t>;
 
-/// Copies that call CUDA are kept, because fixes look for those calls in each
-/// unit.
-static bool callsCuda(const ir::Function &F) {
-  return any_of(F.Blocks, [](const ir::Block &B) {
-    return any_of(B.Ops, [](const ir::Op &Op) { return Op.Api.has_value(); });
-  });
+/// Leaves out what depends on the rest of the unit, such as a file's number.
+static uint64_t hashBody(const ir::Function &F) {
+  hash_code Hash = hash_value(F.Blocks.size());
+  for (const ir::Expr &E : F.Exprs)
+    if (E.Is == ir::Expr::Constant)
+      Hash = hash_combine(Hash, E.Value);
+  for (const ir::Block &B : F.Blocks) {
+    for (const ir::Op &Op : B.Ops)
+      Hash = hash_combine(Hash, Op.Is, Op.Name, Op.Loc.Offset);
+    Hash = hash_combine(Hash, B.End.Is, B.End.Next, B.End.Other);
+  }
+  return Hash;
 }
 
-static void dropCopies(ir::Unit &Lowered, DenseSet<Definition> &Seen) {
-  erase_if(Lowered.Functions, [&](const ir::Function &F) {
-    uint64_t File = ir::hashContents(Lowered.Files[F.Loc.File].Path);
-    return !F.IsBroken && !Seen.insert({F.Id, File, F.Loc.Offset}).second &&
-           !callsCuda(F);
-  });
-  Lowered.Functions.shrink_to_fit();
+static Error wronglyLowered(const Unit &U, Error Why) {
+  return createStringError(
+      "'" + U.Path + "' was lowered wrongly: " + toString(std::move(Why)) +
+      "; this is a bug in cudactx");
 }
 
-Expected<Program> readProgram(ArrayRef<Unit *> Units, Copies Repeated) {
+static Expected<Program> read(ArrayRef<Unit *> Units,
+                              function_ref<void(Program &)> Added) {
   Program P;
-  DenseSet<Definition> Seen;
   for (const Unit *U : Units) {
     if (!U->Parsed || U->Parsed->Lowered.empty())
       continue;
-    Expected<ir::Unit> Lowered = ir::deserialize(U->Parsed->Lowered);
+    Expected<ir::Unit> Lowered = U->Parsed->load();
     if (!Lowered)
-      return createStringError("'" + U->Path + "' was lowered wrongly: " +
-                               toString(Lowered.takeError()) +
-                               "; this is a bug in cudactx");
+      return wronglyLowered(*U, Lowered.takeError());
     Lowered->Targets = U->Targets;
-    if (Repeated == Copies::Drop)
-      dropCopies(*Lowered, Seen);
     P.Units.push_back(U);
     P.Lowered.push_back(std::move(*Lowered));
+    Added(P);
   }
+  return P;
+}
+
+Expected<Program> readProgram(ArrayRef<Unit *> Units, unsigned Configuration) {
+  struct Copies {
+    SmallVector<uint64_t, 1> Bodies;
+    /// The unit whose copy is kept.
+    size_t Keeper = 0;
+  };
+  DenseMap<Definition, Copies> Seen;
+  return read(Units, [&](Program &P) {
+    ir::Unit &New = P.Lowered.back();
+    auto DefinitionOf = [](const ir::Unit &In, const ir::Function &F) {
+      return Definition(F.Id, ir::hashContents(In.Files[F.Loc.File].Path),
+                        F.Loc.Offset);
+    };
+    erase_if(New.Functions, [&](const ir::Function &F) {
+      if (F.IsBroken)
+        return false;
+      Copies &Known = Seen[DefinitionOf(New, F)];
+      // Each `main` marks its unit as part of an executable.
+      bool IsMain = F.Is == ir::Function::Role::Main;
+      uint64_t Body = hashBody(F);
+      if (is_contained(Known.Bodies, Body))
+        return !IsMain;
+      Known.Bodies.push_back(Body);
+      if (Known.Bodies.size() > 1) {
+        P.BodyCounts[F.Id] = Known.Bodies.size();
+        if (Known.Bodies.size() != Configuration + 1)
+          return !IsMain;
+        ir::Unit &Old = P.Lowered[Known.Keeper];
+        if (&Old != &New)
+          erase_if(Old.Functions, [&](const ir::Function &Other) {
+            return DefinitionOf(Old, Other) == DefinitionOf(New, F);
+          });
+      }
+      Known.Keeper = P.Lowered.size() - 1;
+      return false;
+    });
+    New.Functions.shrink_to_fit();
+  });
+}
+
+Error Program::loadSpelling(size_t Index) {
+  ir::Unit &Into = Lowered[Index];
+  if (Error Damaged = Units[Index]->Parsed->loadSpelling(Into))
+    return wronglyLowered(*Units[Index], std::move(Damaged));
+  if (Into.IsPython)
+    return Error::success();
+  // The text of a copy that was dropped is of no use.
+  std::set<std::pair<uint32_t, uint32_t>> Kept;
+  for (const ir::Function &F : Into.Functions)
+    for (const ir::Block &B : F.Blocks) {
+      Kept.emplace(B.End.Loc.File, B.End.Loc.Offset);
+      for (const ir::Op &Op : B.Ops)
+        Kept.emplace(Op.Loc.File, Op.Loc.Offset);
+    }
+  auto IsDropped = [&](const ir::syntax::Body &Text) {
+    auto Inside = Kept.lower_bound({Text.File, Text.Range.Begin});
+    return Inside == Kept.end() ||
+           *Inside > std::pair(Text.File, Text.Range.End);
+  };
+  ir::Syntax &Spelling = Into.Spelling;
+  erase_if(Spelling.Calls, [&](const ir::syntax::Call &C) {
+    return C.Is != ir::syntax::Call::Form::Address &&
+           IsDropped(Spelling.Bodies[C.Body]);
+  });
+  Spelling.Calls.shrink_to_fit();
+  for (ir::syntax::Body &Text : make_filter_range(Spelling.Bodies, IsDropped))
+    Text.Outline = std::vector<ir::syntax::Node>();
+  return Error::success();
+}
+
+Expected<Program> readWholeProgram(ArrayRef<Unit *> Units) {
+  Expected<Program> P = read(Units, [](Program &) {});
+  for (size_t I = 0; P && I < P->Units.size(); ++I)
+    if (Error Damaged = P->Units[I]->Parsed->loadSpelling(P->Lowered[I]))
+      return wronglyLowered(*P->Units[I], std::move(Damaged));
   return P;
 }
 

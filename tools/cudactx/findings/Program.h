@@ -4,6 +4,7 @@
 #define CUDACTX_RUNNER_FINDINGS_PROGRAM_H
 
 #include "project/Project.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace cudactx::runner {
 
@@ -11,15 +12,22 @@ namespace cudactx::runner {
 struct Program {
   std::vector<const Unit *> Units;
   std::vector<ir::Unit> Lowered;
+  /// How many bodies there are of each function that has several: it is built
+  /// with different macros.
+  llvm::DenseMap<ir::Symbol, unsigned> BodyCounts;
+
+  /// Gives a unit the text of its functions, which fixes need.
+  llvm::Error loadSpelling(size_t Index);
 };
 
-/// Whether to keep an inline function that an earlier unit also defines.
-/// Linking ignores such copies, and in a large program they use most of the
-/// memory.
-enum class Copies : uint8_t { Keep, Drop };
-
+/// Keeps one copy of each function, since copies would take most of the memory.
+/// Where they differ, it is the one whose body comes as number \p
+/// Configuration, or else the first.
 llvm::Expected<Program> readProgram(llvm::ArrayRef<Unit *> Units,
-                                    Copies Repeated);
+                                    unsigned Configuration = 0);
+
+/// Keeps every copy, and all the text.
+llvm::Expected<Program> readWholeProgram(llvm::ArrayRef<Unit *> Units);
 
 } // namespace cudactx::runner
 

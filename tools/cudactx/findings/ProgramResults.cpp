@@ -66,7 +66,8 @@ static constexpr auto fieldsOf(Of<runner::MapEntry>) {
 
 static constexpr auto fieldsOf(Of<runner::ProgramResults>) {
   using T = runner::ProgramResults;
-  return std::tuple(&T::Results, &T::Contexts, &T::Stats, &T::Explanation);
+  return std::tuple(&T::Results, &T::Contexts, &T::Stats, &T::Explanation,
+                    &T::NamesNearCuda, &T::Configurations);
 }
 
 } // namespace cudactx::ir

@@ -48,6 +48,10 @@ struct ProgramResults {
   rules::Statistics Stats;
   /// The notes of --explain.
   std::vector<Note> Explanation;
+  /// If a unit has errors: the names of the functions that were analysed.
+  std::vector<std::string> NamesNearCuda;
+  /// The most bodies that one function has, under different macros.
+  unsigned Configurations = 1;
 };
 
 std::string encodeResults(const ProgramResults &O);

@@ -32,6 +32,7 @@ void printGitHub(const OutputData &Data, raw_ostream &OS) {
       Message += ("\n" + shownPath(N.At.File, Data.Root) + ":" +
                   Twine(N.At.Line) + ": note: " + N.Message)
                      .str();
+    Message += "\ngrade: " + gradeName(F.grade()).str();
     OS << "::" << R.severity() << ' ' << FileProperty(F.At.File)
        << ",line=" << F.At.Line
        << ",col=" << Data.Files[F.At.File].positionOf(F.At.Offset).Column

@@ -34,6 +34,10 @@ void printNotes(llvm::ArrayRef<Note> Notes, Sources &Files,
 void printJson(const OutputData &Data, llvm::raw_ostream &OS);
 void printSarif(const OutputData &Data, llvm::raw_ostream &OS);
 void printGitHub(const OutputData &Data, llvm::raw_ostream &OS);
+void printGitLab(const OutputData &Data, llvm::raw_ostream &OS);
+
+/// For each result, a name that is its own and outlasts moved lines.
+std::vector<std::string> fingerprints(const OutputData &Data);
 
 /// Paths inside \p Folder are printed relative to it.
 void printMapText(llvm::ArrayRef<MapEntry> Contexts, llvm::StringRef Folder,

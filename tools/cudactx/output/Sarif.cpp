@@ -4,7 +4,6 @@
 #include "base/Installation.h"
 #include "base/Json.h"
 #include "base/Paths.h"
-#include "findings/Baseline.h"
 #include "ir/Summaries.h"
 #include "output/Output.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,8 +52,9 @@ public:
 
   Object run() {
     Array Results;
-    for (const Result &R : Data.Results)
-      Results.push_back(result(R));
+    for (const auto &[R, Fingerprint] :
+         zip_equal(Data.Results, fingerprints(Data)))
+      Results.push_back(result(R, Fingerprint));
     std::string Root = encodeUri(StringRef(Data.Root).rtrim('/').str() + "/");
     return Object{
         {"tool", Object{{"driver", driver()}}},
@@ -67,9 +67,16 @@ public:
 private:
   static Object driver() {
     Array Rules;
-    for (const auto &[Name, Summary] : zip_equal(CheckNames, CheckSummaries))
-      Rules.push_back(
-          Object{{"id", Name}, {"shortDescription", message(Summary)}});
+    for (const auto &[Name, Summary, Cure] :
+         zip_equal(CheckNames, CheckSummaries, CheckCures))
+      Rules.push_back(Object{
+          {"id", Name},
+          {"shortDescription", message(Summary)},
+          {"fullDescription", message((Summary + ".").str())},
+          {"help",
+           message((Summary + ". To mend it, " + Cure +
+                    ". 'cudactx --diff' prints the fix where there is one.")
+                       .str())}});
     return Object{{"name", "cudactx"},
                   {"version", version()},
                   {"rules", std::move(Rules)}};
@@ -151,37 +158,28 @@ private:
                    Object{{"applicability", applicabilityName(Repair.Is)}}}};
   }
 
-  std::string fingerprint(const Finding &F) {
-    BaselineEntry I = BaselineEntry::of(F, Data.ProjectFolder, Data.Files);
-    uint64_t Hash =
-        ir::hashContents(join_items('\n', I.Check, I.File, I.Function, I.Code));
-    return utohexstr(Hash, /*LowerCase=*/true) + ":" + utostr(++Occurrences[I]);
-  }
-
-  Object result(const Result &R) {
+  Object result(const Result &R, const std::string &Fingerprint) {
     const Finding &F = R.Shown;
     Object Where = location(F.At);
     if (!F.Function.empty())
       Where["logicalLocations"] = Array{Object{
           {"fullyQualifiedName", asUtf8(F.Function)}, {"kind", "function"}}};
-    Object Fields{
-        {"ruleId", checkName(F.Kind)},
-        {"ruleIndex", static_cast<int>(F.Kind)},
-        {"level", R.severity()},
-        {"message", message(F.Message)},
-        {"locations", Array{std::move(Where)}},
-        {"codeFlows", Array{codeFlow(F)}},
-        {"properties",
-         Object{{"grade", gradeName(F.grade())},
-                {"applicability", applicabilityName(F.Repair.Is)}}},
-        {"partialFingerprints", Object{{"cudactx/v1", fingerprint(F)}}}};
+    Object Fields{{"ruleId", checkName(F.Kind)},
+                  {"ruleIndex", static_cast<int>(F.Kind)},
+                  {"level", R.severity()},
+                  {"message", message(F.Message)},
+                  {"locations", Array{std::move(Where)}},
+                  {"codeFlows", Array{codeFlow(F)}},
+                  {"properties",
+                   Object{{"grade", gradeName(F.grade())},
+                          {"applicability", applicabilityName(F.Repair.Is)}}},
+                  {"partialFingerprints", Object{{"cudactx/v1", Fingerprint}}}};
     if (R.hasFix(Applicability::Unsafe))
       Fields["fixes"] = Array{fix(F.Repair)};
     return Fields;
   }
 
   const OutputData &Data;
-  std::map<BaselineEntry, unsigned> Occurrences;
 };
 
 } // namespace

@@ -15,6 +15,7 @@ public:
   void BeginSourceFile(const clang::LangOptions &Language,
                        const clang::Preprocessor *PP) override {
     Printer.BeginSourceFile(Language, PP);
+    this->PP = PP;
   }
   void EndSourceFile() override { Printer.EndSourceFile(); }
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
@@ -24,6 +25,8 @@ public:
     return OptionsOwner.getDiagnosticOpts();
   }
 
+  /// Valid while a file is being parsed.
+  const clang::Preprocessor *PP = nullptr;
   /// The message of every error.
   std::vector<std::string> Messages;
   /// Their locations, in the form that lower::Scope takes.

@@ -40,6 +40,7 @@ private:
 };
 
 struct ActionArgs {
+  const database::Command &Compile;
   const ParseOptions &Options;
   const api::Recognizer &Api;
   UnitHandler Handle;
@@ -55,12 +56,19 @@ private:
     Dialect Accepts = Wanted.Options.Accepts;
     if (Accepts == Dialect::Fast)
       delaySystemTemplates(Compiler.getPreprocessor(), Compiler.getLangOpts());
-    if (Accepts >= Dialect::NvccLibrary)
+    bool IsCuda = Compiler.getLangOpts().CUDA,
+         HasOtherMacros = Accepts == Dialect::OtherMacros;
+    if (IsCuda)
+      hideShortMacrosFromPrelude(Compiler);
+    if (IsCuda && Accepts >= Dialect::NvccLibrary)
       declareNvccLibrary(Compiler);
-    if (Accepts >= Dialect::NvccTargets)
+    if (IsCuda && Accepts >= Dialect::NvccTargets)
       ignoreTargets(Compiler);
-    if (Accepts >= Dialect::NvccMacro)
-      defineNvccMacro(Compiler);
+    if (database::isFromNvcc(Wanted.Compile) ? !HasOtherMacros
+                                             : IsCuda && HasOtherMacros)
+      defineInUserCode(Compiler, "__NVCC__", "__clang__");
+    if (database::isFromGcc(Wanted.Compile) && !HasOtherMacros)
+      defineInUserCode(Compiler, "__GNUC__", database::GccVersionMacro);
     return std::make_unique<Consumer>(Compiler.getASTContext(), Wanted.Api,
                                       Wanted.Handle);
   }
@@ -132,7 +140,7 @@ void runFrontend(const database::Command &Compile, const ParseOptions &Options,
       Context.getDiagnostics().Reset(/*soft=*/true);
     Handle(Context);
   };
-  ActionFactory({Options, Api, Finish})
+  ActionFactory({Compile, Options, Api, Finish})
       .runInvocation(Invocation, Manager.get(),
                      std::make_shared<PCHContainerOperations>(), &Log);
 }

@@ -3,6 +3,7 @@
 #include "parse/NvccDialect.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaCUDA.h"
 
@@ -84,19 +85,40 @@ void ignoreTargets(CompilerInstance &Compiler) {
   });
 }
 
-void defineNvccMacro(CompilerInstance &Compiler) {
+void defineInUserCode(CompilerInstance &Compiler, StringRef Name,
+                      StringRef Like) {
   Preprocessor &PP = Compiler.getPreprocessor();
-  watchUserCode(PP, [&PP](bool IsInUserCode) {
-    // It borrows the body of another macro whose value is 1.
-    MacroInfo *One = PP.getMacroInfo(PP.getIdentifierInfo("__CUDA__"));
-    IdentifierInfo *Name = PP.getIdentifierInfo("__NVCC__");
-    if (IsInUserCode && One)
-      PP.appendDefMacroDirective(Name, One);
-    else if (const MacroInfo *Defined = PP.getMacroInfo(Name))
-      PP.appendMacroDirective(
-          Name, new (PP.getPreprocessorAllocator())
-                    UndefMacroDirective(Defined->getDefinitionLoc()));
+  watchUserCode(PP, [&PP, Id = PP.getIdentifierInfo(Name),
+                     Other = PP.getIdentifierInfo(Like),
+                     Own = static_cast<MacroInfo *>(nullptr)](
+                        bool IsInUserCode) mutable {
+    MacroInfo *Now = PP.getMacroInfo(Id);
+    if (MacroInfo *Next = IsInUserCode ? PP.getMacroInfo(Other) : Own)
+      PP.appendDefMacroDirective(Id, Next);
+    else if (Now && !IsInUserCode)
+      PP.appendMacroDirective(Id,
+                              new (PP.getPreprocessorAllocator())
+                                  UndefMacroDirective(Now->getDefinitionLoc()));
+    Own = Now;
   });
+}
+
+void hideShortMacrosFromPrelude(CompilerInstance &Compiler) {
+  std::string Before, After;
+  for (const auto &[Definition, IsUndefined] :
+       Compiler.getPreprocessorOpts().Macros) {
+    std::string Name = Definition.substr(0, Definition.find_first_of("=("));
+    if (IsUndefined || StringRef(Name).contains('_') || Name == "NDEBUG")
+      continue;
+    Before += "#pragma push_macro(\"" + Name + "\")\n#undef " + Name + "\n";
+    After += "#pragma pop_macro(\"" + Name + "\")\n";
+  }
+  Preprocessor &PP = Compiler.getPreprocessor();
+  std::string Text = PP.getPredefines();
+  constexpr StringRef Include = "#include \"__clang_cuda_runtime_wrapper.h\"\n";
+  if (size_t At = Text.find(Include); At != std::string::npos)
+    PP.setPredefines(
+        Text.replace(At, Include.size(), Before + Include.str() + After));
 }
 
 } // namespace cudactx::runner

@@ -3,6 +3,8 @@
 #ifndef CUDACTX_RUNNER_PARSE_NVCCDIALECT_H
 #define CUDACTX_RUNNER_PARSE_NVCCDIALECT_H
 
+#include "llvm/ADT/StringRef.h"
+
 namespace clang {
 class CompilerInstance;
 } // namespace clang
@@ -15,9 +17,13 @@ void declareNvccLibrary(clang::CompilerInstance &Compiler);
 /// Lets a definition leave out the `__host__ __device__` of its declaration.
 void ignoreTargets(clang::CompilerInstance &Compiler);
 
-/// Defines __NVCC__ in user files only: the toolkit's headers would use nvcc's
-/// builtins.
-void defineNvccMacro(clang::CompilerInstance &Compiler);
+/// Gives the macro \p Name the body of \p Like, in user files only: the
+/// system's and the toolkit's headers would use the other compiler's builtins.
+void defineInUserCode(clang::CompilerInstance &Compiler, llvm::StringRef Name,
+                      llvm::StringRef Like);
+
+/// Clang includes headers that nvcc does not, and they use names such as N.
+void hideShortMacrosFromPrelude(clang::CompilerInstance &Compiler);
 
 } // namespace cudactx::runner
 

@@ -4,7 +4,9 @@
 #define CUDACTX_RUNNER_PARSE_PARSEDUNIT_H
 
 #include "ir/Summaries.h"
+#include "ir/Unit.h"
 #include "parse/Inputs.h"
+#include <map>
 
 namespace cudactx::runner {
 
@@ -18,23 +20,37 @@ enum class Dialect : uint8_t {
   /// SpacedLaunches.h.
   NvccLibrary,
   NvccTargets,
-  NvccMacro,
+
+  /// With Clang's own macros in place of those of the build's compilers. Where
+  /// that is Clang, with nvcc's.
+  OtherMacros,
 };
 
 struct ParsedUnit {
-  /// The serialized IR. A unit with errors may still have some.
+  /// The IR, and apart from it the text that only fixes need. Both are
+  /// compressed, since the units of a project repeat much. A unit with errors
+  /// may still have some.
   std::string Lowered;
+  std::string Spelling;
   /// The real paths and hashes of the files that it read, except system
   /// headers.
   std::vector<ir::SourceStamp> Sources;
+  /// For those that an #include found under another path, that path.
+  std::map<std::string, std::string> SpelledAs;
   /// Why it did not parse and what to do about it; empty if it did parse.
   std::string Failure;
   /// The first of Clang's errors, as Clang prints them.
   std::string Errors;
+  /// See findNamesNearErrors().
+  std::optional<std::vector<std::string>> NamesNearErrors;
   /// Cleared once the cache entry has been validated or stored.
   std::vector<Input> Inputs;
   Dialect ParsedAs = Dialect::Fast;
 
+  void store(ir::Unit IR);
+  /// Leaves out the spelling.
+  llvm::Expected<ir::Unit> load() const;
+  llvm::Error loadSpelling(ir::Unit &Into) const;
   const ir::SourceStamp *findSource(llvm::StringRef RealPath) const;
 };
 

@@ -2,9 +2,11 @@
 
 #include "parse/Parser.h"
 #include "base/Paths.h"
+#include "base/Workers.h"
 #include "ir/Serialize.h"
 #include "lower/Lower.h"
 #include "lower/syntax/Capture.h"
+#include "parse/BrokenBodies.h"
 #include "parse/FailureHints.h"
 #include "parse/Frontend.h"
 #include "clang/AST/ASTContext.h"
@@ -16,7 +18,8 @@ namespace cudactx::runner {
 
 /// \p AsStored gives the files as they are, where Clang may have seen others.
 static std::vector<ir::SourceStamp>
-userSources(const SourceManager &Sources, llvm::vfs::FileSystem *AsStored) {
+userSources(const SourceManager &Sources, llvm::vfs::FileSystem *AsStored,
+            std::map<std::string, std::string> &SpelledAs) {
   std::map<std::string, uint64_t> Hashes;
   for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I) {
     const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
@@ -28,7 +31,10 @@ userSources(const SourceManager &Sources, llvm::vfs::FileSystem *AsStored) {
         Text && File.OrigEntry) {
       SmallString<256> Path = File.OrigEntry->getName();
       Sources.getFileManager().makeAbsolutePath(Path);
-      uint64_t &Hash = Hashes[realPath(Path)];
+      std::string Real = realPath(Path);
+      if (StringRef Name = File.OrigEntry->getName(); Name != Real)
+        SpelledAs[Real] = Name;
+      uint64_t &Hash = Hashes[Real];
       if (!AsStored)
         Hash = ir::hashContents(*Text);
       else if (auto Stored = AsStored->getBufferForFile(Path))
@@ -59,10 +65,15 @@ parseAndLower(const database::Command &Compile, const ParseOptions &Options,
   runFrontend(Compile, Options, Api, Files, Log, [&](ASTContext &Context) {
     ir::Unit Lowered = lowerAll(Context, Api, Log);
     Lowered.Spelling = lower::captureSyntax(Context, Lowered);
-    Unit.Lowered = ir::serialize(Lowered);
+    Unit.store(std::move(Lowered));
+    if (!Log.Messages.empty() && !Log.HasFatalError &&
+        Log.Locations.size() == Log.Messages.size())
+      Unit.NamesNearErrors =
+          findNamesNearErrors(Context, *Log.PP, Log.Locations, Api);
     Unit.Sources = userSources(
         Context.getSourceManager(),
-        Options.Accepts >= Dialect::NvccLibrary ? Files.get() : nullptr);
+        Options.Accepts >= Dialect::NvccLibrary ? Files.get() : nullptr,
+        Unit.SpelledAs);
   });
   Unit.Errors = Log.Text;
   Unit.ParsedAs = Options.Accepts;
@@ -70,31 +81,42 @@ parseAndLower(const database::Command &Compile, const ParseOptions &Options,
 }
 
 static SmallVector<Dialect> dialectsFor(const database::Command &Compile) {
-  if (database::isCudaLanguage(Compile))
-    return {Dialect::Fast, Dialect::NvccLibrary, Dialect::NvccTargets,
-            Dialect::NvccMacro};
-  return {Dialect::Fast, Dialect::Standard};
+  SmallVector<Dialect> All = {Dialect::Fast, Dialect::Standard};
+  bool IsCuda = database::isCudaLanguage(Compile);
+  if (IsCuda)
+    All = {Dialect::Fast, Dialect::NvccLibrary, Dialect::NvccTargets};
+  if (IsCuda || database::isFromGcc(Compile) || database::isFromNvcc(Compile))
+    All.push_back(Dialect::OtherMacros);
+  return All;
 }
 
 ParsedUnit Parser::lower(const database::Command &Compile,
                          const api::Recognizer &Api) const {
+  TimeLimit Limit(Seconds);
   // Record the inputs of all attempts, since each affects the result.
   auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>();
   ParsedUnit Best;
   size_t FewestErrors = SIZE_MAX;
+  bool IsFatal = false;
   for (Dialect Accepts : dialectsFor(Compile)) {
+    // Only a macro can keep a missing header from being included.
+    if (IsFatal && Accepts != Dialect::OtherMacros)
+      continue;
     ErrorLog Log;
     ParsedUnit Attempt =
         parseAndLower(Compile, {ResourceFolder, Accepts}, Api, Files, Log);
     // A fatal error hides all later ones, so its error count is misleading.
     if (Accepts != Dialect::Fast && Log.HasFatalError)
       continue;
-    if (Log.Messages.size() < FewestErrors) {
+    // Other macros hide code, which is worth it only for a parse with no error.
+    if (Log.Messages.empty() || (Log.Messages.size() < FewestErrors &&
+                                 Accepts != Dialect::OtherMacros)) {
       FewestErrors = Log.Messages.size();
       Best = std::move(Attempt);
     }
-    if (!FewestErrors || Log.HasFatalError)
+    if (!FewestErrors)
       break;
+    IsFatal |= Log.HasFatalError;
   }
   Best.Inputs = Files->inputs();
   if (Best.Lowered.empty() || FewestErrors)
@@ -105,6 +127,7 @@ ParsedUnit Parser::lower(const database::Command &Compile,
 ParsedUnit Parser::lowerEdited(const database::Command &Compile,
                                Dialect Accepts, const api::Recognizer &Api,
                                const EditedFiles &Edited) const {
+  TimeLimit Limit(Seconds);
   ParsedUnit Unit;
   auto Parse = [&](const EditedFiles &Files, bool IsStrict) {
     ErrorLog Log;
@@ -112,7 +135,7 @@ ParsedUnit Parser::lowerEdited(const database::Command &Compile,
                 llvm::makeIntrusiveRefCnt<EditedFileSystem>(Files), Log,
                 [&](ASTContext &Context) {
                   if (Log.Messages.empty() && !Files.empty())
-                    Unit.Lowered = ir::serialize(lowerAll(Context, Api, Log));
+                    Unit.store(lowerAll(Context, Api, Log));
                 });
     return std::move(Log.Messages);
   };

@@ -12,8 +12,9 @@ namespace cudactx::runner {
 
 class Parser {
 public:
-  explicit Parser(std::string ResourceFolder)
-      : ResourceFolder(std::move(ResourceFolder)) {}
+  /// The process ends if one unit takes more than \p Seconds.
+  Parser(std::string ResourceFolder, unsigned Seconds)
+      : ResourceFolder(std::move(ResourceFolder)), Seconds(Seconds) {}
 
   /// Ignores errors that GCC and nvcc would only warn about.
   ParsedUnit lower(const database::Command &Compile,
@@ -29,6 +30,7 @@ public:
 
 private:
   std::string ResourceFolder;
+  unsigned Seconds;
 };
 
 } // namespace cudactx::runner

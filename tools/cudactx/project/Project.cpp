@@ -1,10 +1,12 @@
 // Finds the compile commands, and maps the named files to units.
 
 #include "project/Project.h"
+#include "base/Folders.h"
 #include "base/Paths.h"
 #include "database/Database.h"
 #include "python/Discovery.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include <cassert>
 
 using namespace llvm;
@@ -75,7 +77,7 @@ ProjectRequest Project::takePython(ProjectRequest Request) {
       NamedPython.push_back(Path);
       return true;
     }
-    std::vector<std::string> Found = findPythonFiles(Path);
+    std::vector<std::string> Found = findFiles(Path, isPythonFile);
     append_range(PythonFiles, Found);
     if (!Found.empty())
       PythonFolders.insert(Path);
@@ -100,8 +102,9 @@ Error Project::readCommands(const ProjectRequest &Request) {
   if (usesDatabase(Request))
     if (Error Missing = locateDatabase(Request).moveInto(DatabasePath))
       return Missing;
-  auto Commands = usesDatabase(Request) ? database::readDatabase(DatabasePath)
-                                        : makeCommands(Request, *Translator);
+  auto Commands = usesDatabase(Request)
+                      ? database::readDatabase(DatabasePath, &UnknownFiles)
+                      : makeCommands(Request, *Translator);
   if (!Commands)
     return Commands.takeError();
 
@@ -119,6 +122,11 @@ Expected<Project> Project::open(const ProjectRequest &Request, Console &Log) {
     if (!sys::fs::exists(File))
       return createStringError("no such file: '" + File + "'");
   Project P;
+  P.Excluded = Request.Excluded;
+  for (const std::string &Pattern : P.Excluded)
+    if (std::string Why; !Regex(Pattern).isValid(Why))
+      return createStringError("--exclude '" + Pattern +
+                               "' is no regular expression: " + Why);
   if (Error Invalid =
           ConfigReader::create(Request.Overrides, Log).moveInto(P.Configs))
     return Invalid;
@@ -150,9 +158,10 @@ Error Project::add(const Command &Original) {
     return Invalid;
   database::Arguments After = U.Config->ExtraArgs;
   append_range(After, ExtraArgs);
-  if (Error Failure =
-          Translator->translate(Original, U.Config->ExtraArgsBefore, After)
-              .moveInto(U.Compile))
+  if (Error Failure = Translator
+                          ->translate(Original, U.Config->ExtraArgsBefore,
+                                      After, U.Config->RemovedArgs)
+                          .moveInto(U.Compile))
     U.Parsed.emplace().Failure = toString(std::move(Failure));
   Units.push_back(std::move(U));
   return Error::success();
@@ -169,8 +178,15 @@ std::vector<Unit *> Project::selected() {
   return Selected;
 }
 
+bool Project::isExcluded(StringRef Path) const {
+  return any_of(Excluded, [&](StringRef Pattern) {
+    return Regex(Pattern).match(Path) ||
+           Regex(Pattern).match(shownPath(Path, workingDirectory()));
+  });
+}
+
 Error Project::select(ParseUnits Parse, Console &Log) {
-  if (Wanted.empty() && PythonFiles.empty())
+  if (isWhole())
     for (Unit &U : Units)
       U.IsSelected = true;
   // Headers come last, since a unit that is wanted anyway may include them.
@@ -182,6 +198,13 @@ Error Project::select(ParseUnits Parse, Console &Log) {
   for (const std::string &File : Ordered)
     if (Error Failure = selectFile(realPath(File), Parse, Log))
       return Failure;
+
+  for (Unit &U : Units)
+    U.IsSelected &= !isExcluded(U.Path);
+  for (std::vector<std::string> *Files : {&PythonFiles, &NamedPython})
+    erase_if(*Files, [&](StringRef File) { return isExcluded(File); });
+  if (selected().empty() && PythonFiles.empty() && !Excluded.empty())
+    return createStringError("--exclude leaves nothing to check");
 
   bool IsEnabled = any_of(selected(), [](const Unit *U) {
     return U->Config->Checks.Rules.Enabled.any();
@@ -212,6 +235,7 @@ Error Project::selectFile(const std::string &Path, ParseUnits Parse,
                              "'");
   if (Unit *Includer = findIncluder(Path, Parse)) {
     Includer->IsSelected = true;
+    Includer->NamedHeaders.push_back(Path);
     return Error::success();
   }
 

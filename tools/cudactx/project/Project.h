@@ -19,6 +19,8 @@ struct Unit {
   const UnitConfig *Config = nullptr;
   /// Its findings are wanted.
   bool IsSelected = false;
+  /// The headers for whose sake it is selected.
+  std::vector<std::string> NamedHeaders;
   /// Set once the unit was parsed, was loaded from the cache, or failed.
   std::optional<ParsedUnit> Parsed;
   bool IsFromCache = false;
@@ -35,6 +37,8 @@ struct ProjectRequest {
   std::optional<database::Arguments> Flags;
   database::Arguments ExtraArgs;
   ConfigOverrides Overrides;
+  /// Regular expressions for the files that are left out.
+  std::vector<std::string> Excluded;
 };
 
 class Project {
@@ -49,6 +53,12 @@ public:
   /// Selects the units for the request's files and folders, or all units if it
   /// names none. May parse some units to find one that includes a header.
   llvm::Error select(ParseUnits Parse, Console &Log);
+
+  /// The database's files whose language is not known.
+  const std::vector<std::string> &unknownFiles() const { return UnknownFiles; }
+  /// Whether the request names no file or folder.
+  bool isWhole() const { return Wanted.empty() && PythonFiles.empty(); }
+  bool isExcluded(llvm::StringRef Path) const;
 
   /// Sorted by path, except that units added by select() come last.
   std::vector<Unit *> all();
@@ -83,6 +93,8 @@ private:
   std::vector<Unit> Units;
   std::string Folder;
   std::string DatabasePath;
+  std::vector<std::string> UnknownFiles;
+  std::vector<std::string> Excluded;
   /// The named files and folders, other than Python files.
   std::vector<std::string> Wanted;
   std::vector<std::string> PythonFiles;

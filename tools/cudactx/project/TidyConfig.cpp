@@ -39,12 +39,12 @@ static Error requireCheck(StringRef Glob, const Twine &Where) {
                            Where + "; 'cudactx --list-checks' shows them all");
 }
 
-/// Only globs that mention cudactx count, so that a project's `-*` does not
-/// disable these checks.
+/// Only a glob that mentions cudactx turns a check off, so that a project's
+/// `-*` does not.
 static Expected<CheckSet> enabledChecks(StringRef Globs, StringRef Path) {
   std::string Ours = "cudactx-*";
   for (StringRef Glob : splitGlobs(Globs)) {
-    if (!namesCudactx(Glob))
+    if (!namesCudactx(Glob) && (Glob.starts_with("-") || matching(Glob).none()))
       continue;
     if (Error Unknown =
             requireCheck(Glob, "the configuration for '" + Path + "'"))
@@ -113,8 +113,10 @@ ConfigReader::create(const ConfigOverrides &Given, Console &Log) {
     if (namesCudactx(Glob) || !Glob.starts_with("-"))
       if (Error Unknown = requireCheck(Glob, "--checks"))
         return Unknown;
-  if (std::optional<std::string> Problem = findRegexError(Given.HeaderFilter))
-    return createStringError(*Problem);
+  for (const std::string &Filter :
+       {Given.HeaderFilter, Given.ExcludeHeaderFilter})
+    if (std::optional<std::string> Problem = findRegexError(Filter))
+      return createStringError(*Problem);
 
   auto IfGiven = [](const std::string &Value) {
     return Value.empty() ? std::nullopt : std::optional(Value);
@@ -123,6 +125,7 @@ ConfigReader::create(const ConfigOverrides &Given, Console &Log) {
   Overrides.Checks = IfGiven(Given.Checks);
   Overrides.WarningsAsErrors = IfGiven(Given.WarningsAsErrors);
   Overrides.HeaderFilterRegex = IfGiven(Given.HeaderFilter);
+  Overrides.ExcludeHeaderFilterRegex = IfGiven(Given.ExcludeHeaderFilter);
 
   std::unique_ptr<ConfigReader> Reader(new ConfigReader(Log));
   if (Given.Config.empty() && Given.ConfigFile.empty()) {
@@ -136,6 +139,18 @@ ConfigReader::create(const ConfigOverrides &Given, Console &Log) {
   Reader->Provider = std::make_unique<StrictProvider<ConfigOptionsProvider>>(
       Reader->Malformed, Log, *Config, Overrides);
   return Reader;
+}
+
+// Older versions of clang-tidy lack the key, and the second of these is for
+// them.
+template <typename Options>
+static auto removedArgs(const Options &Given, int) ->
+    typename decltype(Given.RemovedArgs)::value_type {
+  return Given.RemovedArgs.value_or(database::Arguments());
+}
+template <typename Options>
+static database::Arguments removedArgs(const Options &, long) {
+  return {};
 }
 
 static Expected<UnitConfig> interpret(const ClangTidyOptions &Options,
@@ -161,6 +176,7 @@ static Expected<UnitConfig> interpret(const ClangTidyOptions &Options,
   Config.ExtraArgsBefore =
       Options.ExtraArgsBefore.value_or(database::Arguments());
   Config.ExtraArgs = Options.ExtraArgs.value_or(database::Arguments());
+  Config.RemovedArgs = removedArgs(Options, 0);
   return Config;
 }
 

@@ -24,6 +24,7 @@ struct UnitConfig {
   bool SystemHeaders = false;
   database::Arguments ExtraArgsBefore;
   database::Arguments ExtraArgs;
+  database::Arguments RemovedArgs;
 };
 
 /// The same as clang-tidy's options of these names. Empty means not given.
@@ -31,6 +32,7 @@ struct ConfigOverrides {
   std::string Checks;
   std::string WarningsAsErrors;
   std::string HeaderFilter;
+  std::string ExcludeHeaderFilter;
   std::string Config;
   std::string ConfigFile;
 };

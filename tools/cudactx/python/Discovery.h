@@ -14,10 +14,6 @@ bool isPythonFile(llvm::StringRef Path);
 /// The same, or it has no suffix and its first line names the interpreter.
 bool isPythonScript(llvm::StringRef Path);
 
-/// The Python files and notebooks below a folder, in the order of their paths.
-/// It leaves out environments, hidden folders and what git ignores.
-std::vector<std::string> findPythonFiles(llvm::StringRef Folder);
-
 /// What the text of a file shows without a parse.
 struct ScannedFile {
   std::string Path;

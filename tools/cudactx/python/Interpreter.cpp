@@ -1,8 +1,8 @@
 // Has Python parse files, in isolation from the project that they belong to.
 
 #include "python/Interpreter.h"
+#include "base/Process.h"
 #include "ir/Summaries.h"
-#include "python/Process.h"
 #include <deque>
 
 using namespace llvm;

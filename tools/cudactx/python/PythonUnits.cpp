@@ -1,6 +1,7 @@
 // Makes a unit of each Python file that a run checks.
 
 #include "python/PythonUnits.h"
+#include "base/Folders.h"
 #include "ir/Serialize.h"
 #include "python/Lower.h"
 #include "llvm/Support/Path.h"
@@ -18,7 +19,7 @@ Error PythonUnits::findExtensions(ArrayRef<Unit *> Native) {
   for (const Unit *U : Native) {
     if (!U->Parsed || U->Parsed->Lowered.empty())
       continue;
-    Expected<ir::Unit> Lowered = ir::deserialize(U->Parsed->Lowered);
+    Expected<ir::Unit> Lowered = U->Parsed->load();
     if (!Lowered)
       return Lowered.takeError();
     ir::Unit &Kept = Extensions.emplace_back();
@@ -41,7 +42,8 @@ void PythonUnits::chooseFiles() {
     while (!(Path = Parents.parentOf(Path)).empty())
       Outermost = Path;
     if (!Outermost.empty() && Packages.insert(Outermost).second)
-      append_range(Nearby, findPythonFiles(sys::path::parent_path(Outermost)));
+      append_range(Nearby,
+                   findFiles(sys::path::parent_path(Outermost), isPythonFile));
   }
   Modules.emplace(Named);
 
@@ -154,8 +156,8 @@ Error PythonUnits::load(StringRef InterpreterName, unsigned Jobs,
   std::vector<ir::Unit> Lowered = lower({}, {});
   for (auto [Next, IR] : zip_equal(Files, Lowered))
     if (Next.Parsed.Root) {
-      Next.Checked->Parsed->Lowered = ir::serialize(IR);
-      Next.Checked->Targets = std::move(IR.Targets);
+      Next.Checked->Targets = IR.Targets;
+      Next.Checked->Parsed->store(std::move(IR));
     }
   return Error::success();
 }
@@ -176,7 +178,7 @@ PythonUnits::lowerEdited(const EditedFiles &Edited) {
     if (!Next.Parsed.Root)
       continue;
     ParsedUnit &New = Result[Next.Checked];
-    New.Lowered = ir::serialize(IR);
+    New.store(std::move(IR));
     if (auto It = Parses.find(&Next); It != Parses.end() && !It->second.Root)
       New.Failure = Failure + It->second.Error;
   }

@@ -1,6 +1,6 @@
 // Runs another program, and keeps what it prints.
 
-#include "python/Process.h"
+#include "base/Process.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;

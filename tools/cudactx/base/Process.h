@@ -1,7 +1,7 @@
 // Runs another program, and keeps what it prints.
 
-#ifndef CUDACTX_RUNNER_PYTHON_PROCESS_H
-#define CUDACTX_RUNNER_PYTHON_PROCESS_H
+#ifndef CUDACTX_RUNNER_BASE_PROCESS_H
+#define CUDACTX_RUNNER_BASE_PROCESS_H
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileUtilities.h"
@@ -28,4 +28,4 @@ private:
 
 } // namespace cudactx::runner
 
-#endif // CUDACTX_RUNNER_PYTHON_PROCESS_H
+#endif // CUDACTX_RUNNER_BASE_PROCESS_H

@@ -1,28 +1,16 @@
-// Lists the Python files of a folder.
+// Lists a project's own files.
 
+#include "base/Folders.h"
 #include "base/Paths.h"
-#include "python/Discovery.h"
-#include "python/Process.h"
+#include "base/Process.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace cudactx::runner {
-
-bool isPythonFile(StringRef Path) {
-  return Path.ends_with(".py") || Path.ends_with(".ipynb");
-}
-
-bool isPythonScript(StringRef Path) {
-  if (sys::path::has_extension(Path))
-    return isPythonFile(Path);
-  auto Contents = MemoryBuffer::getFile(Path);
-  StringRef First = Contents ? (*Contents)->getBuffer().split('\n').first : "";
-  return First.starts_with("#!") && First.contains("python");
-}
 
 static StringSet<> findIgnored(StringRef Folder) {
   StringRef Root = Folder;
@@ -44,14 +32,16 @@ static StringSet<> findIgnored(StringRef Folder) {
   return Ignored;
 }
 
-static bool isEnvironment(StringRef Folder) {
-  return is_contained({"site-packages", "node_modules", "__pycache__"},
-                      sys::path::filename(Folder)) ||
+static bool isNotOwnCode(StringRef Folder) {
+  return is_contained(
+             {"site-packages", "node_modules", "__pycache__", "CMakeFiles"},
+             sys::path::filename(Folder)) ||
          sys::fs::exists(Folder + "/pyvenv.cfg") ||
          sys::fs::exists(Folder + "/conda-meta");
 }
 
-std::vector<std::string> findPythonFiles(StringRef Folder) {
+std::vector<std::string> findFiles(StringRef Folder,
+                                   function_ref<bool(StringRef)> IsWanted) {
   StringSet<> Ignored = findIgnored(Folder);
   std::vector<std::string> Files;
   std::error_code Failure;
@@ -60,9 +50,9 @@ std::vector<std::string> findPythonFiles(StringRef Folder) {
     const std::string &Path = It->path();
     bool IsFolder = It->type() == sys::fs::file_type::directory_file;
     if (sys::path::filename(Path).starts_with(".") || Ignored.contains(Path) ||
-        (IsFolder && isEnvironment(Path)))
+        (IsFolder && isNotOwnCode(Path)))
       It.no_push();
-    else if (isPythonFile(Path) && sys::fs::is_regular_file(Path))
+    else if (IsWanted(Path) && sys::fs::is_regular_file(Path))
       Files.push_back(It->type() == sys::fs::file_type::symlink_file
                           ? realPath(Path)
                           : Path);

@@ -1,0 +1,99 @@
+// Says what a run has not checked.
+
+#include "findings/Coverage.h"
+#include "base/Folders.h"
+#include "base/Paths.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace cudactx::runner {
+
+constexpr size_t MostNamed = 10;
+
+Coverage::Coverage(Project &Code, ArrayRef<Unit *> Units, Console &Log)
+    : Code(Code), Units(Units), Log(Log) {
+  for (const Unit *U : Units) {
+    Read.insert(U->Path);
+    for (const ir::SourceStamp &Source : U->Parsed->Sources)
+      Read.insert(Source.Path);
+  }
+}
+
+void Coverage::warn(ArrayRef<std::string> Paths, StringRef Why) const {
+  auto Left = to_vector(make_filter_range(Paths, [&](StringRef Path) {
+    return !Read.contains(Path) && !Code.isExcluded(Path);
+  }));
+  for (const std::string &Path : ArrayRef(Left).take_front(MostNamed))
+    Log.warning("'" + Path + "' is not checked: " + Why);
+  if (Left.size() > MostNamed)
+    Log.warning("the same goes for " +
+                countOf(Left.size() - MostNamed, "more file"));
+}
+
+void Coverage::reportOmitted() const {
+  for (const Unit *U : Units)
+    if (U->IsSelected && U->Parsed->ParsedAs == Dialect::OtherMacros &&
+        (database::isFromNvcc(U->Compile) || database::isFromGcc(U->Compile)))
+      Log.warning("'" + U->Path +
+                  "' does not parse with its compiler's __NVCC__ and __GNUC__, "
+                  "so code that depends on them is not checked");
+  if (!Code.isWhole())
+    return;
+  warn(Code.unknownFiles(), "its language is not known; give it with -x");
+  // The sources of a database may have only the root folder in common.
+  if (repositoryOf(Code.folder() + "/."))
+    warn(findFiles(Code.folder(),
+                   [](StringRef Path) { return Path.ends_with(".cu"); }),
+         "the compile database lacks it; add it, or leave it out with "
+         "--exclude");
+}
+
+void Coverage::reportUnread(ArrayRef<std::string> Paths) const {
+  SmallVector<std::string> Real(map_range(Paths, realPath));
+  warn(Real,
+       "it is not in the compile database, and no unit there includes it");
+}
+
+void Coverage::reportStale(const Baseline &Unmatched) const {
+  // A finding may need any of the units, and its check.
+  rules::Options::CheckSet Enabled;
+  for (const Unit *U : Units) {
+    if (U->hasFailed() && U->IsSelected)
+      return;
+    Enabled |= U->Config->Checks.Rules.Enabled;
+  }
+  if (any_of(Code.all(), [&](const Unit *U) {
+        return !U->IsSelected && !Code.isExcluded(U->Path);
+      }))
+    return;
+  size_t Count = 0;
+  StringMap<bool> WasLookedFor;
+  for (const BaselineEntry &Entry : Unmatched) {
+    auto [File, IsNew] = WasLookedFor.try_emplace(Entry.File);
+    if (std::string Path = Code.folder() + "/" + Entry.File; IsNew)
+      File->second = Read.contains(realPath(Path)) || !sys::fs::exists(Path);
+    const auto *Kind = find(CheckNames, Entry.Check);
+    if (File->second &&
+        (Kind == CheckNames.end() || Enabled[Kind - CheckNames.begin()]) &&
+        ++Count <= MostNamed)
+      Log.note("stale entry in the baseline: " + Entry.Check +
+               " no longer reports '" + Entry.Function + "' in " + Entry.File);
+  }
+  if (Count)
+    Log.note("--write-baseline drops " +
+             std::string(Count == 1 ? "it" : "all " + std::to_string(Count)));
+}
+
+void excuseHarmlessErrors(ArrayRef<Unit *> Units, const ProgramResults &Found) {
+  DenseSet<StringRef> NearCuda(Found.NamesNearCuda.begin(),
+                               Found.NamesNearCuda.end());
+  for (Unit *U : Units)
+    if (const auto &Names = U->Parsed->NamesNearErrors;
+        Names && none_of(*Names, [&](StringRef Name) {
+          return NearCuda.contains(Name);
+        }))
+      U->Parsed->Failure.clear();
+}
+
+} // namespace cudactx::runner
