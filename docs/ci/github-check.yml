@@ -1,4 +1,5 @@
-# Annotates the pull request, uploads to code scanning, and fails on a finding.
+# Annotates the pull request, uploads to code scanning, and then fails on a
+# finding or on a unit that could not be checked.
 name: cudactx
 on: [push, pull_request]
 permissions:
@@ -21,12 +22,14 @@ jobs:
         run: |
           cmake -S . -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
       - name: Write SARIF
-        # Exit code 1 means findings, which the last step reports.
+        # Any report is uploaded, even after exit code 2. The last step fails the job.
         run: |
-          cudactx -p build --format=sarif > cudactx.sarif || test $? -eq 1
+          cudactx -p build --format=sarif > cudactx.sarif || test -s cudactx.sarif
       - uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: cudactx.sarif
       - name: Annotate
+        # Even if the upload was refused.
+        if: ${{ !cancelled() }}
         run: |
           cudactx -p build --format=github

@@ -19,11 +19,12 @@ jobs:
           curl -fsSL -o /tmp/cudactx.deb "$URL"
           apt-get update && apt-get install -y /tmp/cudactx.deb
       - name: Parse one shard
+        # The last job meets a failed unit again, and fails after its annotations.
         env:
           SHARD: ${{ matrix.shard }}
         run: |
           cmake -S . -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-          cudactx -p build --cache-dir cudactx-cache --shard "$SHARD/4"
+          cudactx -p build --cache-dir cudactx-cache --shard "$SHARD/4" || test $? -eq 2
       - uses: actions/upload-artifact@v4
         with:
           name: cudactx-cache-${{ matrix.shard }}
