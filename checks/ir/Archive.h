@@ -157,7 +157,10 @@ public:
   }
   void read(std::string &Text);
   template <typename T> void read(std::vector<T> &Elements) {
-    for (size_t Left = readCount(); Left && !FirstError; --Left)
+    size_t Left = readCount();
+    // A damaged count must not allocate much.
+    Elements.reserve(std::min<size_t>(Left, 256));
+    for (; Left && !FirstError; --Left)
       read(Elements.emplace_back());
   }
   template <typename K, typename V> void read(std::map<K, V> &Map) {

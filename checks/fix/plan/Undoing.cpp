@@ -636,9 +636,21 @@ Candidates planExits(const Program &Prog,
                (Requests[0]->Does == Effect::SetDevice ? " the device"
                                                        : " the context") +
                " on every exit";
-  for (const Undoing &Owed : All)
+  for (const Undoing &Owed : All) {
     if (Owed.Request.IsOfStack)
       confirmOrderOfPop(Prog, Base, Owed);
+    // The analysis knows a function by its name, which must then mean one
+    // thing.
+    for (const Site &Undo : Owed.Request.Undos)
+      for (const Local &Other : Owed.In->Variables)
+        if (Other.Name == Undo.Op->Name &&
+            Other.DeclaredAt > Owed.Opener->Range.Begin) {
+          Base.refuse(Undo.place(),
+                      "a variable in this function is also named '" +
+                          Other.Name + "'");
+          return {Base};
+        }
+  }
   Base.IsBalanced = true;
   Base.KeepsContract =
       Base.Risks.empty() && Requests[0]->Is == FixRequest::UndoAtExits;

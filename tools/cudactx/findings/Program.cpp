@@ -92,7 +92,7 @@ Expected<Program> readProgram(ArrayRef<Unit *> Units, unsigned Configuration) {
 
 Error Program::loadSpelling(size_t Index) {
   ir::Unit &Into = Lowered[Index];
-  if (Error Damaged = Units[Index]->Parsed->loadSpelling(Into))
+  if (Error Damaged = runner::loadSpelling(Units[Index]->spelling(), Into))
     return wronglyLowered(*Units[Index], std::move(Damaged));
   if (Into.IsPython)
     return Error::success();
@@ -123,7 +123,7 @@ Error Program::loadSpelling(size_t Index) {
 Expected<Program> readWholeProgram(ArrayRef<Unit *> Units) {
   Expected<Program> P = read(Units, [](Program &) {});
   for (size_t I = 0; P && I < P->Units.size(); ++I)
-    if (Error Damaged = P->Units[I]->Parsed->loadSpelling(P->Lowered[I]))
+    if (Error Damaged = loadSpelling(P->Units[I]->spelling(), P->Lowered[I]))
       return wronglyLowered(*P->Units[I], std::move(Damaged));
   return P;
 }

@@ -55,8 +55,8 @@ void ParsedUnit::store(ir::Unit IR) {
 
 Expected<ir::Unit> ParsedUnit::load() const { return decompress(Lowered); }
 
-Error ParsedUnit::loadSpelling(ir::Unit &Into) const {
-  Expected<ir::Unit> Text = decompress(Spelling);
+Error loadSpelling(StringRef Stored, ir::Unit &Into) {
+  Expected<ir::Unit> Text = decompress(Stored);
   if (!Text)
     return Text.takeError();
   Into.Spelling = std::move(Text->Spelling);

@@ -50,9 +50,12 @@ struct ParsedUnit {
   void store(ir::Unit IR);
   /// Leaves out the spelling.
   llvm::Expected<ir::Unit> load() const;
-  llvm::Error loadSpelling(ir::Unit &Into) const;
+
   const ir::SourceStamp *findSource(llvm::StringRef RealPath) const;
 };
+
+/// \p Stored is what ParsedUnit::Spelling has had.
+llvm::Error loadSpelling(llvm::StringRef Stored, ir::Unit &Into);
 
 std::string encodeUnit(const ParsedUnit &Unit);
 llvm::Expected<ParsedUnit> decodeUnit(llvm::StringRef Bytes);

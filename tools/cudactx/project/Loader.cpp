@@ -3,8 +3,10 @@
 #include "project/Loader.h"
 #include "base/Workers.h"
 #include "ir/Archive.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -21,6 +23,23 @@ std::string Loader::keyOf(const Unit &U) const {
   return ir::pack(Parts);
 }
 
+/// Most runs never read it. If this fails, it stays where it is.
+static void mapSpelling(Unit &U) {
+  constexpr size_t Long = 1 << 16;
+  SmallString<64> Path;
+  if (U.Parsed->Spelling.size() < Long ||
+      sys::fs::createTemporaryFile("cudactx", "", Path))
+    return;
+  FileRemover Remover(Path);
+  if (sys::writeFileWithEncoding(Path, U.Parsed->Spelling))
+    return;
+  if (auto Mapped = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false)) {
+    U.MappedSpelling = std::move(*Mapped);
+    std::string().swap(U.Parsed->Spelling);
+  }
+}
+
 bool Loader::loadFromCache(Unit &U) {
   std::optional<std::string> Entry = Store.load(keyOf(U));
   if (!Entry)
@@ -33,6 +52,7 @@ bool Loader::loadFromCache(Unit &U) {
   Cached->Inputs = std::vector<Input>();
   U.Parsed = std::move(Cached);
   U.IsFromCache = true;
+  mapSpelling(U);
   return true;
 }
 
@@ -44,6 +64,7 @@ void Loader::accept(Unit &U, Expected<std::string> Result) {
     return;
   }
   Parsed.Inputs = std::vector<Input>();
+  mapSpelling(U);
   if (Error Failure = Store.store(keyOf(U), *Result))
     CacheFailure = toString(std::move(Failure));
 }

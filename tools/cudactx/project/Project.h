@@ -23,9 +23,14 @@ struct Unit {
   std::vector<std::string> NamedHeaders;
   /// Set once the unit was parsed, was loaded from the cache, or failed.
   std::optional<ParsedUnit> Parsed;
+  /// Where a long Parsed->Spelling has gone, so that it takes no memory.
+  std::shared_ptr<llvm::MemoryBuffer> MappedSpelling;
   bool IsFromCache = false;
   bool IsPython = false;
 
+  llvm::StringRef spelling() const {
+    return MappedSpelling ? MappedSpelling->getBuffer() : Parsed->Spelling;
+  }
   bool hasFailed() const { return Parsed && !Parsed->Failure.empty(); }
 };
 
