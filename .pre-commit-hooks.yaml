@@ -3,6 +3,7 @@
   description: Checks the ownership of CUDA contexts across the whole program.
   # A change in one file can cause a finding in another, so all are checked.
   entry: cudactx --changed
+  verbose: true
   language: system
   files: '\.(c|cc|cpp|cxx|cu|h|hh|hpp|hxx|cuh)$'
   require_serial: true

@@ -2,6 +2,7 @@
 
 #include "rules/Sharing.h"
 #include "rules/CheckContext.h"
+#include "rules/LateUses.h"
 
 using namespace llvm;
 
@@ -107,6 +108,7 @@ private:
   bool isSurely(TermId Context) const;
   bool mayRunIn(const Issue<StateChange> &Change) const;
   bool runsAgain() const;
+  bool releasesPrimary() const;
   size_t countCalls(FunctionId From, api::Trait Which) const;
   bool isOnOwnThread(FunctionId F) const;
 
@@ -115,7 +117,7 @@ private:
   void checkState();
   void checkSpecialCalls();
   void checkEnds();
-  void checkThreads();
+  void checkLeftovers();
 
   const CheckContext &C;
   const Engine &E;
@@ -215,12 +217,16 @@ size_t SharingChecker::countCalls(FunctionId From, api::Trait Which) const {
   return Count;
 }
 
-void SharingChecker::checkState() {
-  bool RunsAgain = runsAgain();
-  bool IsReleased = any_of(C.Contexts.All, [&](const ContextLifetime &Other) {
+bool SharingChecker::releasesPrimary() const {
+  return any_of(C.Contexts.All, [&](const ContextLifetime &Other) {
     return Other.IsPrimary && !Other.Ends.empty() &&
            E.Program.mayBeLinked(Other.Start.Unit, Lifetime.Start.Unit);
   });
+}
+
+void SharingChecker::checkState() {
+  bool RunsAgain = runsAgain();
+  bool IsReleased = releasesPrimary();
   for (const Issue<StateChange> &Change : C.issues<StateChange>()) {
     const api::Semantics &Api = *C.Chains[Change.Call].Api;
     // The fix keeps the primary alive, so that a release no longer clears it.
@@ -268,10 +274,21 @@ void SharingChecker::checkSpecialCalls() {
   if (ChainId Fault = E.Results.StackFaults.lookup(C.Chains.site(Create)))
     add(Fault, "the context is current where the fix pops it, though the "
                "pushes and pops do not add up here");
-  for (const Issue<UseAfterEnd> &Late : C.issues<UseAfterEnd>())
+  for (const Issue<UseAfterEnd> &Late : findLateUses(C))
     if (!E.scenario(Late.In) || E.scenario(Late.In)->Is == Scenario::Lifetime)
-      if (C.Terms[Late.Victim].Is != Term::Resource && isSurely(Late.Victim))
-        add(Late.Use, "this call is meant to get the context after its end");
+      if (isLinked(C.Chains[Late.Use].In) &&
+          !C.Chains.does(Late.End, Effect::Reset) &&
+          (C.Chains.does(Late.End, Effect::Release) ||
+           isSurely(C.Terms[Late.Victim].Is == Term::Resource
+                        ? C.Terms[Late.Victim].Left
+                        : Late.Victim)))
+        add(Late.Use,
+            "this call is meant to come after the end of its context");
+  for (const Issue<UnmatchedRelease> &Extra : C.issues<UnmatchedRelease>())
+    if (isLinked(C.Chains[Extra.Call].In) && !E.scenario(Extra.In) &&
+        Extra.AfterOwn)
+      add(Extra.Call,
+          "this release is not one too many, which would end the context");
   if (Lifetime.Incomplete)
     add(Create, "the fix is right on the paths that were too many to follow");
 }
@@ -293,24 +310,29 @@ void SharingChecker::checkEnds() {
         add(Risk.At, Risk.Message);
   }
   if (!Seen.empty() && runsAgain())
-    checkThreads();
+    checkLeftovers();
 }
 
-/// What a thread leaves is not known where the context ends.
-void SharingChecker::checkThreads() {
-  for (FunctionId Thread : E.Graph.order()) {
-    if (!E.Graph.isSpawned(Thread) || !isLinked(Thread))
-      continue;
-    for (const State &Outcome : E.summary(Thread).Outcomes) {
+/// What a thread leaves is not known where the context ends. And a release no
+/// longer frees what is left in the primary, once the runtime holds that.
+void SharingChecker::checkLeftovers() {
+  bool IsReleased = releasesPrimary();
+  for (FunctionId F : make_filter_range(
+           E.Graph.order(), [&](FunctionId Next) { return isLinked(Next); })) {
+    bool IsThread = E.Graph.isSpawned(F);
+    for (const State &Outcome : E.summary(F).Outcomes) {
       if (Outcome.Trace.Failure || Outcome.Trace.Thrown)
         continue;
-      for (TermId Resource : Outcome.Left.Allocated)
-        if (ChainId Make = C.Terms[Resource].Origin;
-            !E.Results.FreedSites.contains(C.Chains.site(Make)))
-          add(Make,
+      for (TermId Resource : Outcome.Left.Allocated) {
+        const Term &Made = C.Terms[Resource];
+        if ((IsThread ||
+             (IsReleased && C.Terms[Made.Left].Is == Term::Primary)) &&
+            !E.Results.FreedSites.contains(C.Chains.site(Made.Origin)))
+          add(Made.Origin,
               C.resourceName(Resource) + " is freed before the context ends");
-      if (Outcome.Left.BusyStream)
-        add(C.place(Thread, E.Program[Thread]->Loc),
+      }
+      if (IsThread && Outcome.Left.BusyStream)
+        add(C.place(F, E.Program[F]->Loc),
             "the work that this thread starts is waited for before the context "
             "ends");
     }

@@ -104,8 +104,10 @@ void Run::reportFailures() {
       continue;
     Log.quote(U->Parsed->Errors);
     Log.error("cannot check '" + U->Path + "': " + U->Parsed->Failure);
-    Failures.push_back(
-        {U->Path, "cannot check this file: " + U->Parsed->Failure});
+    // A file that is built twice may fail twice.
+    if (Failures.empty() || Failures.back().File != U->Path)
+      Failures.push_back(
+          {U->Path, "cannot check this file: " + U->Parsed->Failure});
   }
 }
 
@@ -138,13 +140,22 @@ Error Run::check(const Baseline &Accepted) {
   if (Error Failure =
           analyze(Units, Load, Store, Options.Analysis).moveInto(Found))
     return Failure;
-  excuseHarmlessErrors(Units, Found);
+  // A unit that is not loaded may be what leads to CUDA.
+  if (all_of(Code.all(), [&](const Unit *U) {
+        return U->IsSelected || Options.Fix || Options.Diff ||
+               Code.isExcluded(U->Path);
+      }))
+    excuseHarmlessErrors(Units, Found);
   reportFailures();
+  if (Found.Configurations > MostConfigurations)
+    Log.error("a function is built in " + Twine(Found.Configurations) +
+              " ways, and only " + Twine(MostConfigurations) +
+              " are checked; name fewer units, or use --exclude");
   printGivenUp(Found.Stats, /*All=*/Options.Stats, Log);
   Coverage Covered(Code, Units, Log);
   Covered.reportOmitted();
   Covered.reportUnread(Options.Changed);
-  if (!Found.Stats.FunctionsAnalyzed && Found.Stats.GivenUp.empty() &&
+  if (!Found.Stats.FunctionsAnalyzed && !Found.Stats.ContextCalls &&
       Failures.empty())
     Log.note("no CUDA call was recognised, so there was nothing to check");
   if (Error Failure = writeSummaries())

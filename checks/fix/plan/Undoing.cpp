@@ -57,6 +57,7 @@ private:
   const ir::Terminator *jumpAt(const ir::Location *At) const;
   const ir::Location &targetOf(const ir::Terminator &Jump) const;
   bool passesUndo(const ir::Terminator &Jump) const;
+  bool isUndoneByHandler(const ExitStatement &Throw) const;
   bool addFlag();
   void undoAfterLast();
   bool undoBefore(const ExitStatement &Exit);
@@ -186,6 +187,24 @@ static bool barsJumps(const Source &In) {
          });
 }
 
+/// Whether a `try` around the throw has a later `catch (...)` that undoes it.
+bool UndoPlanner::isUndoneByHandler(const ExitStatement &Throw) const {
+  return any_of(In.enclosing(Throw.Loc.Offset), [&](const Node *Around) {
+    StringRef Text = In.text(Around->Layout.Range);
+    return Text.starts_with("try") &&
+           any_of(Request.Undos, [&](const Site &Undo) {
+             SmallVector<const Node *> Outer =
+                 In.enclosing(Undo.Op->Loc.Offset);
+             return Outer.size() > 1 && Outer.rbegin()[1] == Around &&
+                    Outer.back()->Layout.Block.Begin > Throw.Loc.Offset &&
+                    In.text({Around->Layout.Range.Begin,
+                             Outer.back()->Layout.Block.Begin})
+                        .rtrim(" \t\r\n{")
+                        .ends_with("(...)");
+           });
+  });
+}
+
 bool UndoPlanner::undoAtExits(Method How) {
   SmallVector<const ExitStatement *> Exits;
   bool IsMixed = false, HasJumps = false;
@@ -203,6 +222,8 @@ bool UndoPlanner::undoAtExits(Method How) {
         (How == Method::AtJumps && !Next.IsAlways && !Jump))
       continue;
     const ExitStatement *Exit = In.exitAt(*Next.At);
+    if (Exit && Exit->IsThrow && isUndoneByHandler(*Exit))
+      continue;
     const Node *Final = In.topStatements().back();
     if (!Exit && Next.At->Offset >= Final->Layout.Range.End &&
         How != Method::CleanupLabel) {

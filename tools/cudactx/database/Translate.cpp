@@ -47,7 +47,7 @@ bool isSourceCommand(const Command &C) {
   for (ArrayRef<std::string> Rest = C.CommandLine; !Rest.empty();
        Rest = Rest.drop_front()) {
     StringRef Language = Rest.front();
-    if (Language == "/TP" || Language == "/TC")
+    if (is_contained({"/TP", "/TC", "-TP", "-TC"}, Language))
       return true;
     if (!Language.consume_front("-x") && !Language.consume_front("--x") &&
         !Language.consume_front("--language"))
@@ -84,13 +84,16 @@ static ArrayRef<std::string> dropLaunchers(ArrayRef<std::string> Args) {
   if (Args.size() > 2 && programName(Args[0]) == "kokkos_launch_compiler" &&
       !is_contained(Args, "-DKOKKOS_DEPENDENCE"))
     Args = Args.drop_front(2);
+  // Any other program that has an option is taken for the compiler.
+  static const Regex Utility(
+      "^(cmake|env|ionice|nice|python[0-9.]*|(ba)?sh|time|timeout)$");
+  bool HasOptions = !Args.empty() && Utility.match(programName(Args[0]));
   static const Regex Compiler(
       R"(^(.*-)?(nvcc|nvcc_wrapper|clang|clang\+\+|cl|gcc|g\+\+|cc|c\+\+)(-[0-9.]+)?$)");
   for (ArrayRef<std::string> Rest = Args; !Rest.empty();
        Rest = Rest.drop_front()) {
     StringRef Arg = Rest.front();
-    if (Arg.starts_with("-") && Arg != "-E" && Arg != "--" &&
-        !Arg.starts_with("--unset"))
+    if (Arg.starts_with("-") && (!HasOptions || Arg == "-c" || Arg == "-x"))
       break;
     if (!Arg.split('=').second.empty() && !Arg.split('=').first.contains('/'))
       continue;

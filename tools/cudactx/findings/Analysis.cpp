@@ -201,7 +201,7 @@ static Expected<ProgramResults> applyRules(Program &P,
 /// The program is analysed again for each further body that a function has.
 static Expected<ProgramResults> applyRulesToAll(ArrayRef<Unit *> Units,
                                                 const AnalysisRequest &Wanted) {
-  constexpr unsigned MostConfigurations = 16;
+
   ProgramResults All;
   for (unsigned Number = 0;
        Number < std::min(All.Configurations, MostConfigurations); ++Number) {
@@ -216,20 +216,19 @@ static Expected<ProgramResults> applyRulesToAll(ArrayRef<Unit *> Units,
     All.Stats.FunctionsAnalyzed =
         std::max(All.Stats.FunctionsAnalyzed, Next->Stats.FunctionsAnalyzed);
     append_range(All.NamesNearCuda, Next->NamesNearCuda);
-    for (Result &R : Next->Results)
-      if (none_of(All.Results, [&](const Result &Known) {
-            return Known.Shown.At == R.Shown.At &&
-                   Known.Shown.Kind == R.Shown.Kind;
-          })) {
+    for (Result &R : Next->Results) {
+      auto Known = find_if(All.Results, [&](const Result &Other) {
+        return Other.Shown.At == R.Shown.At && Other.Shown.Kind == R.Shown.Kind;
+      });
+      if (Known == All.Results.end()) {
         All.Results.push_back(std::move(R));
+        continue;
       }
+      if (R.Shown.grade() > Known->Shown.grade())
+        std::swap(*Known, R);
+      append_range(Known->Shown.Exits, R.Shown.Exits);
+    }
   }
-  if (All.Configurations > MostConfigurations)
-    All.Stats.GivenUp.push_back(
-        {{Units.front()->Path, 0, 1},
-         "checked only " + std::to_string(MostConfigurations) + " of the " +
-             std::to_string(All.Configurations) +
-             " configurations that a function of the program has"});
   sortAndDeduplicate(All);
   return All;
 }

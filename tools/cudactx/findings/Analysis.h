@@ -8,6 +8,9 @@
 
 namespace cudactx::runner {
 
+/// Each costs an analysis of the whole program.
+constexpr unsigned MostConfigurations = 64;
+
 /// What the command line asks of the analysis, beyond each unit's
 /// configuration.
 struct AnalysisRequest {

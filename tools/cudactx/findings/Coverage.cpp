@@ -42,8 +42,8 @@ void Coverage::reportOmitted() const {
     return;
   warn(Code.unknownFiles(), "its language is not known; give it with -x");
   // The sources of a database may have only the root folder in common.
-  if (repositoryOf(Code.folder() + "/."))
-    warn(findFiles(Code.folder(),
+  if (std::optional<std::string> Root = repositoryOf(Code.folder() + "/."))
+    warn(findFiles(sys::fs::exists(*Root + "/.git") ? *Root : Code.folder(),
                    [](StringRef Path) { return Path.ends_with(".cu"); }),
          "the compile database lacks it; add it, or leave it out with "
          "--exclude");

@@ -13,15 +13,24 @@ namespace cudactx::runner {
 /// A symbol, the hash of a path, and an offset.
 using Definition = std::tuple<ir::Symbol, uint64_t, uint32_t>;
 
-/// Leaves out what depends on the rest of the unit, such as a file's number.
-static uint64_t hashBody(const ir::Function &F) {
+/// Leaves out what depends on the rest of the unit, such as a file's number or
+/// the symbol of a static.
+static uint64_t hashBody(const ir::Unit &In, const ir::Function &F) {
   hash_code Hash = hash_value(F.Blocks.size());
-  for (const ir::Expr &E : F.Exprs)
-    if (E.Is == ir::Expr::Constant)
+  for (const ir::Expr &E : F.Exprs) {
+    Hash = hash_combine(Hash, E.Is, E.Op, E.Left, E.Right);
+    if (E.Is == ir::Expr::Constant || E.Is == ir::Expr::Local)
       Hash = hash_combine(Hash, E.Value);
+    else if (auto Name = In.Names.find(E.Value); Name != In.Names.end())
+      Hash = hash_combine(Hash, Name->second);
+  }
   for (const ir::Block &B : F.Blocks) {
-    for (const ir::Op &Op : B.Ops)
-      Hash = hash_combine(Hash, Op.Is, Op.Name, Op.Loc.Offset);
+    for (const ir::Op &Op : B.Ops) {
+      Hash =
+          hash_combine(Hash, Op.Is, Op.Name, Op.Loc.Offset, Op.Dest, Op.Value);
+      for (const ir::Argument &Arg : Op.Args)
+        Hash = hash_combine(Hash, Arg.Expr);
+    }
     Hash = hash_combine(Hash, B.End.Is, B.End.Next, B.End.Other);
   }
   return Hash;
@@ -69,7 +78,7 @@ Expected<Program> readProgram(ArrayRef<Unit *> Units, unsigned Configuration) {
       Copies &Known = Seen[DefinitionOf(New, F)];
       // Each `main` marks its unit as part of an executable.
       bool IsMain = F.Is == ir::Function::Role::Main;
-      uint64_t Body = hashBody(F);
+      uint64_t Body = hashBody(New, F);
       if (is_contained(Known.Bodies, Body))
         return !IsMain;
       Known.Bodies.push_back(Body);

@@ -13,9 +13,9 @@ using llvm::any_of;
 
 namespace cudactx::runner {
 
-/// Also looks in the classes and templates below \p D.
-static const Stmt *findBodyAround(const Decl *D, SourceLocation At,
-                                  const SourceManager &Sources) {
+/// The function in whose body \p At is, among \p D and what that declares.
+static const FunctionDecl *findFunctionAround(const Decl *D, SourceLocation At,
+                                              const SourceManager &Sources) {
   auto Has = [&](SourceRange Written) {
     CharSourceRange Range = Sources.getExpansionRange(Written);
     return Range.isValid() &&
@@ -24,62 +24,98 @@ static const Stmt *findBodyAround(const Decl *D, SourceLocation At,
   if (const FunctionDecl *F = D->getAsFunction())
     return F->doesThisDeclarationHaveABody() && F->getBody() &&
                    Has(F->getBody()->getSourceRange())
-               ? F->getBody()
+               ? F
                : nullptr;
   if (const auto *Template = dyn_cast<ClassTemplateDecl>(D))
     D = Template->getTemplatedDecl();
   if (const auto *Context = dyn_cast<DeclContext>(D);
       Context && (isa<TranslationUnitDecl>(D) || Has(D->getSourceRange())))
     for (const Decl *Inner : Context->decls())
-      if (const Stmt *Body = findBodyAround(Inner, At, Sources))
-        return Body;
+      if (const FunctionDecl *F = findFunctionAround(Inner, At, Sources))
+        return F;
   return nullptr;
 }
 
-/// Follows each macro to the names in its own body.
-static void addName(const Preprocessor &PP, StringRef Name,
-                    std::set<std::string> &Names) {
+namespace {
+
+/// Follows each macro, type alias and variable to the names that define it.
+class NameCollector {
+public:
+  NameCollector(const Preprocessor &PP, const DeclContext &Scope,
+                std::set<std::string> &Names)
+      : PP(PP), Sources(PP.getSourceManager()), Scope(Scope), Names(Names) {}
+  void add(const Decl &D);
+
+private:
+  void add(StringRef Name);
+
+  const Preprocessor &PP;
+  const SourceManager &Sources;
+  const DeclContext &Scope;
+  std::set<std::string> &Names;
+};
+
+} // namespace
+
+constexpr StringRef Launch = "<<<";
+
+void NameCollector::add(const Decl &D) {
+  CharSourceRange Range = Sources.getExpansionRange(D.getSourceRange());
+  if (Range.isInvalid() || Sources.isInSystemHeader(Range.getBegin()))
+    return;
+  std::optional<Token> Next = Token();
+  Lexer::getRawToken(Range.getBegin(), *Next, Sources, PP.getLangOpts());
+  for (; Next && Next->isNot(tok::eof) && Next->getLocation() <= Range.getEnd();
+       Next =
+           Lexer::findNextToken(Next->getLocation(), Sources, PP.getLangOpts()))
+    if (Next->isOneOf(tok::raw_identifier, tok::lesslessless))
+      add(Next->is(tok::raw_identifier) ? Next->getRawIdentifier() : Launch);
+}
+
+void NameCollector::add(StringRef Name) {
   if (!Names.emplace(Name).second)
     return;
-  for (const MacroDirective *Next =
-           PP.getLocalMacroDirectiveHistory(PP.getIdentifierInfo(Name));
-       Next; Next = Next->getPrevious())
+  IdentifierInfo *Id = PP.getIdentifierInfo(Name);
+  for (const MacroDirective *Next = PP.getLocalMacroDirectiveHistory(Id); Next;
+       Next = Next->getPrevious())
     if (const auto *Definition = dyn_cast<DefMacroDirective>(Next))
       for (const Token &Part : Definition->getInfo()->tokens())
-        if (Part.is(tok::identifier))
-          addName(PP, Part.getIdentifierInfo()->getName(), Names);
+        if (Part.isOneOf(tok::identifier, tok::lesslessless))
+          add(Part.is(tok::identifier) ? Part.getIdentifierInfo()->getName()
+                                       : Launch);
+  for (const DeclContext *Around = &Scope; Around; Around = Around->getParent())
+    if (Around->isFileContext() || Around->isRecord())
+      for (const NamedDecl *Found : Around->getPrimaryContext()->lookup(Id))
+        if (isa<TypedefNameDecl, VarDecl, FieldDecl>(Found))
+          add(*Found);
 }
 
 std::optional<std::vector<std::string>>
 findNamesNearErrors(ASTContext &Context, const Preprocessor &PP,
-                    ArrayRef<SourceLocation> Errors,
+                    ArrayRef<SourceLocation> Errors, const ir::Unit &Lowered,
                     const api::Recognizer &Api) {
   const SourceManager &Sources = Context.getSourceManager();
   std::set<std::string> Names;
-  SourceLocation Done;
+  std::set<unsigned> Offsets;
+  const FunctionDecl *Last = nullptr;
   for (SourceLocation At : Errors) {
-    if (Done.isValid() && Sources.isWrittenInSameFile(At, Done) && At < Done)
-      continue;
-    const Stmt *Body =
-        findBodyAround(Context.getTranslationUnitDecl(), At, Sources);
+    const FunctionDecl *F =
+        findFunctionAround(Context.getTranslationUnitDecl(), At, Sources);
     // An error in a system header's template may spoil its callers.
-    if (!Body || Sources.isInSystemHeader(At))
+    if (!F || Sources.isInSystemHeader(At))
       return std::nullopt;
-    CharSourceRange Range = Sources.getExpansionRange(Body->getSourceRange());
-    Done = Range.getEnd();
-    for (std::optional<Token> Next = Lexer::findNextToken(
-             Range.getBegin(), Sources, Context.getLangOpts());
-         Next && Next->getLocation() < Done && Next->isNot(tok::eof);
-         Next = Lexer::findNextToken(Next->getLocation(), Sources,
-                                     Context.getLangOpts())) {
-      if (Next->is(tok::lesslessless))
-        return std::nullopt;
-      if (Next->is(tok::raw_identifier))
-        addName(PP, Next->getRawIdentifier(), Names);
-    }
+    if (std::exchange(Last, F) != F)
+      NameCollector(PP, *F, Names).add(*F);
+    Offsets.insert(Sources.getFileOffset(Sources.getFileLoc(F->getLocation())));
   }
-  if (any_of(Names, [&](StringRef Name) {
-        return Api.mayRecognize(Name) || Api.isLibraryNamespace(Name);
+  // Lowering distrusts other functions too, once a unit has errors.
+  if (any_of(Lowered.Functions,
+             [&](const ir::Function &F) {
+               return F.IsBroken && !Offsets.count(F.Loc.Offset);
+             }) ||
+      any_of(Names, [&](StringRef Name) {
+        return Name == Launch || Api.mayRecognize(Name) ||
+               Api.isLibraryNamespace(Name);
       }))
     return std::nullopt;
   return std::vector<std::string>(Names.begin(), Names.end());

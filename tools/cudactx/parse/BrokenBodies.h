@@ -4,6 +4,7 @@
 #define CUDACTX_RUNNER_PARSE_BROKENBODIES_H
 
 #include "api/Recognize.h"
+#include "ir/Unit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -14,7 +15,7 @@ namespace cudactx::runner {
 std::optional<std::vector<std::string>>
 findNamesNearErrors(clang::ASTContext &Context, const clang::Preprocessor &PP,
                     llvm::ArrayRef<clang::SourceLocation> Errors,
-                    const api::Recognizer &Api);
+                    const ir::Unit &Lowered, const api::Recognizer &Api);
 
 } // namespace cudactx::runner
 

@@ -65,11 +65,12 @@ parseAndLower(const database::Command &Compile, const ParseOptions &Options,
   runFrontend(Compile, Options, Api, Files, Log, [&](ASTContext &Context) {
     ir::Unit Lowered = lowerAll(Context, Api, Log);
     Lowered.Spelling = lower::captureSyntax(Context, Lowered);
-    Unit.store(std::move(Lowered));
+
     if (!Log.Messages.empty() && !Log.HasFatalError &&
         Log.Locations.size() == Log.Messages.size())
       Unit.NamesNearErrors =
-          findNamesNearErrors(Context, *Log.PP, Log.Locations, Api);
+          findNamesNearErrors(Context, *Log.PP, Log.Locations, Lowered, Api);
+    Unit.store(std::move(Lowered));
     Unit.Sources = userSources(
         Context.getSourceManager(),
         Options.Accepts >= Dialect::NvccLibrary ? Files.get() : nullptr,
