@@ -57,6 +57,7 @@ private:
                          const Scenario &Plan) const;
   Exemption exemptDropped(const Issue<LeftHeld> &Left) const;
   void checkObject(const Issue<LeftHeld> &Left, const Scenario &Plan);
+  bool isOnlyUpToObject(const Scenario &Plan) const;
   void checkCompanion(const Issue<LeftHeld> &Left);
   void checkStored(const Issue<LeftHeld> &Left);
 
@@ -220,14 +221,33 @@ Exemption LeakChecker::exemptObject(const Issue<LeftHeld> &Left,
   return {};
 }
 
+/// If no Python in sight releases, and the object's end cleans up, it does not
+/// matter who calls it or who else holds it.
+bool LeakChecker::isOnlyUpToObject(const Scenario &Plan) const {
+  return !IsCreated && C.isPython(Plan.Constructor) &&
+         Plan.Destructor != ir::NoFunction &&
+         C.E.Graph.reachesCuda(Plan.Destructor) &&
+         none_of(C.E.Graph.order(), [&](ir::FunctionId F) {
+           return makesCall(*C.E.Program[F], [](const api::Semantics &Api) {
+             return Api.Does == api::Effect::Release;
+           });
+         });
+}
+
 void LeakChecker::checkObject(const Issue<LeftHeld> &Left,
                               const Scenario &Plan) {
   if (Plan.Is == Scenario::Repeat || Left.Trace.Failure ||
       C.dismiss(Left.Start, exemptObject(Left, Plan)))
     return;
+  Witness Path = Left;
+  bool IsAlone = isOnlyUpToObject(Plan);
+  if (const Uncertainty *Why = Path.Unknown.find(Aspect::Subject);
+      IsAlone && Why && Why->Why == Uncertainty::Reason(Cause::Escape))
+    Path.Unknown.remove(Aspect::Subject);
   DiagnosticBuilder &D =
-      warn(Left, Left, "not " + Undone + " " + C.whenLeaving(Left))
-          .assuming(Aspect::FinalRelease | Aspect::Callers);
+      warn(Left, Path, "not " + Undone + " " + C.whenLeaving(Left))
+          .assuming(Aspect::FinalRelease |
+                    (IsAlone ? Aspect::None : Aspect::Callers));
   if (Plan.Middle != ir::NoFunction)
     D.noteFunction(Plan.Middle,
                    "after a call of " + C.functionName(Plan.Middle));

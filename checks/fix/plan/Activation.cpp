@@ -188,35 +188,38 @@ bool ActivationPlanner::copyGuard() {
   return true;
 }
 
-/// The field or the global whose value the expression is or compares.
+/// The field or the global that the expression names, reads or compares.
 static std::optional<int64_t> holderOf(const ir::Function &F, ir::ExprId Id) {
-  const ir::Expr &E = F.Exprs[Id], &Address = F.Exprs[E.Left];
-  if (E.Is == ir::Expr::Binary)
+  const ir::Expr &E = F.Exprs[Id];
+  if (E.Is == ir::Expr::Binary || E.Is == ir::Expr::Load)
     return holderOf(F, E.Left);
-  if (E.Is == ir::Expr::Load &&
-      (Address.Is == ir::Expr::Field || Address.Is == ir::Expr::Global))
-    return Address.Value;
+  if (E.Is == ir::Expr::Field || E.Is == ir::Expr::Global)
+    return E.Value;
   return std::nullopt;
 }
 
-/// Another push of the same variable that runs only if the variable is set.
+static std::optional<int64_t> holderOfHandle(const Site &At) {
+  const ir::Op &Op = *At.Op;
+  if (!Op.Api || Op.Api->Handle < 0)
+    return std::nullopt;
+  size_t Position = Op.Api->Handle + Op.has(ir::Op::HasThis);
+  return Position < Op.Args.size()
+             ? holderOf(*At.Function, Op.Args[Position].Expr)
+             : std::nullopt;
+}
+
+/// A push of the model's context that runs only if that is set.
 static std::optional<Site> findGuardedPush(const Program &Prog,
                                            const Site &Model) {
-  auto Pushed = [](const Site &At) {
-    const ir::Op &Op = *At.Op;
-    return does(Op, Effect::Push) && Op.Api->Handle >= 0 &&
-                   size_t(Op.Api->Handle) < Op.Args.size()
-               ? holderOf(*At.Function, Op.Args[Op.Api->Handle].Expr)
-               : std::nullopt;
-  };
-  if (!Pushed(Model))
+  std::optional<int64_t> Holder = holderOfHandle(Model);
+  if (!Holder)
     return std::nullopt;
   for (const Site &Other : Prog.findAll(
            Model, [](const ir::Op &Op) { return does(Op, Effect::Push); }))
     for (const ir::Block &B : Other.Function->Blocks)
       if (B.End.Is == ir::Terminator::Branch &&
-          Pushed(Other) == Pushed(Model) &&
-          holderOf(*Other.Function, B.End.Value) == Pushed(Model) &&
+          holderOfHandle(Other) == Holder &&
+          holderOf(*Other.Function, B.End.Value) == Holder &&
           any_of(Other.Function->Blocks[B.End.Next].Ops,
                  [&](const ir::Op &Op) { return &Op == Other.Op; }))
         return Other;
@@ -263,10 +266,6 @@ bool ActivationPlanner::copyCall() {
   } else {
     return false;
   }
-  if (std::optional<Site> Guarded = findGuardedPush(Prog, Model.Call))
-    Plan.confirm(Guarded->place(), "the context is never null in '" +
-                                       In.In.Function->Name +
-                                       "', though it is tested here");
   Opens = {Names.map(Open)};
   if (Request.StartsThread || (Model.Does != Effect::Push && !Model.Restores))
     return true;
@@ -333,6 +332,10 @@ Candidates ActivationPlanner::run() {
                     "', where its names mean something else or nothing");
     return {Plan};
   }
+  if (std::optional<Site> Guarded = findGuardedPush(Prog, Model.Call))
+    Plan.confirm(Guarded->place(), "the context is never null in '" +
+                                       In.In.Function->Name +
+                                       "', though it is tested here");
   Opens.insert(Opens.begin(), Names.Declarations.begin(),
                Names.Declarations.end());
   if ((In->DeclaresFirst && First.IsDeclaration) ||

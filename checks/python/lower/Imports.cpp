@@ -119,11 +119,13 @@ void FunctionLowering::lowerImport(const Node &S) {
   // A clean-up or a generator may be lowered several times.
   bool IsSure =
       none_of(Found->second, std::mem_fn(&Import::IsConditional)) && !Depth;
-  auto Before = IsSure ? std::nullopt : Imported;
+  DenseSet<const void *> Before;
+  if (!IsSure)
+    Before = *Imported;
   for (const Import &Next : Found->second)
     runImport(Next, /*Emits=*/true);
-  if (Before)
-    Imported = std::move(Before);
+  if (!IsSure)
+    *Imported = std::move(Before);
 
   for (const Node &Alias : S.all(Field::Names)) {
     const auto &[May, Place] = meaningOf(Alias);
