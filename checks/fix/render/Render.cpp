@@ -103,7 +103,8 @@ std::string Renderer::defineHelper(const Change &C) {
     Op.Like.Text = &ThroughTable;
 
   // In C89 the declarations have to come first.
-  Code Body, Earlier, Later(ArrayRef(Ops).drop_front(C.Main + 1));
+  Code Body, Earlier;
+  Code Later(ArrayRef<Operation>(Ops).drop_front(C.Main + 1));
   for (const Operation &Op : ArrayRef(Ops).take_front(C.Main))
     (Op.Declares ? Body : Earlier).append(Code(Op));
   bool IsFirst = C.Main == 0;
