@@ -48,8 +48,10 @@ def yields_to(later: Finding, earlier: Finding) -> bool:
 
 def inherits_notes(before: Finding, after: Finding, dropped: list[Finding]) -> bool:
     """All that has changed is that it ends with the last notes of a dropped finding, as those about a fix are."""
-    own, added = after.notes[: len(before.notes)], after.notes[len(before.notes) :]
-    is_same = (after.message, own) == (before.message, before.notes)
+    # A note that only points to the other finding's fix is one of those.
+    kept = tuple(note for note in before.notes if not note[2].endswith("mends both"))
+    own, added = after.notes[: len(kept)], after.notes[len(kept) :]
+    is_same = (after.message, own) == (before.message, kept)
     return is_same and any(each.notes[-len(added) :] == added for each in dropped)
 
 
