@@ -86,13 +86,21 @@ bool ErrorFinder::hasCodeBetween(SourceLocation After,
             Text->begin(), Text->begin() + Begin, Text->end());
   Token Next;
   Raw.LexFromRawLexer(Next);
-  bool InDirective = false;
+  bool InDirective = false, MayBeSkipped = false;
   for (Raw.LexFromRawLexer(Next);
        Next.isNot(tok::eof) && Sources.getFileOffset(Next.getLocation()) < End;
        Raw.LexFromRawLexer(Next)) {
     if (Next.isAtStartOfLine())
       InDirective = Next.is(tok::hash);
-    if (!InDirective && !Next.isOneOf(tok::semi, tok::r_paren, tok::comma))
+    // The AST rightly lacks what the preprocessor has skipped.
+    if (InDirective && Next.is(tok::raw_identifier))
+      MayBeSkipped = llvm::StringSwitch<bool>(Next.getRawIdentifier())
+                         .StartsWith("if", true)
+                         .StartsWith("el", true)
+                         .Case("endif", false)
+                         .Default(MayBeSkipped);
+    if (!InDirective && !MayBeSkipped &&
+        !Next.isOneOf(tok::semi, tok::r_paren, tok::comma))
       return true;
   }
   return false;

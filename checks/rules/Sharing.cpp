@@ -274,10 +274,16 @@ void SharingChecker::checkSpecialCalls() {
   if (ChainId Fault = E.Results.StackFaults.lookup(C.Chains.site(Create)))
     add(Fault, "the context is current where the fix pops it, though the "
                "pushes and pops do not add up here");
+  // The runtime holds the primary, so what it has made outlives the release.
+  auto IsCuredByRuntime = [&](const UseAfterEnd &Late) {
+    const api::Semantics *Maker = C.Chains[C.Terms[Late.Victim].Origin].Api;
+    return C.Terms[Late.Victim].Is == Term::Resource && Maker &&
+           Maker->isRuntimeWork();
+  };
   for (const Issue<UseAfterEnd> &Late : findLateUses(C))
     if (!E.scenario(Late.In) || E.scenario(Late.In)->Is == Scenario::Lifetime)
       if (isLinked(C.Chains[Late.Use].In) &&
-          !C.Chains.does(Late.End, Effect::Reset) &&
+          !C.Chains.does(Late.End, Effect::Reset) && !IsCuredByRuntime(Late) &&
           (C.Chains.does(Late.End, Effect::Release) ||
            isSurely(C.Terms[Late.Victim].Is == Term::Resource
                         ? C.Terms[Late.Victim].Left

@@ -41,10 +41,13 @@ void Coverage::reportOmitted() const {
   if (!Code.isWhole())
     return;
   warn(Code.unknownFiles(), "its language is not known; give it with -x");
-  // The sources of a database may have only the root folder in common.
-  if (std::optional<std::string> Root = repositoryOf(Code.folder() + "/."))
-    warn(findFiles(sys::fs::exists(*Root + "/.git") ? *Root : Code.folder(),
-                   [](StringRef Path) { return Path.ends_with(".cu"); }),
+  // The project is the folder with both the sources and the build, unless that
+  // is more than the repository.
+  std::string Root = commonFolder({Code.folder() + "/.", Code.databasePath()});
+  if (!repositoryOf(Root + "/."))
+    Root = Code.folder();
+  if (repositoryOf(Root + "/."))
+    warn(findFiles(Root, [](StringRef Path) { return Path.ends_with(".cu"); }),
          "the compile database lacks it; add it, or leave it out with "
          "--exclude");
 }
