@@ -154,8 +154,12 @@ void Merger::trim(State &S) {
     bool IsBuiltin =
         Address.Is == Term::Field &&
         static_cast<ir::Symbol>(Address.Number) < ir::FirstHashedSymbol;
-    if (Address.Is == Term::Local || IsBuiltin || Value.isContext() ||
-        Value.isHandle() || Value.Is == Term::Heap ||
+    // Such as whether a guard is armed, which its destructor will test.
+    bool IsLocalFlag = Value.Is == Term::Constant &&
+                       (Value.Number == 0 || Value.Number == 1) &&
+                       Terms[Terms.root(C.Address)].Is == Term::Local;
+    if (Address.Is == Term::Local || IsBuiltin || IsLocalFlag ||
+        Value.isContext() || Value.isHandle() || Value.Is == Term::Heap ||
         Value.Is == Term::Parameter || Value.Is == Term::Resource ||
         DecisiveCells.contains(C.Address) || IsProtected(C.Address) ||
         !S.Store.readsAsInitial(C.Address, Terms))

@@ -685,6 +685,12 @@ static Candidates withLeaksMended(const Program &Prog,
                       {Value::argument(Start, Start.At.Op->Api->Device)},
                       Start};
     std::vector<Operations> Ways{{popLike(Start), Release}, {Release}};
+    // A pop too many would take the caller's context, which may pass for a
+    // contract.
+    if (none_of(Report.Diagnostics, [&](const rules::Diagnostic &Other) {
+          return Other.Request.IsOfStack && Other.Request.At.Op == Start.At.Op;
+        }))
+      std::swap(Ways[0], Ways[1]);
     if (D.Request.IsOfStack)
       Ways = {{popLike(Start)}};
     for (const Operations &Ops : Ways) {

@@ -673,8 +673,11 @@ Candidates planExits(const Program &Prog,
         }
   }
   Base.IsBalanced = true;
+  // Once only the other exits keep a reference, a caller may be seen to lose
+  // it.
   Base.KeepsContract =
-      Base.Risks.empty() && Requests[0]->Is == FixRequest::UndoAtExits;
+      Base.Risks.empty() && Requests[0]->Is == FixRequest::UndoAtExits &&
+      !(Requests[0]->IsHandedOn && Requests[0]->Does == Effect::Retain);
   return planUndoings(Prog, Base, All);
 }
 
