@@ -76,7 +76,7 @@ Value Program::library(const Twine &Name) {
   else if (IsNew)
     Known->second = {
         Value::Library,
-        Strings.save(api::canonicalPythonName(Known->first())).data()};
+        Strings.save(api::canonicalPythonName(Known->first())).begin()};
   return Known->second;
 }
 

@@ -309,7 +309,7 @@ struct Program {
   Module &moduleAt(StringRef Path);
   Value library(const llvm::Twine &Name);
   Value text(StringRef Text) {
-    return {Value::Text, Strings.save(Text).data()};
+    return {Value::Text, Strings.save(Text).begin()};
   }
   const LibraryCall &describe(StringRef Name);
   /// The model of a value that is called; Inert if it is no library's.

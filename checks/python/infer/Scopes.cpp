@@ -189,6 +189,8 @@ const Values &Inference::read(Variable &V) {
   return V.merged().Holds;
 }
 
+// New is a copy, because it may be what V holds.
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 void Inference::add(Variable &V, Values New) {
   if (include(V.merged().Holds, New))
     for (Scope *Reader : V.merged().Readers)

@@ -103,7 +103,7 @@ static void nameCells(const Program &P, std::vector<Result> &Results) {
     const ir::File &Notebook = Lowered.Files.front();
     auto Name = [&](const Place &At, std::string &Message) {
       if (!Notebook.Cells.empty() && At.File == Notebook.Path)
-        Message = ir::cellAt(Notebook, At.Offset) + ": " + Message;
+        Message.insert(0, ir::cellAt(Notebook, At.Offset) + ": ");
     };
     for (Result &R : Results) {
       Name(R.Shown.At, R.Shown.Message);

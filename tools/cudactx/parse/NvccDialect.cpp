@@ -6,6 +6,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaCUDA.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -110,7 +111,7 @@ void hideShortMacrosFromPrelude(CompilerInstance &Compiler) {
     std::string Name = Definition.substr(0, Definition.find_first_of("=("));
     if (IsUndefined || StringRef(Name).contains('_') || Name == "NDEBUG")
       continue;
-    Before += "#pragma push_macro(\"" + Name + "\")\n#undef " + Name + "\n";
+    Before += llvm::formatv("#pragma push_macro(\"{0}\")\n#undef {0}\n", Name);
     After += "#pragma pop_macro(\"" + Name + "\")\n";
   }
   Preprocessor &PP = Compiler.getPreprocessor();
