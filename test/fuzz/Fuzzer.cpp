@@ -90,7 +90,7 @@ void fuzzSummaries(StringRef Bytes) {
     Units.push_back(&Entry.Lowered);
   }
   rules::Report Report = rules::analyze(Units, {});
-  fix::attachFixes(Report, Units);
+  fix::attachFixes(Report, Units, {});
 }
 
 using Target = void (*)(StringRef);

@@ -685,9 +685,12 @@ static Candidates withLeaksMended(const Program &Prog,
                       {Value::argument(Start, Start.At.Op->Api->Device)},
                       Start};
     std::vector<Operations> Ways{{popLike(Start), Release}, {Release}};
-    // A pop too many would take the caller's context, which may pass for a
-    // contract.
-    if (none_of(Report.Diagnostics, [&](const rules::Diagnostic &Other) {
+    // The function may have popped already. A pop too many would take the
+    // caller's context, which may pass for a contract.
+    auto In = Start.source();
+    if (any_of(In.operations({Start->Range.End, In->Range.End}),
+               [](const ir::Op *Op) { return does(*Op, Effect::Pop); }) &&
+        none_of(Report.Diagnostics, [&](const rules::Diagnostic &Other) {
           return Other.Request.IsOfStack && Other.Request.At.Op == Start.At.Op;
         }))
       std::swap(Ways[0], Ways[1]);

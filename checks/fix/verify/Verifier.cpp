@@ -230,6 +230,7 @@ const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
   for (const Attempt &Next : Together) {
     std::map<const ir::Function *, uint32_t> FirstLocals;
     std::vector<const Change *> Changes;
+    Changes.reserve(Next.Plan->Changes.size());
     for (const Change &C : Next.Plan->Changes)
       Changes.push_back(&C);
     // What is added to a statement is not removed with it, but does come under

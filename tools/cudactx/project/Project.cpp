@@ -125,7 +125,7 @@ Expected<Project> Project::open(const ProjectRequest &Request, Console &Log) {
   P.Excluded = Request.Excluded;
   for (const std::string &Pattern : P.Excluded)
     if (std::string Why; !Regex(Pattern).isValid(Why))
-      return createStringError("--exclude '" + Pattern +
+      return createStringError("--exclude '" + Twine(Pattern) +
                                "' is no regular expression: " + Why);
   if (Error Invalid =
           ConfigReader::create(Request.Overrides, Log).moveInto(P.Configs))

@@ -146,6 +146,7 @@ Error PythonUnits::load(StringRef InterpreterName, unsigned Jobs,
   if (Error Missing = Interpreter::find(InterpreterName, Jobs).moveInto(Python))
     return Missing;
   std::vector<Interpreter::Task> Tasks;
+  Tasks.reserve(Files.size());
   for (File &Next : Files)
     Tasks.push_back({Next.Scanned->Path, Next.Scanned->text(), &Next.Parsed});
   if (Error Failure = Python->parse(Tasks, Store))

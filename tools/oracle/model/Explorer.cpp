@@ -3,7 +3,7 @@
 #include "Explorer.h"
 
 extern "C" {
-CUctx_st *callers_context;
+CUctx_st *callers_context; // NOLINT(readability-identifier-naming)
 }
 
 namespace oracle {
