@@ -77,7 +77,11 @@ def compare(trial: Trial, full: FullRun, filter: Filter, found: list[Finding]) -
         elif not any(each.place == finding.place for each in kept):
             trial.counts["stepped in"] += 1
             steps_in = any(yields_to(finding, each) for each in freed)
-            if not steps_in or finding.text not in (each.text for each in full.found_alone(finding.check)):
+            # Alone, it carries the notes of a fix that another finding has here.
+            if not steps_in or not any(
+                each.text == finding.text or inherits_notes(finding, each, kept)
+                for each in full.found_alone(finding.check)
+            ):
                 fail("adds", finding)
         if finding.edits and finding not in full.findings:
             if not any(each.edits == finding.edits for each in full.findings):
