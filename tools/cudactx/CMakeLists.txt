@@ -15,7 +15,9 @@ cudactx_library(cudactxDatabase
   LINK ${CUDACTX_CLANG_CPP} LLVM)
 target_include_directories(cudactxDatabase PUBLIC .)
 
+include(CheckPages.cmake)
 cudactx_library(cudactxRunner
+  CheckPages.cpp
   CommandLine.cpp
   Run.cpp
   base/Console.cpp

@@ -1,6 +1,7 @@
 // Declares and checks the runner's options.
 
 #include "CommandLine.h"
+#include "CheckPages.h"
 #include "base/Installation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -14,12 +15,17 @@ namespace cudactx::runner {
 namespace {
 
 constexpr StringLiteral Overview =
-    R"(checks CUDA context ownership across a whole program
+    R"(finds and fixes misuse of CUDA contexts in C, C++, CUDA and Python
 
-  cudactx -p build               every unit of build/compile_commands.json
-  cudactx -p build src/fft.cu    only some files, folders or headers
-  cudactx a.c b.c -- -Iinclude   with no compile database
-  cudactx script.py package/     Python files, notebooks and folders
+  cudactx -p build               check all of build/compile_commands.json
+  cudactx -p build src/fft.cu    check only some files, folders or headers
+  cudactx a.c b.c -- -Iinclude   check files that have no compile database
+  cudactx script.py package/     check Python files, notebooks and folders
+  cudactx -p build --diff        show the fixes, which --fix applies
+  cudactx --explain push-pop     read about a check that a warning names
+
+No GPU is needed, and your code is not run. A unit is one source file with what
+it includes. The checks read their settings from .clang-tidy files.
 
 The exit code is 0 if the code is clean, 1 if there are findings, and 2 if the
 job could not be done.
@@ -41,22 +47,21 @@ struct Options {
   cl::list<std::string> Excluded{
       "exclude", cl::value_desc("regex"), cl::cat(In),
       cl::desc("Leave out the units whose path matches")};
-  Flag Changed{
-      "changed", cl::cat(In),
-      cl::desc("Check all units, and warn of each FILE that none reads")};
+  Flag Changed{"changed", cl::cat(In),
+               cl::desc("Check every unit, and warn if none reads a FILE")};
   Path Python{
       "python", cl::value_desc("program"), cl::init("python3"), cl::cat(In),
       cl::desc("Parse Python with this interpreter (default: python3)")};
   Path WriteDatabase{
       "write-database", cl::value_desc("dir"), cl::cat(In),
-      cl::desc("Save the commands as Clang can run them, and stop")};
+      cl::desc("Translate nvcc's commands for clang-tidy, and stop")};
 
   cl::OptionCategory Choice{"Checks"};
   cl::list<std::string> Checks{
       "checks", cl::value_desc("globs"), cl::cat(Choice),
-      cl::desc("Add to Checks; all are on unless a glob names cudactx")};
+      cl::desc("Turn checks off or on, as in -cudactx-push-pop")};
   Text AsErrors{"warnings-as-errors", cl::value_desc("globs"), cl::cat(Choice),
-                cl::desc("Add to WarningsAsErrors")};
+                cl::desc("Print these checks' warnings as errors")};
   Text HeaderFilter{"header-filter", cl::value_desc("regex"), cl::cat(Choice),
                     cl::desc("Report only in the headers that match")};
   Text ExcludeHeaderFilter{"exclude-header-filter", cl::value_desc("regex"),
@@ -64,21 +69,21 @@ struct Options {
                            cl::desc("Do not report in the headers that match")};
   cl::opt<Grade> FailOn{
       "fail-on", cl::init(Grade::Advisory), cl::cat(Choice),
-      cl::desc("The least grade that gives exit code 1"),
+      cl::desc("Which findings give exit code 1"),
       cl::values(
           clEnumValN(Grade::Advisory, "advisory", "any finding (the default)"),
           clEnumValN(Grade::ErrorPath, "error-path",
-                     "it needs a call to fail first"),
+                     "hazards, and faults after a failed call"),
           clEnumValN(Grade::Hazard, "hazard",
-                     "it breaks the program as it is"))};
+                     "faults that break the program as it is"))};
   Text Config{"config", cl::value_desc("yaml"), cl::cat(Choice),
               cl::desc("Use this in place of .clang-tidy files")};
   Path ConfigFile{"config-file", cl::value_desc("file"), cl::cat(Choice),
                   cl::desc("Use this file in place of .clang-tidy files")};
   Path Baseline{"baseline", cl::value_desc("file"), cl::cat(Choice),
-                cl::desc("Leave out the findings that the file accepts")};
+                cl::desc("Hide the findings that --write-baseline saved")};
   Path WriteBaseline{"write-baseline", cl::value_desc("file"), cl::cat(Choice),
-                     cl::desc("Accept all of today's findings")};
+                     cl::desc("Save today's findings as accepted")};
   Flag ListChecks{"list-checks", cl::cat(Choice),
                   cl::desc("Print every check's name, and stop")};
 
@@ -105,8 +110,9 @@ struct Options {
                  clEnumValN(MapFormat::Dot, "dot", "for Graphviz"))};
   Flag Stats{"stats", cl::cat(Out),
              cl::desc("Say how much was analysed, and what was given up on")};
-  Text Explain{"explain", cl::value_desc("file:line"), cl::cat(Out),
-               cl::desc("Say why the calls on a line are reported or not")};
+  Text Explain{
+      "explain", cl::value_desc("check|file:line"), cl::cat(Out),
+      cl::desc("Describe a check, or say why a line is reported or not")};
   cl::list<std::string> TinyLimits{
       "tiny-limits",
       cl::Hidden,
@@ -120,10 +126,10 @@ struct Options {
       "fix-notes", cl::cat(Out),
       cl::desc("Apply the unsafe fixes too, or with --diff print them")};
   Flag Diff{"diff", cl::cat(Out),
-            cl::desc("Print those fixes as a patch, and change nothing")};
+            cl::desc("Print the fixes as a patch, and change nothing")};
   Path WriteSummaries{
       "write-summaries", cl::value_desc("file"), cl::cat(Out),
-      cl::desc("Save what the plugin needs to know of other units")};
+      cl::desc("Save what clang-tidy and the editor need of other units")};
   Flag PrintPlugin{
       "print-plugin", cl::cat(Out),
       cl::desc("Print the path of the clang-tidy plugin, and stop")};
@@ -212,6 +218,16 @@ static Expected<rules::SourceLine> parseSourceLine(StringRef Value) {
   return Line;
 }
 
+static Expected<StringRef> parseCheck(StringRef Value) {
+  if (StringRef Page = findCheckPage(Value); !Page.empty())
+    return Page;
+  return createStringError(
+      "invalid --explain '" + Value +
+      "': expected FILE:LINE, such as src/fft.cpp:24, or one of these "
+      "checks: " +
+      join(CheckNames, ", "));
+}
+
 static Error interpret(const Options &O, AnalysisRequest &Wanted) {
   if (!O.TinyLimits.empty())
     Wanted.Max.emplace();
@@ -219,8 +235,6 @@ static Error interpret(const Options &O, AnalysisRequest &Wanted) {
     if (Wanted.Max && !Wanted.Max->shrink(Name))
       return createStringError("invalid --tiny-limits: there is no limit '" +
                                Name + "'");
-  if (O.Explain.getNumOccurrences())
-    return parseSourceLine(O.Explain).moveInto(Wanted.Explain);
   return Error::success();
 }
 
@@ -257,6 +271,12 @@ static Expected<CommandLine> interpret(const Options &O) {
   C.PrintPlugin = O.PrintPlugin;
   if (Error Invalid = interpret(O, C.Analysis))
     return Invalid;
+  if (O.Explain.getNumOccurrences())
+    if (Error Invalid =
+            StringRef(O.Explain).contains(':')
+                ? parseSourceLine(O.Explain).moveInto(C.Analysis.Explain)
+                : parseCheck(O.Explain).moveInto(C.CheckPage))
+      return Invalid;
   if (O.Slice.getNumOccurrences())
     if (Error Invalid = parseShard(O.Slice).moveInto(C.Slice))
       return Invalid;

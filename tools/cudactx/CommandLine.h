@@ -48,6 +48,8 @@ struct CommandLine {
   bool NoCache = false;
   std::optional<Shard> Slice;
 
+  /// The page of the check that --explain names.
+  llvm::StringRef CheckPage;
   bool ListChecks = false;
   bool PrintPlugin = false;
 };

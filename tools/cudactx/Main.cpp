@@ -24,6 +24,10 @@ static void exitOnCrash(void *) {
 
 /// Returns whether there were findings.
 static Expected<bool> dispatch(const CommandLine &Options, Console &Log) {
+  if (!Options.CheckPage.empty()) {
+    outs() << Options.CheckPage;
+    return false;
+  }
   if (Options.ListChecks) {
     for (const auto &[Name, Summary] : zip_equal(CheckNames, CheckSummaries))
       outs() << left_justify(Name, 31) << Summary << '\n';

@@ -1,0 +1,11 @@
+# The runner carries the checks' pages inside it, for --explain.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+set(cases "")
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  file(READ ${page} text)
+  string(APPEND cases ".Case(\"${name}\", R\"page(${text})page\")\n")
+endforeach()
+file(CONFIGURE OUTPUT CheckPages.inc CONTENT "@cases@" @ONLY)
+set_property(SOURCE CheckPages.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
