@@ -1,5 +1,6 @@
 """The property `fixes`: a fixed program compiles, loses a fault, gains none, and does the same work."""
 
+import re
 import shutil
 from collections import Counter
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ SAME_FAULT = {
     # A push and a pop that had only the reset between them look like a guard with no name.
     "reset-under-holders": "push-undone-at-once",
 }
+STACK_CALL = re.compile(r"cuCtx(?:Push|Pop|Set)Current|cuCtxCreate")
 
 
 def lines_for_untested_calls(old: list[str], new: list[str], tested: set[int]) -> set[int]:
@@ -49,7 +51,18 @@ def comparable(trial: Trial, fixed: Entry, verdict: Verdict) -> Verdict:
     return verdict.where_only(lines_for_untested_calls(old, new, trial.verdict.tested_lines).isdisjoint)
 
 
-def check_fix(trial: Trial, before: list[Finding], after: list[Finding], verdict: Verdict) -> None:
+def known_faults(trial: Trial, fixed_text: str, reported: set[str]) -> set[str]:
+    """The faults of the original, under every name that the model may give them in the fixed program."""
+    bugs = trial.verdict.bugs
+    # A fault that had its own warning, and that only the fixed one kept from happening, is not the fix's doing.
+    known = bugs | reported | {SAME_FAULT[fault] for fault in bugs & SAME_FAULT.keys()}
+    # The model blames code that has a destroy last. A new destroy moves the blame for a pop too many to the push
+    # that this pop takes.
+    old, new = (STACK_CALL.findall(text) for text in (trial.entry.file.read_text(), fixed_text))
+    return known | ({"unbalanced-push"} if "unbalanced-pop" in bugs and old == new else set())
+
+
+def check_fix(trial: Trial, before: list[Finding], after: list[Finding], fixed: Entry, verdict: Verdict) -> None:
     """`before` and `after` are the warnings around the fix, and `verdict` is that of the fixed program."""
     old, new = Counter(each.check for each in before), Counter(each.check for each in after)
     reported = {fault for each in before for fault in trial.verdict.faults_behind(each)}
@@ -57,8 +70,7 @@ def check_fix(trial: Trial, before: list[Finding], after: list[Finding], verdict
         trial.fail("fix-adds-warning", names(new - old))
     elif not old - new:
         trial.fail("fix-keeps-warning", names(old))
-    renamed = {SAME_FAULT[fault] for fault in trial.verdict.bugs & SAME_FAULT.keys()}
-    if added := verdict.bugs - trial.verdict.bugs - renamed:
+    if added := verdict.bugs - known_faults(trial, fixed.file.read_text(), reported):
         trial.fail("fix-adds-fault", names(added))
     elif reported & verdict.bugs and not verdict.is_found_by(after):
         trial.fail("fix-hides-fault", names(verdict.bugs))
@@ -89,4 +101,4 @@ def check_fixes(tools: Tools, model: Model, trials: Sequence[Trial]) -> None:
             compiling.append((trial, copy))
     verdicts = model.judge(trials[0].entry.file.parent, [copy for _, copy in compiling])
     for (trial, copy), verdict in zip(compiling, verdicts, strict=True):
-        check_fix(trial, before[copy.file], after[copy.file], comparable(trial, copy, verdict))
+        check_fix(trial, before[copy.file], after[copy.file], copy, comparable(trial, copy, verdict))
