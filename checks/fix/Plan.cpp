@@ -19,7 +19,7 @@ Value Value::of(const ir::Function &In, ir::ExprId Id, std::string Text) {
 Value Value::argument(const EditableCall &Call, int Position) {
   const ir::Op &Op = *Call.At.Op;
   return of(*Call.At.Function, Op.Args[Position + Op.has(ir::Op::HasThis)].Expr,
-            Call->Is == Call::Form::Address ? "" : Call->Args[Position].Text);
+            Call.isOnlyNamed() ? "" : Call->Args[Position].Text);
 }
 
 Operation Operation::assign(const Value &Address, const Value &New) {

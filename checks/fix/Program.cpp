@@ -139,6 +139,13 @@ EditableCall editableCallAt(const Site &At) {
   return {At, At && !whyNotEditable(At) ? spellingOf(At) : nullptr};
 }
 
+EditableCall macroCallAt(const Site &At) {
+  const Call *C = spellingOf(At);
+  bool HasName = C && C->Is == Call::Form::InMacro && !C->Range.empty() &&
+                 !At.Unit->Spelling.Bodies[C->Body].Text.empty();
+  return {At, HasName ? C : nullptr};
+}
+
 std::vector<Site> Program::findAll(const Site &Near, Test Wanted) const {
   std::vector<Site> Found;
   for (ir::FunctionId F = 0; F < Linked.size(); ++F)
@@ -217,10 +224,11 @@ const Node *Program::findFree(const Source &In, StringRef Code, Span Part,
       if (std::optional<int64_t> Number = In.numberOf(Name, Part.End - 1))
         Locals.push_back(*Number);
   for (const ir::Op *Op : In.operations(Part)) {
-    const Node *At = In.statementAt(Op->Loc.Offset);
-    if (!At || none_of(Locals, [&](int64_t Local) {
-          return frees({In.In.Unit, In.In.Function, Op}, Local);
-        }))
+    bool Frees = any_of(Locals, [&](int64_t Local) {
+      return frees({In.In.Unit, In.In.Function, Op}, Local);
+    });
+    const Node *At = Frees ? In.statementAt(Op->Loc.Offset) : nullptr;
+    if (!At)
       continue;
     if (!Reaching ||
         none_of(In.statementsOf(At->Layout.Block), [&](const Node *Next) {

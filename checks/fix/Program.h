@@ -67,6 +67,10 @@ struct EditableCall {
   Source source() const { return {At, &syntax().Bodies[Text->Body]}; }
   /// Whether the driver's other functions can be spelled after it.
   bool isOfDriver() const { return !Text->Api.CalleeName.empty(); }
+  /// Whether a fix can only put another name in place of the function's.
+  bool isOnlyNamed() const {
+    return Text->Is == Call::Form::Address || Text->Is == Call::Form::InMacro;
+  }
   const Operand &handle() const { return Text->Args[At.Op->Api->Handle]; }
   const Operand &device() const { return Text->Args[At.Op->Api->Device]; }
   const Variable *variable(const Operand &Arg) const {
@@ -91,6 +95,8 @@ struct EditableCall {
 /// edited.
 const char *whyNotEditable(const Site &At);
 EditableCall editableCallAt(const Site &At);
+/// A destroy in a macro's body, whose name can be changed in the definition.
+EditableCall macroCallAt(const Site &At);
 
 inline bool does(const ir::Op &Op, Effect Does) {
   return Op.Api && Op.Api->Does == Does;

@@ -1,2 +1,2 @@
-cudactx_library(cudactxIR Archive.cpp Builder.cpp Compaction.cpp Print.cpp Program.cpp
-  Serialize.cpp Summaries.cpp)
+cudactx_library(cudactxIR Archive.cpp Builder.cpp Compaction.cpp Hash.cpp Print.cpp
+  Program.cpp Serialize.cpp Summaries.cpp)

@@ -2,6 +2,7 @@
 
 #include "rules/DiagnosticBuilder.h"
 #include "rules/Sharing.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 
@@ -31,9 +32,16 @@ DiagnosticBuilder &DiagnosticBuilder::fixByUndoing(FixRequest::Kind Is,
   Request.IsOfStack = Kind == ObligationKind::Stack;
   Request.IsHandedOn = Owed.IsHandedOn && Is == FixRequest::UndoAtExits;
   Request.IsSkippedByException = Owed.IsSkippedByException;
+  SmallPtrSet<const ir::Location *, 8> OnStack;
+  if (auto Pop =
+          E.Results.Debts.find({E.Chains[Call].Op, ObligationKind::Stack});
+      Pop != E.Results.Debts.end())
+    for (const Debt::Exit &Exit : Pop->second.Exits)
+      OnStack.insert(Exit.At);
   for (const Debt::Exit &Exit : Owed.Exits) {
     bool IsFaulty = Exit.IsFaulty || Is != FixRequest::UndoAtExits;
-    Request.Exits.push_back({Exit.At, Exit.IsAlways, IsFaulty});
+    Request.Exits.push_back(
+        {Exit.At, Exit.IsAlways, IsFaulty, OnStack.contains(Exit.At)});
     if (IsFaulty && Exit.At->isValid())
       Result.Shown.Exits.push_back(Request.At.placeOf(*Exit.At));
   }

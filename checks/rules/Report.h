@@ -154,6 +154,8 @@ struct FixRequest {
     /// That holds on every path, and not only on some.
     bool IsAlways;
     bool IsFaulty;
+    /// The context that At has pushed or created may still be on the stack.
+    bool IsOnStack = false;
   };
   /// A call in another function, and what undoes it there.
   struct Model {

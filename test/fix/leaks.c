@@ -41,3 +41,19 @@ int enter(CUcontext *ctx, CUdevice dev) {
 }
 
 // FIXED:          cuDevicePrimaryCtxRelease(dev);
+
+static void leave_context(void) { cuCtxPopCurrent(NULL); }
+
+void popped_by_helper(CUdevice gpu) {
+  CUcontext ctx;
+  MUST(cuCtxCreate(&ctx, NULL, 0, gpu));
+  int failed = WORK();
+  leave_context();
+  if (failed)
+    return;
+  cuCtxDestroy(ctx);
+}
+
+// FIXED:      {{^}}  if (failed) {
+// FIXED-NEXT:     cuDevicePrimaryCtxRelease(gpu);
+// FIXED-NEXT:     return;

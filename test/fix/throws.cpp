@@ -34,3 +34,21 @@ void plain_values(CUcontext ctx, int size) {
 // FIXED-NEXT:       return;
 // FIXED-NEXT:     }
 // FIXED-NEXT:   }
+
+static void require(CUresult status) {
+  if (status != CUDA_SUCCESS)
+    throw std::runtime_error("driver");
+}
+CUdevice pick_device();
+
+// A check that throws must not come between the new push and its pop.
+void asks_for_device() {
+  CUcontext ctx;
+  require(cuDevicePrimaryCtxRetain(&ctx, pick_device()));
+  require(cuCtxDestroy(ctx));
+}
+
+// FIXED:      {{^}}  cuCtxPushCurrent(ctx);
+// FIXED-NEXT: {{^}}  cuCtxGetDevice(&device);
+// FIXED-NEXT: {{^}}  cuCtxPopCurrent(nullptr);
+// FIXED-NEXT: {{^}}  require(cuDevicePrimaryCtxRelease(device));

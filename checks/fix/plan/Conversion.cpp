@@ -2,6 +2,7 @@
 
 #include "fix/plan/Devices.h"
 #include "fix/plan/Planners.h"
+#include "fix/plan/Preconditions.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 
@@ -11,11 +12,6 @@ namespace cudactx::fix {
 
 using rules::ContextLifetime;
 using End = ContextLifetime::End;
-
-static bool endsAt(const ContextLifetime &Lifetime, const Place &At) {
-  return any_of(Lifetime.Ends,
-                [&](const End &E) { return E.Call.place() == At; });
-}
 
 /// The context, and every one that shares a call with it at any remove.
 static std::vector<const ContextLifetime *>
@@ -56,10 +52,8 @@ public:
 
 private:
   bool findSites();
+  bool addMacroUses();
   bool checkCreate(const EditableCall &Start);
-  void checkOtherDestroys();
-  void checkHandle(const EditableCall &Call);
-  void checkKernels(const ContextLifetime &Lifetime);
   std::optional<Value> flagsOf(const EditableCall &Start);
   bool isOnlyUsedByCreates(const Variable &V) const;
   void dropIfUnused(const EditableCall &Start, int Position);
@@ -111,7 +105,8 @@ bool Converter::findSites() {
       auto Known = find_if(
           Ends, [&](auto &Old) { return isSameCall(Old.first.At, New.Call); });
       if (Known == Ends.end()) {
-        Ends.emplace_back(Plan.findCuda(New.Call), New);
+        EditableCall InMacro = macroCallAt(New.Call);
+        Ends.emplace_back(InMacro ? InMacro : Plan.findCuda(New.Call), New);
         Ends.back().first.At = New.Call;
       } else if (Known->first.At.Op == New.Call.Op) {
         End &Old = Known->second;
@@ -121,6 +116,53 @@ bool Converter::findSites() {
     }
     if (Plan.Refusal)
       return false;
+  }
+  return addMacroUses();
+}
+
+static bool shareMacro(const EditableCall &A, const EditableCall &B) {
+  return A->Is == Call::Form::InMacro && B && A.At.Unit == B.At.Unit &&
+         A->Range.Begin == B->Range.Begin;
+}
+
+/// A destroy in a macro's body changes for every use of the macro, and in the
+/// same way.
+bool Converter::addMacroUses() {
+  for (size_t I = 0, Count = Ends.size(); I < Count; ++I) {
+    auto [Destroy, Joint] = Ends[I];
+    if (Destroy->Is != Call::Form::InMacro)
+      continue;
+    for (const Site &Use : Prog.findAll(Destroy.At, [](const ir::Op &Op) {
+           return does(Op, Effect::Destroy);
+         })) {
+      if (!shareMacro(Destroy, macroCallAt(Use)) ||
+          any_of(Ends,
+                 [&](auto &Old) { return isSameCall(Old.first.At, Use); }))
+        continue;
+      if (any_of(Report.Contexts,
+                 [&](auto &Other) { return endsAt(Other, Use.place()); }))
+        return Plan.refuse(Use.place(), "the macro that destroys the context "
+                                        "also destroys another one here");
+      Ends.emplace_back(macroCallAt(Use), Joint).second.Call = Use;
+    }
+    auto Uses = make_filter_range(Ends, [First = Destroy](auto &Other) {
+      return shareMacro(First, Other.first);
+    });
+    for (const End &Facts : make_second_range(Uses)) {
+      if (Facts.Where != Joint.Where || Facts.FollowsSet != Joint.FollowsSet)
+        Joint.Where = End::Unknown;
+      Joint.Waits |= Facts.Waits;
+    }
+    for (End &Facts : make_second_range(Uses)) {
+      Facts.Where = Joint.Where;
+      Facts.Waits = Joint.Waits;
+      Facts.FollowsSet &= Joint.Where != End::Unknown;
+      if (Joint.Where == End::Unknown)
+        Facts.CurrentAt.clear();
+    }
+    Plan.confirm(Ends[I].first.At.place(),
+                 "no use of this macro, compiled here or not, gets a context "
+                 "from elsewhere");
   }
   return true;
 }
@@ -161,98 +203,6 @@ bool Converter::checkCreate(const EditableCall &Start) {
           "the primary context cannot be given the creation parameters '" +
               Start->Args[Api.Parameters].Text + "'");
   return true;
-}
-
-/// Looks for the destroys that may get the context by a way that no path shows.
-void Converter::checkOtherDestroys() {
-  const Site &First = Starts.front().At;
-  bool StaysLocal = all_of(Group, [](const ContextLifetime *L) {
-    return L->Holders.empty() && !L->LeftCurrent && !L->Ends.empty() &&
-           all_of(L->Ends, [&](const End &E) {
-             return E.Call.Function == L->Start.Function;
-           });
-  });
-  for (const Site &Destroy : Prog.findAll(First, [](auto &Op) {
-         return does(Op, Effect::Destroy) && !Op.Api->IsGuess;
-       })) {
-    bool IsNear = StaysLocal ? Destroy.Function == First.Function
-                             : Destroy.Unit == First.Unit || Ends.empty();
-    if (IsNear && none_of(Report.Contexts,
-                          [&](auto &L) { return endsAt(L, Destroy.place()); }))
-      Plan.confirm(Destroy.place(), "this destroy never gets the same context");
-  }
-  for (const UncompiledCall &Other : First.Unit->Spelling.UncompiledCalls)
-    if (Source In = Starts.front().source();
-        !Other.AlternativeOf && (In.isIn(Other.Loc, In->Range) || !StaysLocal))
-      Plan.confirm(First.placeOf(Other.Loc),
-                   Twine("this ") + (Other.IsCreate ? "create" : "destroy") +
-                       ", which is not compiled here, is for another context");
-}
-
-void Converter::checkHandle(const EditableCall &Call) {
-  const Variable *Handle =
-      Call->Args.empty() ? nullptr : Call.variable(Call.handle());
-  if (!Handle || Handle->Is == Variable::Local || !Edited.insert(Handle).second)
-    return;
-  bool IsWhole = Prog.Linked.isInExecutable(Call.At.Unit) &&
-                 Prog.Linked.units().size() > 1;
-  if (Handle->HasExternalMethods && Prog.Linked.units().size() == 1)
-    Plan.confirm(Call.At.placeOf(Handle->Loc),
-                 "no method that is defined in another file destroys '" +
-                     Handle->Name + "'");
-  for (const ContextLifetime *Lifetime : Group)
-    if (Lifetime->HolderLent &&
-        (!Handle->AccessLevel || Handle->Is == Variable::Global))
-      Plan.confirm(
-          *Lifetime->HolderLent,
-          "the code out of sight that is called here does not destroy '" +
-              Handle->Name + "'");
-  if (Ends.empty() && !IsWhole &&
-      (Handle->Is == Variable::Global ? !Handle->AccessLevel
-                                      : !Handle->HasAllWrites))
-    Plan.confirm(Call.At.placeOf(Handle->Loc),
-                 "no other file destroys '" + Handle->Name + "'");
-  // A function that reads the handle and then clears it gives the context away.
-  for (const Access &Use : Handle->Accesses) {
-    auto IsBeside = [&](const Access &Other) {
-      return Other.At.File == Use.At.File && Other.BodyEnd == Use.BodyEnd;
-    };
-    if (Use.Is == Access::Null &&
-        find_if(Handle->Accesses, IsBeside)->Is == Access::Read &&
-        none_of(Handle->Accesses,
-                [&](auto &Other) {
-                  return IsBeside(Other) && Other.Is == Access::Copy;
-                }) &&
-        none_of(Call.syntax().Calls, [&](const ir::syntax::Call &C) {
-          return C.Loc.File == Use.At.File &&
-                 Span{Use.BodyBegin, Use.BodyEnd}.contains(C.Loc.Offset);
-        }))
-      Plan.confirm(Call.At.placeOf(Use.At),
-                   "the code out of sight that is given the context here does "
-                   "not destroy it");
-  }
-}
-
-/// A new context has new __device__ variables and a new heap for its kernels.
-void Converter::checkKernels(const ContextLifetime &Lifetime) {
-  for (const Site &Launch : Lifetime.RepeatedLaunches) {
-    bool IsDefined = Launch.Op->Api->Handle >= 0 || Launch.Op->Callee;
-    for (const ir::Unit *U : Prog.Linked.units()) {
-      if (!Prog.Linked.mayBeLinked(Launch.Unit, U))
-        continue;
-      IsDefined |= is_contained(U->Spelling.Kernels, Launch.Op->Name);
-      for (const KernelState &State : U->Spelling.KernelStates)
-        Plan.confirm(
-            Site{U}.placeOf(State.Loc),
-            (State.Name.empty() ? "the device's heap"
-                                : "'" + State.Name + "'") +
-                " need not start afresh each time the context is made");
-    }
-    if (!IsDefined)
-      Plan.confirm(Launch.place(),
-                   "this kernel, which is out of sight, does not count on "
-                   "__device__ variables that start afresh");
-  }
 }
 
 bool Converter::isOnlyUsedByCreates(const Variable &V) const {
@@ -440,6 +390,8 @@ void Converter::convertStart(const EditableCall &Start) {
 }
 
 std::optional<Value> Converter::deviceAt(const EditableCall &Destroy) {
+  if (Destroy->Is == Call::Form::InMacro)
+    return std::nullopt;
   ReleaseSite At = releaseSiteOf(Destroy);
   if (Destroy->Is == Call::Form::Address &&
       !(Destroy->Enclosing && At.In->HasLambdas))
@@ -493,6 +445,7 @@ Operations Converter::endWith(const EditableCall &Destroy, const End &Facts,
   // A context that is set, and never pushed, has no entry of its own to pop.
   bool IsSet = Facts.FollowsSet && Pushing.empty() && !IsPrimary;
   bool Waits = Facts.Waits && !IsPrimary;
+  const bool IsReleaseChecked = IsChecked;
   Operations Ops;
   auto Add = [&](Operation::Kind Is, std::vector<Value> Args) {
     Ops.push_back({Is, std::move(Args), Destroy, IsChecked});
@@ -504,6 +457,8 @@ Operations Converter::endWith(const EditableCall &Destroy, const End &Facts,
     return Address.load(Address.Text);
   };
   bool Visits = !IsCurrent && (Waits || !Device);
+  // Error handling that leaves would skip the pop.
+  IsChecked &= !Visits || !Prog.leavesOnFailure(Destroy);
   if (Visits)
     Add(Operation::Push, {Handle});
   if (Waits)
@@ -523,7 +478,7 @@ Operations Converter::endWith(const EditableCall &Destroy, const End &Facts,
         "no caller has the primary context current here, as the fix pops it "
         "whenever it is current");
   }
-  Add(Operation::Release, {*Device});
+  Ops.push_back({Operation::Release, {*Device}, Destroy, IsReleaseChecked});
   return Ops;
 }
 
@@ -573,7 +528,7 @@ void Converter::convertEnd(const EditableCall &Destroy, const End &Facts) {
                                   "and no pop can go before it");
   std::optional<Value> Device = deviceAt(Destroy);
   bool TestsHandle = Facts.MayBeNull && !Destroy->IsGuarded;
-  if (Destroy->Is == Call::Form::Address || !Destroy.handle().IsPure ||
+  if (Destroy.isOnlyNamed() || !Destroy.handle().IsPure ||
       (TestsHandle && Destroy->Is != Call::Form::Alone &&
        Destroy->Is != Call::Form::Tested))
     return convertEndByHelper(Destroy, Facts, Device);
@@ -622,22 +577,8 @@ bool Converter::run() {
       (!IsPrimary && !all_of(Starts, [&](auto &S) { return checkCreate(S); })))
     return false;
   if (!IsPrimary) {
-    for (const ContextLifetime *Lifetime : Group) {
-      append_range(Plan.Risks, Lifetime->Risks);
-      checkKernels(*Lifetime);
-    }
-    checkOtherDestroys();
-    for (const Site &Asks :
-         Prog.findAll(Starts.front().At, [](const ir::Op &Op) {
-           return Op.Api && Op.Api->has(api::IdentifiesContext);
-         }))
-      Plan.confirm(Asks.place(), "this need not tell contexts apart: all those "
-                                 "of a device get one id");
-    for (const EditableCall &Call : Starts)
-      checkHandle(Call);
-    for (const EditableCall &Call : make_first_range(Ends))
-      checkHandle(Call);
-    Edited.clear();
+    confirmPreconditions(
+        Prog, Report, {Group, Starts, to_vector(make_first_range(Ends))}, Plan);
     for (const EditableCall &Start : Starts)
       if (!dropImmediatePop(Start))
         Pushing.insert(Start.At.Op);
@@ -681,31 +622,26 @@ static Candidates withLeaksMended(const Program &Prog,
         D.Request.At.Op != Start.At.Op || D.isSuperseded() ||
         !Start.device().IsPure || !Start->Success)
       continue;
-    Operation Release{Operation::Release,
-                      {Value::argument(Start, Start.At.Op->Api->Device)},
-                      Start};
-    std::vector<Operations> Ways{{popLike(Start), Release}, {Release}};
-    // The function may have popped already. A pop too many would take the
-    // caller's context, which may pass for a contract.
-    auto In = Start.source();
-    if (any_of(In.operations({Start->Range.End, In->Range.End}),
-               [](const ir::Op *Op) { return does(*Op, Effect::Pop); }) &&
-        none_of(Report.Diagnostics, [&](const rules::Diagnostic &Other) {
-          return Other.Request.IsOfStack && Other.Request.At.Op == Start.At.Op;
+    Undoing Owed{Start.source(), {}, Start->Range.Begin, Start};
+    Owed.Request = D.Request;
+    // A jump may lead to the function's own pop, so only the ways out count.
+    if (any_of(D.Request.Exits, [&](const FixRequest::Exit &Next) {
+          const ExitStatement *Exit = Owed.In.exitAt(*Next.At);
+          return Next.IsFaulty && Next.IsOnStack && !(Exit && Exit->IsJump);
         }))
-      std::swap(Ways[0], Ways[1]);
-    if (D.Request.IsOfStack)
-      Ways = {{popLike(Start)}};
-    for (const Operations &Ops : Ways) {
-      Undoing Owed{Start.source(), Ops, Start->Range.Begin, Start};
-      Owed.Request = D.Request;
-      Candidates Plans = planUndoings(Prog, Done.Plan, Owed);
-      // If the plain ways fail, the leak is left to a fix of its own.
-      if (auto It = find_if(Plans, [](auto &P) { return !P.Refusal; });
-          It != Plans.end())
-        All.emplace_back(std::move(*It)).AlsoCures = {
-            size_t(&D - Report.Diagnostics.data())};
-    }
+      Owed.Ops.push_back(popLike(Start));
+    if (!D.Request.IsOfStack)
+      Owed.Ops.push_back({Operation::Release,
+                          {Value::argument(Start, Start.At.Op->Api->Device)},
+                          Start});
+    if (Owed.Ops.empty())
+      continue;
+    Candidates Plans = planUndoings(Prog, Done.Plan, Owed);
+    // If the plain ways fail, the leak is left to a fix of its own.
+    if (auto It = find_if(Plans, [](auto &P) { return !P.Refusal; });
+        It != Plans.end())
+      All.emplace_back(std::move(*It)).AlsoCures = {
+          size_t(&D - Report.Diagnostics.data())};
   }
   return All;
 }

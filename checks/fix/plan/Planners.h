@@ -39,15 +39,18 @@ Candidates planUndoings(const Program &Prog, const FixPlan &Base,
                         llvm::ArrayRef<Undoing> All);
 /// Adds the exits of the statements from First to Last.
 void findExits(Undoing &Owed);
-/// For requests of one function that are UndoAtExits, or one UndoAfterWork.
-Candidates planExits(const Program &Prog,
-                     llvm::ArrayRef<const FixRequest *> Requests);
 
 /// A copy of the call, with the user's error handling if that goes on.
 Operation copyOf(const Program &Prog, const EditableCall &Call);
 /// The operations that save the current device, and that select it again.
 std::pair<Operations, Operation> saveDevice(FixPlan &Plan, const Source &In,
                                             const EditableCall &Like);
+
+// Exits.cpp
+
+/// For requests of one function that are UndoAtExits, or one UndoAfterWork.
+Candidates planExits(const Program &Prog,
+                     llvm::ArrayRef<const FixRequest *> Requests);
 
 // Activation.cpp
 

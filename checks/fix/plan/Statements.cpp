@@ -199,12 +199,10 @@ Candidates planCondition(const Program &Prog, const FixRequest &Request) {
     Plan.add(std::move(Test));
     return {Plan};
   }
+  size_t Depth = std::min(In.enclosing(Opener->Range.Begin).size(),
+                          In.enclosing(Undo->Range.Begin).size());
   for (const ir::Op *Op : In.operations({Undo->Range.End, In->Range.End}))
-    if (does(*Op, Request.Does) &&
-        In.enclosing(Op->Loc.Offset).size() <
-            In.enclosing(Opener->Range.Begin).size() &&
-        In.enclosing(Op->Loc.Offset).size() <
-            In.enclosing(Undo->Range.Begin).size())
+    if (does(*Op, Request.Does) && In.enclosing(Op->Loc.Offset).size() < Depth)
       Plan.confirm(Request.At.placeOf(Op->Loc),
                    "this call needs no such condition");
   Value Flag = Plan.newLocal(In, Pops ? "pushed" : "retained");

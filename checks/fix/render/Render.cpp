@@ -51,6 +51,7 @@ private:
       Statements;
   /// The name of each helper and macro that is defined, by its place and text.
   std::map<std::pair<std::string, std::string>, std::string> Defined;
+  std::set<std::pair<std::string, uint32_t>> Renamed;
 };
 
 } // namespace
@@ -139,15 +140,17 @@ std::string Renderer::defineHelper(const Change &C) {
                Style.Newline + Style.HelperSpecifiers + " CUresult " + Name +
                Definition);
   }
-  return C.Call->Is == Call::Form::Address
-             ? Name
-             : Name + "(" + join(Arguments, ", ") + ")";
+  return C.Call.isOnlyNamed() ? Name : Name + "(" + join(Arguments, ", ") + ")";
 }
 
 /// A local's deleter becomes a lambda, which can keep the device.
 void Renderer::renderAddress(const Change &C) {
-  if (!C.At)
-    return replace(C.In, C.Call->Range, defineHelper(C));
+  if (!C.At) {
+    // The uses of a macro share the name in its definition.
+    if (Renamed.emplace(C.In.file(), C.Call->Range.Begin).second)
+      replace(C.In, C.Call->Range, defineHelper(C));
+    return;
+  }
   std::string Name = Plan.freshName(C.In, "release");
   Code Lambda =
       Code().line("auto " + Name + " = [" + C.Parameters[0].second +
@@ -160,7 +163,7 @@ void Renderer::renderAddress(const Change &C) {
 
 void Renderer::renderReplacement(const Change &C) {
   const EditableCall &Old = C.Call;
-  if (Old->Is == Call::Form::Address)
+  if (Old.isOnlyNamed())
     return renderAddress(C);
   bool IsInPlace = C.Ops.size() == 1 && C.Parameters.empty();
   std::string Text = C.Ops.empty() ? C.In->Success

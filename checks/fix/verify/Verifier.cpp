@@ -2,6 +2,7 @@
 
 #include "fix/verify/Verifier.h"
 #include "fix/verify/Patch.h"
+#include "ir/Hash.h"
 #include "llvm/ADT/Hashing.h"
 #include <set>
 
@@ -97,20 +98,6 @@ bool Verifier::interact(const Attempt &A, const Attempt &B) {
   return Affects(A, B) || Affects(B, A);
 }
 
-/// Leaves the locations out, so that a verdict outlasts an edit that only moves
-/// the code.
-static hash_code hashBody(const ir::Function &F) {
-  hash_code Hash = hash_value(F.Id);
-  for (const ir::Expr &E : F.Exprs)
-    Hash = hash_combine(Hash, E.Is, E.Op, E.Left, E.Right, E.Value);
-  for (const ir::Block &B : F.Blocks) {
-    for (const ir::Op &Op : B.Ops)
-      Hash = hash_combine(Hash, Op.Is, Op.Name, Op.Dest, Op.Value, Op.Unwind);
-    Hash = hash_combine(Hash, B.End.Is, B.End.Value, B.End.Next, B.End.Other);
-  }
-  return Hash;
-}
-
 namespace {
 
 /// The diagnostics of a report, and whether each is shown by default.
@@ -132,6 +119,20 @@ static bool isLeak(Check Kind) {
          Kind == Check::PushPop;
 }
 
+const rules::Report &
+Verifier::analyzeUnfixed(const ir::Program::Subset &Functions) {
+  std::vector<FunctionId> Key;
+  copy_if(Prog.Graph.order(), std::back_inserter(Key), [&](FunctionId F) {
+    return Functions.contains(Prog.Linked[F].Item);
+  });
+  if (Key.size() == Prog.Graph.order().size())
+    return Report;
+  auto [It, IsNew] = UnfixedReports.try_emplace(std::move(Key));
+  if (IsNew)
+    It->second = rules::analyze(Prog.Linked.units(), Options, &Functions);
+  return It->second;
+}
+
 Verdict Verifier::compare(const ir::Program::Subset &Old,
                           const rules::Report &After,
                           ArrayRef<Attempt> Together) {
@@ -144,12 +145,13 @@ Verdict Verifier::compare(const ir::Program::Subset &Old,
   Now.add(After);
   Before.add(Report);
   // Without the rest of the program the slice may look different, fixed or not.
-  std::optional<rules::Report> Unfixed;
+  const rules::Report *Unfixed = nullptr;
   if (any_of(Together, [](auto &A) { return !A.Plan->KeepsContract; }) ||
       !all_of(After.Diagnostics, [&](auto &D) { return Before.has(D); }) ||
-      !After.Stats.GivenUp.empty())
-    Before.add(
-        Unfixed.emplace(rules::analyze(Prog.Linked.units(), Options, &Old)));
+      !After.Stats.GivenUp.empty()) {
+    Unfixed = &analyzeUnfixed(Old);
+    Before.add(*Unfixed);
+  }
   const rules::Report &Base = Unfixed ? *Unfixed : Report;
 
   for (const Attempt &Next : Together) {
@@ -253,7 +255,7 @@ const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
   }
   uint64_t Hash = Key;
   for (const ir::Function &Copy : make_second_range(Copies))
-    Hash += hashBody(Copy);
+    Hash += ir::hashFunction(Copy);
   auto [It, IsNew] = Known.try_emplace(Hash);
   if (!IsNew)
     return It->second;

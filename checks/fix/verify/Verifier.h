@@ -31,6 +31,7 @@ private:
 
   void addRelatives(Slice &Functions) const;
   Slice sliceFor(llvm::ArrayRef<Attempt> Together) const;
+  const rules::Report &analyzeUnfixed(const ir::Program::Subset &Functions);
   Verdict compare(const ir::Program::Subset &Old, const rules::Report &After,
                   llvm::ArrayRef<Attempt> Together);
 
@@ -40,6 +41,8 @@ private:
   VerdictCache &Known;
   llvm::DenseMap<const ir::Function *, ir::FunctionId> Ids;
   std::vector<std::vector<ir::FunctionId>> Callers;
+  /// The reports of slices with no fix, by their functions.
+  std::map<std::vector<ir::FunctionId>, rules::Report> UnfixedReports;
   /// How many more operations may be analysed.
   size_t Budget;
 };

@@ -1,5 +1,6 @@
 // Describes a call of the driver and its arguments.
 
+#include "api/Table.h"
 #include "lower/syntax/Parts.h"
 #include <cassert>
 
@@ -332,6 +333,31 @@ Call describeCall(const Cursor &At, const ir::Op &Op, const ir::Unit &Lowered,
   C.Loop = loopAround(At);
   describeUse(At, Op, C);
   return C;
+}
+
+void describeMacroCall(const Cursor &At, const ir::Op &Op,
+                       const ir::Unit &Lowered, Call &C) {
+  const auto &Called = cast<CallExpr>(*At.Here.back());
+  const auto *Name =
+      dyn_cast<DeclRefExpr>(Called.getCallee()->IgnoreImpCasts());
+  if (!Name || !isa<FunctionDecl>(Name->getDecl()) || Name->hasQualifier() ||
+      !At.File.isMainFile())
+    return;
+  // The header's own macro adds a version to the name.
+  const SourceManager &Sources = At.Context.getSourceManager();
+  SourceLocation Loc = Name->getLocation();
+  while (Loc.isMacroID() &&
+         !Sources.isWrittenInMainFile(Sources.getSpellingLoc(Loc)))
+    Loc = Sources.getImmediateMacroCallerLoc(Loc);
+  std::optional<Span> Range = At.File.exactSpan(Sources.getSpellingLoc(Loc));
+  if (!Range || At.File.tokensIn(*Range).empty() ||
+      !At.File.tokensIn(*Range).front().InDirective)
+    return;
+  C.Api = describeDriver(At, *Name, *Op.Api, Lowered, Range);
+  C.Api.IsGlobal = true;
+  if (api::withoutVersion(C.Api.CalleeName) ==
+      api::withoutVersion(Name->getDecl()->getName()))
+    C.Range = *Range;
 }
 
 Call describeAddress(const Cursor &At, const ir::Op &Op,

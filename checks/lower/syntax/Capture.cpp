@@ -248,8 +248,12 @@ private:
     if (Found == Last)
       return;
     const ir::Op &Op = *Found->second;
-    Wanted.Calls.erase(Where);
-    addCall(At, Op, describeCall(At, Op, Lowered, Variables));
+    Call New = describeCall(At, Op, Lowered, Variables);
+    // The location could not tell two calls in one macro apart.
+    if (Wanted.Calls.erase(Where) == 1 && New.Is == Call::Form::InMacro &&
+        Op.Api && Op.Api->Does == api::Effect::Destroy)
+      describeMacroCall(At, Op, Lowered, New);
+    addCall(At, Op, std::move(New));
   }
 
   void addCall(const Cursor &At, const ir::Op &Op, Call New) {

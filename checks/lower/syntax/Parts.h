@@ -66,6 +66,10 @@ bool isTaken(const ASTContext &Context, StringRef Name);
 
 Call describeCall(const Cursor &At, const ir::Op &Op, const ir::Unit &Lowered,
                   VariableTable &Variables);
+/// For a call in a macro's body, finds the name in the definition, if that is
+/// in the main file and so has no users elsewhere.
+void describeMacroCall(const Cursor &At, const ir::Op &Op,
+                       const ir::Unit &Lowered, Call &C);
 /// The cursor is at the name of a driver function whose address is taken.
 Call describeAddress(const Cursor &At, const ir::Op &Op,
                      const ir::Unit &Lowered);
