@@ -2,8 +2,6 @@
 // accumulate.
 
 #include "findings/Program.h"
-#include "ir/Serialize.h"
-#include "llvm/ADT/DenseSet.h"
 #include <set>
 
 using namespace llvm;
@@ -13,48 +11,26 @@ namespace cudactx::runner {
 /// A symbol, the hash of a path, and an offset.
 using Definition = std::tuple<ir::Symbol, uint64_t, uint32_t>;
 
-/// Leaves out what depends on the rest of the unit, such as a file's number or
-/// the symbol of a static.
-static uint64_t hashBody(const ir::Unit &In, const ir::Function &F) {
-  hash_code Hash = hash_value(F.Blocks.size());
-  for (const ir::Expr &E : F.Exprs) {
-    Hash = hash_combine(Hash, E.Is, E.Op, E.Left, E.Right);
-    if (E.Is == ir::Expr::Constant || E.Is == ir::Expr::Local)
-      Hash = hash_combine(Hash, E.Value);
-    else if (auto Name = In.Names.find(E.Value); Name != In.Names.end())
-      Hash = hash_combine(Hash, Name->second);
-  }
-  for (const ir::Block &B : F.Blocks) {
-    for (const ir::Op &Op : B.Ops) {
-      Hash =
-          hash_combine(Hash, Op.Is, Op.Name, Op.Loc.Offset, Op.Dest, Op.Value);
-      for (const ir::Argument &Arg : Op.Args)
-        Hash = hash_combine(Hash, Arg.Expr);
-    }
-    Hash = hash_combine(Hash, B.End.Is, B.End.Next, B.End.Other);
-  }
-  return Hash;
-}
-
 static Error wronglyLowered(const Unit &U, Error Why) {
   return createStringError(
       "'" + U.Path + "' was lowered wrongly: " + toString(std::move(Why)) +
       "; this is a bug in cudactx");
 }
 
-static Expected<Program> read(ArrayRef<Unit *> Units,
-                              function_ref<void(Program &)> Added) {
+static Expected<Program>
+read(ArrayRef<Unit *> Units,
+     function_ref<bool(Program &, const FunctionStamp &)> Keeps) {
   Program P;
   for (const Unit *U : Units) {
     if (!U->Parsed || U->Parsed->Lowered.empty())
       continue;
-    Expected<ir::Unit> Lowered = U->Parsed->load();
+    Expected<ir::Unit> Lowered =
+        U->Parsed->load([&](const FunctionStamp &F) { return Keeps(P, F); });
     if (!Lowered)
       return wronglyLowered(*U, Lowered.takeError());
     Lowered->Targets = U->Targets;
     P.Units.push_back(U);
     P.Lowered.push_back(std::move(*Lowered));
-    Added(P);
   }
   return P;
 }
@@ -66,36 +42,31 @@ Expected<Program> readProgram(ArrayRef<Unit *> Units, unsigned Configuration) {
     size_t Keeper = 0;
   };
   DenseMap<Definition, Copies> Seen;
-  return read(Units, [&](Program &P) {
-    ir::Unit &New = P.Lowered.back();
-    auto DefinitionOf = [](const ir::Unit &In, const ir::Function &F) {
-      return Definition(F.Id, ir::hashContents(In.Files[F.Loc.File].Path),
-                        F.Loc.Offset);
-    };
-    erase_if(New.Functions, [&](const ir::Function &F) {
-      if (F.IsBroken)
-        return false;
-      Copies &Known = Seen[DefinitionOf(New, F)];
-      // Each `main` marks its unit as part of an executable.
-      bool IsMain = F.Is == ir::Function::Role::Main;
-      uint64_t Body = hashBody(New, F);
-      if (is_contained(Known.Bodies, Body))
-        return !IsMain;
-      Known.Bodies.push_back(Body);
-      if (Known.Bodies.size() > 1) {
-        P.BodyCounts[F.Id] = Known.Bodies.size();
-        if (Known.Bodies.size() != Configuration + 1)
-          return !IsMain;
+  return read(Units, [&](Program &P, const FunctionStamp &F) {
+    if (F.IsBroken)
+      return true;
+    Definition Where(F.Id, F.File, F.Offset);
+    Copies &Known = Seen[Where];
+    // Each `main` marks its unit as part of an executable.
+    if (is_contained(Known.Bodies, F.BodyHash))
+      return F.IsMain;
+    Known.Bodies.push_back(F.BodyHash);
+    if (Known.Bodies.size() > 1) {
+      P.BodyCounts[F.Id] = Known.Bodies.size();
+      if (Known.Bodies.size() != Configuration + 1)
+        return F.IsMain;
+      if (Known.Keeper < P.Lowered.size()) {
         ir::Unit &Old = P.Lowered[Known.Keeper];
-        if (&Old != &New)
-          erase_if(Old.Functions, [&](const ir::Function &Other) {
-            return DefinitionOf(Old, Other) == DefinitionOf(New, F);
-          });
+        erase_if(Old.Functions, [&](const ir::Function &Other) {
+          return Where ==
+                 Definition(Other.Id,
+                            ir::hashContents(Old.Files[Other.Loc.File].Path),
+                            Other.Loc.Offset);
+        });
       }
-      Known.Keeper = P.Lowered.size() - 1;
-      return false;
-    });
-    New.Functions.shrink_to_fit();
+    }
+    Known.Keeper = P.Lowered.size();
+    return true;
   });
 }
 
@@ -123,14 +94,16 @@ Error Program::loadSpelling(size_t Index) {
     return C.Is != ir::syntax::Call::Form::Address &&
            IsDropped(Spelling.Bodies[C.Body]);
   });
-  Spelling.Calls.shrink_to_fit();
+  // Without exceptions, libstdc++'s shrink_to_fit() does nothing.
+  Spelling.Calls = std::vector(Spelling.Calls);
   for (ir::syntax::Body &Text : make_filter_range(Spelling.Bodies, IsDropped))
     Text.Outline = std::vector<ir::syntax::Node>();
   return Error::success();
 }
 
 Expected<Program> readWholeProgram(ArrayRef<Unit *> Units) {
-  Expected<Program> P = read(Units, [](Program &) {});
+  Expected<Program> P =
+      read(Units, [](Program &, const FunctionStamp &) { return true; });
   for (size_t I = 0; P && I < P->Units.size(); ++I)
     if (Error Damaged = loadSpelling(P->Units[I]->spelling(), P->Lowered[I]))
       return wronglyLowered(*P->Units[I], std::move(Damaged));

@@ -6,6 +6,7 @@
 #include "ir/Summaries.h"
 #include "ir/Unit.h"
 #include "parse/Inputs.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <map>
 
 namespace cudactx::runner {
@@ -24,6 +25,18 @@ enum class Dialect : uint8_t {
   /// With Clang's own macros in place of those of the build's compilers. Where
   /// that is Clang, with nvcc's.
   OtherMacros,
+};
+
+/// Enough of a function to tell whether another unit has the same one.
+struct FunctionStamp {
+  ir::Symbol Id = ir::NoSymbol;
+  /// The hash of its file's path.
+  uint64_t File = 0;
+  uint32_t Offset = 0;
+  /// Leaves out what depends on the rest of the unit, such as a file's number.
+  uint64_t BodyHash = 0;
+  bool IsBroken = false;
+  bool IsMain = false;
 };
 
 struct ParsedUnit {
@@ -48,8 +61,9 @@ struct ParsedUnit {
   Dialect ParsedAs = Dialect::Fast;
 
   void store(ir::Unit IR);
-  /// Leaves out the spelling.
-  llvm::Expected<ir::Unit> load() const;
+  /// Leaves out the spelling, and the functions that are not \p Wanted.
+  llvm::Expected<ir::Unit>
+  load(llvm::function_ref<bool(const FunctionStamp &)> Wanted = {}) const;
 
   const ir::SourceStamp *findSource(llvm::StringRef RealPath) const;
 };
