@@ -129,8 +129,10 @@ void ExitComparison::findKept(ExitState &End) {
   Tracer.trace(End.S.Store,
                [&](TermId Object) { return Terms[Object].Is == Term::Global; });
   for (const OwnedRef &H : End.S.Owned.Held)
-    if (Tracer.reaches(H.Handle))
-      R.E.Results.KeptInGlobal.insert(R.Chains.site(H.Call));
+    if (Tracer.reaches(H.Handle)) {
+      R.Found.KeptInGlobal.insert(R.Chains.site(H.Call));
+      R.Found.KeptInGlobalBy.insert({R.Id, R.Chains.site(H.Call)});
+    }
 
   Tracer.trace(End.S.Store, [&](TermId Object) {
     Term::Kind Is = Terms[Object].Is;
@@ -262,7 +264,7 @@ Disagreement ExitComparison::isLost(const ExitState &End, const OwnedRef &H,
               IsScenario);
   if (R.IsMain || R.Body.Is == ir::Function::Role::StaticInitializer ||
       (H.Once && H.Call != R.Chains[H.Call].Written &&
-       R.E.Results.KeptInGlobal.contains(R.Chains.site(H.Call))))
+       R.isKeptInGlobal(H.Call)))
     return Disagreement::None;
   // A stored retain leaks on failure if a successful exit releases it.
   if (Kept)

@@ -76,6 +76,9 @@ struct AnalysisResults {
     }
   }
 
+  /// Adds what the next function has shown.
+  void merge(AnalysisResults &&Later);
+
   ForEachIssueKind<IssueList> Issues;
   llvm::MapVector<ir::Symbol, Origins> Holders;
   /// For an acquisition a call that undoes it, and the other way round. Every
@@ -87,6 +90,8 @@ struct AnalysisResults {
   llvm::DenseSet<const ir::Op *> ReliedOn;
   /// The creates and retains whose handle some path leaves in a global.
   llvm::DenseSet<const ir::Op *> KeptInGlobal;
+  /// The same, each with a function that does so.
+  llvm::DenseSet<std::pair<ir::FunctionId, const ir::Op *>> KeptInGlobalBy;
   /// For a create, a faulty push or pop that may run while its context lives.
   llvm::DenseMap<const ir::Op *, ChainId> StackFaults;
   /// The functions that code out of sight is given while a context is current,
@@ -125,6 +130,17 @@ struct AnalysisResults {
   /// The same for the heuristics that rule paths out.
   llvm::MapVector<std::pair<ir::FunctionId, unsigned>, const Uncertainty *>
       Assumptions;
+};
+
+/// What the analysis of one function adds to the results and to the EntryModel.
+struct FunctionResults : AnalysisResults {
+  /// By callee and operation: the caller, and whether the call is in a loop.
+  llvm::MapVector<std::pair<ir::FunctionId, const ir::Op *>,
+                  std::pair<ir::FunctionId, bool>>
+      Calls;
+  /// See EntryModel::addUnknownCaller() and addRepetition().
+  llvm::MapVector<ir::FunctionId, const Uncertainty *> MissedCallees;
+  llvm::DenseSet<ir::FunctionId> Repeated;
 };
 
 } // namespace cudactx::engine

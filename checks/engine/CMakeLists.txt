@@ -1,4 +1,5 @@
 cudactx_library(cudactxEngine
+  AnalysisResults.cpp
   Branches.cpp
   CallChain.cpp
   CudaCall.cpp
@@ -28,6 +29,8 @@ cudactx_library(cudactxEngine
   Stores.cpp
   Substitution.cpp
   SummaryCall.cpp
+  SummaryCodec.cpp
+  SummaryKeys.cpp
   Term.cpp
   Widening.cpp
   LINK cudactxModel)

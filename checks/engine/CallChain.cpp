@@ -5,15 +5,24 @@
 namespace cudactx::engine {
 
 ChainId CallChainTable::intern(CallChain Link) {
-  auto [It, IsNew] = Index.try_emplace(
-      {Link.Op, Link.Api, Link.Round, Link.Inner}, Chains.size());
-  ChainId Id = It->second;
-  if (!IsNew)
+  auto IsEqual = [&](ChainId Id) {
+    const CallChain &Known = Chains[Id];
+    return std::tie(Known.Op, Known.Api, Known.Round, Known.Inner) ==
+           std::tie(Link.Op, Link.Api, Link.Round, Link.Inner);
+  };
+  ChainId Id =
+      Index.findOrAdd(ir::Hasher().add(reinterpret_cast<uintptr_t>(Link.Op),
+                                       uint64_t{Link.Round} << 32 | Link.Inner),
+                      IsEqual, Chains.size());
+  if (Id != Chains.size())
     return Id;
   Link.Leaf = Link.Inner ? Chains[Link.Inner].Leaf : Id;
   Link.Written =
       Link.Inner && !Link.Op->namesCuda() ? Chains[Link.Inner].Written : Id;
   Chains.push_back(Link);
+  if (Link.Api ? Link.Api->Does != api::Effect::None
+               : !Link.Inner && Link.Op->has(ir::Op::Discarded))
+    WithEffect.push_back(Id);
   return Id;
 }
 
@@ -22,10 +31,10 @@ ChainId CallChainTable::get(const ir::Op &Op, ir::FunctionId In, uint32_t Round,
   return intern({&Op, In, Round, NoChain, NoChain, NoChain, Api});
 }
 
-ChainId CallChainTable::nest(ChainId CallerEffects, ChainId Inner) {
-  if (!CallerEffects || !Inner)
-    return CallerEffects ? CallerEffects : Inner;
-  CallChain Link = Chains[CallerEffects];
+ChainId CallChainTable::nest(ChainId Outer, ChainId Inner) {
+  if (!Outer || !Inner)
+    return Outer ? Outer : Inner;
+  CallChain Link = Chains[Outer];
   Link.Inner = nest(Link.Inner, Inner);
   Link.Api = Chains[Inner].Api;
   return intern(Link);

@@ -3,6 +3,7 @@
 #ifndef CUDACTX_ENGINE_CALLCHAIN_H
 #define CUDACTX_ENGINE_CALLCHAIN_H
 
+#include "engine/InternSet.h"
 #include "ir/Program.h"
 
 namespace cudactx::engine {
@@ -34,12 +35,16 @@ public:
 
   const CallChain &operator[](ChainId E) const { return Chains[E]; }
 
-  size_t size() const { return Chains.size(); }
+  /// The chains that lead to a CUDA call with an effect or to a discarded
+  /// temporary, oldest first.
+  llvm::ArrayRef<ChainId> withEffect() const { return WithEffect; }
 
   ChainId get(const ir::Op &Op, ir::FunctionId In, uint32_t Round,
               const api::Semantics *Api = nullptr);
   /// \p Inner, reached through the innermost call of \p Outer.
-  ChainId nest(ChainId CallerEffects, ChainId Inner);
+  ChainId nest(ChainId Outer, ChainId Inner);
+  /// The chain with the Op, In, Round, Inner and Api of \p Link.
+  ChainId intern(CallChain Link);
 
   /// The call in the source, whoever its callers are.
   const ir::Op *site(ChainId E) const { return Chains[Chains[E].Written].Op; }
@@ -60,13 +65,9 @@ public:
   }
 
 private:
-  ChainId intern(CallChain Link);
-
   std::deque<CallChain> Chains;
-  llvm::DenseMap<
-      std::tuple<const ir::Op *, const api::Semantics *, uint32_t, ChainId>,
-      ChainId>
-      Index;
+  std::vector<ChainId> WithEffect;
+  InternSet Index;
 };
 
 } // namespace cudactx::engine

@@ -166,7 +166,7 @@ void CudaCall::checkDevice() {
     if (Terms[Arg].Is == Term::Resource &&
         Terms[Arg].Detail == to_underlying(api::Resource::Memory) &&
         Terms.deviceOf(Terms[Arg].Left) == Terms[Current].Left)
-      R.E.Results.UsesOwnMemory.insert(&C.Op);
+      R.Found.UsesOwnMemory.insert(&C.Op);
   TermId Stream = usesDefaultStream() ? UnknownTerm : argument(Api.Stream);
   bool RunsHandle = Api.Library != api::Cudart &&
                     (Api.Does == Effect::None || Api.Does == Effect::Execute);
@@ -267,7 +267,7 @@ void CudaCall::takeEffect() {
   case Effect::Create: {
     TermId Context = Terms.made(Term::Created, C.Chain, device());
     if (R.isInLoop(C.Chain))
-      R.E.Results.CreatesInLoop.insert(R.Chains.site(C.Chain));
+      R.Found.CreatesInLoop.insert(R.Chains.site(C.Chain));
     acquire(Context);
     return Cuda.push({{Context, C.Chain}});
   }
@@ -329,9 +329,9 @@ void CudaCall::takeEffect() {
                                               : Terms.unary(Term::Home, Source);
     R.Result.IsProductive = true;
     if (const Uncertainty *Why = S.mayHaveSelected())
-      R.E.Results.MadeOnUnknownDevice[C.Chain] = Why;
+      R.Found.MadeOnUnknownDevice[C.Chain] = Why;
     if (S.Past.LastSet)
-      R.E.Results.MadeUnder[C.Chain] = S.Past.LastSet;
+      R.Found.MadeUnder[C.Chain] = S.Past.LastSet;
     TermId Resource = Terms.made(Term::Resource, C.Chain, Home,
                                  static_cast<uint8_t>(Api.Kind));
     // In Python a call that fails has raised.

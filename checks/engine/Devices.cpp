@@ -62,12 +62,10 @@ void checkSameDevice(FunctionAnalysis &R, State &S, Requirement Required) {
             return !R.Merges.sourcesOf(F.Subject).empty();
           }))
         Path.Unknown.add(R.uncertainty(Cause::LossyMerge, Aspect::Paths));
-      return R.record(WrongDevice{Required.Call, Required.Subject,
-                                  S.Past.LastSet,
-                                  !Differs || R.isInLoop(Required.Call)},
-                      Path,
-                      R.E.Results.MadeOnUnknownDevice.lookup(
-                          Terms[Required.Subject].Origin));
+      return R.record(
+          WrongDevice{Required.Call, Required.Subject, S.Past.LastSet,
+                      !Differs || R.isInLoop(Required.Call)},
+          Path, R.whyOnUnknownDevice(Terms[Required.Subject].Origin));
     }
   }
   if (!R.IsMain && (Terms.isInput(Home) || Terms.isInput(Required.Other)))

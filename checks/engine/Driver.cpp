@@ -9,7 +9,7 @@ namespace cudactx::engine {
 void Driver::noteWork() {
   S.Past.DidWork = S.Past.WorkedSinceSet = true;
   if (ChainId End = std::exchange(S.Left.LastEnd, NoChain))
-    R.E.Results.WorkFollows.insert(R.Chains.site(End));
+    R.Found.WorkFollows.insert(R.Chains.site(End));
   S.Past.Unknown.remove(Aspect::FinalPop | Aspect::FinalRelease);
   if (!S.Owned.Stack.empty())
     S.Owned.Stack.back().WasPushedAgain = false;
@@ -51,7 +51,7 @@ bool Driver::acquire(OwnedRef New) {
   if (New.Repeated && R.IsMain && How != Preview)
     for (ChainId Link = R.Chains[New.Call].Inner; Link;
          Link = R.Chains[Link].Inner)
-      R.E.Entries.addRepetition(R.Chains[Link].In);
+      R.Found.Repeated.insert(R.Chains[Link].In);
   if (Made.Is == Term::Created)
     R.Creates.insert(R.Chains.site(New.Call));
   if (Made.Is == Term::Attached)

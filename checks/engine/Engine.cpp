@@ -106,10 +106,11 @@ void Engine::noteGivenUp(FunctionId F) {
 /// Paths are merged freely at first. If that may have invented one that
 /// matters, the function is analysed again with the deciding values kept apart.
 /// Failing that, the paths that test those values count as uncertain.
-void Engine::analyze(FunctionId F, ContractInference InferContract) {
+void Engine::analyze(FunctionId F, ContractInference InferContract,
+                     FunctionResults &Found) {
   Refinement Refined, LastResort;
   for (size_t Round = 0; Round <= Max.Reanalyses; ++Round) {
-    FunctionAnalysis R(*this, F, Refined);
+    FunctionAnalysis R(*this, F, Refined, Found);
     analyzeOnce(R, InferContract);
     if (Round && R.WhyGivenUp)
       break;
@@ -124,9 +125,37 @@ void Engine::analyze(FunctionId F, ContractInference InferContract) {
       break;
     Refined.MaxEffort = Left;
   }
-  FunctionAnalysis R(*this, F, LastResort);
+  FunctionAnalysis R(*this, F, LastResort, Found);
   analyzeOnce(R, InferContract);
   R.commit();
+}
+
+void Engine::analyzeUnlessCached(FunctionId F, ContractInference InferContract,
+                                 FunctionResults &Found) {
+  // Main also depends on every global, and on what runs at exit.
+  if (!Cache || Entries.isMain(F))
+    return analyze(F, InferContract, Found);
+  uint64_t Key = Cache->Keys.keyOf(F);
+  if (const std::string *Entry = Cache->Entries.find(Key);
+      Entry && Cache->Codec.decode(F, *Entry, Found)) {
+    Reused.insert(F);
+    return;
+  }
+  size_t Listed = Chains.withEffect().size();
+  analyze(F, InferContract, Found);
+  if (std::optional<std::string> Entry =
+          Cache->Codec.encode(F, Found, Chains.withEffect().drop_front(Listed)))
+    Cache->Entries.insert(Key, std::move(*Entry));
+}
+
+void Engine::commit(FunctionResults &&Found) {
+  for (const auto &[Callee, From] : Found.Calls)
+    Entries.addCall(Callee.first, {From.first, Callee.second, From.second});
+  for (const auto &[Callee, Why] : Found.MissedCallees)
+    Entries.addUnknownCaller(Callee, Why);
+  for (FunctionId F : Found.Repeated)
+    Entries.addRepetition(F);
+  Results.merge(std::move(Found));
 }
 
 void Engine::summarize(FunctionId F, ContractInference InferContract) {
@@ -137,13 +166,17 @@ void Engine::summarize(FunctionId F, ContractInference InferContract) {
                         {Cause::BrokenFunction, Aspect::Paths, F, &Body.Loc})};
     return;
   }
-  analyze(F, InferContract);
+  FunctionResults Found;
+  analyzeUnlessCached(F, InferContract, Found);
+  commit(std::move(Found));
   if (Summaries[F].Is == Summary::GivenUp)
     noteGivenUp(F);
   Flows.erase(F);
 }
 
-void Engine::run(ContractInference InferContract) {
+void Engine::run(ContractInference InferContract, SummaryCache *Known) {
+  if (Known)
+    Cache.emplace(*this, *Known);
   // Main comes last, since it ends by running the destructors of statics.
   for (bool IsMain : {false, true})
     for (FunctionId F : Graph.order())
@@ -156,6 +189,7 @@ void Engine::run(ContractInference InferContract) {
     Scenarios[F] = Plan;
     summarize(F, InferContract);
   }
+  Cache.reset();
   Entries.solve();
 }
 

@@ -8,6 +8,8 @@
 #include "engine/Reachability.h"
 #include "engine/Scenario.h"
 #include "engine/Summary.h"
+#include "engine/SummaryCache.h"
+#include "engine/SummaryCodec.h"
 #include "model/EntryModel.h"
 #include <memory>
 
@@ -27,7 +29,8 @@ public:
         Entries(Program, Graph), Terms(Max.TermDepth), Tracer(Terms),
         Summaries(Program.size()) {}
 
-  void run(ContractInference InferContract);
+  /// Takes from \p Known, if it is given, the functions that have not changed.
+  void run(ContractInference InferContract, SummaryCache *Known = nullptr);
 
   Summary &summary(ir::FunctionId F) { return Summaries[F]; }
   const Summary &summary(ir::FunctionId F) const { return Summaries[F]; }
@@ -52,12 +55,28 @@ public:
   TermTable Terms;
   Reachability Tracer;
   AnalysisResults Results;
+  /// The functions whose analysis came from the cache.
+  llvm::DenseSet<ir::FunctionId> Reused;
 
 private:
-  void analyze(ir::FunctionId F, ContractInference InferContract);
+  struct Caching {
+    Caching(Engine &E, SummaryCache &Entries)
+        : Entries(Entries), Keys(E), Codec(E, Keys) {}
+
+    SummaryCache &Entries;
+    SummaryKeys Keys;
+    SummaryCodec Codec;
+  };
+
+  void analyze(ir::FunctionId F, ContractInference InferContract,
+               FunctionResults &Found);
+  void analyzeUnlessCached(ir::FunctionId F, ContractInference InferContract,
+                           FunctionResults &Found);
+  void commit(FunctionResults &&Found);
   void summarize(ir::FunctionId F, ContractInference InferContract);
   void noteGivenUp(ir::FunctionId F);
 
+  std::optional<Caching> Cache;
   std::deque<Summary> Summaries;
   llvm::DenseMap<ir::FunctionId, Scenario> Scenarios;
   llvm::DenseMap<ir::FunctionId, std::unique_ptr<Flow>> Flows;

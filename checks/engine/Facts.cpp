@@ -40,22 +40,6 @@ Range Range::failure(api::Success Convention) {
   return none();
 }
 
-Range Range::meet(Range Other) const {
-  Range Both{std::max(Low, Other.Low), std::min(High, Other.High),
-             NonZero || Other.NonZero};
-  if (Both.NonZero) {
-    Both.Low += Both.Low == 0;
-    Both.High -= Both.High == 0;
-  }
-  Both.NonZero |= Both.Low > 0 || Both.High < 0;
-  return Both;
-}
-
-Range Range::hull(Range Other) const {
-  return {std::min(Low, Other.Low), std::max(High, Other.High),
-          NonZero && Other.NonZero};
-}
-
 bool Range::joinsExactly(Range Other) const {
   int64_t GapAfter = std::min(High, Other.High);
   int64_t GapBefore = std::max(Low, Other.Low);

@@ -31,8 +31,20 @@ struct Range {
   }
   bool overlaps(Range Other) const { return !meet(Other).isEmpty(); }
   bool covers(Range Other) const { return meet(Other) == Other; }
-  Range meet(Range Other) const;
-  Range hull(Range Other) const;
+  Range meet(Range Other) const {
+    Range Both{std::max(Low, Other.Low), std::min(High, Other.High),
+               NonZero || Other.NonZero};
+    if (Both.NonZero) {
+      Both.Low += Both.Low == 0;
+      Both.High -= Both.High == 0;
+    }
+    Both.NonZero |= Both.Low > 0 || Both.High < 0;
+    return Both;
+  }
+  Range hull(Range Other) const {
+    return {std::min(Low, Other.Low), std::max(High, Other.High),
+            NonZero && Other.NonZero};
+  }
   /// Whether the hull has no value that neither range has.
   bool joinsExactly(Range Other) const;
 

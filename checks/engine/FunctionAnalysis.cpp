@@ -24,9 +24,10 @@ static size_t budgetFor(const Engine &E, ir::FunctionId F) {
 }
 
 FunctionAnalysis::FunctionAnalysis(Engine &E, ir::FunctionId F,
-                                   const Refinement &Refined)
+                                   const Refinement &Refined,
+                                   FunctionResults &Found)
     : E(E), Terms(E.Terms), Chains(E.Chains), Max(E.Max), Id(F),
-      Body(*E.Program[F]), Refined(Refined), Result(E.summary(F)),
+      Body(*E.Program[F]), Refined(Refined), Result(E.summary(F)), Found(Found),
       Merges(Terms), Paths(*this), IsMain(E.Entries.startsWithEmptyStack(F)),
       Here(&Body.Loc), HereIn(F),
       IsLooseScenario(E.scenario(F) && E.scenario(F)->isLoose()),
@@ -59,7 +60,9 @@ const Uncertainty *FunctionAnalysis::uncertainty(Uncertainty::Reason Why,
 }
 
 const Uncertainty *FunctionAnalysis::reach(Limit L, Aspect Affects) {
-  return E.reach(Id, {L, Affects, HereIn, Here});
+  const Uncertainty *Why = uncertainty(L, Affects);
+  Found.LimitsReached.insert({{Id, static_cast<unsigned>(L)}, Why});
+  return Why;
 }
 
 const Uncertainty *FunctionAnalysis::cleanupFailure(const PathTrace &Trace) {
@@ -129,10 +132,13 @@ void FunctionAnalysis::noteRecovery(const State &S) {
 }
 
 bool FunctionAnalysis::dependsOnPaths() const {
-  return HasIssue || any_of(Result.Outcomes, [&](const State &Outcome) {
-           return Outcome.Leaves != Exit::EndProcess &&
-                  !Outcome.Owned.balancesLike(Result.Outcomes.front().Owned);
-         });
+  // Nothing calls a scenario, so its outcomes do not matter.
+  if (HasIssue || E.scenario(Id))
+    return HasIssue;
+  return any_of(Result.Outcomes, [&](const State &Outcome) {
+    return Outcome.Leaves != Exit::EndProcess &&
+           !Outcome.Owned.balancesLike(Result.Outcomes.front().Owned);
+  });
 }
 
 void FunctionAnalysis::exportImprecision() {
@@ -175,7 +181,7 @@ void FunctionAnalysis::widenEscapes() {
 /// dropped ones do. A fix would have to know them all.
 void FunctionAnalysis::commitProvenIssues() {
   auto Work = std::exchange(std::get<IssueSet<RuntimeWork>>(Issues), {});
-  E.Results.append(Work, /*Unsure=*/nullptr);
+  Found.append(Work, /*Unsure=*/nullptr);
   IssueSet<MissingPop> Certain;
   erase_if(std::get<IssueSet<MissingPop>>(Issues).Issues,
            [&](Issue<MissingPop> &Missing) {
@@ -185,7 +191,7 @@ void FunctionAnalysis::commitProvenIssues() {
              Certain.insert(Missing);
              return true;
            });
-  E.Results.append(Certain, /*Unsure=*/nullptr);
+  Found.append(Certain, /*Unsure=*/nullptr);
 }
 
 void FunctionAnalysis::commitDebts() {
@@ -197,7 +203,7 @@ void FunctionAnalysis::commitDebts() {
       Pair.Owed.Exits.push_back(
           {At, Visits.second == ExitVisits.lookup(At), IsFaulty});
     }
-    E.Results.Debts[{Which.first, static_cast<ObligationKind>(Which.second)}] =
+    Found.Debts[{Which.first, static_cast<ObligationKind>(Which.second)}] =
         std::move(Pair.Owed);
   }
 }
@@ -214,11 +220,11 @@ void FunctionAnalysis::commit() {
            [&](const EmptyStack &Empty) {
              return RecoveredProbes.contains(Empty.Call);
            });
-  std::apply([&](auto &...Sets) { (E.Results.append(Sets, WhyGivenUp), ...); },
+  std::apply([&](auto &...Sets) { (Found.append(Sets, WhyGivenUp), ...); },
              Issues);
   for (const ir::Op *Create : Creates)
     if (Result.StackFault && Chains.site(Result.StackFault) != Create)
-      E.Results.StackFaults.try_emplace(Create, Result.StackFault);
+      Found.StackFaults.try_emplace(Create, Result.StackFault);
   if (WhyGivenUp) {
     Result = {Summary::GivenUp, WhyGivenUp};
     return;
@@ -228,6 +234,14 @@ void FunctionAnalysis::commit() {
   exportImprecision();
   widenEscapes();
   Result.Is = Summary::Complete;
+}
+
+bool FunctionAnalysis::isKeptInGlobal(ChainId Start) const {
+  const ir::Op *Site = Chains.site(Start);
+  for (ChainId Link = Start; Link; Link = Chains[Link].Inner)
+    if (E.Results.KeptInGlobalBy.contains({Chains[Link].In, Site}))
+      return true;
+  return Found.KeptInGlobal.contains(Site);
 }
 
 Pairing &FunctionAnalysis::pairing(ObligationKind Kind, ChainId Acquired) {
@@ -261,9 +275,9 @@ void FunctionAnalysis::noteUndoing(State &S, ObligationKind Kind,
   for (auto [Chain, Partner] :
        {std::pair(Undone.Call, By), std::pair(By, Undone.Call)})
     for (ChainId Link = Chain; Link; Link = Chains[Link].Inner) {
-      E.Results.Partners.try_emplace(Chains[Link].Op, Partner);
+      Found.Partners.try_emplace(Chains[Link].Op, Partner);
       if (Link != Chain)
-        E.Results.PairedByCaller.insert(Chains[Link].Op);
+        Found.PairedByCaller.insert(Chains[Link].Op);
     }
 }
 

@@ -30,7 +30,8 @@ struct Pairing {
 
 class FunctionAnalysis {
 public:
-  FunctionAnalysis(Engine &E, ir::FunctionId F, const Refinement &Refined);
+  FunctionAnalysis(Engine &E, ir::FunctionId F, const Refinement &Refined,
+                   FunctionResults &Found);
 
   // Limits and uncertainty, in FunctionAnalysis.cpp.
 
@@ -47,7 +48,7 @@ public:
   const Uncertainty *reach(Limit L, Aspect Affects = Aspect::Paths);
   /// Lists, for --explain, a heuristic that rules paths out.
   void noteAssumption(Heuristic H) {
-    E.Results.Assumptions.insert(
+    Found.Assumptions.insert(
         {{Id, static_cast<unsigned>(H)}, uncertainty(H, Aspect::Paths)});
   }
   /// Why nothing that the path leaves undone is a leak, or null.
@@ -64,7 +65,8 @@ public:
 
   /// \p Unsure is why the subject of the issue may not be as it seems.
   template <typename Kind>
-  void record(Kind Found, Witness Path, const Uncertainty *Unsure = nullptr) {
+  void record(Kind Observed, Witness Path,
+              const Uncertainty *Unsure = nullptr) {
     if (IsLooseScenario &&
         !llvm::is_one_of<Kind, UseAfterEnd, ContextEnd, NullEnd, Cleanup,
                          StateChange, WrongRelease, UnmatchedRelease>::value)
@@ -83,7 +85,7 @@ public:
                          NeedsCreated, HandleEscape, Activation, CoveredWork,
                          NextSelection, HostCallback, SwappedContext, NullEnd,
                          Cleanup, StateChange, IdentityUse>::value;
-    std::get<IssueSet<Kind>>(Issues).insert({std::move(Found), Path});
+    std::get<IssueSet<Kind>>(Issues).insert({std::move(Observed), Path});
   }
   Witness witness(const State &S);
   /// The path that found no context with this probe has a way to go on.
@@ -92,6 +94,14 @@ public:
   bool dependsOnPaths() const;
   /// Completes the summary, and hands the issues to the engine.
   void commit();
+
+  // These ask about this function and its callees.
+
+  const Uncertainty *whyOnUnknownDevice(ChainId Make) const {
+    const Uncertainty *Why = Found.MadeOnUnknownDevice.lookup(Make);
+    return Why ? Why : E.Results.MadeOnUnknownDevice.lookup(Make);
+  }
+  bool isKeptInGlobal(ChainId Start) const;
 
   // What undoes what, in FunctionAnalysis.cpp.
 
@@ -144,6 +154,8 @@ public:
   const ir::Function &Body;
   const Refinement &Refined;
   Summary &Result;
+  /// Shared by all analyses of the function.
+  FunctionResults &Found;
   MergeLog Merges;
   Merger Paths;
   /// The stack is empty on entry, and nobody holds a reference.

@@ -22,12 +22,12 @@ void FunctionAnalysis::noteDeallocated(State &S, TermId Resource,
   if (!E.Graph.createsOrResets() || Terms[Resource].Is == Term::Constant)
     return;
   if (ir::Symbol Holder = Terms.holderOfValue(Resource))
-    E.Results.FreedHolders.insert(Holder);
+    Found.FreedHolders.insert(Holder);
   if (Terms[Resource].Is == Term::Resource) {
     const ir::Op *Make = Chains.site(Terms[Resource].Origin);
-    E.Results.FreedSites.insert(Make);
+    Found.FreedSites.insert(Make);
     if (!is_contained(S.Left.Allocated, Resource))
-      E.Results.FreedTooLate.insert(Make);
+      Found.FreedTooLate.insert(Make);
     Kinds = 0;
   } else if (Terms.isInput(Resource)) {
     return;
@@ -46,9 +46,9 @@ void FunctionAnalysis::noteLoopOfFree(TermId Resource, ChainId Free) {
     return;
   const ir::Op *Make = Chains.site(Terms[Resource].Origin);
   if (isInLoop(Free))
-    E.Results.FreedInLoop.insert(Make);
+    Found.FreedInLoop.insert(Make);
   else
-    E.Results.FreedAfterLoop.try_emplace(Make, Resource);
+    Found.FreedAfterLoop.try_emplace(Make, Resource);
 }
 
 void FunctionAnalysis::noteTiming(State &S, const api::Semantics &Api,

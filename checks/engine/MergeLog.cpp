@@ -10,6 +10,8 @@ namespace cudactx::engine {
 static void unite(MergeLog::Sources &Into, ArrayRef<TermId> More) {
   if (More.empty())
     return;
+  if (Into.empty())
+    return Into.assign(More.begin(), More.end());
   MergeLog::Sources Both;
   std::set_union(Into.begin(), Into.end(), More.begin(), More.end(),
                  std::back_inserter(Both));
@@ -17,11 +19,18 @@ static void unite(MergeLog::Sources &Into, ArrayRef<TermId> More) {
 }
 
 MergeLog::Sources MergeLog::sourcesOf(TermId T) const {
-  Sources Found = Imprecise.lookup(T);
-  if (!Imprecise.empty() && Terms[T].Is == Term::Binary)
-    for (TermId Operand : {Terms[T].Left, Terms[T].Right})
-      unite(Found, sourcesOf(Operand));
+  Sources Found;
+  if (!Imprecise.empty())
+    addSources(T, Found);
   return Found;
+}
+
+void MergeLog::addSources(TermId T, Sources &Found) const {
+  if (auto It = Imprecise.find(T); It != Imprecise.end())
+    unite(Found, It->second);
+  if (Terms[T].Is == Term::Binary)
+    for (TermId Operand : {Terms[T].Left, Terms[T].Right})
+      addSources(Operand, Found);
 }
 
 void MergeLog::addFact(Entry &Merge, TermId Subject) {
@@ -37,7 +46,7 @@ void MergeLog::addCell(Entry &Merge, TermId Address, TermId Merged, TermId A,
   Sources From = Imprecise.lookup(Merged);
   unite(From, Address);
   for (TermId Value : {A, B})
-    unite(From, sourcesOf(Value));
+    addSources(Value, From);
   Imprecise[Merged] = std::move(From);
   addUnique(Merge.Lost, Address);
 }

@@ -70,6 +70,8 @@ public:
   bool refine(Refinement &Next) const;
 
 private:
+  void addSources(TermId T, Sources &Found) const;
+
   const TermTable &Terms;
   std::vector<Entry> Entries;
   llvm::DenseMap<TermId, Sources> Imprecise;

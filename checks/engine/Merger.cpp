@@ -25,19 +25,26 @@ enum Loss : unsigned {
 /// operations, and fewer from there on.
 constexpr size_t FullPrecisionOperations = 300;
 
-/// Walks two sorted lists together; an item that one lacks is null.
-template <typename T, typename Visitor>
+/// Walks two sorted lists together, for as long as \p GoesOn holds. An item
+/// that one lacks is null.
+template <typename T, typename Visitor, typename Test>
 static void zipByKey(const std::vector<T> &A, const std::vector<T> &B,
-                     TermId T::*Key, Visitor Visit) {
+                     TermId T::*Key, Test GoesOn, Visitor Visit) {
   const T *I = A.data(), *IEnd = I + A.size();
   const T *J = B.data(), *JEnd = J + B.size();
-  while (I != IEnd || J != JEnd) {
+  while ((I != IEnd || J != JEnd) && GoesOn()) {
     bool InA = I != IEnd && (J == JEnd || I->*Key <= J->*Key);
     bool InB = J != JEnd && (I == IEnd || J->*Key <= I->*Key);
     Visit((InA ? I : J)->*Key, InA ? I : nullptr, InB ? J : nullptr);
     I += InA;
     J += InB;
   }
+}
+
+template <typename T, typename Visitor>
+static void zipByKey(const std::vector<T> &A, const std::vector<T> &B,
+                     TermId T::*Key, Visitor Visit) {
+  zipByKey(A, B, Key, [] { return true; }, Visit);
 }
 
 template <typename T>
@@ -74,12 +81,13 @@ bool Merger::oweAlike(const State &A, const State &B) const {
 }
 
 /// How many conditions hold on the one path and cannot on the other.
-static unsigned countConflicts(const State &A, const State &B) {
+static unsigned countConflicts(const State &A, const State &B, unsigned Bound) {
   unsigned Count = 0;
-  zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
-           [&](TermId, const Fact *InA, const Fact *InB) {
-             Count += InA && InB && !InA->Values.overlaps(InB->Values);
-           });
+  zipByKey(
+      A.Known.List, B.Known.List, &Fact::Subject, [&] { return Count < Bound; },
+      [&](TermId, const Fact *InA, const Fact *InB) {
+        Count += InA && InB && !InA->Values.overlaps(InB->Values);
+      });
   return Count;
 }
 
@@ -194,13 +202,13 @@ void Merger::findDecisive(const States &Set) {
     if (I && !oweAlike(Set[I - 1], Set[I]))
       Other = &Set[I - 1];
     const State *Nearest = Other;
-    unsigned Fewest = countConflicts(Set[I], *Other);
+    unsigned Fewest = countConflicts(Set[I], *Other, UINT_MAX);
     for (const State &Rival : Set) {
       if (Fewest <= 1)
         break;
       if (!oweAlike(Rival, *Other))
         continue;
-      if (unsigned Count = countConflicts(Set[I], Rival);
+      if (unsigned Count = countConflicts(Set[I], Rival, Fewest);
           Count && Count < Fewest) {
         Fewest = Count;
         Nearest = &Rival;
@@ -215,7 +223,9 @@ void Merger::reduce(States &Set) {
     return;
   widenCurrentContexts(R, Set);
   findDecisive(Set);
-  for (State &S : std::exchange(Set, {}))
+  States Unmerged = std::exchange(Set, {});
+  Set.reserve(std::min(Unmerged.size(), R.Max.Paths));
+  for (State &S : Unmerged)
     insert(Set, std::move(S));
 }
 
@@ -271,12 +281,14 @@ static bool isInformative(TermId A, const State &OfA, TermId B,
          IsRelated(A, OfA) || IsRelated(B, OfB);
 }
 
-unsigned Merger::memoryLoss(const State &A, const State &B) const {
+unsigned Merger::memoryLoss(const State &A, const State &B,
+                            unsigned Bound) const {
   unsigned Total = NoLoss;
   zipByKey(
       A.Store.Cells, B.Store.Cells, &Cell::Address,
+      [&] { return Total < Bound; },
       [&](TermId Address, const Cell *InA, const Cell *InB) {
-        if ((InA && InB && InA->Value == InB->Value) || Total >= Forbidden)
+        if (InA && InB && InA->Value == InB->Value)
           return;
         TermId First = InA ? InA->Value : UnknownTerm;
         TermId Second = InB ? InB->Value : UnknownTerm;
@@ -307,39 +319,39 @@ unsigned Merger::memoryLoss(const State &A, const State &B) const {
   return Total;
 }
 
-unsigned Merger::factLoss(const State &A, const State &B,
-                          bool SameMemory) const {
+unsigned Merger::factLoss(const State &A, const State &B, bool SameMemory,
+                          unsigned Bound) const {
   unsigned Total = NoLoss, Differences = 0;
   bool ACovers = true, BCovers = true, Exact = true;
-  zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
-           [&](TermId Subject, const Fact *InA, const Fact *InB) {
-             Range First = InA ? InA->Values : Range();
-             Range Second = InB ? InB->Values : Range();
-             if (First == Second)
-               return;
-             ++Differences;
-             ACovers &= First.covers(Second);
-             BCovers &= Second.covers(First);
-             Exact &= First.joinsExactly(Second);
-             auto IsProtected = [&](TermId Source) {
-               return R.Refined.Protected.contains(Source);
-             };
-             if (!R.Refined.Protected.empty() &&
-                 (IsProtected(Subject) ||
-                  any_of(R.Merges.sourcesOf(Subject), IsProtected)))
-               Total |= Forbidden;
-             Total +=
-                 DecisiveFacts.contains(Subject) ? DecisiveLoss : ValueLoss;
-           });
-  bool Lossless = ACovers || BCovers || (Differences == 1 && Exact);
-  return Lossless && SameMemory ? NoLoss : Total;
+  auto IsLossless = [&] {
+    return SameMemory && (ACovers || BCovers || (Differences == 1 && Exact));
+  };
+  zipByKey(
+      A.Known.List, B.Known.List, &Fact::Subject,
+      [&] { return Total < Bound || IsLossless(); },
+      [&](TermId Subject, const Fact *InA, const Fact *InB) {
+        Range First = InA ? InA->Values : Range();
+        Range Second = InB ? InB->Values : Range();
+        if (First == Second)
+          return;
+        ++Differences;
+        ACovers &= First.covers(Second);
+        BCovers &= Second.covers(First);
+        Exact &= First.joinsExactly(Second);
+        auto IsProtected = [&](TermId Source) {
+          return R.Refined.Protected.contains(Source);
+        };
+        if (!R.Refined.Protected.empty() &&
+            (IsProtected(Subject) ||
+             any_of(R.Merges.sourcesOf(Subject), IsProtected)))
+          Total |= Forbidden;
+        Total += DecisiveFacts.contains(Subject) ? DecisiveLoss : ValueLoss;
+      });
+  return IsLossless() ? NoLoss : Total;
 }
 
-unsigned Merger::loss(const State &A, const State &B) const {
-  unsigned Total = A.Store.Cells == B.Store.Cells ? NoLoss : memoryLoss(A, B);
-  if (Total >= Forbidden)
-    return Total;
-  Total += factLoss(A, B, /*SameMemory=*/Total == NoLoss);
+unsigned Merger::loss(const State &A, const State &B, unsigned Bound) const {
+  unsigned Total = NoLoss;
   if (A.Invalidated != B.Invalidated || A.AtExit.List != B.AtExit.List ||
       A.Swap.By != B.Swap.By)
     Total += 4 * FlagLoss;
@@ -356,7 +368,14 @@ unsigned Merger::loss(const State &A, const State &B) const {
         return !std::get<0>(Pair).Escaped != !std::get<1>(Pair).Escaped;
       }))
     Total += Forbidden;
-  return Total;
+  if (Total >= Bound)
+    return Total;
+  unsigned InMemory = memoryLoss(A, B, Bound - Total);
+  Total += InMemory;
+  if (Total >= Bound)
+    return Total;
+  return Total +
+         factLoss(A, B, /*SameMemory=*/InMemory == NoLoss, Bound - Total);
 }
 
 /// Notes what is lost where the values \p A and \p B become one.
@@ -503,7 +522,7 @@ bool Merger::makeRoom(States &Set) {
     return false;
   for (State &Late : reverse(Set))
     for (State &Early : make_range(Set.data(), &Late))
-      if (mayMerge(Early, Late) && loss(Early, Late) < Forbidden) {
+      if (mayMerge(Early, Late) && loss(Early, Late, Forbidden) < Forbidden) {
         merge(Early, std::exchange(Late, {}), /*IsLossy=*/true);
         Set.erase(&Late);
         return true;
@@ -520,7 +539,7 @@ void Merger::insert(States &Set, State &&New) {
       continue;
     ++Similar;
     Effort += New.Store.Cells.size() + New.Known.List.size();
-    if (unsigned Lost = loss(Old, New); Lost < LeastLoss) {
+    if (unsigned Lost = loss(Old, New, LeastLoss); Lost < LeastLoss) {
       LeastLoss = Lost;
       Nearest = &Old;
     }

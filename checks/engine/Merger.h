@@ -36,9 +36,11 @@ private:
   bool mayMerge(const State &A, const State &B) const;
   bool oweAlike(const State &A, const State &B) const;
   bool violates(TermId Source, Range A, Range B) const;
-  unsigned memoryLoss(const State &A, const State &B) const;
-  unsigned factLoss(const State &A, const State &B, bool SameMemory) const;
-  unsigned loss(const State &A, const State &B) const;
+  /// These stop counting at \p Bound.
+  unsigned memoryLoss(const State &A, const State &B, unsigned Bound) const;
+  unsigned factLoss(const State &A, const State &B, bool SameMemory,
+                    unsigned Bound) const;
+  unsigned loss(const State &A, const State &B, unsigned Bound) const;
   void mergeCell(State &Into, const State &Other, TermId A, TermId B,
                  Cell Merged, MergeLog::Entry &Lost);
   void mergeValues(State &Into, const State &Other, bool IsLossy,

@@ -49,7 +49,7 @@ static void passArgument(FunctionAnalysis &R, const Call &C, size_t Index,
     return;
   if (Terms[Value].Is == Term::Function &&
       (!S.Owned.Stack.empty() || S.Past.LastSet))
-    R.E.Results.PassedUnderContext.insert(Terms[Value].Number);
+    R.Found.PassedUnderContext.insert(Terms[Value].Number);
   if (!C.Op.has(ir::Op::Logs) &&
       (As != ir::Argument::Number || S.findRef(Value)))
     R.escape(S, Value);

@@ -147,6 +147,9 @@ void Interpreter::execute(const ir::Op &Op, States &Paths) {
     R.noteLoop(Op, Loops.back().Header);
 
   States Before = std::exchange(Paths, {}), After;
+  // A call that can fail has two outcomes, and moving a state is not cheap.
+  Paths.reserve(2 * Before.size());
+  After.reserve(2);
   for (State &S : Before) {
     size_t Owned = S.Owned.size(), Pushed = S.Owned.Stack.size(),
            Invalidated = S.Invalidated.size();
@@ -254,7 +257,7 @@ bool Interpreter::exceedsCallTargets(const Call &C, State &S, States &Out) {
     if (Target->Api || (Callee != NoFunction && R.E.Graph.reachesCuda(Callee)))
       Why = R.reach(Limit::CallTargets);
     if (Why && Callee != NoFunction)
-      R.E.Entries.addUnknownCaller(Callee, Why);
+      R.Found.MissedCallees.try_emplace(Callee, Why);
   }
   if (Why)
     callUnfollowed(R, C, Why, std::move(S), Out);
@@ -332,7 +335,7 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
 
   if (C.Op.Is == ir::Op::Spawn) {
     R.Result.IsProductive |= Theirs.IsProductive;
-    R.E.Results.CurrentAtSpawn[&C.Op] =
+    R.Found.CurrentAtSpawn[&C.Op] =
         S.Owned.Stack.empty() ? S.Past.LastSet : S.Owned.Stack.back().Call;
     if (suppliesCallback(R, C, Callee, S) && !isActive(Callee) &&
         Depth < R.Max.InlineDepth) {
@@ -352,8 +355,8 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
   }
 
   if (!R.E.scenario(R.Id) && !R.IsExiting)
-    R.E.Entries.addCall(Callee,
-                        {Id, &C.Op, Shape.loopOf(Current) != ir::NoBlock});
+    R.Found.Calls.insert(
+        {{Callee, &C.Op}, {Id, Shape.loopOf(Current) != ir::NoBlock}});
   R.Result.IsProductive |= Theirs.IsProductive;
   if (!R.Result.StackFault)
     R.Result.StackFault = Theirs.StackFault;
@@ -366,7 +369,7 @@ void Interpreter::callFunction(Call C, FunctionId Callee, State &&S,
     return callInPlace(C, Callee, std::move(S), Out);
   const Uncertainty *Why = R.reach(Limit::InlineDepth);
   for (FunctionId Missed : R.E.Graph.callees(R.Id))
-    R.E.Entries.addUnknownCaller(Missed, Why);
+    R.Found.MissedCallees.try_emplace(Missed, Why);
   callUnfollowed(R, C, Why, std::move(S), Out);
 }
 

@@ -243,7 +243,7 @@ void RequirementChecker::checkCurrent() {
       S.current(Terms) == Required.Subject)
     for (ChainId Link = R.Chains[S.Owned.Stack.back().Call].Inner; Link;
          Link = R.Chains[Link].Inner)
-      R.E.Results.ReliedOn.insert(R.Chains[Link].Op);
+      R.Found.ReliedOn.insert(R.Chains[Link].Op);
 
   bool NeedsContext = !Api.isRuntimeWork() || Api.Does == Effect::Execute;
   if (Context == Term::EntryStack && !Api.isRuntimeWork() &&
@@ -273,8 +273,7 @@ void RequirementChecker::checkSameContext() {
     const Uncertainty *Unsure = nullptr;
     if (Terms[Home].Is == Term::Primary && Terms[Context].Is == Term::Primary) {
       Unsure = Required.Unknown.find(Aspect::Device);
-      doubt(Unsure, R.E.Results.MadeOnUnknownDevice.lookup(
-                        Terms[Required.Subject].Origin));
+      doubt(Unsure, R.whyOnUnknownDevice(Terms[Required.Subject].Origin));
     }
     if (Terms.areDistinct(Home, Context) &&
         !S.findInvalidation(Required.Subject))

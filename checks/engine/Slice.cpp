@@ -13,10 +13,11 @@ using ir::BlockId;
 using ir::NoBlock;
 using ir::Terminator;
 
-Slice::Slice(const ir::Function &Body) : Body(Body), Joins(Body.Blocks.size()) {
+Slice::Slice(const ir::Function &Body)
+    : Body(Body), Relevant(Body.LocalCount), Joins(Body.Blocks.size()) {
   size_t Before = 0;
   do {
-    Before = Relevant.size();
+    Before = Relevant.count();
     for (BlockId B = Joins.size(); B-- > 0;) {
       const ir::Block &Block = Body.Blocks[B];
       Joins[B] = findJoin(B);
@@ -31,14 +32,14 @@ Slice::Slice(const ir::Function &Body) : Body(Body), Joins(Body.Blocks.size()) {
           markRelevant(Arg.Expr);
       }
     }
-  } while (Relevant.size() != Before);
+  } while (Relevant.count() != Before);
 }
 
 void Slice::markRelevant(ir::ExprId Id) {
   for (; Id != ir::NoExpr; Id = Body.Exprs[Id].Left) {
     const ir::Expr &E = Body.Exprs[Id];
     if (E.Is == ir::Expr::Local)
-      Relevant.insert(E.Value);
+      Relevant.set(E.Value);
     markRelevant(E.Right);
   }
 }
@@ -46,7 +47,7 @@ void Slice::markRelevant(ir::ExprId Id) {
 bool Slice::isIrrelevant(const ir::Op &Op) const {
   const ir::Expr &Dest = Body.Exprs[Op.Dest];
   return Op.Is == ir::Op::Assign && Dest.Is == ir::Expr::Local &&
-         !Relevant.contains(Dest.Value);
+         !Relevant.test(Dest.Value);
 }
 
 size_t Slice::countOperations(BlockId B) const {

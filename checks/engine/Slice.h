@@ -4,7 +4,7 @@
 #define CUDACTX_ENGINE_SLICE_H
 
 #include "ir/Function.h"
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace cudactx::engine {
 
@@ -30,7 +30,7 @@ private:
   void markRelevant(ir::ExprId Id);
 
   const ir::Function &Body;
-  llvm::DenseSet<int64_t> Relevant;
+  llvm::BitVector Relevant;
   std::vector<ir::BlockId> Joins;
 };
 

@@ -21,12 +21,12 @@ void FunctionAnalysis::noteOrigin(TermId Address, TermId Value) {
   const Term &T = Terms[Value];
   ir::Symbol Holder = Terms.holder(Address);
   if (Holder && T.Is == Term::Resource && E.Graph.createsOrResets())
-    E.Results.ResourceHolders.try_emplace(Holder, Value);
+    Found.ResourceHolders.try_emplace(Holder, Value);
   if (!Holder || T.Is < Term::Parameter || T.Is == Term::Binary ||
       T.Is == Term::Status || T.Is == Term::Resource || E.scenario(Id) ||
       IsExiting || Terms[Address].isField(ir::builtin::Size))
     return;
-  Origins &Known = E.Results.Holders[Holder];
+  Origins &Known = Found.Holders[Holder];
   // The first element has the address of its array.
   TermId Index = Terms[Address].Is == Term::Element ? Terms[Address].Right
                                                     : Terms.constant(0);

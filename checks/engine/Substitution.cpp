@@ -7,13 +7,11 @@ using namespace llvm;
 namespace cudactx::engine {
 
 void Substitution::noteUnknownDevice(const Term &Resource, ChainId Origin) {
-  DenseMap<ChainId, const Uncertainty *> &Known =
-      R.E.Results.MadeOnUnknownDevice;
-  const Uncertainty *Why = Known.lookup(Resource.Origin);
+  const Uncertainty *Why = R.whyOnUnknownDevice(Resource.Origin);
   if (Terms[Resource.Left].Is == Term::Bound)
     doubt(Why, Before.mayHaveSelected());
   if (Why)
-    Known[Origin] = Why;
+    R.Found.MadeOnUnknownDevice[Origin] = Why;
 }
 
 TermId Substitution::map(TermId Id) {

@@ -26,12 +26,11 @@ TermId TermTable::intern(const Term &T) {
     return UnknownTerm;
   }
 
-  auto [It, IsNew] =
-      Index.try_emplace({uint64_t{T.Origin} << 16 | T.Is << 8 | T.Detail,
-                         uint64_t{T.Left} << 32 | T.Right, T.Number},
-                        Size);
-  TermId Id = It->second;
-  if (!IsNew)
+  TermId Id = Index.findOrAdd(
+      ir::Hasher().add(uint64_t{T.Origin} << 16 | T.Is << 8 | T.Detail,
+                       uint64_t{T.Left} << 32 | T.Right, T.Number),
+      [&](TermId Known) { return (*this)[Known] == T; }, Size);
+  if (Id != Size)
     return Id;
 
   Node New{T, T.isPart() ? Left.Root : Id, UnknownTerm, Depth};

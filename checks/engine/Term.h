@@ -77,6 +77,12 @@ struct Term {
   TermId Right = UnknownTerm;
   int64_t Number = 0;
 
+  bool operator==(const Term &Other) const {
+    return Is == Other.Is && Detail == Other.Detail && Origin == Other.Origin &&
+           Left == Other.Left && Right == Other.Right && Number == Other.Number;
+  }
+  /// It stands for several values that have merged. See TermTable::unique().
+  bool isUnique() const { return Is == Opaque && !Origin; }
   bool isPart() const { return Is == Field || Is == Element; }
   bool isField(ir::Symbol Id) const {
     return Is == Field && static_cast<ir::Symbol>(Number) == Id;
@@ -208,7 +214,7 @@ private:
   TermId Size = 0;
   const size_t MaxDepth;
   size_t Overflows = 0;
-  llvm::DenseMap<std::tuple<uint64_t, uint64_t, uint64_t>, TermId> Index;
+  InternSet Index;
 };
 
 } // namespace cudactx::engine

@@ -3,6 +3,7 @@
 #ifndef CUDACTX_MODEL_CALLGRAPH_H
 #define CUDACTX_MODEL_CALLGRAPH_H
 
+#include "ir/Hash.h"
 #include "ir/Program.h"
 #include "model/Limits.h"
 #include "llvm/ADT/DenseSet.h"
@@ -55,6 +56,13 @@ public:
   /// Whether some call frees a resource of the kind.
   bool frees(api::Resource Kind) const {
     return FreedKinds >> static_cast<unsigned>(Kind) & 1;
+  }
+  /// Changes if any of the answers above does.
+  uint64_t hashFeatures() const {
+    return ir::Hasher()
+        .add(SelectsDevice, AddsCallback, Forks, CreatesOrResets,
+             SharesMemoryWithHost, FreedKinds)
+        .result();
   }
 
   /// The bindings that a call through the slot is followed to: all of them, or

@@ -40,6 +40,7 @@ static void countFunctions(const CheckContext &C, Statistics &Stats) {
                     : "it reached the " + describe(Why->Why))});
     if (E.Graph.reachesCuda(F)) {
       Stats.FunctionsAnalyzed += E.hasSummary(F);
+      Stats.FunctionsReused += E.hasSummary(F) && E.Reused.contains(F);
       countCalls(E, F, Stats);
     }
   }
@@ -91,7 +92,7 @@ static Report::Reliance findReliance(const Engine &E, const Summary &Does) {
 Report analyze(ArrayRef<const ir::Unit *> Units, const Settings &Options,
                const ir::Program::Subset *Only) {
   Engine E(Units, Options.Max, Only);
-  E.run(contracts::inferContract);
+  E.run(contracts::inferContract, Options.Cache);
   CheckContext C(E, Options);
 #define CHECK(Id, ...) C.run(Check::Id, check##Id);
 #include "support/Checks.def"

@@ -76,7 +76,7 @@ ContextLifetime *LifetimeBuilder::find(ChainId Start) const {
 }
 
 void LifetimeBuilder::findStarts() {
-  for (ChainId Id = 1; Id < Chains.size(); ++Id) {
+  for (ChainId Id : Chains.withEffect()) {
     bool IsRetain = Chains.does(Id, api::Effect::Retain);
     if (Names.written(Id) != Id ||
         (!IsRetain && !Chains.does(Id, api::Effect::Create)) ||

@@ -150,7 +150,7 @@ static void checkLeftOver(CheckContext &C, FunctionId F, const State &Outcome,
 
 std::pair<ChainId, ChainId> findPopOfImport(const CheckContext &C,
                                             FunctionId F) {
-  for (ChainId Import = 1; Import < C.Chains.size(); ++Import)
+  for (ChainId Import : C.Chains.withEffect())
     if (C.Chains[Import].In == F && C.Chains.isImport(Import))
       if (ChainId Pop = C.E.Results.Partners.lookup(C.Chains.site(Import));
           Pop && C.Chains[Pop].In == F)

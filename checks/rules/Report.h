@@ -10,6 +10,10 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <bitset>
 
+namespace cudactx::engine {
+class SummaryCache;
+} // namespace cudactx::engine
+
 namespace cudactx::rules {
 
 struct SourceLine {
@@ -35,6 +39,8 @@ struct Settings {
   std::optional<SourceLine> Explain;
   /// Fill in Report::RuntimeStarts.
   bool WantsMap = false;
+  /// Where to keep the analysis of each function for a later run, if anywhere.
+  engine::SummaryCache *Cache = nullptr;
 };
 
 /// The options that only hide diagnostics. The analysis and the fixes never see
@@ -228,6 +234,8 @@ struct Statistics {
   unsigned Uncertain = 0;
   /// Calls that are not reported because of a heuristic.
   unsigned Guessed = 0;
+  /// Those of FunctionsAnalyzed that an earlier run has analysed.
+  unsigned FunctionsReused = 0;
 };
 
 struct Report {

@@ -55,9 +55,7 @@ public:
     TidyReporter Reporter(Context, *Result.SourceManager);
     // clangd recreates the checks on each edit but keeps one thread per open
     // file, so thread-local state lasts as long as the file is open.
-    static thread_local UnitAnalysis Analysis(Reporter.inEditor()
-                                                  ? rules::SharedFixes::OnEach
-                                                  : rules::SharedFixes::Once);
+    static thread_local UnitAnalysis Analysis(Reporter.inEditor());
     static thread_local TypingFilter Typing;
     const std::vector<SourceLocation> Errors = Listener->locations();
     Listener.reset();

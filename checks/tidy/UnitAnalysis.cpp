@@ -31,6 +31,12 @@ bool isUnchanged(const llvm::sys::fs::file_status &A,
 
 } // namespace
 
+rules::Settings UnitAnalysis::settingsFor(const Configuration &Config) {
+  rules::Settings Settings = Config.Rules;
+  Settings.Cache = InEditor ? &Functions : nullptr;
+  return Settings;
+}
+
 llvm::Error UnitAnalysis::readOthers(const std::string &Path) {
   llvm::sys::fs::file_status Status;
   bool IsMissing = Path.empty() || llvm::sys::fs::status(Path, Status);
@@ -58,7 +64,8 @@ UnitAnalysis::Analysis &UnitAnalysis::analyze(ir::Unit Own,
   // Of a function that several units define, this one's text is the newest.
   Last->Units = {&Last->Own};
   llvm::append_range(Last->Units, Fresh);
-  Last->Report = rules::analyze(Last->Units, Config.Rules);
+  Functions = engine::SummaryCache(Functions.takeUsed());
+  Last->Report = rules::analyze(Last->Units, settingsFor(Config));
   return *Last;
 }
 
@@ -93,8 +100,11 @@ UnitAnalysis::run(ASTContext &Context, ArrayRef<SourceLocation> Errors,
       D.Request = {};
   if (fix::asksForFixes(Report))
     Done.Own.Spelling = lower::captureSyntax(Context, Done.Own);
-  fix::attachFixes(Report, Done.Units, Config.Rules, &Done.Verdicts);
-  return findingsOf(Report, Config.Rules, Shared, IsInUnit);
+  fix::attachFixes(Report, Done.Units, settingsFor(Config), &Done.Verdicts);
+  return findingsOf(Report, Config.Rules,
+                    InEditor ? rules::SharedFixes::OnEach
+                             : rules::SharedFixes::Once,
+                    IsInUnit);
 }
 
 } // namespace cudactx

@@ -3,6 +3,7 @@
 #ifndef CUDACTX_TIDY_UNITANALYSIS_H
 #define CUDACTX_TIDY_UNITANALYSIS_H
 
+#include "engine/SummaryCache.h"
 #include "fix/Fix.h"
 #include "ir/Summaries.h"
 #include "tidy/Configuration.h"
@@ -15,11 +16,11 @@ class SourceLocation;
 
 namespace cudactx {
 
-/// Caches its last result, since an editor reruns it after each keystroke. The
-/// cache does not affect the findings.
+/// Caches its last result, and in an editor that of each function too, since an
+/// editor reruns it after each keystroke.
 class UnitAnalysis {
 public:
-  explicit UnitAnalysis(rules::SharedFixes Shared) : Shared(Shared) {}
+  explicit UnitAnalysis(bool InEditor) : InEditor(InEditor) {}
 
   /// Omits findings located in other translation units. Fails if the summaries
   /// file exists but cannot be read.
@@ -38,11 +39,13 @@ private:
     fix::VerdictCache Verdicts;
   };
 
+  rules::Settings settingsFor(const Configuration &Config);
   llvm::Error readOthers(const std::string &Path);
   Analysis &analyze(ir::Unit Own, llvm::ArrayRef<const ir::Unit *> Fresh,
                     const Configuration &Config);
 
-  const rules::SharedFixes Shared;
+  const bool InEditor;
+  engine::SummaryCache Functions;
   ir::Summaries Others;
   /// The status of the file from which Others was read.
   llvm::sys::fs::file_status OthersStatus;

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from .batch import Entry, Model
+from .caching import check_cache
 from .filters import check_filters
 from .fixes import check_fixes
 from .limits import check_limits
@@ -18,11 +19,18 @@ from .truth import check_warnings
 from .variants import check_variants
 from .write import write
 
-PROPERTIES = ("warnings", "fixes", "sharing", "variants", "limits", "filters")
+PROPERTIES = ("warnings", "fixes", "sharing", "variants", "limits", "filters", "cache")
 
 
 def property_of(failure: Failure) -> str:
-    by_prefix = {"fix": "fixes", "sharing": "sharing", "variant": "variants", "limit": "limits", "filter": "filters"}
+    by_prefix = {
+        "fix": "fixes",
+        "sharing": "sharing",
+        "variant": "variants",
+        "limit": "limits",
+        "filter": "filters",
+        "cache": "cache",
+    }
     return by_prefix.get(failure.kind.split("-")[0], "warnings")
 
 
@@ -64,6 +72,8 @@ class Bench:
             check_limits(self.tools, trials)
         if "filters" in properties:
             check_filters(self.tools, trials)
+        if "cache" in properties:
+            check_cache(self.tools, trials)
         return trials
 
     def judge(self, trials: Sequence[Trial]) -> None:

@@ -35,6 +35,8 @@ class Summary:
             lines.append(f"fewer than {LEAST_SHARE_FOUND:.0%} of the bugs were found")
         if "limits" in self.properties and not self.counts["lossy runs"]:
             lines.append("tiny limits lost no warning, so they tested nothing")
+        if "cache" in self.properties and not self.counts["reused"]:
+            lines.append("no function came from the cache, so the edits tested nothing")
         if "sharing" in self.properties and not self.counts["sharing shows"]:
             lines.append("no unsafe fix changed what an observer saw, so the observers tested nothing")
         return lines
@@ -64,6 +66,8 @@ class Summary:
             f" {failing('limit-')} programs failed",
             "filters": f"{counts['filtered runs']} runs, {counts['stepped in']} findings stepped in,"
             f" {counts['fixes moved']} fixes moved; {failing('filter-')} programs failed",
+            "cache": f"{counts['edits']} edits, {counts['reused']} functions reused;"
+            f" {failing('cache-')} programs failed",
         }
         return [
             *(

@@ -117,9 +117,19 @@ class Tools:
         return parse_findings(output)
 
     def runner(
-        self, units: Sequence[Path], flags: Sequence[str] = (), configuration: Configuration | None = None
+        self,
+        units: Sequence[Path],
+        flags: Sequence[str] = (),
+        configuration: Configuration | None = None,
+        cache: Path | None = None,
     ) -> Output:
         """Checks the units as a whole."""
-        options = ["--no-cache", "-j1", "--format=json", (configuration or Configuration()).flag, *flags]
+        options = [
+            f"--cache-dir={cache}" if cache else "--no-cache",
+            "-j1",
+            "--format=json",
+            (configuration or Configuration()).flag,
+            *flags,
+        ]
         output, log = execute([self.build / "bin/cudactx", *options, *units, "--", *CHECK_FLAGS], (0, 1))
         return Output([parse_json(each) for each in json.loads(output)["findings"]], log)

@@ -425,7 +425,7 @@ void checkPushPop(CheckContext &C) {
     for (const Issue<UnmatchedPop> &Pop : C.issues<UnmatchedPop>())
       if ((Pop.Meant || Pop.HasNoCaller) == IsMeant)
         checkUnmatchedPop(C, Pop);
-  for (ChainId Id = 1; Id < C.Chains.size(); ++Id)
+  for (ChainId Id : C.Chains.withEffect())
     if (!C.Chains[Id].Inner && C.Chains[Id].Op->has(ir::Op::Discarded))
       checkTemporaryGuard(C, Id);
   for (const Issue<MissingRestore> &Missing : C.issues<MissingRestore>())

@@ -59,7 +59,7 @@ static bool callsInit(const CheckContext &C, ArrayRef<FunctionId> Functions) {
   SmallVector<FunctionId> Near(Functions);
   for (FunctionId F : Functions)
     append_range(Near, C.E.Graph.callees(F));
-  for (ChainId Id = 1; Id < C.Chains.size(); ++Id)
+  for (ChainId Id : C.Chains.withEffect())
     if (C.Chains.does(Id, api::Effect::Init) &&
         is_contained(Near, C.Chains[Id].In))
       return true;

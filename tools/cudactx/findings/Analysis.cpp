@@ -1,6 +1,7 @@
 // Runs the rules over all units, and filters the findings by configuration.
 
 #include "findings/Analysis.h"
+#include "engine/SummaryCache.h"
 #include "findings/DiagnosticFilter.h"
 #include "findings/Program.h"
 #include "fix/Fix.h"
@@ -9,12 +10,25 @@
 using namespace llvm;
 
 namespace cudactx::runner {
-static std::string describeRules(const UnitConfig &Config) {
-  std::vector<std::string> Parts;
-  for (const auto &[Key, Value] : describeOptions(Config.Checks))
-    Parts.insert(Parts.end(), {Key, Value});
-  return ir::pack(Parts);
-}
+
+namespace {
+
+/// Tells sets of options apart. Most units share one configuration.
+class RuleKeys {
+public:
+  const std::string &of(const UnitConfig &Config) {
+    auto [It, IsNew] = Known.try_emplace(&Config);
+    if (IsNew)
+      for (const auto &[Key, Value] : describeOptions(Config.Checks))
+        It->second += ir::pack(std::vector<std::string>{Key, Value});
+    return It->second;
+  }
+
+private:
+  DenseMap<const UnitConfig *, std::string> Known;
+};
+
+} // namespace
 
 static Call describeCall(const rules::Site &Site) {
   return {Site.place(), Site.Op->Name, Site.Function->Name};
@@ -153,15 +167,17 @@ static void noteAnalyzed(const rules::Report &Report, const Program &P,
 
 /// The rules take one set of options, so they run once for each set in use.
 static Expected<ProgramResults> applyRules(Program &P,
-                                           const AnalysisRequest &Wanted) {
+                                           const AnalysisRequest &Wanted,
+                                           engine::SummaryCache *Known) {
   std::map<std::string, std::pair<const rules::Options *, DiagnosticFilter>>
       Groups;
   std::vector<const ir::Unit *> All;
+  RuleKeys Keys;
   for (const auto &[U, Lowered] : zip(P.Units, P.Lowered)) {
     All.push_back(&Lowered);
     if (!U->IsSelected || U->Config->Checks.Rules.Enabled.none())
       continue;
-    auto &[Options, Filter] = Groups[describeRules(*U->Config)];
+    auto &[Options, Filter] = Groups[Keys.of(*U->Config)];
     Options = &U->Config->Checks.Rules;
     Filter.add(Lowered, *U);
   }
@@ -170,6 +186,7 @@ static Expected<ProgramResults> applyRules(Program &P,
   for (const auto &Group : make_second_range(Groups)) {
     rules::Options Options = *Group.first;
     Options.WantsMap = true;
+    Options.Cache = Known;
     Options.Max = Wanted.Max.value_or(model::Limits());
     if (Wanted.Explain)
       Options.Explain = asSpelledIn(P, *Wanted.Explain);
@@ -200,13 +217,14 @@ static Expected<ProgramResults> applyRules(Program &P,
 
 /// The program is analysed again for each further body that a function has.
 static Expected<ProgramResults> applyRulesToAll(ArrayRef<Unit *> Units,
-                                                const AnalysisRequest &Wanted) {
-
+                                                const AnalysisRequest &Wanted,
+                                                engine::SummaryCache *Known) {
   ProgramResults All;
   for (unsigned Number = 0;
        Number < std::min(All.Configurations, MostConfigurations); ++Number) {
     Expected<Program> P = readProgram(Units, Number);
-    Expected<ProgramResults> Next = P ? applyRules(*P, Wanted) : P.takeError();
+    Expected<ProgramResults> Next =
+        P ? applyRules(*P, Wanted, Known) : P.takeError();
     if (!Next)
       return Next;
     if (!Number) {
@@ -240,11 +258,12 @@ Expected<ProgramResults> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
   // their contents. An edit therefore replaces the entry instead of adding one.
   ir::Writer Request;
   ir::Writer Contents;
+  RuleKeys Rules;
   for (const Unit *U : Units) {
     const UnitConfig &C = *U->Config;
     Request.write(std::vector<std::string>{
-        Keys.keyOf(*U), describeRules(C), C.AsErrors.to_string(),
-        C.HeaderFilter, C.ExcludeHeaderFilter});
+        Keys.keyOf(*U), Rules.of(C), C.AsErrors.to_string(), C.HeaderFilter,
+        C.ExcludeHeaderFilter});
     Request.write(C.SystemHeaders);
     Request.write(U->IsSelected);
     Request.write(U->Targets);
@@ -255,17 +274,29 @@ Expected<ProgramResults> analyze(ArrayRef<Unit *> Units, const Loader &Keys,
   std::string Key = "outcome" + Request.take();
   std::string Digest = std::to_string(ir::hashContents(Contents.take())) + "\n";
 
-  if (std::optional<std::string> Entry =
-          Wanted.isUsual() ? Store.load(Key) : std::nullopt)
+  if (!Wanted.isUsual() || !Store.isEnabled() || Units.empty())
+    return applyRulesToAll(Units, Wanted, /*Known=*/nullptr);
+  if (std::optional<std::string> Entry = Store.load(Key))
     if (StringRef Bytes = *Entry; Bytes.consume_front(Digest))
       if (std::optional<ProgramResults> Cached =
-              expectedToOptional(decodeResults(Bytes)))
+              expectedToOptional(decodeResults(Bytes))) {
+        Cached->Stats.FunctionsReused = Cached->Stats.FunctionsAnalyzed;
         return std::move(*Cached);
+      }
 
-  Expected<ProgramResults> O = applyRulesToAll(Units, Wanted);
+  // This key outlasts a change to the options or to the list of units.
+  std::string FunctionsKey = "functions" + Units.front()->Path;
+  using Entries = engine::SummaryCache::Entries;
+  engine::SummaryCache Known(
+      expectedToOptional(
+          ir::unpack<Entries>(Store.load(FunctionsKey).value_or("")))
+          .value_or(Entries()));
+  Expected<ProgramResults> O = applyRulesToAll(Units, Wanted, &Known);
   // A failed cache write only costs time on the next run.
-  if (O && Wanted.isUsual())
+  if (O) {
     consumeError(Store.store(Key, Digest + encodeResults(*O)));
+    consumeError(Store.store(FunctionsKey, ir::pack(Known.takeUsed())));
+  }
   return O;
 }
 

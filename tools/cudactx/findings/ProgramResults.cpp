@@ -46,7 +46,7 @@ static constexpr auto fieldsOf(Of<rules::Statistics>) {
   using T = rules::Statistics;
   return std::tuple(&T::FunctionsAnalyzed, &T::ContextCalls, &T::EscapedHandles,
                     &T::MissingBodies, &T::GivenUp, &T::LimitsReached,
-                    &T::Uncertain, &T::Guessed);
+                    &T::Uncertain, &T::Guessed, &T::FunctionsReused);
 }
 
 static constexpr auto fieldsOf(Of<runner::Result>) {
