@@ -89,7 +89,11 @@ static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
                                      : retainBefore(C, Empty.Call);
   if (ChainId Retain = OwnRetain ? OwnRetain : Empty.Retain;
       Retain && !Empty.AfterPop) {
-    D.noteCall(Retain, "retaining a context does not make it current");
+    D.noteCall(
+        Retain,
+        C.Chains.isImport(Retain)
+            ? "the import makes its context current only on its own thread"
+            : "retaining a context does not make it current");
   }
   ir::FunctionId User = C.Chains[Call].In;
   SmallVector<const Activator *> Siblings =

@@ -15,8 +15,13 @@ void printSummary(ArrayRef<Result> Results, size_t Checked, size_t Total,
               ? countOf(Total, "unit")
               : std::to_string(Checked) + " of " + countOf(Total, "unit") +
                     ", seen without the others";
+  // A finding that another's fix cures has no edits of its own.
   auto CountFixes = [&](Applicability Least) {
-    return count_if(Results, [&](const Result &R) { return R.hasFix(Least); });
+    bool HasEdits =
+        any_of(Results, [&](const Result &R) { return R.hasFix(Least); });
+    return count_if(Results, [&](const Result &R) {
+      return HasEdits && R.Shown.Repair.Is >= Least;
+    });
   };
   auto Safe = CountFixes(Applicability::Safe),
        All = CountFixes(Applicability::Unsafe);
