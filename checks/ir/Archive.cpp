@@ -30,7 +30,7 @@ void Reader::fail(const char *Why) {
   Rest = "";
 }
 
-uint64_t Reader::readNumber() {
+uint64_t Reader::readLongNumber() {
   unsigned Length = 0;
   const char *Malformed = nullptr;
   StringRef Head = Rest.take_front(LongestNumber);
@@ -42,14 +42,6 @@ uint64_t Reader::readNumber() {
   }
   Rest = Rest.drop_front(Length);
   return Value;
-}
-
-uint64_t Reader::readUpTo(uint64_t Max) {
-  uint64_t Value = readNumber();
-  if (Value <= Max)
-    return Value;
-  fail("it has a value that is out of range");
-  return 0;
 }
 
 int64_t Reader::readSigned(int64_t Max) {

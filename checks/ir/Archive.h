@@ -22,6 +22,7 @@
 #include <string>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace cudactx::ir {
@@ -189,8 +190,20 @@ private:
     if (Mask)
       fail("it has a field that only a newer cudactx knows");
   }
-  uint64_t readNumber();
-  uint64_t readUpTo(uint64_t Max);
+  uint64_t readNumber() {
+    // Most numbers take one byte.
+    if (Rest.empty() || *Rest.bytes_begin() & 0x80)
+      return readLongNumber();
+    return *std::exchange(Rest, Rest.drop_front()).bytes_begin();
+  }
+  uint64_t readUpTo(uint64_t Max) {
+    uint64_t Value = readNumber();
+    if (Value <= Max)
+      return Value;
+    fail("it has a value that is out of range");
+    return 0;
+  }
+  uint64_t readLongNumber();
   int64_t readSigned(int64_t Max);
   size_t readCount();
   void fail(const char *Why);
