@@ -63,6 +63,13 @@ enum class Model : uint8_t {
   ProcessExecutor,
 };
 
+/// Whether a call makes an object that runs a function later.
+constexpr bool makesTask(Model Is) {
+  return Is == Model::Partial || Is == Model::Thread || Is == Model::Timer ||
+         Is == Model::StartThread || Is == Model::ThreadPool ||
+         Is >= Model::Process;
+}
+
 enum class PythonNeed : uint8_t {
   Nothing,
   Expected,    ///< As Need::Expected.

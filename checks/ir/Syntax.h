@@ -102,6 +102,7 @@ struct Variable {
   bool HasAllWrites = false;
   /// Its class has methods defined elsewhere, which may destroy the context.
   bool HasExternalMethods = false;
+  /// Unused, but summaries files have it.
   bool HasOneConstructor = false;
   std::vector<Access> Accesses;
   /// The lines that declare this local and nothing else.
@@ -203,7 +204,9 @@ enum class Exit : uint8_t {
 /// that is not the driver's own, Api is empty.
 struct Call {
   enum class Form : uint8_t {
-    InMacro,    ///< It is in a macro's body. Only Loc is set.
+    /// It is in a macro's body. Only Loc is set or, for a destroy, also Api
+    /// and the Range of its name in the macro's definition.
+    InMacro,
     Split,      ///< It has a directive among its arguments.
     Expression, ///< It can only be replaced by an expression.
     Alone,      ///< `call;` or `CHECK(call);`

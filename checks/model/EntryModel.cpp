@@ -65,16 +65,6 @@ bool EntryModel::runsAtMostOnce(FunctionId F) const {
   return callers(F).size() <= 1;
 }
 
-bool EntryModel::isLastActOfMain(FunctionId F) const {
-  return !callers(F).empty() && all_of(callers(F), [&](const Call &C) {
-    return isMain(C.Caller) &&
-           any_of(Program[C.Caller]->Blocks, [&](const ir::Block &B) {
-             return B.End.Is == ir::Terminator::Return && !B.Ops.empty() &&
-                    &B.Ops.back() == C.Op;
-           });
-  });
-}
-
 bool EntryModel::isPublicMethod(FunctionId F) const {
   const ir::Function &Body = *Program[F];
   auto IsFromOwnClass = [&](Call C) {

@@ -66,8 +66,6 @@ public:
   bool runsAtMostOnce(ir::FunctionId F) const;
   /// The function, and those in sight that call it at any depth.
   std::vector<ir::FunctionId> withCallers(ir::FunctionId F) const;
-  /// Whether only main calls it, and returns at once.
-  bool isLastActOfMain(ir::FunctionId F) const;
   /// Whether code out of sight can call the method on any object.
   bool isPublicMethod(ir::FunctionId F) const;
   /// Why a caller in sight, direct or not, may have been missed; or null.

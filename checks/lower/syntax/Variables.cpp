@@ -186,12 +186,6 @@ private:
       V.HasAllWrites |= Field.getAccess() == AS_private &&
                         !Class->hasFriends() && !V.HasExternalMethods &&
                         !Class->getTemplateInstantiationPattern();
-      V.HasOneConstructor =
-          llvm::count_if(Class->decls(), [](const Decl *D) {
-            const auto *C =
-                dyn_cast_or_null<CXXConstructorDecl>(D->getAsFunction());
-            return C && !C->isImplicit() && !C->isDeleted();
-          }) == 1;
     }
     // The methods in an editor's preamble are not walked.
     V.HasAllAccesses = !Record.isUnion() && !Record.isFromASTFile();

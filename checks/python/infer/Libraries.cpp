@@ -184,16 +184,9 @@ Values Inference::callLibrary(StringRef Name, ArrayRef<Argument> Args,
   case Model::SetStartMethod:
     note(SetsSpawn, Site[Field::Args].Text != "fork");
     return {};
-  case Model::Partial:
-  case Model::Thread:
-  case Model::Timer:
-  case Model::StartThread:
-  case Model::ThreadPool:
-  case Model::Process:
-  case Model::ProcessPool:
-  case Model::ProcessExecutor:
-    return makeTask(Callee.Is, Name, Args, Site);
   default:
+    if (api::makesTask(Callee.Is))
+      return makeTask(Callee.Is, Name, Args, Site);
     if (Callee.Row && !Callee.Row->Result.empty())
       return {P.library(Callee.Row->Result)};
     return {{Value::Harmless}};

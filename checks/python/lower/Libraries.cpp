@@ -171,16 +171,9 @@ ExprId FunctionLowering::callLibrary(StringRef Name, const Call &C) {
              any_of(C.Args[1].May, [&](Value V) { return matters(V); }))
       loseSight(C);
     return Unknown;
-  case Model::Partial:
-  case Model::Thread:
-  case Model::Timer:
-  case Model::StartThread:
-  case Model::ThreadPool:
-  case Model::Process:
-  case Model::ProcessPool:
-  case Model::ProcessExecutor:
-    return makeTask(Is, C);
   default:
+    if (api::makesTask(Is))
+      return makeTask(Is, C);
     return callUnknown({{Value::Harmless}}, C);
   }
 }
