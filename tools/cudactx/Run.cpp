@@ -52,6 +52,7 @@ private:
   /// The units that this run parses and analyses.
   std::vector<Unit *> Units;
   std::vector<UnitFailure> Failures;
+  std::vector<Omission> Omissions;
   ProgramResults Found;
   FindingCounts Counts;
 };
@@ -147,17 +148,11 @@ Error Run::check(const Baseline &Accepted) {
       }))
     excuseHarmlessErrors(Units, Found);
   reportFailures();
-  if (Found.Configurations > MostConfigurations)
-    Log.error("a function is built in " + Twine(Found.Configurations) +
-              " ways, and only " + Twine(MostConfigurations) +
-              " are checked; name fewer units, or use --exclude");
   printGivenUp(Found.Stats, /*All=*/Options.Stats, Log);
-  Coverage Covered(Code, Units, Log);
+  Coverage Covered(Code, Units, Log, Omissions);
   Covered.reportOmitted();
   Covered.reportUnread(Options.Changed);
-  if (!Found.Stats.FunctionsAnalyzed && !Found.Stats.ContextCalls &&
-      Failures.empty())
-    Log.note("no CUDA call was recognised, so there was nothing to check");
+  Covered.reportUnanalyzed(Found, /*HasFailures=*/!Failures.empty());
   if (Error Failure = writeSummaries())
     return Failure;
   if (Options.Map != MapFormat::None) {
@@ -273,7 +268,10 @@ void Run::printFindings(raw_ostream &OS) {
   OS.enable_colors(Options.Colors == Color::Always ||
                    (Options.Colors == Color::Auto && WantsColor));
   OutputData Data{
-      Found.Results, Failures, Files,
+      Found.Results,
+      Failures,
+      Omissions,
+      Files,
       repositoryOf(Units.empty() ? Code.folder() + "/." : Units.front()->Path)
           .value_or(Code.folder()),
       Code.folder()};

@@ -54,6 +54,12 @@ Arguments splitList(StringRef Text) {
   return Items;
 }
 
+std::string programName(StringRef Path) {
+  StringRef Name = sys::path::filename(Path, sys::path::Style::windows);
+  Name.consume_back_insensitive(".exe");
+  return Name.lower();
+}
+
 std::string absolutePath(StringRef Path, StringRef Directory) {
   SmallString<256> Result(sys::path::is_absolute(Path) ? "" : Directory);
   sys::path::append(Result, Path);

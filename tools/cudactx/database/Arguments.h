@@ -26,6 +26,9 @@ llvm::Expected<Arguments> expandFiles(llvm::ArrayRef<std::string> Args,
                                       bool IsNvcc, llvm::StringRef Directory,
                                       llvm::vfs::FileSystem &Files);
 
+/// In lower case, and without the suffix that it has on Windows.
+std::string programName(llvm::StringRef Path);
+
 /// Resolves \p Path against \p Directory, and removes `.` components.
 std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory);
 

@@ -11,6 +11,9 @@ namespace cudactx::database {
 /// excludes the program's name.
 Arguments readClOptions(llvm::ArrayRef<std::string> Args, llvm::StringRef File);
 
+/// Whether the program's name is that of cl.exe or clang-cl.
+bool isCl(llvm::StringRef Program);
+
 } // namespace cudactx::database
 
 #endif // CUDACTX_RUNNER_DATABASE_CL_H

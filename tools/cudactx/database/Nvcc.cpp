@@ -1,6 +1,7 @@
 // Translates the nvcc options that affect host code, and drops the rest.
 
 #include "database/Nvcc.h"
+#include "database/Cl.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -16,6 +17,7 @@ enum class Form : uint8_t {
   Language,     ///< -x.
   HostFlags,    ///< A list of the host compiler's own options.
   HostCompiler, ///< -ccbin.
+  Architecture, ///< -arch, or -gencode with its `arch=`.
   Skipped,      ///< Has a value that could be mistaken for an option.
 };
 
@@ -52,6 +54,9 @@ constexpr Option Options[] = {
      ExtendedLambda},
     {"--expt-relaxed-constexpr", "-expt-relaxed-constexpr", Form::Flag,
      "-D__CUDACC_RELAXED_CONSTEXPR__"},
+    {"--device-debug", "-G", Form::Flag, "-D__CUDACC_DEBUG__"},
+    {"--gpu-architecture", "-arch", Form::Architecture},
+    {"--generate-code", "-gencode", Form::Architecture},
     {"--x", "-x", Form::Language},
     {"--compiler-options", "-Xcompiler", Form::HostFlags},
     {"--compiler-bindir", "-ccbin", Form::HostCompiler},
@@ -90,10 +95,11 @@ static const Option *findOption(StringRef Arg,
 
 /// With --forward-unknown-to-host-compiler, host options are mixed with nvcc's.
 /// Only known prefixes are kept, since Clang would misread nvcc options such as
-/// -G and -lineinfo.
+/// -lineinfo.
 static bool mayBeForHost(StringRef Arg) {
-  for (StringRef Prefix : {"-f", "-m", "-isystem", "-iquote", "-idirafter",
-                           "-pthread", "-nostdinc", "-stdlib="})
+  for (StringRef Prefix :
+       {"-f", "-m", "-isystem", "-iquote", "-idirafter", "-include", "-Wp,",
+        "-pthread", "-nostdinc", "-stdlib="})
     if (Arg.starts_with(Prefix))
       return true;
   return false;
@@ -129,20 +135,34 @@ static void apply(const Option &O, StringRef Value, NvccCommand &Command) {
   case Form::Language:
     Flags.insert(Flags.end(), {"-x", Value == "cu" ? "cuda" : Value.str()});
     break;
-  case Form::HostFlags:
+  case Form::HostFlags: {
+    Arguments Words;
     for (const std::string &Item : splitList(Value))
-      append_range(Flags, splitWords(Item));
+      append_range(Words, splitWords(Item));
+    append_range(Flags,
+                 isCl(Command.HostCompiler) ? readClOptions(Words, "") : Words);
     break;
+  }
+  case Form::Architecture: {
+    StringRef Name = Value.contains('=') ? Value.split("arch=").second : Value;
+    if (unsigned Number = 0; !Name.split('_').second.consumeInteger(10, Number))
+      Command.Architectures.insert(Number);
+    break;
+  }
   case Form::HostCompiler:
-    Command.HostCompiler = Value.str();
+    // On Windows, a folder can only be that of cl.exe.
+    if (!isCl(Command.HostCompiler))
+      Command.HostCompiler = Value.str();
     break;
   case Form::Skipped:
     break;
   }
 }
 
-NvccCommand readNvccOptions(ArrayRef<std::string> Args) {
+static NvccCommand readOptions(ArrayRef<std::string> Args,
+                               StringRef HostCompiler) {
   NvccCommand Command;
+  Command.HostCompiler = HostCompiler;
   for (size_t I = 0; I < Args.size(); ++I) {
     std::optional<StringRef> Value;
     const Option *O = findOption(Args[I], Value);
@@ -159,6 +179,13 @@ NvccCommand readNvccOptions(ArrayRef<std::string> Args) {
     apply(*O, Value.value_or(""), Command);
   }
   return Command;
+}
+
+NvccCommand readNvccOptions(StringRef Program, ArrayRef<std::string> Args) {
+  // The host compiler decides how its options are read, wherever it is named.
+  bool IsWindows = Program.ends_with_insensitive(".exe");
+  return readOptions(Args,
+                     IsWindows ? "cl" : readOptions(Args, "").HostCompiler);
 }
 
 } // namespace cudactx::database

@@ -4,6 +4,7 @@
 #define CUDACTX_DATABASE_NVCC_H
 
 #include "database/Arguments.h"
+#include <set>
 
 namespace cudactx::database {
 
@@ -13,11 +14,14 @@ struct NvccCommand {
   Arguments HostFlags;
   /// The value of -ccbin: a program or a folder.
   std::string HostCompiler;
+  /// The virtual architectures, such as 80 for compute_80.
+  std::set<unsigned> Architectures;
 };
 
-/// \p Args excludes the program name, and has its options files already
+/// \p Args excludes \p Program, and has its options files already
 /// expanded.
-NvccCommand readNvccOptions(llvm::ArrayRef<std::string> Args);
+NvccCommand readNvccOptions(llvm::StringRef Program,
+                            llvm::ArrayRef<std::string> Args);
 
 } // namespace cudactx::database
 

@@ -71,11 +71,21 @@ bool mayBeSourceCommand(const Command &C) {
                        Extension);
 }
 
-/// In lower case, and without the suffix that it has on Windows.
-static std::string programName(StringRef Path) {
-  StringRef Name = sys::path::filename(Path, sys::path::Style::windows);
-  Name.consume_back_insensitive(".exe");
-  return Name.lower();
+/// The words of the script in `sh -c SCRIPT`, or else \p Args.
+static Arguments unwrapShell(const Arguments &Args) {
+  static const Regex Shell("^(ba|da|z)?sh$"), Script("^-[a-z]*c$");
+  if (Args.size() > 2 && Shell.match(programName(Args[0])) &&
+      Script.match(Args[1]))
+    return splitWords(Args[2]);
+  return Args;
+}
+
+/// The words of a variable that is set among \p Launchers.
+static Arguments wordsOf(StringRef Variable, ArrayRef<std::string> Launchers) {
+  for (StringRef Arg : reverse(Launchers))
+    if (auto [Name, Value] = Arg.split('='); Name == Variable)
+      return splitWords(Value);
+  return {};
 }
 
 /// Drops what stands before the compiler, such as ccache or `cmake -E env`.
@@ -86,7 +96,7 @@ static ArrayRef<std::string> dropLaunchers(ArrayRef<std::string> Args) {
     Args = Args.drop_front(2);
   // Any other program that has an option is taken for the compiler.
   static const Regex Utility(
-      "^(cmake|env|ionice|nice|python[0-9.]*|(ba)?sh|time|timeout)$");
+      "^(cmake|env|ionice|libtool|nice|python[0-9.]*|(ba)?sh|time|timeout)$");
   bool HasOptions = !Args.empty() && Utility.match(programName(Args[0]));
   static const Regex Compiler(
       R"(^(.*-)?(nvcc|nvcc_wrapper|clang|clang\+\+|cl|gcc|g\+\+|cc|c\+\+)(-[0-9.]+)?$)");
@@ -115,7 +125,11 @@ static ArrayRef<std::string> dropLaunchers(ArrayRef<std::string> Args) {
 
 /// A wrapper script can have any name, so also look for nvcc-only options.
 static bool isNvcc(ArrayRef<std::string> Args) {
-  return sys::path::filename(Args.front()).contains("nvcc") ||
+  StringRef Name = sys::path::filename(Args.front());
+  // Bazel's wrapper in TensorFlow and XLA gives `-x cuda` to nvcc.
+  return Name.contains("nvcc") ||
+         (Name == "crosstool_wrapper_driver_is_not_gcc" &&
+          is_contained(Args, "cuda")) ||
          any_of(Args, [](StringRef Arg) {
            return is_contained({"-forward-unknown-to-host-compiler", "-gencode",
                                 "--generate-code", "-ccbin", "--options-file"},
@@ -124,7 +138,8 @@ static bool isNvcc(ArrayRef<std::string> Args) {
 }
 
 bool isNvccCommand(const Command &C) {
-  return !C.CommandLine.empty() && isNvcc(dropLaunchers(C.CommandLine));
+  Arguments Words = unwrapShell(C.CommandLine);
+  return !Words.empty() && isNvcc(dropLaunchers(Words));
 }
 
 bool isCudaLanguage(const Command &C) {
@@ -132,14 +147,21 @@ bool isCudaLanguage(const Command &C) {
 }
 
 bool isFromNvcc(const Command &C) {
-  return is_contained(C.CommandLine, "-D__CUDACC_VER_BUILD__=0");
+  return is_contained(C.CommandLine, "-D__CUDACC_VER_BUILD__=0") ||
+         is_contained(C.CommandLine, "__CUDACC_VER_BUILD__=0");
 }
 
-bool isFromGcc(const Command &C) {
-  return any_of(C.CommandLine, [](StringRef Arg) {
-    return Arg.starts_with(("-D" + GccVersionMacro).str());
+/// Translating a command again splits `-DNAME` in two.
+static bool defines(const Command &C, StringRef Macro) {
+  return any_of(C.CommandLine, [&](StringRef Arg) {
+    Arg.consume_front("-D");
+    return Arg.split('=').first == Macro;
   });
 }
+
+bool isFromGcc(const Command &C) { return defines(C, GccVersionMacro); }
+
+bool isForWindows(const Command &C) { return defines(C, MsvcVersionMacro); }
 
 static std::string chooseLanguage(const HostFlags &Flags, StringRef File) {
   if (!Flags.Language.empty())
@@ -225,6 +247,18 @@ static void addLambdaTraits(Arguments &Args) {
     Args.push_back("-D__nv_is_extended_" + Trait.str());
 }
 
+static void addArchitectures(const NvccCommand &Nvcc,
+                             const std::optional<Toolkit> &Cuda,
+                             Arguments &Args) {
+  std::string List;
+  for (unsigned Number : Nvcc.Architectures)
+    List += (List.empty() ? "" : ",") + std::to_string(Number * 10);
+  // nvcc's default also stands in for `native` and `all`.
+  if (List.empty())
+    List = Cuda && Cuda->major() < 13 ? "520" : "750";
+  Args.push_back("-D__CUDA_ARCH_LIST__=" + List);
+}
+
 void Translator::addGccVersion(StringRef Compiler, Arguments &Args) {
   if (StringRef Folder = Gccs.ofCompiler(Compiler); !Folder.empty())
     Args.push_back(
@@ -257,12 +291,20 @@ Expected<Command> Translator::translate(const Command &Original,
                                         const Arguments &Before,
                                         const Arguments &After,
                                         const Arguments &Removed) {
-  ArrayRef<std::string> Line = dropLaunchers(Original.CommandLine);
+  Arguments Words = unwrapShell(Original.CommandLine);
+  ArrayRef<std::string> Line = dropLaunchers(Words);
   if (Line.empty())
     return createStringError("its command is empty");
   bool IsNvcc = isNvcc(Line);
+  Arguments Given = Line.drop_front();
+  if (IsNvcc) {
+    ArrayRef<std::string> Launchers = ArrayRef(Words).drop_back(Line.size());
+    Arguments First = wordsOf("NVCC_PREPEND_FLAGS", Launchers);
+    Given.insert(Given.begin(), First.begin(), First.end());
+    append_range(Given, wordsOf("NVCC_APPEND_FLAGS", Launchers));
+  }
   Expected<Arguments> Expanded =
-      expandFiles(Line.drop_front(), IsNvcc, Original.Directory, Files);
+      expandFiles(Given, IsNvcc, Original.Directory, Files);
   if (!Expanded)
     return Expanded.takeError();
   erase_if(*Expanded,
@@ -273,9 +315,14 @@ Expected<Command> Translator::translate(const Command &Original,
   std::string File = absolutePath(Original.Filename, Original.Directory);
   Arguments Args = {Line.front()};
   std::string HostCompiler = Line.front();
+  NvccCommand Nvcc;
   if (IsNvcc) {
-    NvccCommand Nvcc = readNvccOptions(*Expanded);
-    *Expanded = std::move(Nvcc.HostFlags);
+    Nvcc = readNvccOptions(Line.front(), *Expanded);
+    // The host compiler may have options files of its own.
+    if (Error Unreadable = expandFiles(Nvcc.HostFlags, /*IsNvcc=*/false,
+                                       Original.Directory, Files)
+                               .moveInto(*Expanded))
+      return Unreadable;
     HostCompiler = Nvcc.HostCompiler.empty() ? "gcc" : Nvcc.HostCompiler;
     bool IsProgram = sys::path::filename(Nvcc.HostCompiler).contains("++");
     Args = {languageOf(File) == "c" ? "clang"
@@ -285,10 +332,11 @@ Expected<Command> Translator::translate(const Command &Original,
     if (programName(Line.front()) == "nvcc_wrapper" &&
         languageOf(File) == "c++")
       Expanded->insert(Expanded->begin(), {"-x", "cuda"});
-  } else if (is_contained({"cl", "clang-cl"}, programName(Line.front())) ||
+  } else if (isCl(Line.front()) ||
              is_contained(*Expanded, "--driver-mode=cl")) {
     *Expanded = readClOptions(*Expanded, Original.Filename);
     Args = {"clang"};
+    HostCompiler = "cl";
   }
   Expanded->insert(Expanded->begin(), Before.begin(), Before.end());
   append_range(*Expanded, After);
@@ -315,9 +363,14 @@ Expected<Command> Translator::translate(const Command &Original,
                  "-D__CUDACC_VER_BUILD__=0"});
   if (IsCuda)
     addCudaLanguage(Cuda, Args);
-  if (IsCuda && IsNvcc)
+  if (IsCuda && IsNvcc) {
     addLambdaTraits(Args);
+    addArchitectures(Nvcc, Cuda, Args);
+  }
   addGccVersion(locateProgram(HostCompiler, Original.Directory), Args);
+  // Visual Studio 2022's, which Clang also assumes when it cannot ask.
+  if (isCl(HostCompiler))
+    Args.push_back(("-D" + MsvcVersionMacro + "=1933").str());
   if (!IsC)
     addGccFolder(locateProgram(HostCompiler, Original.Directory), Args);
   addOpenMpHeaders(File, IsC, Args);

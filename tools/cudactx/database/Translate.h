@@ -17,6 +17,10 @@ using Command = clang::tooling::CompileCommand;
 /// system's headers must not see that as __GNUC__, or they use GCC's builtins.
 constexpr llvm::StringLiteral GccVersionMacro = "__CUDACTX_GNUC__";
 
+/// A translated command for Windows defines this as its _MSC_VER. The system's
+/// headers are Linux's, so they must not see that either.
+constexpr llvm::StringLiteral MsvcVersionMacro = "__CUDACTX_MSC_VER__";
+
 /// Whether the command compiles a C, C++ or CUDA file of the project's: not
 /// assembly or Fortran, and not one of the steps that nvcc runs.
 bool isSourceCommand(const Command &C);
@@ -25,10 +29,11 @@ bool mayBeSourceCommand(const Command &C);
 
 bool isNvccCommand(const Command &C);
 
-/// For these three, \p C is a translated command.
+/// For these four, \p C is a translated command.
 bool isCudaLanguage(const Command &C);
 bool isFromNvcc(const Command &C);
 bool isFromGcc(const Command &C);
+bool isForWindows(const Command &C);
 
 bool isHeader(llvm::StringRef Path);
 

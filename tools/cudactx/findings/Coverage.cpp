@@ -3,6 +3,7 @@
 #include "findings/Coverage.h"
 #include "base/Folders.h"
 #include "base/Paths.h"
+#include "findings/Analysis.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -11,8 +12,9 @@ namespace cudactx::runner {
 
 constexpr size_t MostNamed = 10;
 
-Coverage::Coverage(Project &Code, ArrayRef<Unit *> Units, Console &Log)
-    : Code(Code), Units(Units), Log(Log) {
+Coverage::Coverage(Project &Code, ArrayRef<Unit *> Units, Console &Log,
+                   std::vector<Omission> &Omissions)
+    : Code(Code), Units(Units), Log(Log), Omissions(Omissions) {
   for (const Unit *U : Units) {
     Read.insert(U->Path);
     for (const ir::SourceStamp &Source : U->Parsed->Sources)
@@ -20,10 +22,13 @@ Coverage::Coverage(Project &Code, ArrayRef<Unit *> Units, Console &Log)
   }
 }
 
-void Coverage::warn(ArrayRef<std::string> Paths, StringRef Why) const {
+void Coverage::warn(ArrayRef<std::string> Paths, StringRef Why) {
   auto Left = to_vector(make_filter_range(Paths, [&](StringRef Path) {
     return !Read.contains(Path) && !Code.isExcluded(Path);
   }));
+  for (const std::string &Path : Left)
+    Omissions.push_back(
+        {"warning", "this file is not checked: " + Why.str(), Path});
   for (const std::string &Path : ArrayRef(Left).take_front(MostNamed))
     Log.warning("'" + Path + "' is not checked: " + Why);
   if (Left.size() > MostNamed)
@@ -31,13 +36,29 @@ void Coverage::warn(ArrayRef<std::string> Paths, StringRef Why) const {
                 countOf(Left.size() - MostNamed, "more file"));
 }
 
-void Coverage::reportOmitted() const {
-  for (const Unit *U : Units)
-    if (U->IsSelected && U->Parsed->ParsedAs == Dialect::OtherMacros &&
-        (database::isFromNvcc(U->Compile) || database::isFromGcc(U->Compile)))
-      Log.warning("'" + U->Path +
-                  "' does not parse with its compiler's __NVCC__ and __GNUC__, "
-                  "so code that depends on them is not checked");
+/// The macros of the unit's compiler that its parse had to do without.
+static StringRef macrosLeftOut(const Unit &U) {
+  if (U.Parsed->ParsedAs != Dialect::OtherMacros)
+    return "";
+  if (database::isForWindows(U.Compile))
+    return "_WIN32 and _MSC_VER";
+  if (database::isFromNvcc(U.Compile) || database::isFromGcc(U.Compile))
+    return "__NVCC__ and __GNUC__";
+  return "";
+}
+
+void Coverage::reportOmitted() {
+  // A file may be built twice.
+  StringSet<> Named;
+  for (const Unit *U : Units) {
+    StringRef Macros = macrosLeftOut(*U);
+    if (!U->IsSelected || Macros.empty() || !Named.insert(U->Path).second)
+      continue;
+    std::string Why = "does not parse with its compiler's " + Macros.str() +
+                      ", so code that depends on them is not checked";
+    Log.warning("'" + U->Path + "' " + Why);
+    Omissions.push_back({"warning", "this file " + Why, U->Path});
+  }
   if (!Code.isWhole())
     return;
   warn(Code.unknownFiles(), "its language is not known; give it with -x");
@@ -52,10 +73,30 @@ void Coverage::reportOmitted() const {
          "--exclude");
 }
 
-void Coverage::reportUnread(ArrayRef<std::string> Paths) const {
+void Coverage::reportUnread(ArrayRef<std::string> Paths) {
   SmallVector<std::string> Real(map_range(Paths, realPath));
   warn(Real,
        "it is not in the compile database, and no unit there includes it");
+}
+
+void Coverage::reportUnanalyzed(const ProgramResults &Found, bool HasFailures) {
+  if (Found.Configurations > MostConfigurations) {
+    Omissions.push_back(
+        {"error", ("a function is built in " + Twine(Found.Configurations) +
+                   " ways, and only " + Twine(MostConfigurations) +
+                   " are checked; name fewer units, or use --exclude")
+                      .str()});
+    Log.error(Omissions.back().Message);
+  }
+  // printGivenUp() has these on standard error.
+  for (const Note &N : Found.Stats.GivenUp)
+    Omissions.push_back({"note", N.Message, N.At.File, N.At.Line});
+  if (!Found.Stats.FunctionsAnalyzed && !Found.Stats.ContextCalls &&
+      !HasFailures) {
+    Omissions.push_back(
+        {"note", "no CUDA call was recognised, so there was nothing to check"});
+    Log.note(Omissions.back().Message);
+  }
 }
 
 void Coverage::reportStale(const Baseline &Unmatched) const {

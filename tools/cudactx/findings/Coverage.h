@@ -5,6 +5,7 @@
 
 #include "base/Console.h"
 #include "findings/Baseline.h"
+#include "findings/Omission.h"
 #include "project/Project.h"
 
 namespace cudactx::runner {
@@ -12,22 +13,27 @@ namespace cudactx::runner {
 /// What a run has read.
 class Coverage {
 public:
-  Coverage(Project &Code, llvm::ArrayRef<Unit *> Units, Console &Log);
+  /// \p Omissions gets all that is said here to be unchecked.
+  Coverage(Project &Code, llvm::ArrayRef<Unit *> Units, Console &Log,
+           std::vector<Omission> &Omissions);
 
   /// Warns of the project's CUDA sources that no unit reads, of the database's
   /// files of an unknown language, and of code that a macro hides.
-  void reportOmitted() const;
+  void reportOmitted();
   /// Warns of those of \p Paths that no unit reads.
-  void reportUnread(llvm::ArrayRef<std::string> Paths) const;
+  void reportUnread(llvm::ArrayRef<std::string> Paths);
+  /// Says where the analysis stopped short, or had nothing to work on.
+  void reportUnanalyzed(const ProgramResults &Found, bool HasFailures);
   /// Names those of a baseline's \p Unmatched entries that were looked for.
   void reportStale(const Baseline &Unmatched) const;
 
 private:
-  void warn(llvm::ArrayRef<std::string> Paths, llvm::StringRef Why) const;
+  void warn(llvm::ArrayRef<std::string> Paths, llvm::StringRef Why);
 
   Project &Code;
   llvm::ArrayRef<Unit *> Units;
   Console &Log;
+  std::vector<Omission> &Omissions;
   llvm::StringSet<> Read;
 };
 

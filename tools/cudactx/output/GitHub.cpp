@@ -41,6 +41,15 @@ void printGitHub(const OutputData &Data, raw_ostream &OS) {
   for (const UnitFailure &F : Data.Failures)
     OS << "::error " << FileProperty(F.File)
        << ",title=cudactx::" << escape(F.Message) << '\n';
+  // Last, since GitHub shows only the first few annotations of each level.
+  for (const Omission &O : Data.Omissions) {
+    OS << "::" << (O.Severity == "note" ? "notice" : O.Severity) << ' ';
+    if (!O.File.empty())
+      OS << FileProperty(O.File) << ',';
+    if (O.Line)
+      OS << "line=" << O.Line << ',';
+    OS << "title=cudactx::" << escape(O.Message) << '\n';
+  }
 }
 
 } // namespace cudactx::runner

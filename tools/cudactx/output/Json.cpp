@@ -48,6 +48,15 @@ static json::Object describe(const Result &R) {
   return Fields;
 }
 
+static json::Object describe(const Omission &O) {
+  json::Object Fields{{"severity", O.Severity}, {"message", asUtf8(O.Message)}};
+  if (!O.File.empty())
+    Fields["file"] = asUtf8(O.File);
+  if (O.Line)
+    Fields["line"] = O.Line;
+  return Fields;
+}
+
 void printJson(const OutputData &Data, raw_ostream &OS) {
   json::Array Findings;
   for (const Result &R : Data.Results)
@@ -56,9 +65,13 @@ void printJson(const OutputData &Data, raw_ostream &OS) {
   for (const UnitFailure &F : Data.Failures)
     Failures.push_back(
         json::Object{{"file", asUtf8(F.File)}, {"message", asUtf8(F.Message)}});
+  json::Array NotChecked;
+  for (const Omission &O : Data.Omissions)
+    NotChecked.push_back(describe(O));
   OS << formatJson(json::Object{{"version", FormatVersion},
                                 {"findings", std::move(Findings)},
-                                {"failures", std::move(Failures)}});
+                                {"failures", std::move(Failures)},
+                                {"notChecked", std::move(NotChecked)}});
 }
 
 } // namespace cudactx::runner

@@ -3,6 +3,7 @@
 #ifndef CUDACTX_RUNNER_OUTPUT_OUTPUT_H
 #define CUDACTX_RUNNER_OUTPUT_OUTPUT_H
 
+#include "findings/Omission.h"
 #include "findings/Patch.h"
 #include "findings/ProgramResults.h"
 #include "findings/Sources.h"
@@ -20,6 +21,7 @@ struct UnitFailure {
 struct OutputData {
   llvm::ArrayRef<Result> Results;
   llvm::ArrayRef<UnitFailure> Failures;
+  llvm::ArrayRef<Omission> Omissions;
   Sources &Files;
   /// The repository root. Code hosts expect paths relative to it.
   std::string Root;

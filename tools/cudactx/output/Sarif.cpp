@@ -84,15 +84,26 @@ private:
 
   Object invocation() {
     Array Notifications;
-    for (const UnitFailure &F : Data.Failures) {
-      Object Where{
-          {"physicalLocation", Object{{"artifactLocation", artifact(F.File)}}}};
-      Notifications.push_back(Object{{"level", "error"},
-                                     {"message", message(F.Message)},
-                                     {"locations", Array{std::move(Where)}}});
+    for (const UnitFailure &F : Data.Failures)
+      Notifications.push_back(notification({"error", F.Message, F.File}));
+    bool IsSuccessful = Data.Failures.empty();
+    for (const Omission &O : Data.Omissions) {
+      Notifications.push_back(notification(O));
+      IsSuccessful &= O.Severity != "error";
     }
-    return Object{{"executionSuccessful", Data.Failures.empty()},
+    return Object{{"executionSuccessful", IsSuccessful},
                   {"toolExecutionNotifications", std::move(Notifications)}};
+  }
+
+  Object notification(const Omission &O) {
+    Object Fields{{"level", O.Severity}, {"message", message(O.Message)}};
+    if (O.File.empty())
+      return Fields;
+    Object Where{{"artifactLocation", artifact(O.File)}};
+    if (O.Line)
+      Where["region"] = Object{{"startLine", O.Line}};
+    Fields["locations"] = Array{Object{{"physicalLocation", std::move(Where)}}};
+    return Fields;
   }
 
   Object artifact(StringRef File) {

@@ -82,9 +82,13 @@ static std::optional<std::string> explainMissingHeader(StringRef Errors) {
     return formatv("the header 'omp.h' is missing; install Clang's, which "
                    "Debian has in libomp-{0}-dev",
                    LLVM_VERSION_MAJOR);
-  for (StringRef Prefix :
-       {"cuda.h", "cuda_runtime", "cufft", "cublas", "curand", "cusparse",
-        "cusolver", "nvrtc", "crt/", "thrust/", "cub/"})
+  if (is_contained({"windows.h", "winsock2.h", "tchar.h"}, Name.lower()))
+    return formatv("it needs '{0}', which only Windows has; leave it out with "
+                   "--exclude",
+                   Name);
+  for (StringRef Prefix : {"cuda.h", "cuda_runtime", "cufft", "cublas",
+                           "curand", "cusparse", "cusolver", "npp", "nvjpeg",
+                           "nvml.h", "nvrtc", "crt/", "thrust/", "cub/"})
     if (Name.starts_with(Prefix))
       return formatv("the CUDA header '{0}' is missing; install the part of "
                      "the CUDA Toolkit that has it, or name its folder with "

@@ -69,6 +69,8 @@ private:
       defineInUserCode(Compiler, "__NVCC__", "__clang__");
     if (database::isFromGcc(Wanted.Compile) && !HasOtherMacros)
       defineInUserCode(Compiler, "__GNUC__", database::GccVersionMacro);
+    if (database::isForWindows(Wanted.Compile) && !HasOtherMacros)
+      showWindowsToUserCode(Compiler, database::MsvcVersionMacro);
     return std::make_unique<Consumer>(Compiler.getASTContext(), Wanted.Api,
                                       Wanted.Handle);
   }

@@ -96,12 +96,22 @@ void defineInUserCode(CompilerInstance &Compiler, StringRef Name,
     MacroInfo *Now = PP.getMacroInfo(Id);
     if (MacroInfo *Next = IsInUserCode ? PP.getMacroInfo(Other) : Own)
       PP.appendDefMacroDirective(Id, Next);
-    else if (Now && !IsInUserCode)
+    else if (Now)
       PP.appendMacroDirective(Id,
                               new (PP.getPreprocessorAllocator())
                                   UndefMacroDirective(Now->getDefinitionLoc()));
     Own = Now;
   });
+}
+
+void showWindowsToUserCode(CompilerInstance &Compiler, StringRef Version) {
+  defineInUserCode(Compiler, "_MSC_VER", Version);
+  defineInUserCode(Compiler, "_MSVC_LANG", "__cplusplus");
+  for (StringRef Name : {"_WIN32", "_WIN64"})
+    defineInUserCode(Compiler, Name, "__clang__");
+  for (StringRef Name : {"__linux__", "__linux", "linux", "__gnu_linux__",
+                         "__unix__", "__unix", "unix", "__GNUC__", "__GNUG__"})
+    defineInUserCode(Compiler, Name, "__CUDACTX_UNDEFINED__");
 }
 
 void hideShortMacrosFromPrelude(CompilerInstance &Compiler) {

@@ -19,8 +19,14 @@ void ignoreTargets(clang::CompilerInstance &Compiler);
 
 /// Gives the macro \p Name the body of \p Like, in user files only: the
 /// system's and the toolkit's headers would use the other compiler's builtins.
+/// If \p Like is no macro, neither is \p Name there.
 void defineInUserCode(clang::CompilerInstance &Compiler, llvm::StringRef Name,
                       llvm::StringRef Like);
+
+/// Gives user files the macros of Windows in place of those of Linux.
+/// \p Version is the macro with the value for _MSC_VER.
+void showWindowsToUserCode(clang::CompilerInstance &Compiler,
+                           llvm::StringRef Version);
 
 /// Clang includes headers that nvcc does not, and they use names such as N.
 void hideShortMacrosFromPrelude(clang::CompilerInstance &Compiler);

@@ -86,7 +86,8 @@ static SmallVector<Dialect> dialectsFor(const database::Command &Compile) {
   bool IsCuda = database::isCudaLanguage(Compile);
   if (IsCuda)
     All = {Dialect::Fast, Dialect::NvccLibrary, Dialect::NvccTargets};
-  if (IsCuda || database::isFromGcc(Compile) || database::isFromNvcc(Compile))
+  if (IsCuda || database::isFromGcc(Compile) || database::isFromNvcc(Compile) ||
+      database::isForWindows(Compile))
     All.push_back(Dialect::OtherMacros);
   return All;
 }
