@@ -82,6 +82,7 @@ features = {
     "gpu": has_gpu(),
     "runner": runner.exists(),
     "clangd": clangd.exists(),
+    "sarif-schema": "sarif-schema" in lit_config.params,
     "slow": "slow" in lit_config.params,
 }
 config.available_features.update(name for name, present in features.items() if present)

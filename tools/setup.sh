@@ -74,6 +74,24 @@ fetch_cuda() {
   echo "$folder"
 }
 
+# Prints the path of SARIF's schema, which Debian has only in a source package.
+fetch_sarif_schema() {
+  local folder=$downloads/sarif
+  local apt=(apt-get -qq -o "Dir=$folder" -o Dir::Etc=/etc/apt -o "Dir::Etc::SourceParts=$folder/sources"
+    -o Dir::Etc::SourceList=/dev/null -o "APT::Sandbox::User=$(id -un)")
+  if [[ ! -e $folder/schema.json ]]; then
+    say "Fetching SARIF's schema from Debian"
+    mkdir -p "$folder"/{sources,var/lib/apt/lists,var/cache/apt}
+    # shellcheck disable=SC2016 # These are apt's variables.
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' |
+      sort -u >"$folder/sources/debian.list"
+    (cd "$folder" && "${apt[@]}" update && "${apt[@]}" source --tar-only python-sarif-python-om &&
+      tar -xOf ./*.orig.tar.* --wildcards '*/sarif-2.1.0*.json' >part && mv part schema.json) >&2 ||
+      die "could not fetch the source of Debian's python-sarif-python-om; run apt-get update"
+  fi
+  echo "$folder/schema.json"
+}
+
 # Sets CUDA_PATH.
 set_up_cuda() {
   local folder nvcc
