@@ -2,6 +2,7 @@
 
 #include "parse/ErrorLog.h"
 #include "support/Compat.h"
+#include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
@@ -25,9 +26,22 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
     Printer.HandleDiagnostic(Level, Info);
 }
 
+/// Whether a `__host__ __device__` function is declared again as `__device__`.
+static bool dropsHostOfDeclaration(const Diagnostic &Info) {
+  auto TargetAt = [&](unsigned Index) {
+    return static_cast<CUDAFunctionTarget>(Info.getRawArg(Index));
+  };
+  return Info.getID() == diag::err_cuda_ovl_target &&
+         TargetAt(0) == CUDAFunctionTarget::Device &&
+         TargetAt(2) == CUDAFunctionTarget::HostDevice;
+}
+
 bool ErrorLog::keep(const Diagnostic &Info) {
   // GCC only warns, and the declaration stays valid.
   if (Info.getID() == diag::err_attributes_are_not_compatible)
+    return false;
+  // nvcc only warns. All that is lost is a body that is written for the device.
+  if (dropsHostOfDeclaration(Info))
     return false;
   if (IsDriverRunning &&
       !llvm::is_contained({diag::err_drv_no_cuda_installation,

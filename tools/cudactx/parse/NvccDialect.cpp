@@ -61,6 +61,69 @@ private:
   bool IsInUserCode = false;
 };
 
+/// Makes the user's functions `__host__ __device__`, except those that override
+/// a host function: to Clang, they would no longer do so.
+class TargetForcer {
+public:
+  explicit TargetForcer(CompilerInstance &Compiler) : Compiler(Compiler) {}
+
+  void setInUserCode(bool Is) {
+    IsInUserCode = Is;
+    update();
+  }
+
+  /// Clang declares a function before it reads past the `;` or `{` that
+  /// follows.
+  void see(const Token &Next) {
+    if (!IsInUserCode)
+      return;
+    IsAtOverrider &=
+        !std::exchange(IsAtEnd, Next.isOneOf(tok::semi, tok::l_brace));
+    if (Next.is(tok::identifier)) {
+      const IdentifierInfo *Name = Next.getIdentifierInfo();
+      if (inheritsHostVirtual(Name))
+        Overriders.insert(Name);
+      IsAtOverrider |= Overriders.contains(Name);
+    }
+    update();
+  }
+
+private:
+  bool inheritsHostVirtual(const IdentifierInfo *Name) const {
+    const auto *Class =
+        dyn_cast_if_present<CXXRecordDecl>(Compiler.getSema().CurContext);
+    if (!Class || !Class->hasDefinition() || !Class->isPolymorphic())
+      return false;
+    bool Inherits = false;
+    Class->forallBases([&](const CXXRecordDecl *Base) {
+      for (const NamedDecl *Found : Base->lookup(Name))
+        if (const auto *Method = dyn_cast<CXXMethodDecl>(Found))
+          Inherits |= Method->isVirtual() && !Method->hasAttr<CUDADeviceAttr>();
+      return true;
+    });
+    return Inherits;
+  }
+
+  void update() {
+    bool Forces = IsInUserCode && !IsAtOverrider;
+    if (std::exchange(IsForcing, Forces) == Forces)
+      return;
+    SemaCUDA &Cuda = Compiler.getSema().CUDA();
+    if (Forces)
+      Cuda.PushForceHostDevice();
+    else
+      Cuda.PopForceHostDevice();
+  }
+
+  CompilerInstance &Compiler;
+  /// By name, so that a definition outside its class is known too.
+  llvm::DenseSet<const IdentifierInfo *> Overriders;
+  bool IsInUserCode = false;
+  bool IsAtOverrider = false;
+  bool IsAtEnd = false;
+  bool IsForcing = false;
+};
+
 } // namespace
 
 static void watchUserCode(Preprocessor &PP, UserCodeWatcher::Listener Notify) {
@@ -77,13 +140,10 @@ void ignoreTargets(CompilerInstance &Compiler) {
   // Clang overloads on `__host__` and `__device__` but nvcc does not, so treat
   // all user functions as both.
   Compiler.getLangOpts().GPUExcludeWrongSideOverloads = true;
-  watchUserCode(Compiler.getPreprocessor(), [&Compiler](bool IsInUserCode) {
-    SemaCUDA &Cuda = Compiler.getSema().CUDA();
-    if (IsInUserCode)
-      Cuda.PushForceHostDevice();
-    else
-      Cuda.PopForceHostDevice();
-  });
+  auto Forcer = std::make_shared<TargetForcer>(Compiler);
+  Preprocessor &PP = Compiler.getPreprocessor();
+  watchUserCode(PP, [Forcer](bool Is) { Forcer->setInUserCode(Is); });
+  PP.setTokenWatcher([Forcer](const Token &Next) { Forcer->see(Next); });
 }
 
 void defineInUserCode(CompilerInstance &Compiler, StringRef Name,
