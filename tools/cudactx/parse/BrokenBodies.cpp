@@ -59,16 +59,29 @@ private:
 
 constexpr StringRef Launch = "<<<";
 
+/// Where a function's own name is written, which is no use of its namesakes.
+/// That of a constructor or destructor stands for what it does implicitly.
+static SourceRange ownNameOf(const Decl &D) {
+  const auto *F = dyn_cast<FunctionDecl>(&D);
+  if (!F || isa<CXXConstructorDecl, CXXDestructorDecl>(F) ||
+      F->getLocation().isMacroID())
+    return {};
+  SourceLocation Qualifier = F->getQualifierLoc().getBeginLoc();
+  return {Qualifier.isValid() ? Qualifier : F->getLocation(), F->getLocation()};
+}
+
 void NameCollector::add(const Decl &D) {
   CharSourceRange Range = Sources.getExpansionRange(D.getSourceRange());
   if (Range.isInvalid() || Sources.isInSystemHeader(Range.getBegin()))
     return;
+  SourceRange OwnName = ownNameOf(D);
   std::optional<Token> Next = Token();
   Lexer::getRawToken(Range.getBegin(), *Next, Sources, PP.getLangOpts());
   for (; Next && Next->isNot(tok::eof) && Next->getLocation() <= Range.getEnd();
        Next =
            Lexer::findNextToken(Next->getLocation(), Sources, PP.getLangOpts()))
-    if (Next->isOneOf(tok::raw_identifier, tok::lesslessless))
+    if (Next->isOneOf(tok::raw_identifier, tok::lesslessless) &&
+        !OwnName.fullyContains(Next->getLocation()))
       add(Next->is(tok::raw_identifier) ? Next->getRawIdentifier() : Launch);
 }
 
