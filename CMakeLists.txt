@@ -5,6 +5,13 @@ project(cudactx VERSION 0.1.0 LANGUAGES C CXX
 include(cmake/LLVM.cmake)
 include(cmake/Toolchain.cmake)
 
+if(CUDACTX_STANDALONE)
+  add_subdirectory(checks EXCLUDE_FROM_ALL)
+  add_subdirectory(tools/cudactx)
+  include(cmake/InstallStandalone.cmake)
+  return()
+endif()
+
 add_subdirectory(checks)
 add_subdirectory(tools/cudactx)
 add_subdirectory(tools/clangd)

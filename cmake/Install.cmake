@@ -7,9 +7,9 @@ install(TARGETS cudactx cudactxPlugin EXPORT cudactxTargets
 install(TARGETS cudactxChecks LIBRARY DESTINATION lib)
 if(TARGET cudactx-clangd)
   install(TARGETS cudactx-clangd RUNTIME DESTINATION bin)
+  install(FILES packaging/help/cudactx-clangd.1 DESTINATION share/man/man1)
 endif()
-install(FILES README.md DESTINATION share/doc/cudactx OPTIONAL)
-install(DIRECTORY docs DESTINATION share/doc/cudactx)
+include(cmake/InstallHelp.cmake)
 
 include(CMakePackageConfigHelpers)
 configure_file(cmake/cudactxConfig.cmake.in package/cudactxConfig.cmake @ONLY)
@@ -27,7 +27,7 @@ find_program(CUDACTX_SHLIBDEPS dpkg-shlibdeps)
 if(CUDACTX_SHLIBDEPS AND LLVM_LIBRARY_DIR MATCHES "^/usr/lib/")
   list(APPEND CPACK_GENERATOR DEB)
 endif()
-set(CPACK_PACKAGE_CONTACT "The cudactx developers")
+set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/packaging/deb/Options.cmake)
 set(CPACK_PACKAGE_DESCRIPTION
   "Finds leaked, misused and wrongly destroyed CUDA contexts, and fixes them:
 a whole-program checker, a clang-tidy plugin and a language server.")

@@ -3,8 +3,9 @@
 
 set(CUDACTX_LLVM_MAJOR "" CACHE STRING
     "The major version of LLVM to build for (default: the newest supported)")
+option(CUDACTX_STANDALONE "Build only the runner, with LLVM linked in" OFF)
 
-set(majors 22 19)
+set(majors 22 21 20 19)
 if(CUDACTX_LLVM_MAJOR)
   set(majors ${CUDACTX_LLVM_MAJOR})
 endif()
@@ -25,19 +26,23 @@ foreach(major IN LISTS majors)
 endforeach()
 set(CMAKE_MESSAGE_LOG_LEVEL ${log_level})
 
+if(CUDACTX_STANDALONE)
+  set(debian_extras " zlib1g-dev libzstd-dev")
+  set(conda_extras " zlib zstd-static")
+endif()
 function(cudactx_missing what major)
   message(FATAL_ERROR "cudactx needs ${what}. Install it with\n"
     "  apt-get install llvm-${major}-dev libclang-${major}-dev "
-    "libclang-cpp${major}-dev clang-tidy-${major}\n"
+    "libclang-cpp${major}-dev clang-tidy-${major}${debian_extras}\n"
     "or, with no root, with\n"
-    "  micromamba create -p DIR -c conda-forge clangdev=${major}\n"
-    "and pass -DCMAKE_PREFIX_PATH=DIR.")
+    "  micromamba create -p DIR -c conda-forge clangdev=${major}${conda_extras}\n"
+    "and set CMAKE_PREFIX_PATH=DIR in the environment.")
 endfunction()
 
 if(NOT LLVM_FOUND)
   list(GET majors 0 newest)
   list(JOIN majors " or " wanted)
-  cudactx_missing("LLVM ${wanted}" ${newest})
+  cudactx_missing("the development files of LLVM ${wanted}" ${newest})
 endif()
 
 find_library(CUDACTX_CLANG_CPP clang-cpp PATHS ${LLVM_LIBRARY_DIR}
@@ -48,6 +53,15 @@ if(NOT CUDACTX_CLANG_CPP OR NOT tidy_header)
   cudactx_missing("Clang ${LLVM_VERSION_MAJOR}'s libraries and headers"
                   ${LLVM_VERSION_MAJOR})
 endif()
+
+# What a program that parses has to link.
+add_library(cudactxClang INTERFACE)
+if(CUDACTX_STANDALONE)
+  include(${CMAKE_CURRENT_LIST_DIR}/StaticClang.cmake)
+else()
+  target_link_libraries(cudactxClang INTERFACE ${CUDACTX_CLANG_CPP} LLVM)
+endif()
+
 message(STATUS "cudactx: LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_LIBRARY_DIR}")
 # For the scripts in tools/.
 file(WRITE ${PROJECT_BINARY_DIR}/llvm-bin.txt "${LLVM_TOOLS_BINARY_DIR}\n")

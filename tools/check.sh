@@ -8,8 +8,11 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 set_up_llvm
-set_up_cuda
-configure "-DCUDACTX_CUDA_PATH=$CUDA_PATH"
+# Python needs no CUDA headers, and the runner says when a file lacks them.
+if find_cuda || conda_tool >/dev/null; then
+  set_up_cuda
+fi
+configure ${CUDA_PATH:+"-DCUDACTX_CUDA_PATH=$CUDA_PATH"}
 compile cudactx cudactxPlugin
 cudactx=$build/bin/cudactx
 
@@ -21,13 +24,18 @@ listed=$("$(llvm_tool clang-tidy)" "--load=$plugin" '--checks=-*,cudactx-*' --li
 (($# == 0)) || exec "$cudactx" "$@"
 
 cd "$root"
-example=docs/examples/destroy-in-destructor.bad.cpp
+example=(docs/examples/destroy-in-destructor.bad.cpp -- -isystem docs/examples/cuda12)
+if [[ ! ${CUDA_PATH:-} ]]; then
+  say "There are no CUDA headers, so this example is in Python."
+  install_packages python3
+  example=(docs/examples/python/fft.py)
+fi
 # Exit code 1 means that there are findings.
 show() {
   local status=0
   printf '\n$ cudactx %s\n' "$*"
-  "$cudactx" "$@" -- -isystem docs/examples/cuda12 || status=$?
-  ((status == 1)) || die "expected a finding in $example, but cudactx exited with $status"
+  "$cudactx" "$@" || status=$?
+  ((status == 1)) || die "expected a finding in ${example[0]}, but cudactx exited with $status"
 }
-show "$example"
-show --diff "$example"
+show "${example[@]}"
+show --diff "${example[@]}"

@@ -1,14 +1,16 @@
 # shellcheck shell=bash
 # What the other scripts source to install their needs and to build.
 #
-#   LLVM_MAJOR         the LLVM to build for (22)
+#   LLVM_MAJOR         the LLVM to build for (the newest that apt has, or 22)
 #   CMAKE_PREFIX_PATH  where that LLVM is, if it is not Debian's
 #   CUDA_PATH          the CUDA Toolkit (found, or else fetched, if unset)
 #   BUILD_DIR          where to build (build)
+#   JOBS               how many compilers to run at once (one for each core)
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 llvm=${LLVM_MAJOR:-22}
 build=$(realpath -m "${BUILD_DIR:-$root/build}")
+jobs=${JOBS:-$(nproc)}
 downloads=${XDG_CACHE_HOME:-$HOME/.cache}/cudactx-dev
 
 say() { printf '%s\n' "$*" >&2; }
@@ -20,27 +22,31 @@ die() {
 
 have() { command -v "$1" >/dev/null; }
 
+apt_get() {
+  local sudo=()
+  ((EUID == 0)) || sudo=(sudo)
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+}
+
 # install_packages PACKAGE...: installs those of Debian's that are missing.
 install_packages() {
   have dpkg-query || die "install your system's equivalents of $*, and set" \
     "CMAKE_PREFIX_PATH to LLVM's folder; see docs/install.md"
-  local package missing=() sudo=()
+  local package missing=()
   for package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
       missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  if ((EUID != 0)); then
-    have sudo || die "as root, run: apt-get install ${missing[*]}"
-    sudo=(sudo)
-  fi
+  ((EUID == 0)) || have sudo || die "as root, run: apt-get install ${missing[*]}"
   say "Installing ${missing[*]}"
-  local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   # A source of the user's that is down need not stop us.
-  "${apt[@]}" update >&2 || true
-  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null ||
+  apt_get update >&2 || true
+  apt_get install -y --no-install-recommends "${missing[@]}" >/dev/null ||
     die "could not run: apt-get install ${missing[*]}; docs/install.md has other ways to get LLVM"
 }
+
+conda_tool() { command -v micromamba || command -v mamba || command -v conda; }
 
 # conda_environment NAME PACKAGE...: prints the folder of an environment from
 # conda-forge, which is made once for each list of packages.
@@ -49,8 +55,7 @@ conda_environment() {
   shift
   folder=$downloads/$name-$(cksum <<<"$*" | cut -d' ' -f1)
   if [[ ! -e $folder/.complete ]]; then
-    tool=$(command -v micromamba || command -v mamba || command -v conda) ||
-      die "install micromamba or conda, to fetch $*"
+    tool=$(conda_tool) || die "install micromamba or conda, to fetch $*"
     say "Fetching $name from conda-forge"
     rm -rf "$folder"
     "$tool" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2 ||
@@ -74,8 +79,16 @@ fetch_cuda() {
   echo "$folder"
 }
 
-# Sets CUDA_PATH.
-set_up_cuda() {
+# Prints the folder of what the archive and the wheel are built with.
+standalone_tools() {
+  local platform
+  platform=linux-$(uname -m | sed s/x86_64/64/)
+  conda_environment standalone clangdev=22 "gxx_$platform=14" "sysroot_$platform=2.28" \
+    zstd-static zlib cmake ninja python scikit-build-core auditwheel patchelf pip
+}
+
+# Sets CUDA_PATH if a toolkit is installed.
+find_cuda() {
   local folder nvcc
   if [[ ${CUDA_PATH:-} ]]; then
     [[ -e $CUDA_PATH/include/cuda.h ]] || die "CUDA_PATH is $CUDA_PATH, which has no include/cuda.h"
@@ -88,12 +101,28 @@ set_up_cuda() {
       return
     fi
   done
-  CUDA_PATH=$(fetch_cuda 13) || die "found no CUDA headers: install the CUDA Toolkit, or set CUDA_PATH"
+  return 1
+}
+
+# Sets CUDA_PATH.
+set_up_cuda() {
+  find_cuda || CUDA_PATH=$(fetch_cuda 13) ||
+    die "found no CUDA headers: install the CUDA Toolkit or micromamba, or set CUDA_PATH"
   export CUDA_PATH
+}
+
+# Prints the newest supported LLVM that apt knows of.
+newest_llvm() {
+  apt-cache pkgnames llvm- | sed -nE 's/^llvm-(19|2[0-2])-dev$/\1/p' | sort -n | tail -n 1 | grep .
 }
 
 set_up_llvm() {
   [[ ${CMAKE_PREFIX_PATH:-} ]] && return
+  if [[ ! ${LLVM_MAJOR:-} ]] && have apt-cache; then
+    # A new container has no lists of packages.
+    llvm=$(newest_llvm || { apt_get update >&2; newest_llvm; }) ||
+      die "apt has none of LLVM 19 to 22; docs/install.md has other ways to get it"
+  fi
   install_packages cmake ninja-build g++ "clang-$llvm" "clang-tidy-$llvm" "llvm-$llvm-dev" \
     "libclang-$llvm-dev" "libclang-cpp$llvm-dev"
 }
@@ -112,7 +141,7 @@ configure() {
 
 # compile TARGET...
 compile() {
-  cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2 || die "the build failed"
+  cmake --build "$build" --parallel "$jobs" --target "$@" >&2 || die "the build failed"
 }
 
 # llvm_tool NAME: prints its path in the LLVM that the build found.

@@ -9,9 +9,9 @@ set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/setup.sh"
 
+set_up_cuda
 set_up_llvm
 [[ ${CMAKE_PREFIX_PATH:-} ]] || install_packages "llvm-$llvm-tools" python3 git make file dpkg-dev
-set_up_cuda
 configure "-DCUDACTX_CUDA_PATH=$CUDA_PATH"
 compile all
 

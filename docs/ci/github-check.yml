@@ -14,10 +14,11 @@ jobs:
       - uses: actions/checkout@v5
       - name: Install cudactx
         env:
-          URL: ${{ vars.CUDACTX_DEB_URL }}
+          WHEEL: ${{ vars.CUDACTX_WHEEL }}
         run: |
-          curl -fsSL -o /tmp/cudactx.deb "$URL"
-          apt-get update && apt-get install -y /tmp/cudactx.deb
+          python3 -m venv "$RUNNER_TEMP/cudactx"
+          "$RUNNER_TEMP/cudactx/bin/pip" install "$WHEEL"
+          echo "$RUNNER_TEMP/cudactx/bin" >> "$GITHUB_PATH"
       - name: Configure
         run: |
           cmake -S . -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON

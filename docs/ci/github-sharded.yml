@@ -14,10 +14,11 @@ jobs:
       - uses: actions/checkout@v5
       - name: Install cudactx
         env:
-          URL: ${{ vars.CUDACTX_DEB_URL }}
+          WHEEL: ${{ vars.CUDACTX_WHEEL }}
         run: |
-          curl -fsSL -o /tmp/cudactx.deb "$URL"
-          apt-get update && apt-get install -y /tmp/cudactx.deb
+          python3 -m venv "$RUNNER_TEMP/cudactx"
+          "$RUNNER_TEMP/cudactx/bin/pip" install "$WHEEL"
+          echo "$RUNNER_TEMP/cudactx/bin" >> "$GITHUB_PATH"
       - name: Parse one shard
         # The last job meets a failed unit again, and fails after its annotations.
         env:
@@ -37,10 +38,11 @@ jobs:
       - uses: actions/checkout@v5
       - name: Install cudactx
         env:
-          URL: ${{ vars.CUDACTX_DEB_URL }}
+          WHEEL: ${{ vars.CUDACTX_WHEEL }}
         run: |
-          curl -fsSL -o /tmp/cudactx.deb "$URL"
-          apt-get update && apt-get install -y /tmp/cudactx.deb
+          python3 -m venv "$RUNNER_TEMP/cudactx"
+          "$RUNNER_TEMP/cudactx/bin/pip" install "$WHEEL"
+          echo "$RUNNER_TEMP/cudactx/bin" >> "$GITHUB_PATH"
       - uses: actions/download-artifact@v4
         with:
           pattern: cudactx-cache-*

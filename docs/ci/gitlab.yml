@@ -11,8 +11,11 @@ cudactx:
     reports:
       codequality: cudactx.json
   before_script:
-    - curl -fsSL -o /tmp/cudactx.deb "$CUDACTX_DEB_URL"
-    - apt-get update && apt-get install -y /tmp/cudactx.deb
+    - |
+      folder=$(mktemp -d)
+      python3 -m venv "$folder"
+      "$folder/bin/pip" install "$CUDACTX_WHEEL"
+      export PATH="$PATH:$folder/bin"
   script:
     - |
       cmake -S . -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON

@@ -12,7 +12,7 @@ cudactx_library(cudactxDatabase
   database/Text.cpp
   database/Toolkit.cpp
   database/Translate.cpp
-  LINK ${CUDACTX_CLANG_CPP} LLVM)
+  LINK cudactxClang)
 target_include_directories(cudactxDatabase PUBLIC .)
 
 cudactx_library(cudactxRunner
@@ -71,8 +71,10 @@ cudactx_library(cudactxRunner
     <clang/Basic/SourceManager.h> <clang/Tooling/CompilationDatabase.h>
     <llvm/Support/JSON.h> <llvm/Support/VirtualFileSystem.h>)
 target_compile_definitions(cudactxRunner PRIVATE
-  CUDACTX_VERSION="${PROJECT_VERSION}"
-  CUDACTX_LLVM_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")
+  CUDACTX_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE base/Installation.cpp PROPERTY COMPILE_DEFINITIONS
+  CUDACTX_STANDALONE=$<BOOL:${CUDACTX_STANDALONE}>
+  CUDACTX_LLVM_LIBRARY_DIR="$<$<NOT:$<BOOL:${CUDACTX_STANDALONE}>>:${LLVM_LIBRARY_DIR}>")
 
 add_executable(cudactx Main.cpp)
 target_link_libraries(cudactx PRIVATE cudactxRunner)

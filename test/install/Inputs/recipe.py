@@ -1,4 +1,9 @@
-"""Prints the shell commands of a CI recipe: its literal blocks, but for the one that installs cudactx."""
+"""Prints the shell commands of a CI recipe, which are its literal blocks.
+
+usage: recipe.py RECIPE [--install]
+
+Without --install, it leaves out the blocks that install cudactx.
+"""
 
 import re
 import sys
@@ -13,5 +18,8 @@ if __name__ == "__main__":
         commands = textwrap.dedent(block)
         if "$SHARD" in commands:
             commands = f"for SHARD in 1 2 3 4; do\n{commands}done\n"
-        if "apt-get" not in commands:
+        if "$GITHUB_PATH" in commands:
+            # What GitHub does between two steps.
+            commands += 'PATH=$(tail -n 1 "$GITHUB_PATH"):$PATH\n'
+        if "-m venv" not in commands or "--install" in sys.argv:
             print(commands, end="")

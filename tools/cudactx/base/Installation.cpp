@@ -25,6 +25,11 @@ static std::string libraryFolder() {
 }
 
 Expected<std::string> findPlugin() {
+  if (CUDACTX_STANDALONE)
+    return createStringError(
+        "this standalone cudactx has no plugin, since a plugin must be built "
+        "for its clang-tidy; install the conda package or the .deb, or build "
+        "from source");
   std::string Path = libraryFolder() + "/libcudactx.so";
   if (!sys::fs::exists(Path))
     return createStringError("the plugin is not at '" + Path +
@@ -40,6 +45,14 @@ static std::string clangLibraryFolder() {
 }
 
 Expected<std::string> findResourceFolder() {
+  if (CUDACTX_STANDALONE) {
+    std::string Path = libraryFolder() + "/clang/" CLANG_VERSION_MAJOR_STRING;
+    if (!sys::fs::exists(Path + "/include/stddef.h"))
+      return createStringError("Clang's own headers are not in '" + Path +
+                               "'; keep the folders bin and lib together, and "
+                               "link to the program instead of copying it");
+    return Path;
+  }
   for (const std::string &Folder :
        {clangLibraryFolder(), libraryFolder(),
         std::string(CUDACTX_LLVM_LIBRARY_DIR),

@@ -1,0 +1,1 @@
+"""Checks the ownership of CUDA contexts. This package holds the program, and has no interface of its own."""

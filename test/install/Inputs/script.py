@@ -1,0 +1,4 @@
+import pycuda.autoinit
+import torch
+
+torch.zeros(1).cuda()
