@@ -74,8 +74,8 @@ features = {
     f"cuda-{major}": True,
     "cufft-swaps": version < 12030,
     "green-contexts": version >= 12040,
-    # Clang 19 cannot parse a .cu file against CUDA 13.
-    "cuda-language": major < 13 or config.llvm_major > 19,
+    # Before 22, Clang cannot parse a .cu file against CUDA 13.
+    "cuda-language": major < 13 or config.llvm_major >= 22,
     "sanitizers": bool(config.asan_runtime),
     "cccl": any((cuda / "include" / folder / "thrust").is_dir() for folder in ("", "cccl")),
     "nvcc": nvcc.exists(),

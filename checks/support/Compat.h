@@ -28,7 +28,7 @@
 namespace cudactx::compat {
 
 /// Whether this Clang can parse CUDA 13's headers as CUDA.
-constexpr bool ParsesCuda13 = LLVM_VERSION_MAJOR >= 21;
+constexpr bool ParsesCuda13 = LLVM_VERSION_MAJOR >= 22;
 
 /// DiagnosticOptions as constructors take them. Older versions count references
 /// to them, so they must be those of a CompilerInvocation or DiagnosticsEngine.
