@@ -18,7 +18,7 @@ build:
 
 requirements:
   build:
-    - clangxx_linux-64 ${{ llvm }}.*
+    - ${{ compiler("cxx") }}
     - ${{ stdlib("c") }}
     - cmake
     - ninja

@@ -2,13 +2,14 @@
 
 set(usr ${CPACK_TEMPORARY_DIRECTORY}/usr)
 
-# Plugins go in a folder of their own. The link keeps the documented path.
+# Plugins go in a folder of their own, two deep, or CPack would call ldconfig for
+# them. The link keeps the documented path.
 file(GLOB plugins RELATIVE ${usr}/lib ${usr}/lib/*.so)
-file(MAKE_DIRECTORY ${usr}/lib/cudactx)
+file(MAKE_DIRECTORY ${usr}/lib/cudactx/plugin)
 foreach(plugin IN LISTS plugins)
-  file(RENAME ${usr}/lib/${plugin} ${usr}/lib/cudactx/${plugin})
+  file(RENAME ${usr}/lib/${plugin} ${usr}/lib/cudactx/plugin/${plugin})
 endforeach()
-file(CREATE_LINK cudactx/libcudactx.so ${usr}/lib/libcudactx.so SYMBOLIC)
+file(CREATE_LINK cudactx/plugin/libcudactx.so ${usr}/lib/libcudactx.so SYMBOLIC)
 
 file(RENAME ${usr}/share/zsh/site-functions ${usr}/share/zsh/vendor-completions)
 
