@@ -43,7 +43,7 @@ package_deb() {
   export DEBEMAIL
   set_up_llvm
   install_packages dpkg-dev file
-  configure
+  configure -DCUDACTX_BUILD_CLANGD=ON
   compile all
   cpack --config "$build/CPackConfig.cmake" -G DEB -B "$scratch"
   mv "$scratch"/*.deb "$packages"

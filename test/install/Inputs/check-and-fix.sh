@@ -5,7 +5,8 @@ set -ex
 cudactx=$1
 inputs=$(cd "$(dirname "$0")" && pwd)
 cd "$(mktemp -d -p .)"
-cp "$inputs"/project/* "$inputs/script.py" .
+cp "$inputs"/project/* .
+cp "$inputs/script.py.in" script.py
 
 # finds CHECK ARGUMENT...
 finds() {
