@@ -148,6 +148,13 @@ bool Converter::addMacroUses() {
     auto Uses = make_filter_range(Ends, [First = Destroy](auto &Other) {
       return shareMacro(First, Other.first);
     });
+    // One helper has to be in scope at all of them.
+    for (const EditableCall &Use : make_first_range(Uses))
+      if (Use.source()->HelperQualifier != Destroy.source()->HelperQualifier ||
+          Use.source()->HelperBranch != Destroy.source()->HelperBranch)
+        return Plan.refuse(Use.At.place(),
+                           "the macro that destroys the context is also used "
+                           "here, in another namespace or '#if' branch");
     for (const End &Facts : make_second_range(Uses)) {
       if (Facts.Where != Joint.Where || Facts.FollowsSet != Joint.FollowsSet)
         Joint.Where = End::Unknown;
