@@ -130,7 +130,10 @@ static bool shareMacro(const EditableCall &A, const EditableCall &B) {
 bool Converter::addMacroUses() {
   for (size_t I = 0, Count = Ends.size(); I < Count; ++I) {
     auto [Destroy, Joint] = Ends[I];
-    if (Destroy->Is != Call::Form::InMacro)
+    if (Destroy->Is != Call::Form::InMacro ||
+        any_of(ArrayRef(Ends).take_front(I), [&](auto &Earlier) {
+          return shareMacro(Ends[I].first, Earlier.first);
+        }))
       continue;
     for (const Site &Use : Prog.findAll(Destroy.At, [](const ir::Op &Op) {
            return does(Op, Effect::Destroy);

@@ -341,7 +341,8 @@ void describeMacroCall(const Cursor &At, const ir::Op &Op,
   const auto *Name =
       dyn_cast<DeclRefExpr>(Called.getCallee()->IgnoreImpCasts());
   if (!Name || !isa<FunctionDecl>(Name->getDecl()) || Name->hasQualifier() ||
-      !At.File.isMainFile())
+      !At.File.isMainFile() || !Name->getDecl()->getIdentifier() ||
+      api::withoutVersion(Name->getDecl()->getName()) != "cuCtxDestroy")
     return;
   // The header's own macro adds a version to the name.
   const SourceManager &Sources = At.Context.getSourceManager();
@@ -355,8 +356,7 @@ void describeMacroCall(const Cursor &At, const ir::Op &Op,
     return;
   C.Api = describeDriver(At, *Name, *Op.Api, Lowered, Range);
   C.Api.IsGlobal = true;
-  if (api::withoutVersion(C.Api.CalleeName) ==
-      api::withoutVersion(Name->getDecl()->getName()))
+  if (api::withoutVersion(C.Api.CalleeName) == "cuCtxDestroy")
     C.Range = *Range;
 }
 

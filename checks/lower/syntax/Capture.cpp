@@ -243,6 +243,10 @@ private:
       if (!Op.Api)
         return Callee && Callee->getIdentifier() &&
                StringRef(Op.Name).ends_with(Callee->getName());
+      // A clean-up macro may free other things with calls of the same shape.
+      if (Callee && Callee->getIdentifier() && Op.Name == "cuCtxDestroy" &&
+          !Callee->getName().contains("CtxDestroy"))
+        return false;
       return Op.Args.size() == Called.getNumArgs() + Op.has(ir::Op::HasThis);
     });
     if (Found == Last)
