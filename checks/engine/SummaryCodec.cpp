@@ -76,15 +76,17 @@ public:
     }
   }
 
-protected:
+private:
+  friend Derived;
+  Walker() = default;
+
+  Derived &self() { return static_cast<Derived &>(*this); }
+
   /// Writes the count, or returns the one that was written in its place.
   size_t count(uint64_t Count) {
     self().number(Count);
     return self().limit(Count);
   }
-
-private:
-  Derived &self() { return static_cast<Derived &>(*this); }
 
   template <typename Tag, typename Pointer, typename T>
   void walkField(Tagged<Tag, Pointer> Field, T &Object) {
