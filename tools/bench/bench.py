@@ -130,6 +130,16 @@ class Bench:
             if len(findings(self.record(f"{name}{factor}", None, done))) != 1:
                 self.differences.add(f"the generated program '{folder.name}' did not get exactly one finding")
 
+    def measure_edit(self, size: int) -> None:
+        folder = self.scratch / "edited"
+        shutil.rmtree(folder, ignore_errors=True)
+        command: list[str | Path] = [self.runner, "-p", scaling.many_units(folder, size), f"--cache-dir={folder}/cache"]
+        cold = self.record("unedited", None, run(command, fine=(1,)))
+        last = folder / f"{size - 1}.c"
+        last.write_text(last.read_text().replace("cuCtxPopCurrent(0); return 2;", "return 2;", 1))
+        if self.record("edited", None, run(command, fine=(1,))) == cold:
+            self.differences.add("the run after an edit found nothing new")
+
     def measure_python(self, name: str, folder: Path, fine: tuple[int, ...]) -> None:
         self.record(f"parse {name}", None, run([sys.executable, "-I", "-c", PARSE_ALL, folder]))
         command: list[str | Path] = [self.runner, "--no-cache", f"--python={sys.executable}", folder]
@@ -152,7 +162,7 @@ class Bench:
                 "the same",
                 best(self.costs["plugin"][unit]),
                 best(self.costs["trivial"][unit]),
-                1.5,
+                1.25,
             )
             for unit in self.units
         ]
@@ -161,11 +171,13 @@ class Bench:
     def rows(self, folders: list[Path]) -> list[Row]:
         syntax, parse = "`clang -fsyntax-only`", "`ast.parse` of every file"
         table = [
-            ("plugin", "trivial", "clang-tidy with all `cudactx-*` checks", "clang-tidy with one trivial check", 1.05),
-            ("cold", "syntax", "`cudactx`, cold", syntax, 0.8),
+            ("plugin", "trivial", "clang-tidy with all `cudactx-*` checks", "clang-tidy with one trivial check", 1.03),
+            ("cold", "syntax", "`cudactx`, cold", syntax, 0.5),
             ("warm", "syntax", "`cudactx`, nothing changed", syntax, 0.05),
             ("units10", "units1", "`cudactx`, ten times as many units", "itself", 12),
             ("function10", "function1", "`cudactx`, a function ten times as long", "itself", 12),
+            ("edited", "unedited", "`cudactx`, after an edit in one unit", "the cold run", 0.03),
+            ("sharing10", "sharing1", "`cudactx`, ten times as many units that share inline functions", "itself", 12),
             ("python tree", "parse tree", "`cudactx`, a Python tree with little CUDA", parse, 0.5),
             *(
                 (f"python {path}", f"parse {path}", f"`cudactx`, the Python of {path.name}", parse, 4)
@@ -212,6 +224,8 @@ def measure(args: argparse.Namespace, scratch: Path) -> Bench:
         if "scaling" in groups:
             bench.measure_scaling("units", scaling.many_units, args.size)
             bench.measure_scaling("function", scaling.long_function, args.size * scaling.STEPS_IN_A_UNIT)
+            bench.measure_edit(args.size * 3 // 2)
+            bench.measure_scaling("sharing", scaling.sharing_units, max(args.size * 3 // 20, 1))
         if "python" in groups:
             tree = scratch / "tree"
             bench.measure_python("tree", tree if number else scaling.python_tree(tree, args.size * 4), fine=(1,))

@@ -61,6 +61,20 @@ def many_units(folder: Path, count: int) -> Path:
     return write_program(folder, [unit(number) for number in range(count)])
 
 
+def sharing_units(folder: Path, count: int) -> Path:
+    """Each unit calls the same 200 inline functions of a header."""
+    names = [f"shared{number}" for number in range(200)]
+    calls = "".join(f"  {name}(context);\n" for name in names)
+    sources = [
+        f'#include "shared.h"\nint unit{number}(CUcontext context) {{\n{calls}{"" if number else LEAK}  return 0;\n}}\n'
+        for number in range(count)
+    ]
+    write_program(folder, sources)
+    bodies = (f"inline int {name}(CUcontext context) {{\n{steps(2)}  return 0;\n}}\n" for name in names)
+    (folder / "shared.h").write_text("".join(bodies))
+    return folder
+
+
 def long_function(folder: Path, count: int) -> Path:
     return write_program(folder, [f"int work(CUcontext context) {{\n{steps(count)}{LEAK}  return 0;\n}}\n"])
 
