@@ -16,6 +16,10 @@ find_package(Threads REQUIRED)
 target_link_libraries(cudactxClang INTERFACE
   -Wl,--start-group ${archives} -Wl,--end-group
   ${z_archive} ${zstd_archive} Threads::Threads ${CMAKE_DL_LIBS} rt)
+# Debian's LLVM refers to Z3, which it has only as a shared library.
+if(LLVM_WITH_Z3)
+  target_link_libraries(cudactxClang INTERFACE z3)
+endif()
 target_link_options(cudactxClang INTERFACE
   -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 set(CMAKE_SKIP_RPATH ON)
