@@ -78,6 +78,11 @@ static std::optional<std::string> explainMissingHeader(StringRef Errors) {
         "the C++ library's header '{0}' is missing; install that library for "
         "the newest GCC, or name another GCC with '-- --gcc-install-dir=DIR'",
         Name);
+  if (is_contained({"assert.h", "math.h", "stdio.h", "stdlib.h", "string.h"},
+                   Name))
+    return formatv("the C library's header '{0}' is missing; install g++, or "
+                   "name the system's root with '-- --sysroot=DIR'",
+                   Name);
   if (Name == "omp.h")
     return formatv("the header 'omp.h' is missing; install Clang's, which "
                    "Debian has in libomp-{0}-dev",
