@@ -3,6 +3,7 @@
 #include "fix/verify/Verifier.h"
 #include "fix/verify/Patch.h"
 #include "ir/Hash.h"
+#include "model/Heuristics.h"
 #include "llvm/ADT/Hashing.h"
 #include <set>
 
@@ -226,6 +227,55 @@ Verdict Verifier::compare(const ir::Program::Subset &Old,
   return Result;
 }
 
+/// Makes each call of a query with no body a call of another function, so that
+/// their answers may differ. Returns a call that repeats an earlier one.
+static const ir::Op *separateQueries(const Program &Prog, const ir::Unit *In,
+                                     ir::Function &F) {
+  const ir::Op *Repeated = nullptr;
+  DenseMap<ir::Symbol, unsigned> Counts;
+  for (ir::Block &B : F.Blocks)
+    for (ir::Op &Op : B.Ops)
+      if (Op.Callee && Prog.isOpaque(In, Op) &&
+          (Op.has(ir::Op::Repeatable) ||
+           model::matchesName(model::Heuristic::QueryName, Op.Name)))
+        if (unsigned Earlier = Counts[Op.Callee]++) {
+          Op.Callee ^= Earlier;
+          Repeated = &Op;
+        }
+  return Repeated;
+}
+
+/// The analysis guesses that some functions always give the same
+/// answer. A fix must not come to rely on that where the program does not.
+std::optional<Note> Verifier::findGuessedQuery(ir::Program::Subset Old,
+                                               ir::Program::Subset New) {
+  std::optional<Note> Risk;
+  std::deque<ir::Function> Copies;
+  for (ir::FunctionId F = 0; F < Prog.Linked.size(); ++F) {
+    auto [In, Body] = Prog.Linked[F];
+    if (New.lookup(Body) == Old.lookup(Body))
+      continue;
+    for (const ir::Function **Version : {&Old[Body], &New[Body]}) {
+      ir::Function &Copy = Copies.emplace_back(**Version);
+      *Version = &Copy;
+      if (const ir::Op *Query = separateQueries(Prog, In, Copy))
+        Risk = {Site{In, &Copy, Query}.place(),
+                "'" + Query->Name + "' gives the same answer each time"};
+    }
+  }
+  auto HasNewFinding = [&](const ir::Program::Subset &Functions) {
+    Findings Before;
+    Before.add(Report);
+    return any_of(
+        rules::analyze(Prog.Linked.units(), Options, &Functions).Diagnostics,
+        [&](const Diagnostic &D) {
+          return !D.isSuperseded() && !Before.has(D);
+        });
+  };
+  return Risk && HasNewFinding(New) && !HasNewFinding(Old) ? Risk
+                                                           : std::nullopt;
+}
+
 const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
   std::map<const ir::Function *, ir::Function> Copies;
   hash_code Key = 0;
@@ -283,8 +333,14 @@ const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
     return It->second;
   }
   Budget -= Cost;
-  return It->second = compare(
-             Old, rules::analyze(Prog.Linked.units(), Options, &New), Together);
+  Verdict &Result = It->second;
+  Result = compare(Old, rules::analyze(Prog.Linked.units(), Options, &New),
+                   Together);
+  if (!Result.Failure && Result.Risks.empty() && Together.size() == 1 &&
+      Together[0].Plan->Risks.empty())
+    if (std::optional<Note> Risk = findGuessedQuery(Old, New))
+      Result.Risks.push_back(*Risk);
+  return Result;
 }
 
 } // namespace cudactx::fix

@@ -34,6 +34,8 @@ private:
   const rules::Report &analyzeUnfixed(const ir::Program::Subset &Functions);
   Verdict compare(const ir::Program::Subset &Old, const rules::Report &After,
                   llvm::ArrayRef<Attempt> Together);
+  std::optional<Note> findGuessedQuery(ir::Program::Subset Old,
+                                       ir::Program::Subset New);
 
   const Program &Prog;
   const rules::Report &Report;
