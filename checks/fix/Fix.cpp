@@ -102,7 +102,10 @@ Candidates FixGenerator::plan(const Diagnostic &D) const {
     // If the owner ends the context anyway, this destroy is one too many.
     const auto &Ends = Report.Contexts[Request.Lifetime].Ends;
     for (const rules::ContextLifetime::End &End : Ends)
-      if (Ends.size() > 1 && End.Call.place() == D.Shown.At && !End.TakesOthers)
+      if (End.Call.place() == D.Shown.At && !End.TakesOthers &&
+          any_of(Ends, [&](const rules::ContextLifetime::End &Other) {
+            return &Other != &End && !Other.OnlyBacksOut;
+          }))
         append_range(All,
                      planRemoval(Prog, {FixRequest::RemoveCall, End.Call}));
     return All;

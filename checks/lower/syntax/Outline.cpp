@@ -39,8 +39,11 @@ Needs findNeeds(const Cursor &At, const Stmt &S) {
   return Uses;
 }
 
-static void addVariable(const Cursor &At, const VarDecl &Var, Span Scope,
+static void addVariable(const Cursor &At, const ValueDecl &Var, Span Scope,
                         Body &B) {
+  if (const auto *Whole = dyn_cast<DecompositionDecl>(&Var))
+    for (const BindingDecl *Part : Whole->bindings())
+      addVariable(At, *Part, Scope, B);
   if (std::optional<uint32_t> Offset = At.File.offset(Var.getLocation());
       Offset && Var.getIdentifier())
     B.Variables.push_back({Var.getName().str(),
