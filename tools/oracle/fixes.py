@@ -18,6 +18,8 @@ SAME_FAULT = {
     "context-left": "retain-left",
     # A push and a pop that had only the reset between them look like a guard with no name.
     "reset-under-holders": "push-undone-at-once",
+    # Device 0 was started before too, and its only work was the call that failed there.
+    "other-device": "idle-default-device",
 }
 STACK_CALL = re.compile(r"cuCtx(?:Push|Pop|Set)Current|cuCtxCreate")
 
