@@ -79,19 +79,43 @@ fetch_cuda() {
   echo "$folder"
 }
 
+# private_apt FOLDER TYPE COMPONENT ARGUMENT...: runs apt-get in FOLDER, on a
+# part of the archive that the system may not have enabled, and leaves the
+# system's own lists alone.
+private_apt() {
+  local folder=$1 type=$2 component=$3
+  local apt=(apt-get -qq -o "Dir=$folder" -o Dir::Etc=/etc/apt -o "Dir::Etc::SourceParts=$folder/sources"
+    -o Dir::Etc::SourceList=/dev/null -o "APT::Sandbox::User=$(id -un)")
+  mkdir -p "$folder"/{sources,var/lib/apt/lists,var/cache/apt}
+  apt-get indextargets --format "$type \$(REPO_URI) \$(RELEASE) $component" 'Label: Debian' |
+    sort -u >"$folder/sources/debian.list"
+  (cd "$folder" && "${apt[@]}" update && "${apt[@]}" "${@:4}") >&2
+}
+
+# Prints the folder of the headers of Debian's toolkit, which is not installed.
+fetch_debian_cuda() {
+  local folder=$downloads/debian-cuda package
+  if [[ ! -e $folder/.complete ]]; then
+    say "Fetching CUDA's headers from Debian's non-free; the download is about 800 MB"
+    private_apt "$folder" deb 'main non-free' download nvidia-cuda-dev lib{cu++,cub,thrust}-dev || return
+    for package in "$folder"/*.deb; do
+      dpkg-deb --fsys-tarfile "$package" | tar -xC "$folder" ./usr/include || return
+    done
+    # Clang only takes a folder for a toolkit if it has a bin.
+    mkdir -p "$folder/usr/bin"
+    rm -r "${folder:?}"/{*.deb,var}
+    touch "$folder/.complete"
+  fi
+  echo "$folder/usr"
+}
+
 # Prints the path of SARIF's schema, which Debian has only in a source package.
 fetch_sarif_schema() {
   local folder=$downloads/sarif
-  local apt=(apt-get -qq -o "Dir=$folder" -o Dir::Etc=/etc/apt -o "Dir::Etc::SourceParts=$folder/sources"
-    -o Dir::Etc::SourceList=/dev/null -o "APT::Sandbox::User=$(id -un)")
   if [[ ! -e $folder/schema.json ]]; then
     say "Fetching SARIF's schema from Debian"
-    mkdir -p "$folder"/{sources,var/lib/apt/lists,var/cache/apt}
-    # shellcheck disable=SC2016 # These are apt's variables.
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' |
-      sort -u >"$folder/sources/debian.list"
-    (cd "$folder" && "${apt[@]}" update && "${apt[@]}" source --tar-only python-sarif-python-om &&
-      tar -xOf ./*.orig.tar.* --wildcards '*/sarif-2.1.0*.json' >part && mv part schema.json) >&2 ||
+    (private_apt "$folder" deb-src main source --tar-only python-sarif-python-om && cd "$folder" &&
+      tar -xOf ./*.orig.tar.* --wildcards '*/sarif-2.1.0*.json' >part && mv part schema.json) ||
       die "could not fetch the source of Debian's python-sarif-python-om; run apt-get update"
   fi
   echo "$folder/schema.json"
@@ -124,8 +148,12 @@ find_cuda() {
 
 # Sets CUDA_PATH.
 set_up_cuda() {
-  find_cuda || CUDA_PATH=$(fetch_cuda 13) ||
-    die "found no CUDA headers: install the CUDA Toolkit or micromamba, or set CUDA_PATH"
+  find_cuda && return
+  if conda_tool >/dev/null; then
+    CUDA_PATH=$(fetch_cuda 13)
+  else
+    CUDA_PATH=$(fetch_debian_cuda)
+  fi || die "found no CUDA headers: install the CUDA Toolkit or micromamba, or set CUDA_PATH"
   export CUDA_PATH
 }
 

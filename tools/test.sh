@@ -9,8 +9,8 @@ set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-set_up_cuda
 set_up_llvm
+set_up_cuda
 [[ ${CMAKE_PREFIX_PATH:-} ]] || install_packages "llvm-$llvm-tools" python3 git make file dpkg-dev
 configure "-DCUDACTX_CUDA_PATH=$CUDA_PATH"
 compile all

@@ -1,5 +1,6 @@
 // A wait, a generic graph node, and lambdas that standard algorithms call.
 //
+// UNSUPPORTED: cuda-11
 // RUN: %check_cudactx %s
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 // A slot is whatever function its name was looked up as.
 //
+// UNSUPPORTED: cuda-11
 // RUN: %check_cudactx %s
 
 #include <cuda.h>

@@ -1,5 +1,6 @@
 // Slots filled by the runtime's look-up, or through a template.
 //
+// UNSUPPORTED: cuda-11
 // RUN: %check_cudactx %s
 
 #include <cuda.h>

@@ -1,3 +1,4 @@
+// UNSUPPORTED: cuda-11
 // RUN: cudactx-ir %s -- %cuda_flags | FileCheck %s
 #include <cuda.h>
 

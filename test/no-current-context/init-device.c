@@ -1,5 +1,6 @@
 // Unlike cudaSetDevice, cudaInitDevice makes nothing current.
 //
+// UNSUPPORTED: cuda-11
 // RUN: %check_cudactx %s
 // RUN: %check_cudactx %s --check-prefix=SILENT -- -DCORRECT
 

@@ -1,5 +1,6 @@
 // Frees and work on a real stream need no context; the null stream does.
 //
+// UNSUPPORTED: cuda-11
 // RUN: %check_cudactx %s
 
 #include <cuda.h>

@@ -1,5 +1,6 @@
 // cudaInitDevice holds the primary context, and a query does not.
 //
+// UNSUPPORTED: cuda-11
 // RUN: %check_cudactx %s
 // RUN: %check_cudactx %s --check-prefix=SILENT -- -DCORRECT
 

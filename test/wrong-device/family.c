@@ -3,6 +3,7 @@
 // RUN: %check_cudactx %s
 
 #include <cublas_v2.h>
+#include <cuda_runtime_api.h>
 
 struct solver {
   int gpu, size;

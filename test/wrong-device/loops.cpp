@@ -3,6 +3,7 @@
 // RUN: %check_cudactx %s
 
 #include <cublas_v2.h>
+#include <cuda_runtime_api.h>
 #include <vector>
 
 static const float rate = 0.9f;
