@@ -59,8 +59,11 @@ static Range shift(Range Values, int64_t By) {
 static bool isBefore(const Fact &F, TermId T) { return F.Subject < T; }
 
 Range Facts::stored(TermId T) const {
+  // Most terms are younger than any that was tested.
+  if (List.empty() || List.back().Subject < T)
+    return {};
   auto It = lower_bound(List, T, isBefore);
-  return It != List.end() && It->Subject == T ? It->Values : Range();
+  return It->Subject == T ? It->Values : Range();
 }
 
 void Facts::set(TermId T, Range Values) {

@@ -56,6 +56,10 @@ struct Range {
 struct Fact {
   TermId Subject;
   Range Values;
+
+  bool operator==(const Fact &Other) const {
+    return Subject == Other.Subject && Values == Other.Values;
+  }
 };
 
 /// There is no solver: a comparison with a constant narrows the other side, and

@@ -25,14 +25,13 @@ enum Loss : unsigned {
 /// operations, and fewer from there on.
 constexpr size_t FullPrecisionOperations = 300;
 
-/// Walks two sorted lists together, for as long as \p GoesOn holds. An item
-/// that one lacks is null.
-template <typename T, typename Visitor, typename Test>
+/// Walks two sorted lists together. An item that one lacks is null.
+template <typename T, typename Visitor>
 static void zipByKey(const std::vector<T> &A, const std::vector<T> &B,
-                     TermId T::*Key, Test GoesOn, Visitor Visit) {
+                     TermId T::*Key, Visitor Visit) {
   const T *I = A.data(), *IEnd = I + A.size();
   const T *J = B.data(), *JEnd = J + B.size();
-  while ((I != IEnd || J != JEnd) && GoesOn()) {
+  while (I != IEnd || J != JEnd) {
     bool InA = I != IEnd && (J == JEnd || I->*Key <= J->*Key);
     bool InB = J != JEnd && (I == IEnd || J->*Key <= I->*Key);
     Visit((InA ? I : J)->*Key, InA ? I : nullptr, InB ? J : nullptr);
@@ -41,10 +40,22 @@ static void zipByKey(const std::vector<T> &A, const std::vector<T> &B,
   }
 }
 
-template <typename T, typename Visitor>
-static void zipByKey(const std::vector<T> &A, const std::vector<T> &B,
-                     TermId T::*Key, Visitor Visit) {
-  zipByKey(A, B, Key, [] { return true; }, Visit);
+/// Like zipByKey(), but passes over the items that are equal, which most are,
+/// and stops unless \p GoesOn holds.
+template <typename T, typename Test, typename Visitor>
+static void zipDifferences(const std::vector<T> &A, const std::vector<T> &B,
+                           TermId T::*Key, Test GoesOn, Visitor Visit) {
+  auto I = A.begin(), J = B.begin();
+  while (GoesOn()) {
+    std::tie(I, J) = std::mismatch(I, A.end(), J, B.end());
+    if (I == A.end() && J == B.end())
+      return;
+    bool InA = I != A.end() && (J == B.end() || (*I).*Key <= (*J).*Key);
+    bool InB = J != B.end() && (I == A.end() || (*J).*Key <= (*I).*Key);
+    Visit((InA ? *I : *J).*Key, InA ? &*I : nullptr, InB ? &*J : nullptr);
+    I += InA;
+    J += InB;
+  }
 }
 
 template <typename T>
@@ -83,7 +94,7 @@ bool Merger::oweAlike(const State &A, const State &B) const {
 /// How many conditions hold on the one path and cannot on the other.
 static unsigned countConflicts(const State &A, const State &B, unsigned Bound) {
   unsigned Count = 0;
-  zipByKey(
+  zipDifferences(
       A.Known.List, B.Known.List, &Fact::Subject, [&] { return Count < Bound; },
       [&](TermId, const Fact *InA, const Fact *InB) {
         Count += InA && InB && !InA->Values.overlaps(InB->Values);
@@ -119,19 +130,19 @@ void Merger::findDecisiveGuesses(const States &Set) {
 }
 
 void Merger::findDecisive(const State &A, const State &B) {
-  zipByKey(A.Known.List, B.Known.List, &Fact::Subject,
-           [&](TermId Subject, const Fact *InA, const Fact *InB) {
-             if (InA && InB && !InA->Values.overlaps(InB->Values))
-               DecisiveFacts.insert(Subject);
-           });
-  zipByKey(A.Store.Cells, B.Store.Cells, &Cell::Address,
-           [&](TermId Address, const Cell *InA, const Cell *InB) {
-             if (InA && InB && InA->Value != InB->Value &&
-                 !DecisiveCells.contains(Address) &&
-                 !A.rangeOf(InA->Value, Terms)
-                      .overlaps(B.rangeOf(InB->Value, Terms)))
-               DecisiveCells.insert(Address);
-           });
+  auto ToTheEnd = [] { return true; };
+  zipDifferences(A.Known.List, B.Known.List, &Fact::Subject, ToTheEnd,
+                 [&](TermId Subject, const Fact *InA, const Fact *InB) {
+                   if (InA && InB && !InA->Values.overlaps(InB->Values))
+                     DecisiveFacts.insert(Subject);
+                 });
+  zipDifferences(A.Store.Cells, B.Store.Cells, &Cell::Address, ToTheEnd,
+                 [&](TermId Address, const Cell *InA, const Cell *InB) {
+                   if (InA && InB && !DecisiveCells.contains(Address) &&
+                       !A.rangeOf(InA->Value, Terms)
+                            .overlaps(B.rangeOf(InB->Value, Terms)))
+                     DecisiveCells.insert(Address);
+                 });
 }
 
 /// Drops from the middle, since the oldest and the newest matter most.
@@ -266,38 +277,32 @@ bool Merger::violates(TermId Source, Range A, Range B) const {
   llvm_unreachable("unknown precision");
 }
 
-/// Whether the merge of two values forgets anything that a test could show.
-static bool isInformative(TermId A, const State &OfA, TermId B,
-                          const State &OfB, const TermTable &Terms) {
-  auto IsRelated = [&](TermId Value, const State &S) {
-    return Terms.isInput(Value) || Terms[Value].Is == Term::Binary ||
-           any_of(S.Known.List, [&](const Fact &F) {
-             const Term &Test = Terms[F.Subject];
-             return Test.isComparison() &&
-                    (Test.Left == Value || Test.Right == Value);
-           });
-  };
-  return !(OfA.rangeOf(A, Terms) == OfB.rangeOf(B, Terms)) ||
-         IsRelated(A, OfA) || IsRelated(B, OfB);
+/// Whether a test could show more of the value than its range.
+static bool isRelated(TermId Value, const State &S, const TermTable &Terms) {
+  return Terms.isInput(Value) || Terms[Value].Is == Term::Binary ||
+         any_of(S.Known.List, [&](const Fact &F) {
+           const Term &Test = Terms[F.Subject];
+           return Test.isComparison() &&
+                  (Test.Left == Value || Test.Right == Value);
+         });
 }
 
 unsigned Merger::memoryLoss(const State &A, const State &B,
                             unsigned Bound) const {
   unsigned Total = NoLoss;
-  zipByKey(
+  zipDifferences(
       A.Store.Cells, B.Store.Cells, &Cell::Address,
       [&] { return Total < Bound; },
       [&](TermId Address, const Cell *InA, const Cell *InB) {
-        if (InA && InB && InA->Value == InB->Value)
-          return;
         TermId First = InA ? InA->Value : UnknownTerm;
         TermId Second = InB ? InB->Value : UnknownTerm;
         if (R.Refined.Protected.contains(Address)) {
           TermId X = A.Store.load(Address, Terms),
                  Y = B.Store.load(Address, Terms);
           Range OfX = A.rangeOf(X, Terms), OfY = B.rangeOf(Y, Terms);
-          if (X != Y && isInformative(X, A, Y, B, Terms) &&
-              violates(Address, OfX, OfY))
+          if (X != Y && violates(Address, OfX, OfY) &&
+              (!(OfX == OfY) || isRelated(X, A, Terms) ||
+               isRelated(Y, B, Terms)))
             Total += Forbidden;
         }
         auto IsHeld = [&](TermId Value) {
@@ -326,7 +331,7 @@ unsigned Merger::factLoss(const State &A, const State &B, bool SameMemory,
   auto IsLossless = [&] {
     return SameMemory && (ACovers || BCovers || (Differences == 1 && Exact));
   };
-  zipByKey(
+  zipDifferences(
       A.Known.List, B.Known.List, &Fact::Subject,
       [&] { return Total < Bound || IsLossless(); },
       [&](TermId Subject, const Fact *InA, const Fact *InB) {
@@ -378,12 +383,14 @@ unsigned Merger::loss(const State &A, const State &B, unsigned Bound) const {
          factLoss(A, B, /*SameMemory=*/InMemory == NoLoss, Bound - Total);
 }
 
-/// Notes what is lost where the values \p A and \p B become one.
-void Merger::mergeCell(State &Into, const State &Other, TermId A, TermId B,
-                       Cell Merged, MergeLog::Entry &Lost) {
+/// Notes what is lost where the values \p A and \p B become one, and returns
+/// the range of that.
+Range Merger::mergeCell(State &Into, const State &Other, TermId A, TermId B,
+                        Cell Merged, MergeLog::Entry &Lost) {
   Range InA = Into.rangeOf(A, Terms), InB = Other.rangeOf(B, Terms);
-  if (isInformative(A, Into, B, Other, Terms) ||
-      !R.Merges.sourcesOf(A).empty() || !R.Merges.sourcesOf(B).empty()) {
+  if (!(InA == InB) || isRelated(A, Into, Terms) ||
+      isRelated(B, Other, Terms) || !R.Merges.sourcesOf(A).empty() ||
+      !R.Merges.sourcesOf(B).empty()) {
     R.Merges.addCell(Lost, Merged.Address, Merged.Value, A, B);
     Lost.IsInexact |= !InA.joinsExactly(InB);
   }
@@ -395,6 +402,7 @@ void Merger::mergeCell(State &Into, const State &Other, TermId A, TermId B,
         Terms[Terms.root(Merged.Address)].Is != Term::Local)
       R.exportEscape(Into, Value);
   }
+  return InA.hull(InB);
 }
 
 void Merger::mergeValues(State &Into, const State &Other, bool IsLossy,
@@ -409,6 +417,8 @@ void Merger::mergeValues(State &Into, const State &Other, bool IsLossy,
   zipByKey(
       Into.Store.Cells, Other.Store.Cells, &Cell::Address,
       [&](TermId Address, const Cell *Mine, const Cell *Theirs) {
+        if (Mine && Theirs && Mine->Value && *Mine == *Theirs)
+          return Cells.push_back(*Mine);
         if (!Mine != !Theirs &&
             IsFeatureless(Mine ? Into : Other, (Mine ? Mine : Theirs)->Value))
           return Cells.push_back({Address, Terms.unique()});
@@ -425,14 +435,14 @@ void Merger::mergeValues(State &Into, const State &Other, bool IsLossy,
         if (IsNew)
           Merged = Terms.unique();
         Cells.push_back({Address, Merged});
-        mergeCell(Into, Other, A, B, Cells.back(), Lost);
-        Range Both = Into.rangeOf(A, Terms).hull(Other.rangeOf(B, Terms));
+        Range Both = mergeCell(Into, Other, A, B, Cells.back(), Lost);
         if (IsNew && !Both.isAll())
           NewFacts.push_back({Cells.back().Value, Both});
       });
   Into.Store.Cells = std::move(Cells);
 
   std::vector<Fact> Common;
+  Common.reserve(Into.Known.List.size() + NewFacts.size());
   zipByKey(Into.Known.List, Other.Known.List, &Fact::Subject,
            [&](TermId Subject, const Fact *Mine, const Fact *Theirs) {
              Range A = Mine ? Mine->Values : Into.rangeOf(Subject, Terms);
@@ -480,9 +490,7 @@ void Merger::merge(State &Into, State &&Other, bool IsLossy) {
     if (!A.Failed)
       addUnique(Into.Unchecked, A);
   erase_if(Into.Guesses, [&](const Fact &Mine) {
-    return none_of(Other.Guesses, [&](const Fact &Theirs) {
-      return Mine.Subject == Theirs.Subject && Mine.Values == Theirs.Values;
-    });
+    return !is_contained(Other.Guesses, Mine);
   });
   erase_if(Into.DeviceUses, [&](const DeviceUse &Use) {
     return !is_contained(Other.DeviceUses, Use);

@@ -41,8 +41,8 @@ private:
   unsigned factLoss(const State &A, const State &B, bool SameMemory,
                     unsigned Bound) const;
   unsigned loss(const State &A, const State &B, unsigned Bound) const;
-  void mergeCell(State &Into, const State &Other, TermId A, TermId B,
-                 Cell Merged, MergeLog::Entry &Lost);
+  Range mergeCell(State &Into, const State &Other, TermId A, TermId B,
+                  Cell Merged, MergeLog::Entry &Lost);
   void mergeValues(State &Into, const State &Other, bool IsLossy,
                    MergeLog::Entry &Lost);
   void findDecisive(const State &A, const State &B);

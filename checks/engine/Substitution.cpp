@@ -55,10 +55,11 @@ CallerEffect Substitution::map(CallerEffect Effect) {
 }
 
 static bool rulesOut(const State &S, const Fact &F, TermTable &Terms) {
-  if (!S.rangeOf(F.Subject, Terms).overlaps(F.Values))
+  Range Known = S.rangeOf(F.Subject, Terms);
+  if (!Known.overlaps(F.Values))
     return true;
   // A range has no holes, so "x != 1" is a fact about the comparison.
-  return F.Values.Low == F.Values.High &&
+  return F.Values.Low == F.Values.High && Known.Low != Known.High &&
          S.rangeOf(Terms.equal(F.Subject, Terms.constant(F.Values.Low)), Terms)
              .isZero();
 }
@@ -68,6 +69,14 @@ bool Substitution::mayHold(ArrayRef<Fact> Conditions) {
     return !Terms.isInput(F.Subject) ||
            !rulesOut(Before, {map(F.Subject), F.Values}, Terms);
   });
+}
+
+bool Substitution::mayHappen(const State &Outcome) {
+  Possible.resize(Callee.Outcomes.size());
+  std::optional<bool> &Is = Possible[&Outcome - Callee.Outcomes.data()];
+  if (!Is)
+    Is = mayHold(Outcome.Known.List);
+  return *Is;
 }
 
 bool Substitution::mayBeCleared(const Fact &Condition) {
@@ -104,7 +113,7 @@ Substitution::Choice Substitution::findUnknownChoice(const State &Outcome) {
   for (const State &Other : Callee.Outcomes) {
     size_t OtherUndoes = Other.Owned.CallerEffects.size();
     if (OtherUndoes == Undoes || Other.Leaves == Exit::EndProcess ||
-        !mayHold(Other.Known.List))
+        !mayHappen(Other))
       continue;
     for (const Fact &F : Outcome.Known.List) {
       if (!Terms.isInput(F.Subject) || !rulesOut(Other, F, Terms))

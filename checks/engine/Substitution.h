@@ -24,6 +24,8 @@ public:
   }
 
   bool mayHold(llvm::ArrayRef<Fact> Conditions);
+  /// The same for the conditions of one of the callee's outcomes.
+  bool mayHappen(const State &Outcome);
   /// Whether an opaque clean-up function has had the object that the fact is
   /// of.
   bool mayBeCleared(const Fact &Condition);
@@ -51,6 +53,7 @@ private:
                                             const State &B);
 
   llvm::SmallDenseMap<TermId, TermId, 16> Mapped;
+  llvm::SmallVector<std::optional<bool>> Possible;
 };
 
 } // namespace cudactx::engine

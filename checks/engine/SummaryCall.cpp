@@ -21,7 +21,6 @@ public:
 
 private:
   TermId mapPlace(TermId Theirs, Requirement &Ours);
-  bool escapesAlways(size_t Index) const;
   void allowForDroppedRequirements(State &S);
   TermId logImprecision();
   void applyEscapes(const State &Outcome, State &S);
@@ -40,6 +39,9 @@ private:
   void applyProcess(const State &Outcome, State &S);
   void applyAllocations(const State &Outcome, State &S);
   void finish(const State &Outcome, State &S);
+
+  /// By index in Summary::Escapes.
+  SmallBitVector EscapesAlways;
 };
 } // namespace
 
@@ -145,16 +147,12 @@ void SummaryCall::allowForDroppedRequirements(State &S) {
   }
 }
 
-bool SummaryCall::escapesAlways(size_t Index) const {
-  return all_of(Callee.Outcomes, [&](const State &Outcome) {
-    return Outcome.EscapedInputs[Index];
-  });
-}
-
 void SummaryCall::applyCommonEscapes(State &S) {
-  for (auto [Index, Input] : enumerate(Callee.Escapes))
-    if (escapesAlways(Index))
-      R.escape(S, map(Input));
+  EscapesAlways.resize(Callee.Escapes.size(), true);
+  for (const State &Outcome : Callee.Outcomes)
+    EscapesAlways &= Outcome.EscapedInputs;
+  for (unsigned Index : EscapesAlways.set_bits())
+    R.escape(S, map(Callee.Escapes[Index]));
   for (TermId Input : Callee.Frees)
     if (TermId Ours = map(Input); Terms.isInput(Ours))
       addUnique(R.Result.Frees, Ours);
@@ -162,7 +160,7 @@ void SummaryCall::applyCommonEscapes(State &S) {
 
 void SummaryCall::applyEscapes(const State &Outcome, State &S) {
   for (unsigned Index : Outcome.EscapedInputs.set_bits())
-    if (!escapesAlways(Index))
+    if (!EscapesAlways[Index])
       R.escape(S, map(Callee.Escapes[Index]));
 }
 
@@ -226,13 +224,10 @@ bool SummaryCall::hasHiddenAlternative(
     return S.Leaves == Exit::Return && !S.Trace.Failure && !S.LooksFailed;
   };
   auto Visible = [&](const State &S) {
-    return to_vector(map_range(
-        make_filter_range(S.Known.List,
-                          [&](const Fact &F) {
-                            return Terms.isInput(F.Subject) &&
-                                   (SeesAnswers || !isAnswer(F.Subject, Terms));
-                          }),
-        [](const Fact &F) { return std::pair(F.Subject, F.Values); }));
+    return make_filter_range(S.Known.List, [&](const Fact &F) {
+      return Terms.isInput(F.Subject) &&
+             (SeesAnswers || !isAnswer(F.Subject, Terms));
+    });
   };
   auto ResultOf = [&](const State &S) {
     return S.rangeOf(S.Store.find(Callee.ResultCell), Terms);
@@ -240,7 +235,7 @@ bool SummaryCall::hasHiddenAlternative(
   return Succeeds(Outcome) && any_of(Callee.Outcomes, [&](const State &Other) {
            return Differs(Other) && Succeeds(Other) &&
                   Other.Owned.Held == Outcome.Owned.Held &&
-                  Visible(Other) == Visible(Outcome) &&
+                  equal(Visible(Other), Visible(Outcome)) &&
                   ResultOf(Other).overlaps(ResultOf(Outcome));
          });
 }
@@ -437,7 +432,7 @@ void SummaryCall::applyOutcomes(const State &S, States &Out) {
   SmallVector<std::pair<size_t, bool>, 4> Returns;
   TermId WhichOutcome = logImprecision();
   for (auto [Index, Outcome] : enumerate(Callee.Outcomes)) {
-    if (!mayHold(Outcome.Known.List) ||
+    if (!mayHappen(Outcome) ||
         (Outcome.LooksFailed && C.Op.has(ir::Op::Succeeds)))
       continue;
     R.spend(1);

@@ -3,6 +3,7 @@
 #include "model/Heuristics.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -16,11 +17,20 @@ std::string describe(Heuristic H) {
   return Descriptions[static_cast<size_t>(H)];
 }
 
-static StringRef wordsOf(Heuristic H) {
+static StringSet<> splitWords(StringRef List) {
+  StringSet<> Words;
+  for (StringRef Word : split(List, ' '))
+    Words.insert(Word.lower());
+  return Words;
+}
+
+static const StringSet<> &wordsOf(Heuristic H) {
   switch (H) {
 #define WORDS(Id, List)                                                        \
-  case Heuristic::Id:                                                          \
-    return List;
+  case Heuristic::Id: {                                                        \
+    static const StringSet<> Words = splitWords(List);                         \
+    return Words;                                                              \
+  }
 #include "model/Heuristics.def"
   default:
     llvm_unreachable("this heuristic does not look at names");
@@ -35,12 +45,12 @@ static size_t firstWordLength(StringRef Name) {
 }
 
 bool matchesName(Heuristic H, StringRef Function) {
+  const StringSet<> &Words = wordsOf(H);
   if (size_t Scope = Function.rfind("::"); Scope != StringRef::npos)
     Function = Function.drop_front(Scope + 2);
   while (!(Function = Function.drop_until(isAlpha)).empty()) {
     StringRef Word = Function.take_front(firstWordLength(Function));
-    if (any_of(split(wordsOf(H), ' '),
-               [&](StringRef Known) { return Word.equals_insensitive(Known); }))
+    if (Words.contains(Word.lower()))
       return true;
     Function = Function.drop_front(Word.size());
   }
