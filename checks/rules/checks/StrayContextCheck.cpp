@@ -41,9 +41,13 @@ static Exemption exemptDefault(const CheckContext &C, FunctionId F,
                                const DeviceUsage &Usage) {
   if (Usage.OnChosen.empty())
     return "the program selects no other device";
+  auto FollowsFailure = [&](const Requirement *Use) {
+    return C.Chains.does(Use->Failure, api::Effect::SetDevice);
+  };
+  if (all_of(Usage.OnDefault, FollowsFailure))
+    return "device 0 is current only if a selection has failed";
   if (any_of(Usage.OnDefault, [&](const Requirement *Use) {
-        return workOf(C, *Use) >= DeviceWork::Allocates &&
-               !C.Chains.does(Use->Failure, api::Effect::SetDevice);
+        return workOf(C, *Use) >= DeviceWork::Allocates && !FollowsFailure(Use);
       }))
     return "device 0 gets work of its own";
   if (any_of(Usage.OnChosen, [&](const Requirement *Use) {
