@@ -94,6 +94,9 @@ struct AnalysisResults {
   llvm::DenseSet<std::pair<ir::FunctionId, const ir::Op *>> KeptInGlobalBy;
   /// For a create, a faulty push or pop that may run while its context lives.
   llvm::DenseMap<const ir::Op *, ChainId> StackFaults;
+  /// Pairs of nested pushes where one pop takes the upper entry on one path,
+  /// and the lower on another.
+  llvm::MapVector<const ir::Op *, ChainId> PoppedOutOfOrder;
   /// The functions that code out of sight is given while a context is current,
   /// and may call there and then.
   llvm::DenseSet<ir::FunctionId> PassedUnderContext;

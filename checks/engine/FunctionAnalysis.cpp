@@ -208,6 +208,28 @@ void FunctionAnalysis::commitDebts() {
   }
 }
 
+void FunctionAnalysis::findPopsOutOfOrder() {
+  // Each exit has its own call of a guard's destructor.
+  auto AreSame = [&](ChainId A, ChainId B) {
+    const ir::Op &First = *Chains[A].Op, &Second = *Chains[B].Op;
+    return A == B ||
+           (First.has(ir::Op::Destructs) && Second.has(ir::Op::Destructs) &&
+            Chains[A].Inner == Chains[B].Inner && !First.Args.empty() &&
+            !Second.Args.empty() &&
+            First.Args.front().Expr == Second.Args.front().Expr);
+  };
+  for (const Pairing &Upper : make_second_range(Pairings))
+    for (ChainId Push : Upper.Beneath)
+      if (auto Lower = Pairings.find(key(ObligationKind::Stack, Push));
+          Lower != Pairings.end() && &Lower->second != &Upper &&
+          any_of(Upper.Pops, [&](ChainId Pop) {
+            return any_of(Lower->second.Pops,
+                          [&](ChainId Other) { return AreSame(Pop, Other); });
+          }))
+        for (ChainId Either : {Push, Upper.Acquired})
+          Found.PoppedOutOfOrder.insert({Chains[Either].Op, Either});
+}
+
 void FunctionAnalysis::commit() {
   if (WhyPathsDropped && !WhyGivenUp) {
     commitProvenIssues();
@@ -231,6 +253,8 @@ void FunctionAnalysis::commit() {
   }
   if (HasIssue && !E.scenario(Id))
     commitDebts();
+  if (!E.scenario(Id))
+    findPopsOutOfOrder();
   exportImprecision();
   widenEscapes();
   Result.Is = Summary::Complete;
@@ -246,7 +270,8 @@ bool FunctionAnalysis::isKeptInGlobal(ChainId Start) const {
 
 Pairing &FunctionAnalysis::pairing(ObligationKind Kind, ChainId Acquired) {
   unsigned Next = Pairings.size();
-  return Pairings.try_emplace(key(Kind, Acquired), Pairing{Next}).first->second;
+  return Pairings.try_emplace(key(Kind, Acquired), Pairing{Next, Acquired})
+      .first->second;
 }
 
 void FunctionAnalysis::noteUndoing(State &S, ObligationKind Kind,
@@ -261,6 +286,11 @@ void FunctionAnalysis::noteUndoing(State &S, ObligationKind Kind,
   if (!Pair.UndoneBy)
     Pair.UndoneBy = By;
   addUnique(Pair.Owed.Undos, Second.Op);
+  if (Kind == ObligationKind::Stack) {
+    addUnique(Pair.Pops, By);
+    for (const StackEntry &Lower : S.Owned.Stack)
+      addUnique(Pair.Beneath, Lower.Call);
+  }
   if (S.Undone.size() <= Pair.Index)
     S.Undone.resize(Pair.Index + 1);
   S.Undone.set(Pair.Index);

@@ -12,6 +12,7 @@ namespace cudactx::engine {
 /// What the paths of a function did with one of its acquiring calls.
 struct Pairing {
   unsigned Index = 0;
+  ChainId Acquired = NoChain;
   /// A call that undid it.
   ChainId UndoneBy = NoChain;
   /// It was undone although its handle had escaped, so whoever got the handle
@@ -24,6 +25,9 @@ struct Pairing {
   llvm::MapVector<const ir::Location *, std::pair<unsigned, unsigned>> OwedAt;
   /// Those of them by which a faulty exit leaves, and a rightful one.
   llvm::SmallPtrSet<const ir::Location *, 2> FaultyAt, RightfulAt;
+  /// For a stack entry: the calls that have popped it, and the pushes whose
+  /// entries lay beneath it then.
+  llvm::SmallVector<ChainId, 2> Pops, Beneath;
   /// Its Exits are filled in at the end.
   Debt Owed;
 };
@@ -80,11 +84,11 @@ public:
       return;
     Path.Unknown.add(Unsure, Aspect::Subject);
     // Several kinds only describe a context, for the fixes and the map.
-    HasIssue |=
-        !llvm::is_one_of<Kind, RuntimeWork, ContextEnd, AliveTogether,
+    if (!llvm::is_one_of<Kind, RuntimeWork, ContextEnd, AliveTogether,
                          NeedsCreated, HandleEscape, Activation, CoveredWork,
                          NextSelection, HostCallback, SwappedContext, NullEnd,
-                         Cleanup, StateChange, IdentityUse>::value;
+                         Cleanup, StateChange, IdentityUse>::value)
+      HasIssue |= Path.isCertain() || !E.scenario(Id);
     std::get<IssueSet<Kind>>(Issues).insert({std::move(Observed), Path});
   }
   Witness witness(const State &S);
@@ -202,6 +206,7 @@ private:
   void widenEscapes();
   void commitProvenIssues();
   void commitDebts();
+  void findPopsOutOfOrder();
 
   /// See Scenario::isLoose().
   const bool IsLooseScenario;

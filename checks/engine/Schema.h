@@ -418,6 +418,7 @@ constexpr auto fieldsOf(ir::Of<AnalysisResults>) {
       field(&T::ReliedOn), field(&T::KeptInGlobal),
       field<std::pair<AsFunction, Plain>>(&T::KeptInGlobalBy),
       field<std::pair<Plain, AsChain>>(&T::StackFaults),
+      field<std::pair<Plain, AsChain>>(&T::PoppedOutOfOrder),
       function(&T::PassedUnderContext),
       field<std::pair<AsChain, Plain>>(&T::MadeOnUnknownDevice),
       field<std::pair<AsChain, AsChain>>(&T::MadeUnder),

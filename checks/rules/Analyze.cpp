@@ -45,6 +45,8 @@ static void countFunctions(const CheckContext &C, Statistics &Stats) {
     }
   }
   for (const auto &[Key, Reached] : E.Results.LimitsReached) {
+    Stats.ForgotValues |=
+        is_contained({Limit::Facts, Limit::Cells}, Limit(Key.second));
     // A scenario has no place of its own.
     const Scenario *Plan = E.scenario(Key.first);
     ir::FunctionId F = Plan ? Plan->firstCall() : Key.first;
@@ -111,6 +113,8 @@ Report analyze(ArrayRef<const ir::Unit *> Units, const Settings &Options,
     Out.Withheld.emplace_back(D->check(), D->Result.Shown.At);
   for (ir::FunctionId F : E.Graph.order())
     Out.OnCaller[E.Program[F]->Id] = findReliance(E, E.summary(F));
+  for (ChainId Push : make_second_range(E.Results.PoppedOutOfOrder))
+    Out.PoppedOutOfOrder.push_back(C.site(Push));
   Out.Contexts = C.Contexts.All;
   for (auto [Lifetime, Start] : zip_equal(Out.Contexts, C.Contexts.Starts))
     if (!Lifetime.IsPrimary && !Out.Diagnostics.empty())

@@ -210,6 +210,8 @@ struct Diagnostic {
   /// Another diagnostic whose fix is also that of this one.
   std::optional<size_t> FixedWith;
 
+  /// It is about a destroyed context that stays on the stack.
+  bool LeavesDestroyed = false;
   /// What to write by hand, if the check's usual words do not fit.
   llvm::StringRef Cure;
 
@@ -236,6 +238,8 @@ struct Statistics {
   unsigned Guessed = 0;
   /// Those of FunctionsAnalyzed that an earlier run has analysed.
   unsigned FunctionsReused = 0;
+  /// A path had too many values, and which it forgot can depend on the cache.
+  bool ForgotValues = false;
 };
 
 struct Report {
@@ -251,6 +255,8 @@ struct Report {
     unsigned Needs = 0;
   };
   llvm::DenseMap<ir::Symbol, Reliance> OnCaller{};
+  /// The pushes and creates that share a pop with one that they nest with.
+  std::vector<Site> PoppedOutOfOrder;
   std::vector<ContextLifetime> Contexts;
   std::vector<RuntimeStart> RuntimeStarts;
   Statistics Stats;

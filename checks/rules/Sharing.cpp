@@ -292,7 +292,7 @@ void SharingChecker::checkSpecialCalls() {
             "this call is meant to come after the end of its context");
   for (const Issue<UnmatchedRelease> &Extra : C.issues<UnmatchedRelease>())
     if (isLinked(C.Chains[Extra.Call].In) && !E.scenario(Extra.In) &&
-        Extra.AfterOwn)
+        (Extra.AfterOwn || Extra.Meant))
       add(Extra.Call,
           "this release is not one too many, which would end the context");
   if (Lifetime.Incomplete)

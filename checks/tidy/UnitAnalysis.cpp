@@ -33,7 +33,7 @@ bool isUnchanged(const llvm::sys::fs::file_status &A,
 
 rules::Settings UnitAnalysis::settingsFor(const Configuration &Config) {
   rules::Settings Settings = Config.Rules;
-  Settings.Cache = InEditor ? &Functions : nullptr;
+  Settings.Cache = &Functions;
   return Settings;
 }
 

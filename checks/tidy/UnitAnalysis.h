@@ -16,8 +16,8 @@ class SourceLocation;
 
 namespace cudactx {
 
-/// Caches its last result, and in an editor that of each function too, since an
-/// editor reruns it after each keystroke.
+/// Caches its last result, since an editor reruns it after each keystroke, and
+/// that of each function, which also serves to verify fixes.
 class UnitAnalysis {
 public:
   explicit UnitAnalysis(bool InEditor) : InEditor(InEditor) {}

@@ -60,7 +60,9 @@ private:
   bool isUndoneByHandler(const ExitStatement &Throw) const;
   bool addFlag();
   void undoAfterLast();
+  bool hasUndoneBefore(const Statement &Exit) const;
   bool undoBefore(const ExitStatement &Exit);
+  bool mayNeedContext(Span Code) const;
   bool undoAtExits(Method How);
   bool moveBehindLabel();
   bool canRemoveUndos(Span Scope) const;
@@ -144,11 +146,32 @@ void UndoPlanner::undoAfterLast() {
     Plan.insert(Change::After, In, Owed.Last->Layout, Owed.Ops);
 }
 
+/// Whether the statements that lead straight to \p Exit have called the
+/// program's own function for the undoing, more often than its partner.
+bool UndoPlanner::hasUndoneBefore(const Statement &Exit) const {
+  const ir::Op *Undo = Ops.back().Original;
+  if (!Undo || Undo->Api || !Owed.Opener)
+    return false;
+  int Excess = 0;
+  for (const Node *Around : In.enclosing(Exit.Range.Begin))
+    for (const Node *Earlier : In.statementsOf(Around->Layout.Block))
+      if (Span Range = Earlier->Layout.Range;
+          Range.Begin > Begin && Range.End <= Around->Layout.Range.Begin)
+        for (const ir::Op *Op : In.operations(Range))
+          if (In.statementAt(Op->Loc.Offset) == Earlier)
+            Excess += (Op->Callee == Undo->Callee) -
+                      (Op->Callee == Owed.Opener.At.Op->Callee && Op->Callee);
+  return Excess > 0;
+}
+
 bool UndoPlanner::undoBefore(const ExitStatement &Exit) {
   const Statement *At = &Exit.FullStmt;
   if (!isValidAt(At->Range.Begin))
     return refuse(Exit.Loc, "what '" + Ops[0].statementText() +
                                 "' names is not in reach at this exit");
+  if (hasUndoneBefore(*At))
+    Plan.confirm(In.In.placeOf(Exit.Loc), "'" + Ops.back().Original->Name +
+                                              "' may be called twice here");
   bool Ends = !Request.IsOfStack && Request.Does != Effect::SetDevice;
   bool NeedsIt = any_of(In.operations(At->Range), [&](const ir::Op *Op) {
     return Op->has(ir::Op::Destructs) &&
@@ -205,6 +228,19 @@ bool UndoPlanner::isUndoneByHandler(const ExitStatement &Throw) const {
   });
 }
 
+/// Whether the code does more than to end or pop other contexts.
+bool UndoPlanner::mayNeedContext(Span Code) const {
+  auto Works = [&](const ir::Op &Op) {
+    if (!Op.Api)
+      return Prog.isOpaque(In.In.Unit, Op) && !Op.has(ir::Op::NoReturn);
+    return !is_contained({Effect::Destroy, Effect::Release, Effect::Pop},
+                         Op.Api->Does);
+  };
+  return any_of(In.operations(Code), [&](const ir::Op *Op) {
+    return !Op->has(ir::Op::Destructs) && Prog.reaches(In.In.Unit, *Op, Works);
+  });
+}
+
 bool UndoPlanner::undoAtExits(Method How) {
   SmallVector<const ExitStatement *> Exits;
   bool IsMixed = false, HasJumps = false;
@@ -239,8 +275,8 @@ bool UndoPlanner::undoAtExits(Method How) {
                          : Exit->Value.empty() == In->ResultType.empty());
     // What follows the label may still need the context.
     if (Jump && How == Method::AtJumps && End &&
-        Prog.findWork(
-            In, {std::max(End + 1, targetOf(*Jump).Offset), In->Range.End}) &&
+        mayNeedContext(
+            {std::max(End + 1, targetOf(*Jump).Offset), In->Range.End}) &&
         In.text(Exit ? Exit->FullStmt.Range : Span()).starts_with("goto") &&
         Request.IsOfStack)
       return skip();

@@ -172,6 +172,15 @@ Verdict Verifier::compare(const ir::Program::Subset &Old,
          After.OnCaller.lookup(Id).Needs > Base.OnCaller.lookup(Id).Needs))
       return Fail(Target.At, "the edit that was tried undoes too much, or too "
                              "early, on some path");
+    // The counts may add up though a pop takes the wrong entry.
+    if (const rules::FixRequest &Request =
+            Report.Diagnostics[Next.Target].Request;
+        Request.Is == rules::FixRequest::UndoAtExits &&
+        any_of(After.PoppedOutOfOrder, [&](const Site &Push) {
+          return Push.place() == Request.At.place();
+        }))
+      return Fail(Target.At, "with the edit that was tried, a pop takes the "
+                             "entry of another push on some path");
     for (const rules::ContextLifetime &Lifetime : After.Contexts)
       for (const rules::ContextLifetime::End &End : Lifetime.Ends)
         if (End.IsInexact &&
@@ -245,15 +254,18 @@ static const ir::Op *separateQueries(const Program &Prog, const ir::Unit *In,
   return Repeated;
 }
 
-/// The analysis guesses that some functions always give the same
-/// answer. A fix must not come to rely on that where the program does not.
-std::optional<Note> Verifier::findGuessedQuery(ir::Program::Subset Old,
+/// The analysis guesses that some functions always give the same answer. A fix
+/// must not come to rely on that where the program does not.
+std::optional<Note> Verifier::findGuessedQuery(const FixPlan &Plan,
+                                               ir::Program::Subset Old,
                                                ir::Program::Subset New) {
   std::optional<Note> Risk;
   std::deque<ir::Function> Copies;
   for (ir::FunctionId F = 0; F < Prog.Linked.size(); ++F) {
     auto [In, Body] = Prog.Linked[F];
-    if (New.lookup(Body) == Old.lookup(Body))
+    // The guess may hide, in any function, a call that tells contexts apart.
+    if (Plan.Creates.empty() ? New.lookup(Body) == Old.lookup(Body)
+                             : !Old.contains(Body))
       continue;
     for (const ir::Function **Version : {&Old[Body], &New[Body]}) {
       ir::Function &Copy = Copies.emplace_back(**Version);
@@ -263,17 +275,27 @@ std::optional<Note> Verifier::findGuessedQuery(ir::Program::Subset Old,
                 "'" + Query->Name + "' gives the same answer each time"};
     }
   }
-  auto HasNewFinding = [&](const ir::Program::Subset &Functions) {
-    Findings Before;
-    Before.add(Report);
-    return any_of(
-        rules::analyze(Prog.Linked.units(), Options, &Functions).Diagnostics,
-        [&](const Diagnostic &D) {
-          return !D.isSuperseded() && !Before.has(D);
-        });
+  if (!Risk)
+    return std::nullopt;
+  Findings Before;
+  Before.add(Report);
+  auto HasNewFinding = [&](const rules::Report &Unguessed) {
+    return any_of(Unguessed.Diagnostics, [&](const Diagnostic &D) {
+      return !D.isSuperseded() && !Before.has(D);
+    });
   };
-  return Risk && HasNewFinding(New) && !HasNewFinding(Old) ? Risk
-                                                           : std::nullopt;
+  bool IsWorse =
+      HasNewFinding(rules::analyze(Prog.Linked.units(), Options, &New));
+  if (!IsWorse && Plan.Creates.empty())
+    return std::nullopt;
+  rules::Report Unfixed = rules::analyze(Prog.Linked.units(), Options, &Old);
+  bool SharingShows =
+      any_of(Unfixed.Contexts, [&](const rules::ContextLifetime &Lifetime) {
+        return !Lifetime.Risks.empty() &&
+               is_contained(Plan.Creates, Lifetime.Start.place());
+      });
+  return SharingShows || (IsWorse && !HasNewFinding(Unfixed)) ? Risk
+                                                              : std::nullopt;
 }
 
 const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
@@ -334,11 +356,20 @@ const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
   }
   Budget -= Cost;
   Verdict &Result = It->second;
-  Result = compare(Old, rules::analyze(Prog.Linked.units(), Options, &New),
-                   Together);
+  rules::Report After = rules::analyze(Prog.Linked.units(), Options, &New);
+  Result = compare(Old, After, Together);
+  // The difference may be the cache's doing, and not the fix's.
+  if (Result.Failure && After.Stats.FunctionsReused &&
+      After.Stats.ForgotValues) {
+    rules::Settings Afresh = Options;
+    Afresh.Cache = nullptr;
+    Result = compare(Old, rules::analyze(Prog.Linked.units(), Afresh, &New),
+                     Together);
+  }
   if (!Result.Failure && Result.Risks.empty() && Together.size() == 1 &&
       Together[0].Plan->Risks.empty())
-    if (std::optional<Note> Risk = findGuessedQuery(Old, New))
+    if (std::optional<Note> Risk =
+            findGuessedQuery(*Together[0].Plan, Old, New))
       Result.Risks.push_back(*Risk);
   return Result;
 }

@@ -34,7 +34,8 @@ private:
   const rules::Report &analyzeUnfixed(const ir::Program::Subset &Functions);
   Verdict compare(const ir::Program::Subset &Old, const rules::Report &After,
                   llvm::ArrayRef<Attempt> Together);
-  std::optional<Note> findGuessedQuery(ir::Program::Subset Old,
+  std::optional<Note> findGuessedQuery(const FixPlan &Plan,
+                                       ir::Program::Subset Old,
                                        ir::Program::Subset New);
 
   const Program &Prog;

@@ -193,7 +193,8 @@ static void checkCreate(CheckContext &C, const Issue<LeftPushed> &Left) {
     warnPush(C, Left, Left, Left.HandleIsKept)
         .assuming(Aspect::FinalPop | Aspect::Callers)
         .noteFailure()
-        .noteExit("with the destroyed context still on it");
+        .noteExit("with the destroyed context still on it")
+        .Result.LeavesDestroyed = true;
 }
 
 /// Such a push is a wrapper's contract, unless the function only needed it for

@@ -46,7 +46,8 @@ static constexpr auto fieldsOf(Of<rules::Statistics>) {
   using T = rules::Statistics;
   return std::tuple(&T::FunctionsAnalyzed, &T::ContextCalls, &T::EscapedHandles,
                     &T::MissingBodies, &T::GivenUp, &T::LimitsReached,
-                    &T::Uncertain, &T::Guessed, &T::FunctionsReused);
+                    &T::Uncertain, &T::Guessed, &T::FunctionsReused,
+                    &T::ForgotValues);
 }
 
 static constexpr auto fieldsOf(Of<runner::Result>) {
