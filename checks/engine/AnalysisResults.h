@@ -95,7 +95,7 @@ struct AnalysisResults {
   /// For a create, a faulty push or pop that may run while its context lives.
   llvm::DenseMap<const ir::Op *, ChainId> StackFaults;
   /// Pairs of nested pushes where one pop takes the upper entry on one path,
-  /// and the lower on another.
+  /// and the lower on another; and pushes that outlast the context beneath.
   llvm::MapVector<const ir::Op *, ChainId> PoppedOutOfOrder;
   /// The functions that code out of sight is given while a context is current,
   /// and may call there and then.

@@ -218,16 +218,23 @@ void FunctionAnalysis::findPopsOutOfOrder() {
             !Second.Args.empty() &&
             First.Args.front().Expr == Second.Args.front().Expr);
   };
-  for (const Pairing &Upper : make_second_range(Pairings))
+  auto Add = [&](ChainId Push) {
+    Found.PoppedOutOfOrder.insert({Chains[Push].Op, Push});
+  };
+  for (const Pairing &Upper : make_second_range(Pairings)) {
+    if (Upper.UncoversDestroyed)
+      Add(Upper.Acquired);
+    auto PopsUpper = [&](ChainId Pop) {
+      return any_of(Upper.Pops, [&](ChainId Own) { return AreSame(Own, Pop); });
+    };
     for (ChainId Push : Upper.Beneath)
       if (auto Lower = Pairings.find(key(ObligationKind::Stack, Push));
           Lower != Pairings.end() && &Lower->second != &Upper &&
-          any_of(Upper.Pops, [&](ChainId Pop) {
-            return any_of(Lower->second.Pops,
-                          [&](ChainId Other) { return AreSame(Pop, Other); });
-          }))
-        for (ChainId Either : {Push, Upper.Acquired})
-          Found.PoppedOutOfOrder.insert({Chains[Either].Op, Either});
+          any_of(Lower->second.Pops, PopsUpper)) {
+        Add(Push);
+        Add(Upper.Acquired);
+      }
+  }
 }
 
 void FunctionAnalysis::commit() {
@@ -290,6 +297,8 @@ void FunctionAnalysis::noteUndoing(State &S, ObligationKind Kind,
     addUnique(Pair.Pops, By);
     for (const StackEntry &Lower : S.Owned.Stack)
       addUnique(Pair.Beneath, Lower.Call);
+    Pair.UncoversDestroyed |= !S.Owned.Stack.empty() &&
+                              S.findInvalidation(S.Owned.Stack.back().Handle);
   }
   if (S.Undone.size() <= Pair.Index)
     S.Undone.resize(Pair.Index + 1);

@@ -28,6 +28,8 @@ struct Pairing {
   /// For a stack entry: the calls that have popped it, and the pushes whose
   /// entries lay beneath it then.
   llvm::SmallVector<ChainId, 2> Pops, Beneath;
+  /// One of those pops has made a destroyed context current.
+  bool UncoversDestroyed = false;
   /// Its Exits are filled in at the end.
   Debt Owed;
 };

@@ -74,8 +74,6 @@ private:
     return D.FixedWith || D.Shown.Repair.Is != Applicability::Manual;
   }
   Candidates plan(const Diagnostic &D) const;
-  void confirmUncoveredEntries(FixPlan &Plan, size_t Target,
-                               const Verdict &Alone) const;
   bool checkWithOthers(FixPlan &Plan, size_t Target);
   bool store(FixPlan &Plan, size_t Target, Fix New);
   bool attempt(FixPlan &Plan, size_t Target);
@@ -151,20 +149,6 @@ Candidates FixGenerator::plan(const Diagnostic &D) const {
   llvm_unreachable("unknown kind of request");
 }
 
-/// A new pop makes current whatever an earlier call has left beneath, which may
-/// be a context that is destroyed.
-void FixGenerator::confirmUncoveredEntries(FixPlan &Plan, size_t Target,
-                                           const Verdict &Alone) const {
-  const Diagnostic &Own = Report.Diagnostics[Target];
-  if (!Own.Request.IsOfStack)
-    return;
-  for (auto [Number, Other] : enumerate(Report.Diagnostics))
-    if (Number < Target && Other.LeavesDestroyed &&
-        Other.FoundIn == Own.FoundIn && !is_contained(Alone.Cured, Number))
-      Plan.confirm(Other.Shown.At,
-                   "this context, which the pop uncovers, is not used again");
-}
-
 /// A tool applies all the safe fixes at once, or the unsafe ones too.
 bool FixGenerator::checkWithOthers(FixPlan &Plan, size_t Target) {
   std::vector<Attempt> All{{&Plan, Target}}, Safe = All;
@@ -222,7 +206,6 @@ bool FixGenerator::attempt(FixPlan &Plan, size_t Target) {
                      DenseSet<size_t>(Alone.Cured.begin(), Alone.Cured.end())))
     return Plan.refuse({}, "");
   append_range(Plan.Risks, Alone.Risks);
-  confirmUncoveredEntries(Plan, Target, Alone);
   if (!checkWithOthers(Plan, Target))
     return false;
   std::vector<Edit> Edits = render(Plan, Names);

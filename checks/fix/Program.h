@@ -98,6 +98,10 @@ EditableCall editableCallAt(const Site &At);
 /// A destroy in a macro's body, whose name can be changed in the definition.
 EditableCall macroCallAt(const Site &At);
 
+inline const ir::Location &firstLocation(const ir::Block &B) {
+  return B.Ops.empty() ? B.End.Loc : B.Ops.front().Loc;
+}
+
 inline bool does(const ir::Op &Op, Effect Does) {
   return Op.Api && Op.Api->Does == Does;
 }

@@ -113,6 +113,8 @@ Report analyze(ArrayRef<const ir::Unit *> Units, const Settings &Options,
     Out.Withheld.emplace_back(D->check(), D->Result.Shown.At);
   for (ir::FunctionId F : E.Graph.order())
     Out.OnCaller[E.Program[F]->Id] = findReliance(E, E.summary(F));
+  for (const Issue<NullEnd> &End : C.issues<NullEnd>())
+    ++Out.OnCaller[E.Program[End.In]->Id].NullEnds;
   for (ChainId Push : make_second_range(E.Results.PoppedOutOfOrder))
     Out.PoppedOutOfOrder.push_back(C.site(Push));
   Out.Contexts = C.Contexts.All;

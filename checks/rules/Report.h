@@ -210,8 +210,6 @@ struct Diagnostic {
   /// Another diagnostic whose fix is also that of this one.
   std::optional<size_t> FixedWith;
 
-  /// It is about a destroyed context that stays on the stack.
-  bool LeavesDestroyed = false;
   /// What to write by hand, if the check's usual words do not fit.
   llvm::StringRef Cure;
 
@@ -253,9 +251,11 @@ struct Report {
     unsigned Takes = 0;
     /// The calls that run in the caller's context.
     unsigned Needs = 0;
+    /// The destroys that get null on some path.
+    unsigned NullEnds = 0;
   };
   llvm::DenseMap<ir::Symbol, Reliance> OnCaller{};
-  /// The pushes and creates that share a pop with one that they nest with.
+  /// See engine::AnalysisResults::PoppedOutOfOrder.
   std::vector<Site> PoppedOutOfOrder;
   std::vector<ContextLifetime> Contexts;
   std::vector<RuntimeStart> RuntimeStarts;

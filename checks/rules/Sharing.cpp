@@ -274,6 +274,12 @@ void SharingChecker::checkSpecialCalls() {
   if (ChainId Fault = E.Results.StackFaults.lookup(C.Chains.site(Create)))
     add(Fault, "the context is current where the fix pops it, though the "
                "pushes and pops do not add up here");
+  for (const Issue<MissingPop> &Missing : C.issues<MissingPop>())
+    if (Missing.isCertain() && !Missing.IsLatent && Missing.In != Creator &&
+        !Lifetime.Ends.empty() && !isOurs(Missing.Start) &&
+        isSurely(Missing.Handle))
+      add(Missing.Start, "this push is popped on every path: where it is not, "
+                         "the destroy pops it today");
   // The runtime holds the primary, so what it has made outlives the release.
   auto IsCuredByRuntime = [&](const UseAfterEnd &Late) {
     const api::Semantics *Maker = C.Chains[C.Terms[Late.Victim].Origin].Api;

@@ -93,6 +93,15 @@ static bool findLastWork(const Program &Prog, FixPlan &Plan, Undoing &Owed) {
           Owed.In, {Opener->Success->Block.End, Owed.In->Range.End}))
     return Plan.refuse(Owed.In.In.placeOf(Later->Loc),
                        "this call, in an outer block, may still need it");
+  // A jump from earlier on would lead to the undoing of what was never done.
+  Span Work{Opener->Success->Range.End, Owed.Last->Layout.Range.End};
+  const std::vector<ir::Block> &Blocks = Opener.At.Function->Blocks;
+  for (const ir::Block &B : Blocks)
+    if (B.End.Is == ir::Terminator::Jump &&
+        Owed.In.isIn(B.End.Loc, {Owed.In->Range.Begin, Work.Begin}) &&
+        Owed.In.isIn(firstLocation(Blocks[B.End.Next]), Work))
+      return Plan.refuse(Opener.At.placeOf(B.End.Loc),
+                         "this jump leads past the call, into its work");
   findExits(Owed);
   return true;
 }

@@ -96,8 +96,7 @@ const ir::Terminator *UndoPlanner::jumpAt(const ir::Location *At) const {
 }
 
 const ir::Location &UndoPlanner::targetOf(const ir::Terminator &Jump) const {
-  const ir::Block &Target = In.In.Function->Blocks[Jump.Next];
-  return Target.Ops.empty() ? Target.End.Loc : Target.Ops[0].Loc;
+  return firstLocation(In.In.Function->Blocks[Jump.Next]);
 }
 
 bool UndoPlanner::passesUndo(const ir::Terminator &Jump) const {

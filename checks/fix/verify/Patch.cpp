@@ -186,10 +186,6 @@ std::vector<bool> Patcher::findUnwinding() const {
   return Unwinds;
 }
 
-static ir::Location firstLocation(const ir::Block &B) {
-  return B.Ops.empty() ? B.End.Loc : B.Ops.front().Loc;
-}
-
 void Patcher::enter(Span Range) {
   isolate(Range);
   BlockId First = find(Inside, true) - Inside.begin();

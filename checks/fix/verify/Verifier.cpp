@@ -169,18 +169,22 @@ Verdict Verifier::compare(const ir::Program::Subset &Old,
         Next.Plan->IsBalanced &&
         all_of(Together, [](auto &A) { return A.Plan->IsBalanced; }) &&
         (After.OnCaller.lookup(Id).Takes > Base.OnCaller.lookup(Id).Takes ||
-         After.OnCaller.lookup(Id).Needs > Base.OnCaller.lookup(Id).Needs))
+         After.OnCaller.lookup(Id).Needs > Base.OnCaller.lookup(Id).Needs ||
+         After.OnCaller.lookup(Id).NullEnds >
+             Base.OnCaller.lookup(Id).NullEnds))
       return Fail(Target.At, "the edit that was tried undoes too much, or too "
                              "early, on some path");
     // The counts may add up though a pop takes the wrong entry.
     if (const rules::FixRequest &Request =
             Report.Diagnostics[Next.Target].Request;
-        Request.Is == rules::FixRequest::UndoAtExits &&
+        is_contained(
+            {rules::FixRequest::UndoAtExits, rules::FixRequest::UndoAfterWork},
+            Request.Is) &&
         any_of(After.PoppedOutOfOrder, [&](const Site &Push) {
           return Push.place() == Request.At.place();
         }))
-      return Fail(Target.At, "with the edit that was tried, a pop takes the "
-                             "entry of another push on some path");
+      return Fail(Target.At, "with the edit that was tried, nested contexts "
+                             "end out of order on some path");
     for (const rules::ContextLifetime &Lifetime : After.Contexts)
       for (const rules::ContextLifetime::End &End : Lifetime.Ends)
         if (End.IsInexact &&

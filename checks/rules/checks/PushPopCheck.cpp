@@ -193,8 +193,7 @@ static void checkCreate(CheckContext &C, const Issue<LeftPushed> &Left) {
     warnPush(C, Left, Left, Left.HandleIsKept)
         .assuming(Aspect::FinalPop | Aspect::Callers)
         .noteFailure()
-        .noteExit("with the destroyed context still on it")
-        .Result.LeavesDestroyed = true;
+        .noteExit("with the destroyed context still on it");
 }
 
 /// Such a push is a wrapper's contract, unless the function only needed it for
