@@ -230,6 +230,14 @@ void LifetimeBuilder::findPosition(ChainId Start,
   auto IsOwn = [&](ChainId Call) { return Names.written(Call) == Call; };
   bool IsDecided =
       IsLinked || any_of(Seen.Current, IsOwn) || any_of(Seen.NotCurrent, IsOwn);
+  // With no path from the start to the end, the start's exits have to tell.
+  if (Seen.Current.empty() && Seen.NotCurrent.empty())
+    End.FollowsSet |=
+        any_of(E.summary(Chains[Start].In).Outcomes, [&](const State &Exit) {
+          return Exit.Owned.Stack.empty() &&
+                 Chains.site(Terms[Exit.Owned.Base].Origin) ==
+                     Lifetime.Start.Op;
+        });
   if (!IsDecided && (End.FollowsSet || mayBeSwitched(Start, End.Call)))
     return;
   if (Seen.NotCurrent.empty()) {
@@ -238,9 +246,16 @@ void LifetimeBuilder::findPosition(ChainId Start,
     End.Where = IsCurrent ? Position::Current : Position::NotCurrent;
     return;
   }
+  // If it is current even after the function's own pop, some push is left over,
+  // and maybe not on every path.
+  bool PopsItself = any_of(End.Call.Function->Blocks, [](const ir::Block &B) {
+    return any_of(B.Ops, [](const ir::Op &Op) {
+      return Op.Api && Op.Api->Does == api::Effect::Pop;
+    });
+  });
   for (ChainId Call : Seen.Current) {
     const ir::Op *Link = Chains[Call].Op;
-    if (IsOwn(Call) || End.FollowsSet || !Link->Loc.isValid() ||
+    if (IsOwn(Call) || End.FollowsSet || PopsItself || !Link->Loc.isValid() ||
         Link->has(ir::Op::Destructs) ||
         any_of(Seen.NotCurrent,
                [&](ChainId Other) { return Chains[Other].Op == Link; })) {
