@@ -19,6 +19,16 @@ struct Value {
   static Value of(const ir::Function &In, ir::ExprId Id, std::string Text = {});
   /// An argument of the call, by its position in the source.
   static Value argument(const EditableCall &Call, int Position);
+  static Value handle(const EditableCall &Call) {
+    return argument(Call, Call.At.Op->Api->Handle);
+  }
+  static Value device(const EditableCall &Call) {
+    return argument(Call, Call.At.Op->Api->Device);
+  }
+  /// The context that a create or a retain has stored.
+  static Value contextOf(const EditableCall &Call) {
+    return handle(Call).load(Call.handle().Target);
+  }
   static Value constant(int64_t Number, std::string Text) {
     return {std::move(Text), {ir::Expr::Constant, {}, {}, {}, Number}};
   }
@@ -155,6 +165,9 @@ struct FixPlan {
   void insert(Change::Kind Where, const Source &In, const Statement &At,
               Operations Ops) {
     add({Where, In, &At, std::move(Ops)});
+  }
+  void replace(const EditableCall &Call, Operations Ops) {
+    add({Change::Replace, Call.source(), nullptr, std::move(Ops), Call});
   }
   /// Inserts \p Ops where the call has succeeded.
   bool insertOnSuccess(const EditableCall &Call, Operations Ops);

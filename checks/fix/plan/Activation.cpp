@@ -424,8 +424,7 @@ Candidates planPush(const Program &Prog, const rules::Report &Report,
   auto IsChecked = [&](const EditableCall &Call) {
     return Prog.isRepeatable(Call) && !Prog.leavesOnFailure(Call);
   };
-  Value Handle = Value::argument(Retain, Request.At.Op->Api->Handle)
-                     .load(Retain.handle().Target);
+  Value Handle = Value::contextOf(Retain);
   if (!Retain.handle().IsPure ||
       !Plan.insertOnSuccess(
           Retain, {{Operation::Push, {Handle}, Retain, IsChecked(Retain)}}))

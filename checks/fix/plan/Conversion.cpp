@@ -297,10 +297,8 @@ bool Converter::dropImmediatePop(const EditableCall &Start) {
       Plan.edit(In.file(), Target->Declaration, "");
     else if (!IsDummy && Out.Value != 0 && Out.Target != Start.handle().Target)
       Plan.insert(Change::Before, In, Next->Layout,
-                  {Operation::assign(
-                      Value::argument(Pop, Op->Api->Handle).spelled(Out.Target),
-                      Value::argument(Start, Start.At.Op->Api->Handle)
-                          .load(Start.handle().Target))});
+                  {Operation::assign(Value::handle(Pop).spelled(Out.Target),
+                                     Value::contextOf(Start))});
     removeCall(Plan, Pop, /*WithComment=*/false);
     return true;
   }
@@ -311,7 +309,7 @@ bool Converter::dropImmediatePop(const EditableCall &Start) {
 /// pays no heed to the depth of the stack.
 bool Converter::isOnlySet() const {
   const Site &Start = Starts.front().At;
-  ir::Expr Holder = Value::argument(Starts.front(), Start.Op->Api->Handle).Root;
+  ir::Expr Holder = Value::handle(Starts.front()).Root;
   auto SetsHolder = [&](const Site &Set) {
     Value Given = Value::of(*Set.Function, Set.Op->Args.back().Expr);
     return Holder.Is != ir::Expr::Local && Given.Root.Is == ir::Expr::Load &&
@@ -342,12 +340,10 @@ static Value keptDevice(const Variable &Handle, const Value &Object,
 }
 
 void Converter::convertStart(const EditableCall &Start) {
-  const api::Semantics &Api = *Start.At.Op->Api;
   Source In = Start.source();
-  Value Pointer = Value::argument(Start, Api.Handle),
-        Device = Value::argument(Start, Api.Device);
+  Value Pointer = Value::handle(Start), Device = Value::device(Start);
   std::optional<Value> Flags = flagsOf(Start);
-  dropIfUnused(Start, Api.Parameters);
+  dropIfUnused(Start, Start.At.Op->Api->Parameters);
   bool Pushes = Pushing.count(Start.At.Op);
   auto Activate = isOnlySet() ? Operation::SetCurrent : Operation::Push;
   if (KeptBeside) {
@@ -365,7 +361,7 @@ void Converter::convertStart(const EditableCall &Start) {
   bool IsRepeatable = Prog.isRepeatable(Start);
   bool IsSimple = Start.isStatement() || Start.alternatives().empty();
   Operation Push{Activate,
-                 {Pointer.load(Start.handle().Target)},
+                 {Value::contextOf(Start)},
                  Start,
                  IsRepeatable && !Prog.leavesOnFailure(Start)};
   if ((!Flags || (Start->Enclosing && Start.device().IsPure && IsSimple)) &&
@@ -375,11 +371,7 @@ void Converter::convertStart(const EditableCall &Start) {
       Plan.insert(
           Change::Before, In, *Start->Enclosing,
           {{Operation::SetFlags, {Device, *Flags}, Start, IsRepeatable}});
-    return Plan.add({Change::Replace,
-                     In,
-                     nullptr,
-                     {{Operation::Retain, {Pointer, Device}, Start}},
-                     Start});
+    return Plan.replace(Start, {{Operation::Retain, {Pointer, Device}, Start}});
   }
 
   Change Helper{Change::Replace, In, nullptr, {}, Start};
@@ -426,7 +418,7 @@ std::optional<Value> Converter::deviceAt(const EditableCall &Destroy) {
     if (!Destroy->Args.empty() && !Destroy.handle().Subscript.empty() &&
         Destroy.handle().IsPure &&
         all_of(Group, std::mem_fn(&ContextLifetime::IsIndexedByDevice)))
-      if (Value Handle = Value::argument(Destroy, Destroy.At.Op->Api->Handle);
+      if (Value Handle = Value::handle(Destroy);
           !Handle.Operands.empty() &&
           Handle.Operands[0].Root.Is == ir::Expr::Element)
         return Handle.Operands[0].Operands[1].spelled(
@@ -495,7 +487,7 @@ Operations Converter::endWith(const EditableCall &Destroy, const End &Facts,
 void Converter::convertEndByHelper(const EditableCall &Destroy,
                                    const End &Facts,
                                    const std::optional<Value> &Device) {
-  Value Handle = Value::argument(Destroy, Destroy.At.Op->Api->Handle);
+  Value Handle = Value::handle(Destroy);
   bool IsAddress = Destroy->Is == Call::Form::Address;
   Change Helper{Change::Replace, Destroy.source(), nullptr, {}, Destroy};
   if (IsAddress && Device && Destroy->Enclosing && !Facts.Waits &&
@@ -543,12 +535,12 @@ void Converter::convertEnd(const EditableCall &Destroy, const End &Facts) {
        Destroy->Is != Call::Form::Tested))
     return convertEndByHelper(Destroy, Facts, Device);
 
-  Value Handle = Value::argument(Destroy, Destroy.At.Op->Api->Handle);
+  Value Handle = Value::handle(Destroy);
   Operations Ops =
       endWith(Destroy, Facts, Handle, Device, Prog.isRepeatable(Destroy));
   if (Ops.size() > 1 && !Destroy->Enclosing)
     return convertEndByHelper(Destroy, Facts, Device);
-  Plan.add({Change::Replace, In, nullptr, {Ops.back()}, Destroy});
+  Plan.replace(Destroy, {Ops.back()});
   Ops.pop_back();
   if (!Ops.empty())
     Plan.add(
@@ -641,9 +633,7 @@ static Candidates withLeaksMended(const Program &Prog,
         }))
       Owed.Ops.push_back(popLike(Start));
     if (!D.Request.IsOfStack)
-      Owed.Ops.push_back({Operation::Release,
-                          {Value::argument(Start, Start.At.Op->Api->Device)},
-                          Start});
+      Owed.Ops.push_back({Operation::Release, {Value::device(Start)}, Start});
     if (Owed.Ops.empty())
       continue;
     Candidates Plans = planUndoings(Prog, Done.Plan, Owed);

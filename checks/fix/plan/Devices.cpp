@@ -14,7 +14,7 @@ ReleaseSite releaseSiteOf(const EditableCall &Destroy) {
     return End;
   End.Handle = Destroy.variable(Destroy.handle());
   End.Subscript = Destroy.handle().Subscript;
-  Value Handle = Value::argument(Destroy, Destroy.At.Op->Api->Handle);
+  Value Handle = Value::handle(Destroy);
   if (End.Handle && End.Handle->Is == Variable::Field &&
       !Handle.Operands.empty() && Handle.Operands[0].Root.Is == ir::Expr::Field)
     End.Object =
@@ -249,7 +249,7 @@ std::optional<Value> findDevice(const Program &Prog,
        !First.variable(Device) ||
        First.variable(Device)->Is == Variable::Local) &&
       !Prog.findFree(End.In, Device.Text, {First->Range.End, End.Offset}))
-    return Value::argument(First, First.At.Op->Api->Device);
+    return Value::device(First);
   for (const Operand &Named :
        concat<const Operand>(ArrayRef(Device), First->DeviceCopies))
     if (std::optional<Value> Found = findVariable(Prog, Starts, Named, End))
@@ -267,8 +267,7 @@ bool canKeepDevice(const Program &Prog, ArrayRef<EditableCall> Starts,
       !Handle->HasAllAccesses ||
       (!Handle->HasAllWrites && Handle->AccessLevel == 0) ||
       (!Handle->HasAllWrites &&
-       isWrittenElsewhere(Prog, First.At,
-                          Value::argument(First, First.At.Op->Api->Handle))))
+       isWrittenElsewhere(Prog, First.At, Value::handle(First))))
     return false;
   // A lambda would have to capture a local.
   auto Sees = [&](const Source &In, uint32_t Offset) {

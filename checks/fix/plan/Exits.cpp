@@ -129,13 +129,9 @@ static bool describe(const Program &Prog, FixPlan &Plan, Undoing &Owed) {
     return Plan.refuse(Request.At.place(),
                        "nothing can be put before this call");
   if (Request.Does == Effect::SetCurrent) {
-    Plan.add({Change::Replace,
-              Owed.In,
-              nullptr,
-              {{Operation::Push,
-                {Value::argument(Owed.Opener, Request.At.Op->Api->Handle)},
-                Owed.Opener}},
-              Owed.Opener});
+    Plan.replace(
+        Owed.Opener,
+        {{Operation::Push, {Value::handle(Owed.Opener)}, Owed.Opener}});
     return undoDirectly(Plan, Owed);
   }
   auto [Save, Restore] = saveDevice(Plan, Owed.In, Owed.Opener);

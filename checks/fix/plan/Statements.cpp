@@ -24,7 +24,7 @@ void removeCall(FixPlan &Plan, const EditableCall &Call, bool WithComment) {
         !In.text({Call->Range.End, In->Range.End}).ltrim().starts_with(";"))
       Plan.refuse(Call.At.place(),
                   "the statement does more than make this call");
-    return Plan.add({Change::Replace, In, nullptr, {}, Call});
+    return Plan.replace(Call, {});
   }
   const Statement &Own = IsTested        ? *Call->Enclosing
                          : Call->Wrapper ? *Call->Wrapper
@@ -79,7 +79,7 @@ Candidates planRemoval(const Program &Prog, const FixRequest &Request) {
   auto ReplacedBy = [&](const Operation &New, StringRef Title) {
     FixPlan Other = Plan;
     Other.Title = Title.str() + " in place of '" + Request.At.Op->Name + "'";
-    Other.add({Change::Replace, Old.source(), nullptr, {New}, Old});
+    Other.replace(Old, {New});
     return Other;
   };
   Candidates All{Plan};
@@ -189,8 +189,7 @@ Candidates planCondition(const Program &Prog, const FixRequest &Request) {
   Change Test{Change::OnlyIf, In, &Undo->FullStmt, {}, Undo};
   if (&Function != Request.Cause.Function) {
     // The handle tells, if it starts out null.
-    Test.Condition = Value::argument(Opener, Request.Cause.Op->Api->Handle)
-                         .load(Field->Name);
+    Test.Condition = Value::handle(Opener).load(Field->Name);
     if (none_of(Field->Accesses, [](const Access &Use) {
           return Use.Is == Access::NullInit || Use.Is == Access::Null;
         }))
@@ -361,7 +360,7 @@ Candidates planTeardown(const Program &Prog, const FixRequest &Request) {
 
   Value Object = Value{"", {ir::Expr::Local}}.load(
       Teardown.HasThis ? "" : Teardown.Parameters[0].Name + "->");
-  Value Pointer = Value::argument(Start, Start.At.Op->Api->Handle);
+  Value Pointer = Value::handle(Start);
   const Variable *Field = Start.variable(Start.handle());
   const auto *Record = Prog.Linked.findRecord(Teardown.Parameters[0].Record);
   bool IsField =
