@@ -37,6 +37,23 @@ Operation Operation::declare(StringRef Type, const Value &Address,
   return Op;
 }
 
+static Value truthValue(const Source &In, bool Is) {
+  return Value::constant(Is,
+                         In->HasLambdas ? toStringRef(Is).str() : utostr(Is));
+}
+
+Operation Operation::setFlag(const Source &In, const Value &Flag, bool To) {
+  return assign(Flag, truthValue(In, To));
+}
+
+Operation Operation::copy(const Site &Call) {
+  Operation Op{Copy};
+  for (const ir::Argument &Arg : Call.Op->Args)
+    Op.Args.push_back(Value::of(*Call.Function, Arg.Expr));
+  Op.Original = Call.Op;
+  return Op;
+}
+
 namespace {
 
 struct CudaFunction {
@@ -131,6 +148,14 @@ std::string FixPlan::freshName(const Source &In, StringRef Stem) {
        ++Number)
     Name = Stem.str() + std::to_string(Number);
   return Name;
+}
+
+Value FixPlan::newFlag(const Source &In, StringRef Stem) {
+  Value Flag = newLocal(In, Stem);
+  insert(Change::Before, In, In.topStatements().front()->Layout,
+         {Operation::declare(In->HasLambdas ? "bool" : "int", Flag,
+                             truthValue(In, false))});
+  return Flag;
 }
 
 EditableCall FixPlan::find(const Site &At) {

@@ -84,6 +84,9 @@ struct Operation {
   /// \p Initial may have no text.
   static Operation declare(llvm::StringRef Type, const Value &Address,
                            const Value &Initial = {});
+  static Operation setFlag(const Source &In, const Value &Flag, bool To);
+  /// The same call with the same arguments, and no text.
+  static Operation copy(const Site &Call);
   /// The name of a CUDA function in the headers.
   llvm::StringRef cudaName() const;
   /// The name by which Like would call it; empty if there is none.
@@ -184,6 +187,8 @@ struct FixPlan {
   Value newLocal(const Source &In, llvm::StringRef Stem) {
     return {freshName(In, Stem), {ir::Expr::Local, {}, {}, {}, -++LocalCount}};
   }
+  /// The same, for a flag that starts out false at the top of the function.
+  Value newFlag(const Source &In, llvm::StringRef Stem);
 };
 
 /// A pop that is spelled like \p Call.

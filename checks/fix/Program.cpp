@@ -96,6 +96,14 @@ std::vector<const ir::Op *> Source::operations(Span Part) const {
   return Found;
 }
 
+const ir::Op *Source::destructorOf(const ir::Op &Constructs) const {
+  for (const ir::Op *Op : operations(Text->Range))
+    if (Op->has(ir::Op::Destructs) &&
+        Op->Args[0].Expr == Constructs.Args[0].Expr)
+      return Op;
+  return nullptr;
+}
+
 std::vector<const UncompiledCall *> EditableCall::alternatives() const {
   std::vector<const UncompiledCall *> Alternatives;
   for (const UncompiledCall &Other : syntax().UncompiledCalls)

@@ -52,6 +52,8 @@ struct Source {
   bool meansTheSame(llvm::StringRef Code, uint32_t From, uint32_t To) const;
   /// The operations that are written in \p Part.
   std::vector<const ir::Op *> operations(Span Part) const;
+  /// The first call that destroys what \p Constructs has made, or null.
+  const ir::Op *destructorOf(const ir::Op &Constructs) const;
 };
 
 Source sourceOf(const Site &In);

@@ -176,15 +176,12 @@ bool ActivationPlanner::copyGuard() {
   };
   Opens = {Copy(Constructs)};
   Opens[0].Text = Theirs.text(Declaration->Layout.Range);
-  for (const ir::Op *Op : Theirs.operations(Theirs->Range))
-    if (Op->has(ir::Op::Destructs) &&
-        Op->Args[0].Expr == Constructs.Args[0].Expr) {
-      Change Destructs{Change::Guard, In, &First.Layout, {Copy(*Op)}};
-      Destructs.Scope = {First.Layout.Range.Begin, First.Layout.Block.End};
-      Destructs.IsImplicit = true;
-      Plan.add(std::move(Destructs));
-      break;
-    }
+  if (const ir::Op *Op = Theirs.destructorOf(Constructs)) {
+    Change Destructs{Change::Guard, In, &First.Layout, {Copy(*Op)}};
+    Destructs.Scope = {First.Layout.Range.Begin, First.Layout.Block.End};
+    Destructs.IsImplicit = true;
+    Plan.add(std::move(Destructs));
+  }
   return true;
 }
 

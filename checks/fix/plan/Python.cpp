@@ -35,14 +35,6 @@ static Operation callOfPyCuda(Effect Does, std::vector<Value> Args = {}) {
   return Copy;
 }
 
-static Operation copyOf(const Site &Call) {
-  Operation Copy{Operation::Copy};
-  for (const ir::Argument &Arg : Call.Op->Args)
-    Copy.Args.push_back(Value::of(*Call.Function, Arg.Expr));
-  Copy.Original = Call.Op;
-  return Copy;
-}
-
 /// The context that a create or a retain has just given.
 static Value contextOf(const Site &Call) {
   return Value::of(*Call.Function, Call.Op->Args[0].Expr).load("");
@@ -292,14 +284,18 @@ void PythonPlanner::planFinally() {
       change(Plan, {Change::Catch,
                     {At, &Ours.Bodies.front()},
                     nullptr,
-                    {copyOf(Undo)},
+                    {Operation::copy(Undo)},
                     {},
                     Inlined.Range});
   if (!Plan.Changes.empty() || At.Op->Loc.File != 0)
     return;
   change(Plan, {Change::Remove, File.source(), &Last->Layout});
-  change(Plan,
-         {Change::Guard, File.source(), nullptr, {copyOf(Undo)}, {}, Body});
+  change(Plan, {Change::Guard,
+                File.source(),
+                nullptr,
+                {Operation::copy(Undo)},
+                {},
+                Body});
 }
 
 void PythonPlanner::planUndoBeforeExits() {
@@ -336,7 +332,8 @@ void PythonPlanner::planUndoBeforeExits() {
                [&](const Change &C) { return C.At == &Leaving->Layout; }))
       continue;
     File.insertBefore(Plan, *Leaving, Line);
-    change(Plan, {Change::Before, In, &Leaving->Layout, {copyOf(Undo)}});
+    change(Plan,
+           {Change::Before, In, &Leaving->Layout, {Operation::copy(Undo)}});
   }
 }
 
@@ -461,7 +458,7 @@ void PythonPlanner::planActivation() {
     File.wrap(Plan, Body.front()->Layout.Lines.Begin, *Body.back(),
               Context + ".push()", Context + ".pop()");
     Value Handle = IsField && Model.Does == Effect::Push
-                       ? copyOf(Model.Call).Args.front()
+                       ? Operation::copy(Model.Call).Args.front()
                        : Value();
     change(Plan, {Change::Before,
                   In,

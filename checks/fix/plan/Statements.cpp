@@ -119,27 +119,17 @@ Candidates planGuardName(const Program &Prog, const FixRequest &Request) {
   }
   Plan.edit(In.file(), Guard->Range, Guard->Text);
   auto Add = [&](Change::Kind Is, const ir::Op &Op, bool Keeps) {
-    Operation Copy{Operation::Copy};
-    Copy.Original = &Op;
-    for (const ir::Argument &Arg : Op.Args)
-      Copy.Args.push_back(Value::of(*Request.At.Function, Arg.Expr));
-    Change New{Is,
-               In,
-               nullptr,
-               Operations(Keeps, Copy),
-               {{Request.At.Unit, Request.At.Function, &Op}},
-               Guard->Rest};
+    Site Call{Request.At.Unit, Request.At.Function, &Op};
+    Operations Ops(Keeps, Operation::copy(Call));
+    Change New{Is, In, nullptr, std::move(Ops), {Call}, Guard->Rest};
     New.IsImplicit = true;
     Plan.add(std::move(New));
   };
   Add(Change::Replace, Constructs, true);
-  for (const ir::Op *Op : In.operations(In->Range))
-    if (Op->has(ir::Op::Destructs) &&
-        Op->Args[0].Expr == Constructs.Args[0].Expr) {
-      Add(Change::Replace, *Op, false);
-      Add(Change::Guard, *Op, true);
-      break;
-    }
+  if (const ir::Op *Op = In.destructorOf(Constructs)) {
+    Add(Change::Replace, *Op, false);
+    Add(Change::Guard, *Op, true);
+  }
   // It is no fault to pop or destroy a context that the caller has supplied.
   for (const ir::Op *Op : In.operations(Guard->Rest))
     if (!Op->has(ir::Op::Destructs) &&
@@ -204,14 +194,8 @@ Candidates planCondition(const Program &Prog, const FixRequest &Request) {
     if (does(*Op, Request.Does) && In.enclosing(Op->Loc.Offset).size() < Depth)
       Plan.confirm(Request.At.placeOf(Op->Loc),
                    "this call needs no such condition");
-  Value Flag = Plan.newLocal(In, Pops ? "pushed" : "retained");
-  bool IsCxx = In->HasLambdas;
-  Plan.insert(Change::Before, In, In.topStatements().front()->Layout,
-              {Operation::declare(IsCxx ? "bool" : "int", Flag,
-                                  Value::constant(0, IsCxx ? "false" : "0"))});
-  if (!Plan.insertOnSuccess(
-          Opener,
-          {Operation::assign(Flag, Value::constant(1, IsCxx ? "true" : "1"))}))
+  Value Flag = Plan.newFlag(In, Pops ? "pushed" : "retained");
+  if (!Plan.insertOnSuccess(Opener, {Operation::setFlag(In, Flag, true)}))
     Plan.refuse(Request.Cause.place(),
                 "no statement runs only if this call has succeeded");
   Test.Condition = Flag.load(Flag.Text);

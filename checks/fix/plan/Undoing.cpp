@@ -110,31 +110,20 @@ bool UndoPlanner::passesUndo(const ir::Terminator &Jump) const {
 
 /// Makes Ops depend on a new variable, which tells whether they are owed.
 bool UndoPlanner::addFlag() {
-  bool IsCxx = In->HasLambdas;
-  Value Flag = Plan.newLocal(
-      In,
-      Ops.back().Is == Operation::Pop || Request.IsOfStack ? "pushed" : "held");
-  auto Constant = [&](bool Is) {
-    return Value::constant(Is,
-                           IsCxx ? (Is ? "true" : "false") : (Is ? "1" : "0"));
-  };
-  Plan.insert(
-      Change::Before, In, In.topStatements().front()->Layout,
-      {Operation::declare(IsCxx ? "bool" : "int", Flag, Constant(false))});
+  bool Pops = Ops.back().Is == Operation::Pop || Request.IsOfStack;
+  Value Flag = Plan.newFlag(In, Pops ? "pushed" : "held");
+  Operation Set = Operation::setFlag(In, Flag, true);
+  Operation Clear = Operation::setFlag(In, Flag, false);
   if (Owed.First)
-    Plan.insert(Change::Before, In, *Owed.First,
-                {Operation::assign(Flag, Constant(true))});
-  else if (!Plan.insertOnSuccess(Owed.Opener,
-                                 {Operation::assign(Flag, Constant(true))}))
+    Plan.insert(Change::Before, In, *Owed.First, {Set});
+  else if (!Plan.insertOnSuccess(Owed.Opener, {Set}))
     return refuse(Owed.Opener->Loc,
                   "no statement runs only if this call has succeeded");
   for (const Site &Undo : Request.Undos)
     if (const Node *At = In.statementAt(Undo.Op->Loc.Offset))
-      Plan.insert(Change::Before, In, At->Layout,
-                  {Operation::assign(Flag, Constant(false))});
+      Plan.insert(Change::Before, In, At->Layout, {Clear});
   if (Owed.Last)
-    Plan.insert(Change::After, In, Owed.Last->Layout,
-                {Operation::assign(Flag, Constant(false))});
+    Plan.insert(Change::After, In, Owed.Last->Layout, {Clear});
   for (Operation &Op : Ops)
     Op.If = Flag.load(Flag.Text);
   return true;
@@ -497,10 +486,8 @@ void findExits(Undoing &Owed) {
 }
 
 Operation copyOf(const Program &Prog, const EditableCall &Call) {
-  Operation Copy{Operation::Copy, {}, Call};
-  Copy.Original = Call.At.Op;
-  for (const ir::Argument &Arg : Call.At.Op->Args)
-    Copy.Args.push_back(Value::of(*Call.At.Function, Arg.Expr));
+  Operation Copy = Operation::copy(Call.At);
+  Copy.Like = Call;
   bool IsWhole = Call->Is == Call::Form::Alone && !Call->Assigns &&
                  !Call->UsesLocals && Prog.isRepeatable(Call) &&
                  !Prog.leavesOnFailure(Call);
