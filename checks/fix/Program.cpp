@@ -40,7 +40,7 @@ SmallVector<const Node *> Source::statementsOf(Span Block) const {
 
 const ExitStatement *Source::exitAt(const ir::Location &Loc) const {
   for (const ExitStatement &Exit : In.Unit->Spelling.Exits)
-    if (Exit.Loc.File == Loc.File && Exit.Loc.Offset == Loc.Offset)
+    if (isSameLocation(Exit.Loc, Loc))
       return &Exit;
   return nullptr;
 }
@@ -120,7 +120,7 @@ bool EditableCall::isStatement() const {
 
 static const Call *spellingOf(const Site &At) {
   for (const Call &C : At.Unit->Spelling.Calls)
-    if (C.Loc.File == At.Op->Loc.File && C.Loc.Offset == At.Op->Loc.Offset)
+    if (isSameLocation(C.Loc, At.Op->Loc))
       return &C;
   return nullptr;
 }
@@ -250,13 +250,10 @@ const Node *Program::findFree(const Source &In, StringRef Code, Span Part,
 }
 
 const ir::Op *Program::findWork(const Source &In, Span Part) const {
-  auto AsksState = [](const ir::Op &Op) {
-    return Op.Api && Op.Api->Does != Effect::None;
-  };
   for (const ir::Op *Op : In.operations(Part))
     if (!Op->has(ir::Op::Destructs) &&
         (Graph.reachesCuda(In.In.Unit, *Op) ||
-         reaches(In.In.Unit, *Op, AsksState) ||
+         reaches(In.In.Unit, *Op, hasEffect) ||
          (isOpaque(In.In.Unit, *Op) && !Op->has(ir::Op::NoReturn))))
       return Op;
   return nullptr;
@@ -273,9 +270,7 @@ bool Program::isRepeatable(const EditableCall &Call) const {
   return none_of(Call.source().operations(Call->FullStmt.Range),
                  [&](const ir::Op *Op) {
                    return Op->Loc.Offset != Call->Loc.Offset &&
-                          reaches(Call.At.Unit, *Op, [](const ir::Op &Inner) {
-                            return Inner.Api && Inner.Api->Does != Effect::None;
-                          });
+                          reaches(Call.At.Unit, *Op, hasEffect);
                  });
 }
 

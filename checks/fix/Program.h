@@ -108,6 +108,14 @@ inline bool does(const ir::Op &Op, Effect Does) {
   return Op.Api && Op.Api->Does == Does;
 }
 
+inline bool hasEffect(const ir::Op &Op) {
+  return Op.Api && Op.Api->Does != Effect::None;
+}
+
+inline bool isSameLocation(const ir::Location &A, const ir::Location &B) {
+  return A.File == B.File && A.Offset == B.Offset;
+}
+
 /// The identifiers of the code that do not name members.
 llvm::SmallVector<llvm::StringRef> namesIn(llvm::StringRef Code);
 

@@ -246,8 +246,7 @@ bool ActivationPlanner::copyCall() {
       none_of(Theirs.operations(Whole->Layout.Range), [&](const ir::Op *Op) {
         return Op->Loc.Offset != Call->Loc.Offset &&
                Prog.reaches(Call.At.Unit, *Op, [](const ir::Op &Inner) {
-                 return Inner.Is == ir::Op::Free ||
-                        (Inner.Api && Inner.Api->Does != Effect::None);
+                 return Inner.Is == ir::Op::Free || hasEffect(Inner);
                });
       });
   if (!all_of(Call->Args, std::mem_fn(&Operand::IsPure)))

@@ -185,17 +185,12 @@ static bool isZeroed(const EditableCall &Start, const Operand &Arg) {
              C.Loc.File == Use.At.File && C.Range.contains(Use.At.Offset);
     });
   };
-  return Arg.Value == 0 || (V && V->HasAllWrites &&
-                            (V->Is == Variable::Global ||
-                             any_of(V->Accesses,
-                                    [](auto &Use) {
-                                      return Use.Is == Access::NullInit ||
-                                             Use.Is == Access::Null;
-                                    })) &&
-                            all_of(V->Accesses, [&](const Access &Use) {
-                              return Use.Is <= Access::NullInit ||
-                                     Use.Is == Access::Null || IsInCreate(Use);
-                            }));
+  return Arg.Value == 0 ||
+         (V && V->HasAllWrites &&
+          (V->Is == Variable::Global || any_of(V->Accesses, storesNull)) &&
+          all_of(V->Accesses, [&](const Access &Use) {
+            return Use.Is == Access::Read || storesNull(Use) || IsInCreate(Use);
+          }));
 }
 
 bool Converter::checkCreate(const EditableCall &Start) {
@@ -218,7 +213,7 @@ bool Converter::checkCreate(const EditableCall &Start) {
 bool Converter::isOnlyUsedByCreates(const Variable &V) const {
   return V.Is == Variable::Local && !V.Declaration.empty() &&
          all_of(V.Accesses, [&](const Access &Use) {
-           return Use.Is == Access::NullInit || Use.Is == Access::Init ||
+           return initializes(Use) ||
                   any_of(Starts, [&](auto &Start) { return Start.spans(Use); });
          });
 }
@@ -290,8 +285,7 @@ bool Converter::dropImmediatePop(const EditableCall &Start) {
     const Variable *Target = Pop.variable(Out);
     bool IsDummy = Target && Target->Is == Variable::Local &&
                    all_of(Target->Accesses, [&](const Access &Use) {
-                     return Use.Is == Access::NullInit ||
-                            Use.Is == Access::Init || Pop.spans(Use);
+                     return initializes(Use) || Pop.spans(Use);
                    });
     if (IsDummy && Edited.insert(Target).second)
       Plan.edit(In.file(), Target->Declaration, "");

@@ -289,8 +289,7 @@ bool canKeepDevice(const Program &Prog, ArrayRef<EditableCall> Starts,
                          Sees(Start.source(), Start->Range.Begin);
                 }) &&
          all_of(Handle->Accesses, [&](const Access &Use) {
-           return Use.Is <= Access::NullInit || Use.Is == Access::Null ||
-                  IsInStart(Use);
+           return Use.Is == Access::Read || storesNull(Use) || IsInStart(Use);
          });
 }
 

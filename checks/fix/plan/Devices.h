@@ -35,6 +35,14 @@ bool canKeepDevice(const Program &Prog, llvm::ArrayRef<EditableCall> Starts,
 /// Whether the access stores a new value, after the first.
 inline bool changes(const Access &Use) { return Use.Is > Access::Init; }
 
+inline bool initializes(const Access &Use) {
+  return Use.Is == Access::NullInit || Use.Is == Access::Init;
+}
+
+inline bool storesNull(const Access &Use) {
+  return Use.Is == Access::NullInit || Use.Is == Access::Null;
+}
+
 } // namespace cudactx::fix
 
 #endif // CUDACTX_FIX_PLAN_DEVICES_H

@@ -109,8 +109,7 @@ Candidates planGuardName(const Program &Prog, const FixRequest &Request) {
   Source In = sourceOf(Request.At);
   ArrayRef<Temporary> Temporaries = Request.At.Unit->Spelling.Temporaries;
   const Temporary *Guard = find_if(Temporaries, [&](const Temporary &T) {
-    return T.Loc.File == Constructs.Loc.File &&
-           T.Loc.Offset == Constructs.Loc.Offset;
+    return isSameLocation(T.Loc, Constructs.Loc);
   });
   if (!In || Guard == Temporaries.end()) {
     Plan.refuse(Request.At.place(),
@@ -180,9 +179,7 @@ Candidates planCondition(const Program &Prog, const FixRequest &Request) {
   if (&Function != Request.Cause.Function) {
     // The handle tells, if it starts out null.
     Test.Condition = Value::handle(Opener).load(Field->Name);
-    if (none_of(Field->Accesses, [](const Access &Use) {
-          return Use.Is == Access::NullInit || Use.Is == Access::Null;
-        }))
+    if (none_of(Field->Accesses, storesNull))
       Plan.refuse(Request.Cause.place(),
                   "'" + Field->Name + "' is not null until this call");
     Plan.add(std::move(Test));

@@ -194,15 +194,21 @@ static const ExitStatement &exitOf(const Change &C) {
   });
 }
 
+/// Declares \p Name with the type of the function's result.
+static std::string declareResult(const Source &In, const std::string &Name) {
+  return In->ResultType +
+         (StringRef(In->ResultType).ends_with("*") ? "" : " ") + Name;
+}
+
 void Renderer::renderReturn(const Change &C) {
   // Each is in a block of its own, or else is the function's last statement.
   if (ReturnValue.empty())
     ReturnValue = Plan.freshName(C.In, "result");
   const std::string &Name = ReturnValue;
-  StringRef Type = C.In->ResultType, Value = C.In.text(exitOf(C).Value);
+  StringRef Value = C.In.text(exitOf(C).Value);
   StatementEdit &Edit = statement(C.In, *C.At);
   Edit.Own = Code()
-                 .line(Type + (Type.ends_with("*") ? "" : " ") + Name + " = " +
+                 .line(declareResult(C.In, Name) + " = " +
                        (Value.split('(').first.contains(',') ||
                                 Value.rsplit(')').second.contains(',')
                             ? "(" + Value.str() + ")"
@@ -331,13 +337,10 @@ void Renderer::renderLabels(ArrayRef<const Change *> Exits) {
     Own.line("goto " + Label + ";");
   }
 
-  StringRef Type = In->ResultType;
   const Statement &First = Top.front()->Layout, &Last = Top.back()->Layout;
   if (Declares)
     replace(In, {First.Range.Begin, First.Range.Begin},
-            (Type + (Type.ends_with("*") ? "" : " ") + Result + ";" +
-             In->Newline + First.Indent)
-                .str());
+            declareResult(In, Result) + ";" + In->Newline + First.Indent);
   std::string Break = In->Newline + Last.Indent;
   std::string Text = Top.back()->Leaves ? "" : Break + Return;
   for (auto It = Rungs.begin(); It != Rungs.end(); ++It) {

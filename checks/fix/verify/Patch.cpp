@@ -275,7 +275,7 @@ void Patcher::leave(Span Range, unsigned Ways) {
 bool Patcher::isCall(const ir::Op &Op) const {
   const ir::Op &Old = *What.Call.At.Op;
   return Op.Is == Old.Is && Op.Name == Old.Name && Op.Callee == Old.Callee &&
-         Op.Loc.Offset == Old.Loc.Offset && Op.Loc.File == Old.Loc.File;
+         isSameLocation(Op.Loc, Old.Loc);
 }
 
 void Patcher::replace() {
