@@ -645,18 +645,19 @@ Candidates planConversion(const Program &Prog, const rules::Report &Report,
   std::vector<const ContextLifetime *> Group =
       findGroup(Report, Request.Lifetime);
   Candidates All;
-  // A destroy of the primary context has failed, and so has popped nothing.
   bool IsPrimary = Group.front()->IsPrimary;
-  for (Choices Chosen :
-       {Choices{true, !IsPrimary}, {false, !IsPrimary}, {true, true}}) {
-    if ((Chosen.Pops && Chosen.ReusesDevice && !All.empty() && !IsPrimary) ||
-        (!Chosen.ReusesDevice && All.back().ExactReleases.empty()))
-      continue;
+  auto Propose = [&](Choices Chosen) {
     Converter Next(Prog, Report, Group, Chosen);
     if (Next.run() && All.empty() && !IsPrimary)
       All = withLeaksMended(Prog, Report, Next);
     All.push_back(std::move(Next.Plan));
-  }
+  };
+  // A destroy of the primary context has failed, and so has popped nothing.
+  Propose({/*ReusesDevice=*/true, /*Pops=*/!IsPrimary});
+  if (!All.back().ExactReleases.empty())
+    Propose({/*ReusesDevice=*/false, /*Pops=*/!IsPrimary});
+  if (IsPrimary)
+    Propose({/*ReusesDevice=*/true, /*Pops=*/true});
   return All;
 }
 

@@ -59,6 +59,7 @@ Candidates planPush(const Program &Prog, const rules::Report &Report,
                     const FixRequest &Request);
 
 // Python.cpp
+
 /// For any request whose call is written in Python.
 Candidates planPython(const Program &Prog, const rules::Report &Report,
                       const FixRequest &Request);

@@ -58,7 +58,7 @@ public:
 
 private:
   FixPlan &start(StringRef Title);
-  bool refuse(const Twine &Why) { return start("").refuse(At.place(), Why); }
+  void refuse(const Twine &Why) { start("").refuse(At.place(), Why); }
   std::vector<Site> copiesOf(const Site &Call) const;
   void convert(FixPlan &Plan, const Site &Create) const;
   void checkOtherMentions(FixPlan &Plan,
@@ -146,10 +146,8 @@ void PythonPlanner::checkOtherMentions(
 /// One module that still imports autoinit would put its context on top, so all
 /// that can meet in a process change together.
 void PythonPlanner::planImport() {
-  if (At.Op->Name != "pycuda.autoinit") {
-    refuse("'" + At.Op->Name + "' has no form for the primary context");
-    return;
-  }
+  if (At.Op->Name != "pycuda.autoinit")
+    return refuse("'" + At.Op->Name + "' has no form for the primary context");
   auto IsMention = [](const Call &C) { return C.Is == Call::Form::Address; };
   StringSet<> Targets;
   SetVector<const ir::Unit *> Changed;
@@ -179,26 +177,20 @@ void PythonPlanner::planRetain(bool Pops) {
   bool IsDefault = StringRef(At.Op->Name).ends_with("make_default_context");
   if (!IsDefault && (Name != "make_context" ||
                      StringRef(Text->Api.Prefix).ends_with("Device") ||
-                     StringRef(At.Op->Name).ends_with("gl.make_context"))) {
-    refuse("only the 'make_context' of a device can be replaced");
-    return;
-  }
+                     StringRef(At.Op->Name).ends_with("gl.make_context")))
+    return refuse("only the 'make_context' of a device can be replaced");
   bool IsAssigned = Text->Is == Call::Form::Assigned && Own;
   const Node *Function = File.functionAt(At.Op->Loc.Offset);
   bool IsReturned =
       Own && Function &&
       File.text(*Own) == "return " + File.source().text(Text->Range).str() &&
       !is_contained(namesIn(File.text(*Function)), "context");
-  if (!IsAssigned && !IsReturned && Text->Is != Call::Form::Alone) {
-    refuse(File.source()->Outline.empty()
-               ? NotebookIsKept
-               : "the context is not assigned on a line of its own");
-    return;
-  }
-  if (File.source().text(Text->Range).contains('#')) {
-    refuse("the call has a comment inside");
-    return;
-  }
+  if (!IsAssigned && !IsReturned && Text->Is != Call::Form::Alone)
+    return refuse(File.source()->Outline.empty()
+                      ? NotebookIsKept
+                      : "the context is not assigned on a line of its own");
+  if (File.source().text(Text->Range).contains('#'))
+    return refuse("the call has a comment inside");
   FixPlan &Plan = start("retain the primary context");
   std::string New = "retain_primary_context()";
   if (IsDefault)
@@ -443,10 +435,8 @@ void PythonPlanner::planActivation() {
         any_of(Report.Diagnostics, [&](const rules::Diagnostic &D) {
           return D.Request.Is == FixRequest::CreateToRetain &&
                  D.Request.At.Op->Name == Op.Name;
-        })) {
-      refuse("the import that it would name is to be fixed first");
-      return;
-    }
+        }))
+      return refuse("the import that it would name is to be fixed first");
     FixPlan &Plan = start("push the context for the work");
     Plan.IsBalanced = true;
     // A sibling may have a test that its context exists.
@@ -477,10 +467,8 @@ void PythonPlanner::planActivation() {
 }
 
 void PythonPlanner::planRemoval() {
-  if (Text->Is != Call::Form::Alone || At.Op->Loc.File) {
-    refuse("the call is not a statement of its own");
-    return;
-  }
+  if (Text->Is != Call::Form::Alone || At.Op->Loc.File)
+    return refuse("the call is not a statement of its own");
   FixPlan &Plan = start("remove the call");
   File.remove(Plan, *Own);
   change(Plan, {Change::Remove, File.source(), &Own->Layout});

@@ -232,6 +232,7 @@ bool UndoPlanner::mayNeedContext(Span Code) const {
 bool UndoPlanner::undoAtExits(Method How) {
   SmallVector<const ExitStatement *> Exits;
   bool IsMixed = false, HasJumps = false;
+  const Node *Final = In.topStatements().back();
   for (const FixRequest::Exit &Next : Request.Exits) {
     const ir::Terminator *Jump = jumpAt(Next.At);
     // What is owed at an earlier exit was left over by a loop's last round.
@@ -248,7 +249,6 @@ bool UndoPlanner::undoAtExits(Method How) {
     const ExitStatement *Exit = In.exitAt(*Next.At);
     if (Exit && Exit->IsThrow && isUndoneByHandler(*Exit))
       continue;
-    const Node *Final = In.topStatements().back();
     if (!Exit && Next.At->Offset >= Final->Layout.Range.End &&
         How != Method::CleanupLabel) {
       // The function ends with no return statement.
@@ -284,7 +284,6 @@ bool UndoPlanner::undoAtExits(Method How) {
   if (Exits.size() > MostExits)
     return refuse(Exits[0]->Loc, "this is one of " + Twine(Exits.size()) +
                                      " exits that lack it");
-  const Node *Final = In.topStatements().back();
   if (How == Method::CleanupLabel &&
       (In->HasExceptions || barsJumps(In) ||
        !isValidAt(Final->Layout.Range.End - 1) || Exits.empty() ||

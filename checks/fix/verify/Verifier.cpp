@@ -5,7 +5,7 @@
 #include "ir/Hash.h"
 #include "model/Heuristics.h"
 #include "llvm/ADT/Hashing.h"
-#include <set>
+#include <deque>
 
 using namespace llvm;
 
@@ -13,6 +13,7 @@ namespace cudactx::fix {
 
 using ir::FunctionId;
 using rules::Diagnostic;
+using rules::FixRequest;
 
 Verifier::Verifier(const Program &Prog, const rules::Report &Report,
                    const rules::Settings &Settings, VerdictCache &Known)
@@ -103,6 +104,7 @@ namespace {
 
 /// The diagnostics of a report, and whether each is shown by default.
 struct Findings : std::map<std::pair<Check, Place>, bool> {
+  explicit Findings(const rules::Report &Report) { add(Report); }
   void add(const rules::Report &Report) {
     for (const Diagnostic &D : Report.Diagnostics)
       (*this)[{D.Shown.Kind, D.Shown.At}] |= !D.isSuperseded();
@@ -142,9 +144,7 @@ Verdict Verifier::compare(const ir::Program::Subset &Old,
     Result.Failure = {At, Why.str()};
     return Result;
   };
-  Findings Now, Before;
-  Now.add(After);
-  Before.add(Report);
+  Findings Now(After), Before(Report);
   // Without the rest of the program the slice may look different, fixed or not.
   const rules::Report *Unfixed = nullptr;
   if (any_of(Together, [](auto &A) { return !A.Plan->KeepsContract; }) ||
@@ -175,11 +175,9 @@ Verdict Verifier::compare(const ir::Program::Subset &Old,
       return Fail(Target.At, "the edit that was tried undoes too much, or too "
                              "early, on some path");
     // The counts may add up though a pop takes the wrong entry.
-    if (const rules::FixRequest &Request =
-            Report.Diagnostics[Next.Target].Request;
-        is_contained(
-            {rules::FixRequest::UndoAtExits, rules::FixRequest::UndoAfterWork},
-            Request.Is) &&
+    if (const FixRequest &Request = Report.Diagnostics[Next.Target].Request;
+        is_contained({FixRequest::UndoAtExits, FixRequest::UndoAfterWork},
+                     Request.Is) &&
         any_of(After.PoppedOutOfOrder, [&](const Site &Push) {
           return Push.place() == Request.At.place();
         }))
@@ -203,17 +201,17 @@ Verdict Verifier::compare(const ir::Program::Subset &Old,
     if (D.isSuperseded() || Before.has(D) || IsAsked)
       continue;
     // A context that leaks becomes a reference that does.
-    bool WasLeak = Before.count({Check::ContextLeak, D.Shown.At}) ||
-                   Before.count({Check::PushPop, D.Shown.At}) ||
-                   (is_contained({rules::FixRequest::UndoAtExits,
-                                  rules::FixRequest::UndoAfterWork,
-                                  rules::FixRequest::UndoInTeardown},
-                                 D.Request.Is) &&
-                    any_of(D.Shown.Related, [&](const RelatedCall &Call) {
-                      return any_of(Together, [&](const Attempt &Next) {
-                        return is_contained(Next.Plan->Creates, Call.At);
-                      });
-                    }));
+    bool WasLeak =
+        Before.count({Check::ContextLeak, D.Shown.At}) ||
+        Before.count({Check::PushPop, D.Shown.At}) ||
+        (is_contained({FixRequest::UndoAtExits, FixRequest::UndoAfterWork,
+                       FixRequest::UndoInTeardown},
+                      D.Request.Is) &&
+         any_of(D.Shown.Related, [&](const RelatedCall &Call) {
+           return any_of(Together, [&](const Attempt &Next) {
+             return is_contained(Next.Plan->Creates, Call.At);
+           });
+         }));
     if (!isLeak(D.Shown.Kind) || !WasLeak)
       return Fail(D.Shown.At,
                   "with the edit that was tried, " + D.Shown.Message);
@@ -221,13 +219,12 @@ Verdict Verifier::compare(const ir::Program::Subset &Old,
         {D.Shown.At, "this leak can stay: " + D.Shown.Message});
   }
 
-  Findings InSlice;
-  InSlice.add(Base);
+  Findings InSlice(Base);
   for (auto [Index, D] : enumerate(Report.Diagnostics)) {
     bool WasFound =
         Unfixed ? InSlice.count({D.Shown.Kind, D.Shown.At})
                 : Old.contains(D.FoundIn) &&
-                      D.Request.Is == rules::FixRequest::UndoAtExits &&
+                      D.Request.Is == FixRequest::UndoAtExits &&
                       D.FoundIn == Together[0].Plan->Changes[0].In.In.Function;
     std::pair Key(D.Shown.Kind, D.Shown.At);
     if (WasFound && !Now.count(Key) && !is_contained(After.Withheld, Key) &&
@@ -281,8 +278,7 @@ std::optional<Note> Verifier::findGuessedQuery(const FixPlan &Plan,
   }
   if (!Risk)
     return std::nullopt;
-  Findings Before;
-  Before.add(Report);
+  Findings Before(Report);
   auto HasNewFinding = [&](const rules::Report &Unguessed) {
     return any_of(Unguessed.Diagnostics, [&](const Diagnostic &D) {
       return !D.isSuperseded() && !Before.has(D);
@@ -307,10 +303,7 @@ const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
   hash_code Key = 0;
   for (const Attempt &Next : Together) {
     std::map<const ir::Function *, uint32_t> FirstLocals;
-    std::vector<const Change *> Changes;
-    Changes.reserve(Next.Plan->Changes.size());
-    for (const Change &C : Next.Plan->Changes)
-      Changes.push_back(&C);
+    SmallVector<const Change *> Changes(make_pointer_range(Next.Plan->Changes));
     // What is added to a statement is not removed with it, but does come under
     // its condition.
     auto Rank = [](const Change *C) {
