@@ -34,8 +34,7 @@ std::optional<Value> Inference::findSubmodule(Value Package, StringRef Name) {
   return Value{Value::Package, &P.moduleAt(Path)};
 }
 
-void Inference::noteImport(Value Imported, const Node &Statement,
-                           const Node &At) {
+void Inference::noteImport(Value Imported, const Node &At) {
   Import New{nullptr, Imported.name(), &At, Current->File, Conditions > 0};
   if (Imported.Is == Value::Package) {
     Module &File = Imported.module();
@@ -53,24 +52,23 @@ void Inference::noteImport(Value Imported, const Node &Statement,
   if (!New.Library.empty())
     Current->File->Libraries.insert(New.Library);
   UnknownImports += !New.Of && New.Library.empty();
-  Frame->Imports[&Statement].push_back(New);
+  Frame->Imports[&At].push_back(New);
 }
 
 /// \p First gets the top-level module.
-Value Inference::importDotted(StringRef Dotted, unsigned Level,
-                              const Node &Statement, const Node &At,
+Value Inference::importDotted(StringRef Dotted, unsigned Level, const Node &At,
                               Value *First) {
   std::optional<Value> Found;
   if (Level) {
     Found = {Value::Package,
              &P.moduleAt(P.Files.findRelative(Current->File->Path, Level))};
-    noteImport(*Found, Statement, At);
+    noteImport(*Found, At);
   }
   for (; !Dotted.empty(); Dotted = Dotted.split('.').second) {
     StringRef Name = Dotted.split('.').first;
     Found = Found ? findSubmodule(*Found, Name).value_or(Value{Value::Opaque})
                   : findTopLevel(Name);
-    noteImport(*Found, Statement, At);
+    noteImport(*Found, At);
     if (First)
       *std::exchange(First, nullptr) = *Found;
   }
@@ -81,7 +79,7 @@ void Inference::visitImport(const Node &S) {
   Frame->Imports[&S].clear();
   for (const Node &Alias : S.Children) {
     Value First;
-    Value Last = importDotted(Alias.Text, 0, S, S, &First);
+    Value Last = importDotted(Alias.Text, 0, S, &First);
     if (Alias.AsName.empty())
       bind(Alias, Alias.Text.split('.').first, {First});
     else
@@ -91,7 +89,7 @@ void Inference::visitImport(const Node &S) {
 
 void Inference::visitImportFrom(const Node &S) {
   Frame->Imports[&S].clear();
-  Value From = importDotted(S.Text, S.Number, S, S);
+  Value From = importDotted(S.Text, S.Number, S);
   for (const Node &Alias : S.all(Field::Names)) {
     if (Alias.Text == "*") {
       add(Current->File->Starred, {From});
@@ -100,7 +98,7 @@ void Inference::visitImportFrom(const Node &S) {
     Variable *Origin = nullptr;
     Values Imported = attribute({From}, Alias.Text, Origin);
     if (std::optional<Value> Submodule = findSubmodule(From, Alias.Text)) {
-      noteImport(*Submodule, S, S);
+      noteImport(*Submodule, S);
       if (Imported.empty() && Submodule->Is != Value::Package)
         Imported = {*Submodule};
     }

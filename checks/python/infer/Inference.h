@@ -62,11 +62,11 @@ private:
   // Imports, in Imports.cpp.
   void visitImport(const Node &S);
   void visitImportFrom(const Node &S);
-  Value importDotted(StringRef Dotted, unsigned Level, const Node &Statement,
-                     const Node &At, Value *First = nullptr);
+  Value importDotted(StringRef Dotted, unsigned Level, const Node &At,
+                     Value *First = nullptr);
   Value findTopLevel(StringRef Name);
   std::optional<Value> findSubmodule(Value Package, StringRef Name);
-  void noteImport(Value Imported, const Node &Statement, const Node &At);
+  void noteImport(Value Imported, const Node &At);
   Values moduleAttribute(Module &Of, StringRef Name, Variable *&Place);
   Values findStarred(Module &In, StringRef Name, Variable *&Place,
                      unsigned Depth = 0);

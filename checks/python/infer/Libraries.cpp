@@ -150,7 +150,7 @@ Values Inference::callLibrary(StringRef Name, ArrayRef<Argument> Args,
     if (const Node &Literal = Site[Field::Args];
         Literal.Literal == Node::String && !Literal.Text.starts_with(".")) {
       Frame->Imports[&Site].clear();
-      return {importDotted(Literal.Text, 0, Site, Site)};
+      return {importDotted(Literal.Text, 0, Site)};
     }
     return {};
   case Model::Closing:
