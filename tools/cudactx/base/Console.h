@@ -27,7 +27,7 @@ public:
   /// The same warning is given only once.
   void warning(const llvm::Twine &Message);
   void note(const llvm::Twine &Message);
-  /// Prints whole lines as they are.
+  /// Prints the lines that are not empty, with no prefix.
   void quote(llvm::StringRef Lines);
 
   /// Shows a progress line that overwrites the previous one, on terminals only.

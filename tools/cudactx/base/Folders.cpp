@@ -13,11 +13,8 @@ using namespace llvm;
 namespace cudactx::runner {
 
 static StringSet<> findIgnored(StringRef Folder) {
-  StringRef Root = Folder;
-  while (!Root.empty() && !sys::fs::exists(Root + "/.git"))
-    Root = sys::path::parent_path(Root);
   ErrorOr<std::string> Git = sys::findProgramByName("git");
-  if (Root.empty() || !Git)
+  if (findGitRoot(Folder).empty() || !Git)
     return {};
   // The repository's own configuration could name a program to run.
   std::optional<std::string> Listed = expectedToOptional(

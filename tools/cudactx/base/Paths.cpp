@@ -38,11 +38,15 @@ std::string shownPath(StringRef Path, StringRef Folder) {
   return isInside(Real, Folder) ? relativePath(Real, Folder) : Path.str();
 }
 
+StringRef findGitRoot(StringRef Folder) {
+  while (!Folder.empty() && !sys::fs::exists(Folder + "/.git"))
+    Folder = sys::path::parent_path(Folder);
+  return Folder;
+}
+
 std::optional<std::string> repositoryOf(StringRef File) {
   std::string Here = workingDirectory();
-  StringRef Root = Here;
-  while (!Root.empty() && !sys::fs::exists(Root + "/.git"))
-    Root = sys::path::parent_path(Root);
+  StringRef Root = findGitRoot(Here);
   if (Root.empty())
     Root = Here;
   return isInside(File, Root) ? std::optional(Root.str()) : std::nullopt;

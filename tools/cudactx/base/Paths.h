@@ -23,6 +23,9 @@ std::string relativePath(llvm::StringRef Path, llvm::StringRef Folder);
 /// Relative if the file is inside \p Folder.
 std::string shownPath(llvm::StringRef Path, llvm::StringRef Folder);
 
+/// The nearest folder with a `.git`, from \p Folder up; empty if there is none.
+llvm::StringRef findGitRoot(llvm::StringRef Folder);
+
 /// The root of the current repository, or else the working directory, if it
 /// contains \p File.
 std::optional<std::string> repositoryOf(llvm::StringRef File);

@@ -1,7 +1,7 @@
 // Reads the options of Microsoft's cl.exe and of clang-cl.
 
-#ifndef CUDACTX_RUNNER_DATABASE_CL_H
-#define CUDACTX_RUNNER_DATABASE_CL_H
+#ifndef CUDACTX_DATABASE_CL_H
+#define CUDACTX_DATABASE_CL_H
 
 #include "database/Arguments.h"
 
@@ -16,4 +16,4 @@ bool isCl(llvm::StringRef Program);
 
 } // namespace cudactx::database
 
-#endif // CUDACTX_RUNNER_DATABASE_CL_H
+#endif // CUDACTX_DATABASE_CL_H

@@ -16,7 +16,7 @@ std::optional<std::string> findDatabase(llvm::StringRef Start);
 /// The commands for source files, untranslated but with absolute paths.
 /// \p Unknown gets the files whose language is not known.
 llvm::Expected<std::vector<Command>>
-readDatabase(llvm::StringRef File, std::vector<std::string> *Unknown = nullptr);
+readDatabase(llvm::StringRef File, std::vector<std::string> *Unknown);
 
 /// A relative "directory" starts from \p Folder.
 llvm::Expected<std::vector<Command>>

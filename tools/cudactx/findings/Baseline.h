@@ -23,10 +23,11 @@ struct BaselineEntry {
 
   static BaselineEntry of(const Finding &F, llvm::StringRef Folder,
                           Sources &Files);
-  auto tied() const { return std::tie(File, Function, Check, Code); }
+  auto tied() const {
+    return std::tie(File, Function, Check, Code, Worst, Exits);
+  }
   bool operator<(const BaselineEntry &Other) const {
-    return std::tuple_cat(tied(), std::tie(Worst, Exits)) <
-           std::tuple_cat(Other.tied(), std::tie(Other.Worst, Other.Exits));
+    return tied() < Other.tied();
   }
 };
 

@@ -244,14 +244,12 @@ Error Project::selectFile(const std::string &Path, ParseUnits Parse,
     if (!U.Compile.CommandLine.empty())
       Known.push_back(U.Compile);
   std::optional<Command> Inferred = database::inferCommand(Known, Path);
-  if (!Inferred || !database::isSourceCommand(Command("", Path, {}, "")))
-    return createStringError(
-        "'" + Path +
-        "' is not in the compile database, and no unit there includes it");
-  Log.warning(
+  std::string Unknown =
       "'" + Path +
-      "' is not in the compile database, and no unit there includes it; "
-      "it gets the flags of a file near it");
+      "' is not in the compile database, and no unit there includes it";
+  if (!Inferred || !database::isSourceCommand(Command("", Path, {}, "")))
+    return createStringError(Twine(Unknown));
+  Log.warning(Unknown + "; it gets the flags of a file near it");
   if (Error Invalid = add(*Inferred))
     return Invalid;
   Units.back().IsSelected = true;

@@ -1,10 +1,7 @@
 // Tells which files are Python.
 
 #include "python/Discovery.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
