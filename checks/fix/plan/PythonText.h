@@ -18,7 +18,7 @@ public:
   const Call *callAt(const ir::Location &Loc) const;
   /// The innermost statement, if it has its lines to itself.
   const Node *statementAt(uint32_t Offset) const;
-  /// The `def` around the offset, or null.
+  /// The innermost `def` or `class` around the offset, or null.
   const Node *functionAt(uint32_t Offset) const;
   /// The statements that follow \p First in its block.
   llvm::SmallVector<const Node *> after(const Node &First) const;

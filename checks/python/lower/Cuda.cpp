@@ -22,14 +22,6 @@ api::Semantics FunctionLowering::adjustNeed(api::Semantics Api,
   return Api;
 }
 
-static api::Resource resourceIn(ArrayRef<Value> May) {
-  for (Value V : May)
-    if (api::Resource Kind = api::resourceOfPythonType(V.name());
-        Kind != api::Resource::None)
-      return Kind;
-  return api::Resource::None;
-}
-
 ExprId FunctionLowering::callCuda(StringRef Name, const Call &C) {
   const LibraryCall &Callee = P.describe(Name);
   if (!Callee.Row)

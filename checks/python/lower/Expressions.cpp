@@ -64,11 +64,10 @@ ExprId FunctionLowering::lowerAttribute(const Node &Object,
     return Receiver;
   if (Place && Place->Is != Variable::Attribute) {
     // A subclass may have another.
-    bool IsAmbiguous =
-        count_if(Receivers, [&](Value V) {
-          return (V.Is == Value::Instance || V.Is == Value::Class) &&
-                 V.scope().findMember(Attribute.Text) != Place;
-        }) > 0;
+    bool IsAmbiguous = any_of(Receivers, [&](Value V) {
+      return (V.Is == Value::Instance || V.Is == Value::Class) &&
+             V.scope().findMember(Attribute.Text) != Place;
+    });
     return IsAmbiguous ? Unknown : B.load(addressOf(*Place));
   }
   if (Place)

@@ -224,7 +224,8 @@ private:
   bool RunsAsScript = false;
   /// The modules that have surely been imported by now, once that is needed.
   std::optional<llvm::DenseSet<const void *>> Imported;
-  /// How deep generators, and the objects that keep a function, are nested.
+  /// How deep generators, `finally` clauses and the objects that keep a
+  /// function are nested.
   unsigned Depth = 0;
 };
 

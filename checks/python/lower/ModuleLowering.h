@@ -42,6 +42,8 @@ inline ir::Symbol flagOf(const Scope &Once) {
 }
 /// The class that all instances among the values have or derive from.
 ir::Symbol recordOf(ArrayRef<Value> May);
+/// The kind of the first of the values that is a resource.
+api::Resource resourceIn(ArrayRef<Value> May);
 
 /// The value of an expression, if that is the same whenever it runs.
 std::optional<int64_t> constantOf(const Scope &Frame, const Node &E,

@@ -25,6 +25,14 @@ ir::Symbol recordOf(ArrayRef<Value> May) {
   return ir::NoSymbol;
 }
 
+api::Resource resourceIn(ArrayRef<Value> May) {
+  for (Value V : May)
+    if (api::Resource Kind = api::resourceOfPythonType(V.name());
+        Kind != api::Resource::None)
+      return Kind;
+  return api::Resource::None;
+}
+
 ModuleLowering::ModuleLowering(Program &P, Module &File, ir::Unit &Out)
     : P(P), File(File), Out(Out) {
   locate(File, 0);
@@ -54,20 +62,12 @@ ir::Symbol ModuleLowering::mention(Variable &V) {
   return Id;
 }
 
-static api::Resource resourceIn(const Variable &V) {
-  for (Value Held : V.Holds)
-    if (api::Resource Kind = api::resourceOfPythonType(Held.name());
-        Kind != api::Resource::None)
-      return Kind;
-  return api::Resource::None;
-}
-
 void ModuleLowering::describeRecord(Scope &Class) {
   ir::Record New{Class.Id, Class.Name, locate(File, Class.Syntax->Begin)};
   for (auto [Name, Attribute] : Class.Attributes)
     if (Variable &V = Attribute->merged(); isFollowed(V))
       New.Fields.push_back({symbolOf(V), Name.str(), any_of(V.Holds, isContext),
-                            resourceIn(V), ir::NoSymbol,
+                            resourceIn(V.Holds), ir::NoSymbol,
                             !Name.starts_with("_")});
   for (Value Base : Class.Bases.Holds)
     if (Base.Is == Value::Class && Base.scope().ReachesCuda)
