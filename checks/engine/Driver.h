@@ -15,8 +15,6 @@ class Driver {
 public:
   enum Mode : uint8_t {
     Direct,
-    /// The effects are a callee's.
-    Replay,
     /// The state is a scratch copy, so nothing is to be recorded.
     Preview,
   };

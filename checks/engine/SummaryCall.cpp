@@ -243,7 +243,7 @@ bool SummaryCall::hasHiddenAlternative(
 /// What the callee holds is new, so it cannot be what its effects undo;
 /// replaying it first keeps a count from touching zero on the way.
 void SummaryCall::applyOwnership(const State &Outcome, State &S) {
-  Driver Cuda(R, S, Driver::Replay);
+  Driver Cuda(R, S);
   if (Outcome.Past.DidWork)
     Cuda.noteWork();
   if (const Uncertainty *Why = Outcome.Past.Unknown.find(Aspect::Ownership))
