@@ -102,8 +102,7 @@ bool CudaCall::acquires() const {
 
 bool CudaCall::staysOnHost() const {
   return any_of(C.Args, [&](TermId Arg) {
-    return Terms[Arg].Is == Term::Resource &&
-           Terms[Arg].Detail == static_cast<uint8_t>(api::Resource::None);
+    return Terms[Arg].isResource(api::Resource::None);
   });
 }
 
@@ -163,8 +162,7 @@ void CudaCall::checkDevice() {
   TermId Current = Terms.unary(Term::Primary, S.device(Terms));
   require(Requirement::OnDevice, Current);
   for (TermId Arg : C.Args)
-    if (Terms[Arg].Is == Term::Resource &&
-        Terms[Arg].Detail == to_underlying(api::Resource::Memory) &&
+    if (Terms[Arg].isResource(api::Resource::Memory) &&
         Terms.deviceOf(Terms[Arg].Left) == Terms[Current].Left)
       R.Found.UsesOwnMemory.insert(&C.Op);
   TermId Stream = usesDefaultStream() ? UnknownTerm : argument(Api.Stream);

@@ -10,7 +10,7 @@ namespace cudactx::engine {
 constexpr size_t MaxAllocated = 32;
 
 void FunctionAnalysis::noteAllocated(State &S, TermId Resource) {
-  auto Kind = static_cast<api::Resource>(Terms[Resource].Detail);
+  api::Resource Kind = Terms[Resource].resourceKind();
   if (E.Graph.createsOrResets() && Terms[Resource].Is == Term::Resource &&
       Kind != api::Resource::None && Kind != api::Resource::Function &&
       S.Left.Allocated.size() < MaxAllocated)

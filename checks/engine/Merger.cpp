@@ -170,9 +170,7 @@ void Merger::trim(State &S) {
   });
   thin(S.Store.Cells, R.Max.Cells, [&](Cell C) {
     const Term &Value = Terms[C.Value], &Address = Terms[C.Address];
-    bool IsBuiltin =
-        Address.Is == Term::Field &&
-        static_cast<ir::Symbol>(Address.Number) < ir::FirstHashedSymbol;
+    bool IsBuiltin = Address.Is == Term::Field && !Address.isDeclaredField();
     // Such as whether a guard is armed, which its destructor will test.
     bool IsLocalFlag = Value.Is == Term::Constant &&
                        (Value.Number == 0 || Value.Number == 1) &&

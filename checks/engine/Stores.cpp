@@ -139,9 +139,8 @@ void FunctionAnalysis::store(State &S, TermId Address, TermId Value,
   bool MayBeHandle = Stored != Term::Constant && Stored != Term::Binary &&
                      Stored != Term::Opaque && Stored != Term::Result &&
                      Stored != Term::Status && Stored != Term::Resource;
-  if (Place.Is == Term::Field &&
-      static_cast<ir::Symbol>(Place.Number) >= ir::FirstHashedSymbol &&
-      !MayBeHandle && !E.Graph.isRead(Place.Number) && !S.Store.find(Address))
+  if (Place.isDeclaredField() && !MayBeHandle &&
+      !E.Graph.isRead(Place.Number) && !S.Store.find(Address))
     return;
   S.Store.store(Address, Value);
 
@@ -235,8 +234,7 @@ void FunctionAnalysis::escape(State &S, TermId Value, bool ToVisibleCode) {
     if (Terms.isInput(Next))
       exportEscape(S, Next);
     // Whoever has it now may be the one to free it.
-    if (T.Is == Term::Resource &&
-        E.Graph.frees(static_cast<api::Resource>(T.Detail)))
+    if (T.Is == Term::Resource && E.Graph.frees(T.resourceKind()))
       noteDeallocated(S, Next, /*Kinds=*/0);
     for (OwnedRef &H : S.Owned.Held) {
       if (H.Handle != Next && H.Handle != Terms.context(Next) &&
@@ -253,7 +251,7 @@ void FunctionAnalysis::escape(State &S, TermId Value, bool ToVisibleCode) {
         continue;
       const Term &Place = Terms[C.Address];
       // The receiver may keep a copy of a shared pointer.
-      if (Place.Is == Term::Field && Place.Number == ir::builtin::UseCount)
+      if (Place.isField(ir::builtin::UseCount))
         C.Value = Terms.constant(INT32_MAX);
       addUnique(Reached, C.Value);
     }

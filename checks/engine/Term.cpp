@@ -39,7 +39,7 @@ TermId TermTable::intern(const Term &T) {
                       (T.Is >= Term::Parameter && T.Is <= Term::EntryStack);
   New.MentionsIdentity =
       Left.MentionsIdentity || Right.MentionsIdentity || T.hasIdentity();
-  if (T.Is == Term::Field && T.Number == ir::builtin::Contents)
+  if (T.isField(ir::builtin::Contents))
     node(T.Left).Contents = Id;
   return append(New);
 }
@@ -263,10 +263,8 @@ ir::Symbol TermTable::holder(TermId Address) const {
     return ir::NoSymbol;
   for (;; Address = (*this)[Address].Left) {
     const Term &T = (*this)[Address];
-    auto Id = static_cast<ir::Symbol>(T.Number);
-    if (T.Is == Term::Global ||
-        (T.Is == Term::Field && Id >= ir::FirstHashedSymbol))
-      return Id;
+    if (T.Is == Term::Global || T.isDeclaredField())
+      return static_cast<ir::Symbol>(T.Number);
     if (!T.isPart())
       return ir::NoSymbol;
   }

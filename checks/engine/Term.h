@@ -87,6 +87,17 @@ struct Term {
   bool isField(ir::Symbol Id) const {
     return Is == Field && static_cast<ir::Symbol>(Number) == Id;
   }
+  /// It is a field of the program's own, and not a builtin one or a mark.
+  bool isDeclaredField() const {
+    return Is == Field &&
+           static_cast<ir::Symbol>(Number) >= ir::FirstHashedSymbol;
+  }
+  api::Resource resourceKind() const {
+    return static_cast<api::Resource>(Detail);
+  }
+  bool isResource(api::Resource Of) const {
+    return Is == Resource && resourceKind() == Of;
+  }
   bool isHandle() const { return Is >= Retained && Is <= Borrowed; }
   bool isContext() const { return Is >= Created && Is <= Primary; }
   /// It is a device that the code has found current, and has not chosen.
@@ -160,6 +171,12 @@ public:
     while ((*this)[Handle].isHandle())
       Handle = (*this)[Handle].Left;
     return Handle;
+  }
+  /// What was current before the runtime ran, for a Bound; any other term as it
+  /// is.
+  TermId unbound(TermId Context) const {
+    const Term &T = (*this)[Context];
+    return T.Is == Term::Bound ? T.Left : Context;
   }
   /// A green context is a view of the primary, which owns what is made in it.
   TermId owner(TermId Context) {

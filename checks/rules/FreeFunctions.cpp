@@ -59,7 +59,7 @@ bool FreeFunctionFinder::readSetUp() {
       Filled.insert(Holder);
       // A function goes with its module.
       if (Value.Is == Term::Resource &&
-          Value.Detail != to_underlying(api::Resource::Function))
+          Value.resourceKind() != api::Resource::Function)
         Made[Value.Origin].push_back(Holder);
       if (Stored.Value != Left.Handle)
         continue;

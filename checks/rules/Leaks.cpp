@@ -260,7 +260,7 @@ void LeakChecker::checkObject(const Issue<LeftHeld> &Left,
 /// A reference that was taken for a resource should go when that is freed, if
 /// the library has a function that does both.
 void LeakChecker::checkCompanion(const Issue<LeftHeld> &Left) {
-  auto Kind = static_cast<api::Resource>(Terms[Left.FreedCompanion].Detail);
+  api::Resource Kind = Terms[Left.FreedCompanion].resourceKind();
   if (C.Entries.isRoot(Left.In) &&
       C.Related.anyOf(
           C.Related.siblings(C.Chains[Left.Start].In),

@@ -63,8 +63,7 @@ const Issue<LeftHeld> *LendingChecker::findSetUp() const {
 
 bool LendingChecker::isOurMemory(TermId Value) const {
   const Term &T = Terms[Value];
-  if (T.Is != Term::Resource ||
-      T.Detail != to_underlying(api::Resource::Memory))
+  if (!T.isResource(api::Resource::Memory))
     return false;
   // Pinned memory is lent for the host to use.
   if (StringRef(C.Chains.site(T.Origin)->Name).contains_insensitive("host"))

@@ -31,9 +31,7 @@ static std::vector<DeviceCall> findCalls(const Engine &E) {
       Add(Made.In, Made.Call, Made.Context);
   for (const Issue<RuntimeWork> &Work : E.Results.issues<RuntimeWork>()) {
     // A context that is read from a variable has been retained or created.
-    TermId Context = Work.Context;
-    if (E.Terms[Context].Is == Term::Bound)
-      Context = E.Terms[Context].Left;
+    TermId Context = E.Terms.unbound(Work.Context);
     bool IsRuntimes = E.Terms[Context].Is == Term::Primary ||
                       E.Terms[Context].Is == Term::EntryStack ||
                       Context == NullTerm;

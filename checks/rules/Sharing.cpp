@@ -56,7 +56,7 @@ std::vector<Note> findUnfreed(const DiagnosticNames &Names, ChainId End) {
     bool IsOurs = E.Program.globals().contains(Holder)
                       ? E.Program[Maker].In == E.Program[E.Chains[End].In].In
                       : worksOnField(E, E.Chains[End].In, Holder);
-    auto Kind = static_cast<api::Resource>(E.Terms[Resource].Detail);
+    api::Resource Kind = E.Terms[Resource].resourceKind();
     if (IsOurs && Kind != api::Resource::None &&
         Kind != api::Resource::Function &&
         !Results.FreedHolders.contains(Holder) &&

@@ -23,7 +23,7 @@ static void report(CheckContext &C, const Issue<WrongContext> &Wrong) {
       .noteCallers(Wrong.Call, Call)
       .yieldsTo(Check::UseAfterDestroy, Call);
   // A plan from before a create is a hazard of that create.
-  if (Resource.Detail == llvm::to_underlying(api::Resource::Plan) &&
+  if (Resource.resourceKind() == api::Resource::Plan &&
       C.Terms[Resource.Left].Is == Term::Primary)
     D.yieldsTo(Check::RuntimeMixing, C.written(Create));
 }

@@ -132,11 +132,8 @@ void MixingChecker::gatherLeftCurrent() {
 void MixingChecker::gatherFromEntries(MixedContext &M, ir::FunctionId SetUp) {
   SmallVector<ir::FunctionId> Siblings = C.Related.siblings(SetUp);
   for (const Issue<RuntimeWork> &Work : C.issues<RuntimeWork>()) {
-    TermId Context = Work.Context;
-    if (Terms[Context].Is == Term::Bound)
-      Context = Terms[Context].Left;
-    if (Terms[Context].Is != Term::EntryStack || !C.Entries.isEntry(Work.In) ||
-        !C.Entries.isRoot(Work.In) ||
+    if (Terms[Terms.unbound(Work.Context)].Is != Term::EntryStack ||
+        !C.Entries.isEntry(Work.In) || !C.Entries.isRoot(Work.In) ||
         (!is_contained(Siblings, Work.In) &&
          (C.E.Program[SetUp]->HasThis ||
           !C.Related.areInOneLibrary(SetUp, Work.In))))
@@ -166,9 +163,7 @@ void MixingChecker::gatherFromModule(ir::FunctionId Module) {
         Left.insert(M);
   for (MixedContext *M : Left)
     for (const Issue<RuntimeWork> &Work : C.issues<RuntimeWork>()) {
-      const Term &Context = Terms[Work.Context];
-      if (Terms[Context.Is == Term::Bound ? Context.Left : Work.Context].Is ==
-              Term::EntryStack &&
+      if (Terms[Terms.unbound(Work.Context)].Is == Term::EntryStack &&
           C.Entries.isEntry(Work.In) && C.Entries.isRoot(Work.In) &&
           is_contained(C.E.Program[Work.In].In->Targets, Path))
         M->Work.push_back(&Work);
@@ -239,7 +234,7 @@ bool MixingChecker::reportFailingCall(const MixedContext &M) {
     if (!Wrong.isCertain() || !C.Chains[Resource.Origin].Api->isRuntimeWork())
       continue;
     std::string Name = C.resourceName(Wrong.Resource);
-    bool IsPlan = Resource.Detail == to_underlying(api::Resource::Plan);
+    bool IsPlan = Resource.resourceKind() == api::Resource::Plan;
     if (isIn(Wrong.Context, M)) {
       noteWork(warn(M, Wrong,
                     "is current when " + Name + " from another context " +
