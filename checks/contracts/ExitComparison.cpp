@@ -26,7 +26,7 @@ ExitComparison::ExitComparison(FunctionAnalysis &R, States Paths)
                 ? Unsure
                 : nullptr);
     ExitState &End = Exits.emplace_back(ExitState{std::move(S)});
-    End.Result = End.S.rangeOf(End.S.Store.find(R.Result.ResultCell), Terms);
+    End.Result = R.Result.resultOf(End.S, Terms);
   }
   Range FailureResults = findFailureResults();
   for (ExitState &End : Exits) {

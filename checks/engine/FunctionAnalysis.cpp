@@ -160,9 +160,6 @@ void FunctionAnalysis::exportImprecision() {
 /// An input is spared only by the outcomes that a caller can tell, by the
 /// result, from all of those in which it escapes.
 void FunctionAnalysis::widenEscapes() {
-  auto ResultOf = [&](const State &S) {
-    return S.rangeOf(S.Store.find(Result.ResultCell), Terms);
-  };
   SmallBitVector Seen(Result.Escapes.size());
   for (const State &Outcome : Result.Outcomes)
     Seen |= Outcome.EscapedInputs;
@@ -170,7 +167,8 @@ void FunctionAnalysis::widenEscapes() {
   for (const State &Outcome : Result.Outcomes) {
     SmallBitVector &Escaped = Widened.emplace_back(~Seen);
     for (const State &Other : Result.Outcomes)
-      if (ResultOf(Outcome).overlaps(ResultOf(Other)))
+      if (Result.resultOf(Outcome, Terms)
+              .overlaps(Result.resultOf(Other, Terms)))
         Escaped |= Other.EscapedInputs;
   }
   for (auto [Outcome, Escaped] : zip_equal(Result.Outcomes, Widened))

@@ -11,13 +11,8 @@ using ir::FunctionId;
 using ir::NoFunction;
 using Role = ir::Function::Role;
 
-static bool acquires(const Summary &S) {
-  return any_of(S.Outcomes,
-                [](const State &O) { return !O.Owned.Held.empty(); });
-}
-
 static bool changesOwnership(const Summary &S) {
-  return acquires(S) || S.endsContext() || S.hasEffect(CallerEffect::Pop) ||
+  return S.acquires() || S.endsContext() || S.hasEffect(CallerEffect::Pop) ||
          any_of(S.Outcomes,
                 [](const State &O) { return !O.Owned.Stack.empty(); });
 }
@@ -56,7 +51,7 @@ static void planClass(const Engine &E, ir::Symbol Id,
   if (!Matters)
     return;
   for (FunctionId F : Others)
-    if (E.Program[F]->Is == Role::Method && acquires(E.summary(F)))
+    if (E.Program[F]->Is == Role::Method && E.summary(F).acquires())
       Plans.push_back({Scenario::Repeat, Id, NoFunction, F});
 
   FunctionId Destructor = E.Program.findFunction(Record.In, Record->Destructor);
@@ -105,7 +100,7 @@ static void planStructs(const Engine &E, std::vector<Scenario> &Plans) {
     if (Body.Is == Role::Free &&
         Body.Result == ir::Function::ResultKind::Pointer &&
         It != Destructors.end() && It->second != NoFunction &&
-        E.hasSummary(F) && acquires(E.summary(F)))
+        E.hasSummary(F) && E.summary(F).acquires())
       Plans.push_back(
           {Scenario::Lifetime, Body.ResultRecord, F, NoFunction, It->second});
   }

@@ -92,6 +92,25 @@ struct Summary {
   bool frees(api::Resource Kind) const {
     return FreedKinds >> static_cast<unsigned>(Kind) & 1;
   }
+  /// The results that the function may have in \p Outcome.
+  Range resultOf(const State &Outcome, const TermTable &Terms) const {
+    return Outcome.rangeOf(Outcome.Store.find(ResultCell), Terms);
+  }
+  /// Whether some outcome holds a context or a reference.
+  bool acquires() const {
+    return llvm::any_of(Outcomes,
+                        [](const State &O) { return !O.Owned.Held.empty(); });
+  }
+  bool doesWork() const {
+    return llvm::any_of(Outcomes,
+                        [](const State &O) { return O.Past.DidWork; });
+  }
+  /// Whether some outcome leaves one less at the address than it found.
+  bool countsDown(TermId Address, const TermTable &Terms) const {
+    return llvm::any_of(Outcomes, [&](const State &O) {
+      return Terms.isDecrementOf(O.Store.find(Address), Address);
+    });
+  }
   bool hasEffect(CallerEffect::Kind Is) const {
     for (const State &Outcome : Outcomes)
       for (const CallerEffect &Effect : Outcome.Owned.CallerEffects)

@@ -229,14 +229,12 @@ bool SummaryCall::hasHiddenAlternative(
              (SeesAnswers || !isAnswer(F.Subject, Terms));
     });
   };
-  auto ResultOf = [&](const State &S) {
-    return S.rangeOf(S.Store.find(Callee.ResultCell), Terms);
-  };
   return Succeeds(Outcome) && any_of(Callee.Outcomes, [&](const State &Other) {
            return Differs(Other) && Succeeds(Other) &&
                   Other.Owned.Held == Outcome.Owned.Held &&
                   equal(Visible(Other), Visible(Outcome)) &&
-                  ResultOf(Other).overlaps(ResultOf(Outcome));
+                  Callee.resultOf(Other, Terms)
+                      .overlaps(Callee.resultOf(Outcome, Terms));
          });
 }
 

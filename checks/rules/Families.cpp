@@ -30,10 +30,6 @@ TermId Families::addressOf(FunctionId F, TermId Value) const {
   return UnknownTerm;
 }
 
-static bool works(const Summary &S) {
-  return any_of(S.Outcomes, [](const State &O) { return O.Past.DidWork; });
-}
-
 static bool restores(const Summary &S) {
   return none_of(S.Outcomes, [](const State &O) {
     return O.Leaves == Exit::Return && !O.LooksFailed &&
@@ -47,7 +43,7 @@ void Families::findActivators() {
     // A callee that does work of its own has been counted already.
     FunctionId Callee = E.Chains[E.Chains[Made.Call].Inner].In;
     if (Made.Restores || E.scenario(Made.In) || !E.hasSummary(Made.In) ||
-        (E.hasSummary(Callee) && works(E.summary(Callee))))
+        (E.hasSummary(Callee) && E.summary(Callee).doesWork()))
       continue;
     bool Selects = E.Chains.does(Made.Call, Effect::SetDevice);
     TermId Address =
@@ -55,10 +51,11 @@ void Families::findActivators() {
     if (!Address || !Seen.insert({Made.In, Selects}).second)
       continue;
     const Summary &S = E.summary(Made.In);
-    Activators.push_back({Made.In, Made.Call, Address,
-                          Selects ? Stored::Device : Stored::Context,
-                          works(S) || E.Chains.does(Made.Call, Effect::Create),
-                          restores(S)});
+    Activators.push_back(
+        {Made.In, Made.Call, Address,
+         Selects ? Stored::Device : Stored::Context,
+         S.doesWork() || E.Chains.does(Made.Call, Effect::Create),
+         restores(S)});
   }
 }
 
@@ -210,9 +207,7 @@ Exemption Families::excuse(const SkippedActivation &Skipped,
   for (const Activator *Other :
        siblings(Skipped.Member, Skipped.Sibling->Kind)) {
     const Summary &S = E.summary(Other->Function);
-    bool IsSetUp = E.Program[Other->Function]->isConstructor() ||
-                   any_of(S.Outcomes,
-                          [](const State &O) { return !O.Owned.Held.empty(); });
+    bool IsSetUp = E.Program[Other->Function]->isConstructor() || S.acquires();
     bool Pushes = E.Chains.does(Other->Call, Effect::Push);
     if (!Other->Restores && E.Entries.isEntry(Other->Function) &&
         (Pushes ||

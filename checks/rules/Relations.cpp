@@ -226,9 +226,7 @@ bool Relations::isBehindFlag(FunctionId F, ChainId Call) const {
 
 bool Relations::isByLastHolder(FunctionId F, ChainId Call) const {
   return isGuarded(F, Call, [&](TermId Address) {
-    return any_of(E.summary(F).Outcomes, [&](const State &Outcome) {
-      return E.Terms.isDecrementOf(Outcome.Store.find(Address), Address);
-    });
+    return E.summary(F).countsDown(Address, E.Terms);
   });
 }
 

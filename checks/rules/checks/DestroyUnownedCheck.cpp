@@ -75,20 +75,16 @@ static DiagnosticBuilder &report(CheckContext &C, const Issue<ContextEnd> &End,
 /// it tests nothing but the handle and a count of its users.
 static bool destroysRegardless(const CheckContext &C, const ContextEnd &End,
                                ir::FunctionId F) {
-  const States &Outcomes = C.E.summary(F).Outcomes;
-  auto IsCount = [&](TermId Address) {
-    return any_of(Outcomes, [&](const State &Outcome) {
-      return C.Terms.isDecrementOf(Outcome.Store.find(Address), Address);
-    });
-  };
-  return any_of(Outcomes, [&](const State &Outcome) {
+  const Summary &S = C.E.summary(F);
+  return any_of(S.Outcomes, [&](const State &Outcome) {
     return any_of(Outcome.Owned.CallerEffects,
                   [&](const CallerEffect &Does) {
                     return Does.Call == End.Call;
                   }) &&
            all_of(Outcome.Known.List, [&](const Fact &Test) {
              TermId Address = C.Terms.addressTested(Test.Subject);
-             return Address ? Test.Subject == End.Handle || IsCount(Address)
+             return Address ? Test.Subject == End.Handle ||
+                                  S.countsDown(Address, C.Terms)
                             : C.Terms[Test.Subject].Is == Term::Parameter;
            });
   });

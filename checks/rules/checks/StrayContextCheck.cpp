@@ -110,9 +110,7 @@ static void checkEarlyPin(CheckContext &C,
   // function's.
   FunctionId Selector = C.firstCallee(Early.Selection);
   if (C.E.scenario(Early.In) || C.Chains[C.written(Early.Pin)].In != Early.In ||
-      (C.E.hasSummary(Selector) &&
-       any_of(C.E.summary(Selector).Outcomes,
-              [](const State &O) { return O.Past.DidWork; })))
+      (C.E.hasSummary(Selector) && C.E.summary(Selector).doesWork()))
     return;
   DeviceUsage Usage;
   gather(C, Early.In, Usage);
