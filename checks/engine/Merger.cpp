@@ -154,14 +154,21 @@ static void thin(std::vector<T> &List, size_t Limit, Test Drops) {
   List.erase(std::remove_if(List.begin() + Limit / 4, Last, Drops), Last);
 }
 
-void Merger::trim(State &S) {
-  MergeLog::Entry Lost{{}, /*IsInexact=*/true};
+/// Whether an earlier analysis has shown that the subject, or one of its
+/// sources, must stay precise.
+bool Merger::isProtectedFact(TermId Subject) const {
   auto IsProtected = [&](TermId Source) {
     return R.Refined.Protected.contains(Source);
   };
+  return !R.Refined.Protected.empty() &&
+         (IsProtected(Subject) ||
+          any_of(R.Merges.sourcesOf(Subject), IsProtected));
+}
+
+void Merger::trim(State &S) {
+  MergeLog::Entry Lost{{}, /*IsInexact=*/true};
   thin(S.Known.List, R.Max.Facts, [&](const Fact &F) {
-    if (DecisiveFacts.contains(F.Subject) || IsProtected(F.Subject) ||
-        any_of(R.Merges.sourcesOf(F.Subject), IsProtected) ||
+    if (DecisiveFacts.contains(F.Subject) || isProtectedFact(F.Subject) ||
         Terms[F.Subject].Is == Term::Status)
       return false;
     R.reach(Limit::Facts);
@@ -178,7 +185,8 @@ void Merger::trim(State &S) {
     if (Address.Is == Term::Local || IsBuiltin || IsLocalFlag ||
         Value.isContext() || Value.isHandle() || Value.Is == Term::Heap ||
         Value.Is == Term::Parameter || Value.Is == Term::Resource ||
-        DecisiveCells.contains(C.Address) || IsProtected(C.Address) ||
+        DecisiveCells.contains(C.Address) ||
+        R.Refined.Protected.contains(C.Address) ||
         !S.Store.readsAsInitial(C.Address, Terms))
       return false;
     R.reach(Limit::Cells);
@@ -341,12 +349,7 @@ unsigned Merger::factLoss(const State &A, const State &B, bool SameMemory,
         ACovers &= First.covers(Second);
         BCovers &= Second.covers(First);
         Exact &= First.joinsExactly(Second);
-        auto IsProtected = [&](TermId Source) {
-          return R.Refined.Protected.contains(Source);
-        };
-        if (!R.Refined.Protected.empty() &&
-            (IsProtected(Subject) ||
-             any_of(R.Merges.sourcesOf(Subject), IsProtected)))
+        if (isProtectedFact(Subject))
           Total |= Forbidden;
         Total += DecisiveFacts.contains(Subject) ? DecisiveLoss : ValueLoss;
       });

@@ -35,6 +35,7 @@ public:
 private:
   bool mayMerge(const State &A, const State &B) const;
   bool oweAlike(const State &A, const State &B) const;
+  bool isProtectedFact(TermId Subject) const;
   bool violates(TermId Source, Range A, Range B) const;
   /// These stop counting at \p Bound.
   unsigned memoryLoss(const State &A, const State &B, unsigned Bound) const;
