@@ -10,6 +10,10 @@ namespace cudactx::model {
 
 using ir::FunctionId;
 
+bool EntryModel::hasMain() const {
+  return any_of(Graph.order(), [&](FunctionId F) { return isMain(F); });
+}
+
 bool EntryModel::isThreadEntry(FunctionId F) const {
   return F < Nodes.size() && Graph.isSpawned(F) && !Graph.isCalledDirectly(F);
 }
@@ -55,6 +59,11 @@ std::vector<FunctionId> EntryModel::withCallers(FunctionId F) const {
     for (const Call &C : callers(Found[I]))
       Found.insert(C.Caller);
   return Found.takeVector();
+}
+
+bool EntryModel::mayRunOnNewThread(FunctionId F) const {
+  return any_of(withCallers(F),
+                [&](FunctionId Caller) { return Graph.isSpawned(Caller); });
 }
 
 bool EntryModel::runsAtMostOnce(FunctionId F) const {

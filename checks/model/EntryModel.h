@@ -35,6 +35,7 @@ public:
   bool isMain(ir::FunctionId F) const {
     return Program[F]->Is == ir::Function::Role::Main;
   }
+  bool hasMain() const;
   /// Whether its stack is known to be empty on entry, whoever runs it. That of
   /// a thread entry is checked where the thread starts.
   bool startsWithEmptyStack(ir::FunctionId F) const { return isMain(F); }
@@ -66,6 +67,8 @@ public:
   bool runsAtMostOnce(ir::FunctionId F) const;
   /// The function, and those in sight that call it at any depth.
   std::vector<ir::FunctionId> withCallers(ir::FunctionId F) const;
+  /// Whether something starts a thread with one of withCallers().
+  bool mayRunOnNewThread(ir::FunctionId F) const;
   /// Whether code out of sight can call the method on any object.
   bool isPublicMethod(ir::FunctionId F) const;
   /// Why a caller in sight, direct or not, may have been missed; or null.

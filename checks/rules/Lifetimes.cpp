@@ -202,10 +202,7 @@ bool LifetimeBuilder::mayBeSwitched(ChainId Start, const Site &End) const {
   ir::FunctionId Starter = Chains[Start].In;
   ir::FunctionId Ender = E.Program.findFunction(End.Unit, End.Function->Id);
   auto IsOnThread = [&](ir::FunctionId F) {
-    return F != ir::NoFunction &&
-           any_of(E.Entries.withCallers(F), [&](ir::FunctionId Caller) {
-             return E.Graph.isSpawned(Caller);
-           });
+    return F != ir::NoFunction && E.Entries.mayRunOnNewThread(F);
   };
   if (Starter != Ender && (IsOnThread(Starter) || IsOnThread(Ender)))
     return true;
@@ -365,8 +362,7 @@ void LifetimeBuilder::build() {
   for (const NeedsCreated &Needs : issues<NeedsCreated>())
     if (Needs.SwapsForOwnPrimary)
       Replaced.insert(find(Needs.Create));
-  HasMain = any_of(E.Graph.order(),
-                   [&](ir::FunctionId F) { return E.Entries.isMain(F); });
+  HasMain = E.Entries.hasMain();
   for (bool IsMadeUp : {false, true})
     for (const Issue<ContextEnd> &End : issues<ContextEnd>())
       if ((E.scenario(End.In) != nullptr) == IsMadeUp)

@@ -110,7 +110,6 @@ private:
   bool runsAgain() const;
   bool releasesPrimary() const;
   size_t countCalls(FunctionId From, api::Trait Which) const;
-  bool isOnOwnThread(FunctionId F) const;
 
   void checkIdentity();
   void checkOtherCreates();
@@ -153,11 +152,6 @@ void SharingChecker::checkIdentity() {
   }
 }
 
-bool SharingChecker::isOnOwnThread(FunctionId F) const {
-  return any_of(C.Entries.withCallers(F),
-                [&](FunctionId Caller) { return E.Graph.isSpawned(Caller); });
-}
-
 void SharingChecker::checkOtherCreates() {
   constexpr const char *Together =
       "the context that is created here and the other one, which is alive "
@@ -184,7 +178,8 @@ void SharingChecker::checkOtherCreates() {
   for (auto [Other, Start] : zip_equal(C.Contexts.All, C.Contexts.Starts))
     if (!Other.IsPrimary && isLinked(C.Chains[Start].In) &&
         !(isOurs(Start) && IsInObject) &&
-        (isOnOwnThread(Creator) || isOnOwnThread(C.Chains[Start].In)))
+        (C.Entries.mayRunOnNewThread(Creator) ||
+         C.Entries.mayRunOnNewThread(C.Chains[Start].In)))
       add(Start, "the contexts that several threads create can be the same");
 }
 

@@ -130,8 +130,7 @@ static bool empties(const ir::Function &F, ir::Symbol Global) {
 }
 
 static Exemption exemptEmptied(const CheckContext &C, const ir::Global &G) {
-  bool HasMain = any_of(C.E.Graph.order(),
-                        [&](FunctionId F) { return C.Entries.isMain(F); });
+  bool HasMain = C.Entries.hasMain();
   for (FunctionId F = 0; F < C.E.Program.size(); ++F) {
     const ir::Function &Body = *C.E.Program[F];
     bool Runs = !HasMain || C.Entries.isMain(F) || !C.Entries.isRoot(F) ||
