@@ -89,9 +89,8 @@ public:
                        const SkippedActivation &Skipped) const {
     D.fixWith(FixRequest::Activate, Skipped.InMember);
     for (const Activator *Other :
-         Family.siblings(Skipped.Member, Skipped.Sibling->Kind))
-      if (Other->Works)
-        D.withModel(Other->Call, Other->Restores);
+         Family.workingSiblings(Skipped.Member, Skipped.Sibling->Kind))
+      D.withModel(Other->Call, Other->Restores);
   }
 
   const TermTable &Terms;

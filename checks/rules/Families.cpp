@@ -125,6 +125,13 @@ SmallVector<const Activator *> Families::siblings(FunctionId F,
   return Found;
 }
 
+SmallVector<const Activator *> Families::workingSiblings(FunctionId F,
+                                                         Stored Kind) const {
+  SmallVector<const Activator *> Found = siblings(F, Kind);
+  erase_if(Found, [](const Activator *Other) { return !Other->Works; });
+  return Found;
+}
+
 bool Families::isOnItsOwn(FunctionId F) const {
   if (!E.Entries.isEntry(F) || E.Results.PassedUnderContext.contains(F))
     return false;

@@ -52,6 +52,9 @@ public:
   /// Those of the other functions in the family of \p F.
   llvm::SmallVector<const Activator *> siblings(ir::FunctionId F,
                                                 Stored Kind) const;
+  /// Those of the siblings that do CUDA work.
+  llvm::SmallVector<const Activator *> workingSiblings(ir::FunctionId F,
+                                                       Stored Kind) const;
   /// Whether code out of sight calls it, and no code in sight provides for it.
   bool isOnItsOwn(ir::FunctionId F) const;
 

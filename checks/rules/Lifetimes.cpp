@@ -245,11 +245,10 @@ void LifetimeBuilder::findPosition(ChainId Start,
   }
   // If it is current even after the function's own pop, some push is left over,
   // and maybe not on every path.
-  bool PopsItself = any_of(End.Call.Function->Blocks, [](const ir::Block &B) {
-    return any_of(B.Ops, [](const ir::Op &Op) {
-      return Op.Api && Op.Api->Does == api::Effect::Pop;
-    });
-  });
+  bool PopsItself =
+      makesCall(*End.Call.Function, [](const api::Semantics &Api) {
+        return Api.Does == api::Effect::Pop;
+      });
   for (ChainId Call : Seen.Current) {
     const ir::Op *Link = Chains[Call].Op;
     if (IsOwn(Call) || End.FollowsSet || PopsItself || !Link->Loc.isValid() ||

@@ -97,8 +97,7 @@ static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
   }
   ir::FunctionId User = C.Chains[Call].In;
   SmallVector<const Activator *> Siblings =
-      C.Family.siblings(User, Stored::Context);
-  erase_if(Siblings, [](const Activator *Other) { return !Other->Works; });
+      C.Family.workingSiblings(User, Stored::Context);
   if (!IsOnNewThread && !Siblings.empty() &&
       (!OwnRetain || C.Chains[C.written(OwnRetain)].In != User)) {
     D.fixWith(FixRequest::Activate, Call);

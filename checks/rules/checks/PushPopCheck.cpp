@@ -104,16 +104,16 @@ static void checkMissingPop(CheckContext &C, const Issue<MissingPop> &Missing) {
   if (isMadeUpOrder(C, Missing.In) ||
       C.dismiss(Missing.Start, exempt(C, Missing)))
     return;
+  bool IsNeverPopped = !Missing.Undo && !Missing.Trace.Thrown;
   Witness Path = Missing;
   // A caller's pop has shown that a callee leaves its push behind.
-  if (!Missing.Undo && !Missing.Trace.Thrown)
+  if (IsNeverPopped)
     Path = {C.Chains[Missing.Start].In, {}, Missing.Unknown};
   DiagnosticBuilder &D =
       warnPush(C, Path, Missing, Missing.HandleIsKept)
           .assuming(Missing.IsLatent ? Aspect::Callers : Aspect::None)
           .notePath()
           .noteExit("without a pop");
-  bool IsNeverPopped = !Missing.Undo && !Missing.Trace.Thrown;
   D.note(C.outermost(Missing.Undo), "on other paths it is popped here")
       .passesOn(Missing.Undo ? Imbalance::None : Imbalance::ExtraPush)
       .fixByUndoing(IsNeverPopped ? FixRequest::UndoAfterWork
@@ -376,8 +376,7 @@ static void checkSetAmidRestores(CheckContext &C, const Activator &Setter) {
       !C.Family.isOnItsOwn(F) || C.E.Program[F]->isConstructor())
     return;
   SmallVector<const Activator *> Siblings =
-      C.Family.siblings(F, Stored::Context);
-  erase_if(Siblings, [](const Activator *Other) { return !Other->Works; });
+      C.Family.workingSiblings(F, Stored::Context);
   size_t Restoring = count_if(Siblings, std::mem_fn(&Activator::Restores));
   if (!Restoring)
     return;

@@ -10,6 +10,7 @@ namespace cudactx::rules {
 static void report(CheckContext &C, const Issue<WrongDevice> &Wrong) {
   ChainId Call = C.written(Wrong.Call);
   ChainId Made = C.Terms[Wrong.Resource].Origin;
+  ChainId Spawn = C.spawn(Wrong.Call);
   DiagnosticBuilder &D = C.warn(
       Wrong, Call,
       C.callName(Call) + " uses " + C.resourceName(Wrong.Resource) +
@@ -23,11 +24,10 @@ static void report(CheckContext &C, const Issue<WrongDevice> &Wrong) {
       .yieldsTo(Check::NoCurrentContext, Call);
   if (Wrong.Selection)
     D.noteCall(Wrong.Selection, "a device is last selected here");
-  else if (ChainId Spawn = C.spawn(Wrong.Call))
+  else if (Spawn)
     D.note(Spawn, "a new thread starts on device 0");
   D.noteFailure().noteCallers(Wrong.Call, Call);
 
-  ChainId Spawn = C.spawn(Wrong.Call);
   ChainId Selection = C.E.Results.MadeUnder.lookup(Made);
   if (C.E.Results.UsesOwnMemory.contains(C.Chains[Call].Op)) {
     D.Result.Request.WhyNone =
