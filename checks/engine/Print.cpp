@@ -53,9 +53,6 @@ std::string Printer::term(TermId Id) const {
       "primary",  "bound",    "home",
       "retained", "attached", "borrowed",
       "resource"};
-  static constexpr StringRef Operators[] = {
-      "==", "!=", "<", "<=", ">", ">=", "+",  "-",
-      "*",  "/",  "%", "&",  "|", "^",  "<<", ">>"};
   const Term &T = E.Terms[Id];
   switch (T.Is) {
   case Term::Constant:
@@ -69,7 +66,8 @@ std::string Printer::term(TermId Id) const {
   case Term::Initial:
     return "*(" + term(T.Left) + ")";
   case Term::Binary:
-    return "(" + term(T.Left) + " " + Operators[T.Detail].str() + " " +
+    return "(" + term(T.Left) + " " +
+           ir::operatorName(static_cast<ir::Operator>(T.Detail)).str() + " " +
            term(T.Right) + ")";
   case Term::Parameter:
   case Term::EntryStack:

@@ -68,6 +68,9 @@ enum class Operator : uint8_t {
   ShiftRight,
 };
 
+/// "==", "+" and so on.
+llvm::StringRef operatorName(Operator Op);
+
 /// A value without side effects, computed when an operation uses it. Operands
 /// come before their users in Function::Exprs.
 struct Expr {

@@ -147,7 +147,7 @@ std::string Printer::text(ExprId Id) const {
   case Expr::Load:
     return "*" + text(E.Left);
   case Expr::Binary:
-    return "(" + text(E.Left) + " " + wordFor(E.Op, Operators).str() + " " +
+    return "(" + text(E.Left) + " " + operatorName(E.Op).str() + " " +
            text(E.Right) + ")";
   }
   return "?";
@@ -297,6 +297,8 @@ void Printer::print() {
   for (Symbol Deleter : U.Deleters)
     OS << "deleter " << nameOf(Deleter) << '\n';
 }
+
+StringRef operatorName(Operator Op) { return wordFor(Op, Operators); }
 
 std::string cellAt(const File &In, uint32_t Offset) {
   std::string Found;

@@ -14,14 +14,18 @@ template <typename T> static bool isSameSource(Defined<T> A, Defined<T> B) {
          A.In->Files[A->Loc.File].Path == B.In->Files[B->Loc.File].Path;
 }
 
+bool shareTarget(const Unit &A, const Unit &B) {
+  return any_of(A.Targets, [&](const std::string &Target) {
+    return is_contained(B.Targets, Target);
+  });
+}
+
 /// Ranks \p B by closeness to \p A: the same unit first, then the same build
 /// target, then by the number of shared parent folders.
 static size_t nearness(const Unit *A, const Unit *B) {
   if (A == B)
     return SIZE_MAX;
-  if (any_of(A->Targets, [&](const std::string &Target) {
-        return is_contained(B->Targets, Target);
-      }))
+  if (shareTarget(*A, *B))
     return SIZE_MAX - 1;
   StringRef First = A->Files.front().Path, Second = B->Files.front().Path;
   const auto *End =

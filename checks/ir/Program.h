@@ -26,6 +26,9 @@ template <typename T> struct Defined {
   const T &operator*() const { return *Item; }
 };
 
+/// Whether the units are known to be built into one executable or library.
+bool shareTarget(const Unit &A, const Unit &B);
+
 /// The units may belong to several executables that each define the same name.
 /// A use resolves to the definition nearest in the build or source tree, or to
 /// none if there is a tie.

@@ -113,7 +113,7 @@ TermId LendingChecker::findLentMemory(FunctionId F) const {
 bool LendingChecker::isInPythonModule() const {
   const ir::Unit *Own = E.Program[Creator].In;
   if (any_of(E.Program.units(), [&](const ir::Unit *U) {
-        return U->IsPythonModule && (U == Own || shareTarget(*U, *Own));
+        return U->IsPythonModule && (U == Own || ir::shareTarget(*U, *Own));
       }))
     return true;
   SetVector<FunctionId> Reached;

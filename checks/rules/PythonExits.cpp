@@ -74,7 +74,7 @@ static bool hasPoppingEntry(const CheckContext &C, FunctionId In) {
             Body.Is == ir::Function::Role::Destructor) &&
            (C.Entries.isMain(In) ? is_contained(C.E.Program[F].In->Targets,
                                                 Own.Files.front().Path)
-                                 : shareTarget(*C.E.Program[F].In, Own)) &&
+                                 : ir::shareTarget(*C.E.Program[F].In, Own)) &&
            C.E.Graph.reachesCuda(F) &&
            (C.E.summary(F).hasEffect(CallerEffect::Pop) ||
             C.E.summary(F).endsContext() || !C.E.hasSummary(F));

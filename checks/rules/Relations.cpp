@@ -41,12 +41,6 @@ bool makesCall(const ir::Function &Body,
   });
 }
 
-bool shareTarget(const ir::Unit &A, const ir::Unit &B) {
-  return any_of(A.Targets, [&](const std::string &Target) {
-    return is_contained(B.Targets, Target);
-  });
-}
-
 bool isSecondSetUp(const Engine &E, const Issue<RuntimeWork> &Work) {
   const Scenario *Plan = E.scenario(Work.In);
   return Plan && Plan->Is == Scenario::Repeat &&
@@ -132,7 +126,7 @@ SmallVector<FunctionId> Relations::siblings(FunctionId F) const {
 
 bool Relations::areInOneLibrary(FunctionId A, FunctionId B) const {
   return E.Program[A].In == E.Program[B].In ||
-         shareTarget(*E.Program[A].In, *E.Program[B].In);
+         ir::shareTarget(*E.Program[A].In, *E.Program[B].In);
 }
 
 bool Relations::seesAllMembers(ir::Symbol Record) const {

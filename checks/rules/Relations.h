@@ -91,8 +91,6 @@ bool leavesRef(const Summary &S, Term::Kind Kind, const TermTable &Terms);
 bool makesCall(const ir::Function &Body,
                llvm::function_ref<bool(const api::Semantics &)> Test);
 
-bool shareTarget(const ir::Unit &A, const ir::Unit &B);
-
 /// A method that selects a device and then creates a context meets its own only
 /// if it is called again, and then it sets out to replace that one.
 bool isSecondSetUp(const Engine &E, const Issue<RuntimeWork> &Work);

@@ -171,8 +171,8 @@ void SharingChecker::checkOtherCreates() {
   if (C.Chains.isOfPyCuda(Create) && !C.Chains.isImport(Create))
     for (ChainId Start : C.Contexts.Starts)
       if (!isOurs(Start) && C.Chains.does(Start, Effect::Create) &&
-          shareTarget(*E.Program[C.Chains[Start].In].In,
-                      *E.Program[Creator].In))
+          ir::shareTarget(*E.Program[C.Chains[Start].In].In,
+                          *E.Program[Creator].In))
         add(Start, "this created context is never beneath the retained one");
   // Each thread is analysed by itself, so the engine sees no overlap there.
   for (auto [Other, Start] : zip_equal(C.Contexts.All, C.Contexts.Starts))

@@ -54,8 +54,8 @@ static void offerStartersContext(const CheckContext &C, ChainId Spawn,
   // A script that has just one context means that.
   SetVector<ChainId> Starts;
   for (ChainId Start : C.Contexts.Starts)
-    if (shareTarget(*C.E.Program[C.Chains[Start].In].In,
-                    *C.E.Program[C.Chains[Spawn].In].In))
+    if (ir::shareTarget(*C.E.Program[C.Chains[Start].In].In,
+                        *C.E.Program[C.Chains[Spawn].In].In))
       Starts.insert(C.written(Start));
   if (Starts.size() == 1)
     D.withModel(Starts.front(), /*Restores=*/false);
