@@ -110,10 +110,7 @@ bool addsCudaProvider(StringRef Name) {
 }
 
 Semantics frameworkWork(LibraryId Library) {
-  Semantics S;
-  S.Needs = Need::RuntimeHolds;
-  S.SucceedsOn = Success::Always;
-  S.Library = Library;
+  Semantics S = runtimeWork(Library);
   S.IsGuess = true;
   return S;
 }

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include <optional>
 
+using llvm::createStringError;
 using llvm::Error;
 using llvm::Expected;
 using llvm::StringLiteral;
@@ -44,13 +45,9 @@ constexpr NamedEffect Effects[] = {
 
 constexpr unsigned MaxPosition = 64;
 
-Error failure(const Twine &Message) {
-  return llvm::createStringError(llvm::inconvertibleErrorCode(), Message);
-}
-
 Error badEntry(StringRef Option, StringRef Entry, const Twine &Why) {
-  return failure("invalid entry '" + Entry + "' in option '" + Option +
-                 "': " + Why);
+  return createStringError("invalid entry '" + Entry + "' in option '" +
+                           Option + "': " + Why);
 }
 
 llvm::SmallVector<StringRef> splitList(StringRef Text, StringRef Separators) {
@@ -77,8 +74,9 @@ bool isQualifiedName(StringRef Name) {
 Error parsePosition(StringRef Key, StringRef Value, int8_t &Position) {
   unsigned Number = 0;
   if (Value.getAsInteger(10, Number) || Number < 1 || Number > MaxPosition)
-    return failure("'" + Key + "' must be an argument's position, from 1 to " +
-                   Twine(MaxPosition) + ", not '" + Value + "'");
+    return createStringError("'" + Key +
+                             "' must be an argument's position, from 1 to " +
+                             Twine(MaxPosition) + ", not '" + Value + "'");
   Position = static_cast<int8_t>(Number - 1);
   return Error::success();
 }
@@ -94,14 +92,10 @@ Error parseSuccess(StringRef Value, Success &Result) {
                .Default(Success::Unknown);
   if (Result != Success::Unknown)
     return Error::success();
-  return failure("'success' must be zero, nonzero, nonnegative, true, false or "
-                 "always, not '" +
-                 Value + "'");
-}
-
-bool yieldsHandle(Effect Does) {
-  return Does == Effect::Create || Does == Effect::Retain ||
-         Does == Effect::Pop || Does == Effect::GetCurrent;
+  return createStringError(
+      "'success' must be zero, nonzero, nonnegative, true, false or "
+      "always, not '" +
+      Value + "'");
 }
 
 Error parseSetting(StringRef Key, StringRef Value, const NamedEffect &E,
@@ -109,11 +103,11 @@ Error parseSetting(StringRef Key, StringRef Value, const NamedEffect &E,
   if (Key == "success")
     return parseSuccess(Value, S.SucceedsOn);
   if (Key != "handle" && Key != "device")
-    return failure("unknown key '" + Key +
-                   "'; the keys are handle, device and success");
+    return createStringError("unknown key '" + Key +
+                             "'; the keys are handle, device and success");
   if ((Key == "handle" ? E.Handle : E.Device) == Takes::Never)
-    return failure("'" + E.Name + "' takes no '" + Key + "'");
-  if (Key == "handle" && Value == "result" && yieldsHandle(E.Does)) {
+    return createStringError("'" + E.Name + "' takes no '" + Key + "'");
+  if (Key == "handle" && Value == "result" && S.yieldsHandle()) {
     S.Handle = InResult;
     return Error::success();
   }
@@ -124,39 +118,40 @@ Error parseSettings(StringRef Text, const NamedEffect &E, Semantics &S) {
   llvm::SmallVector<StringRef> Seen;
   for (StringRef Setting : splitList(Text, ",")) {
     if (!Setting.contains('='))
-      return failure("expected KEY=VALUE, not '" + Setting + "'");
+      return createStringError("expected KEY=VALUE, not '" + Setting + "'");
     StringRef Key = Setting.split('=').first.trim();
     if (llvm::is_contained(Seen, Key))
-      return failure("'" + Key + "' is given twice");
+      return createStringError("'" + Key + "' is given twice");
     Seen.push_back(Key);
     if (Error Err = parseSetting(Key, Setting.split('=').second.trim(), E, S))
       return Err;
   }
   if (E.Handle == Takes::Always && S.Handle == NoArgument)
-    return failure("'" + E.Name + "' needs a 'handle'");
+    return createStringError("'" + E.Name + "' needs a 'handle'");
   if (S.Handle != NoArgument && S.Handle == S.Device)
-    return failure("'handle' and 'device' are the same argument");
+    return createStringError("'handle' and 'device' are the same argument");
   if (S.Handle == InResult && S.SucceedsOn != Success::Unknown)
-    return failure("the result cannot be both the handle and the status");
+    return createStringError(
+        "the result cannot be both the handle and the status");
   return Error::success();
 }
 
 Error unknownEffect(StringRef Name) {
   auto Names =
       llvm::map_range(Effects, [](const NamedEffect &E) { return E.Name; });
-  return failure("unknown effect '" + Name + "'; the effects are " +
-                 llvm::join(Names, ", "));
+  return createStringError("unknown effect '" + Name + "'; the effects are " +
+                           llvm::join(Names, ", "));
 }
 
 Expected<DeclaredWrapper> parseWrapper(StringRef Entry) {
   auto [Head, Settings] = Entry.split('(');
   if (Head.size() < Entry.size() && !Settings.consume_back(")"))
-    return failure("expected ')' at the end");
+    return createStringError("expected ')' at the end");
   StringRef Name = Head.rsplit(':').first.trim();
   StringRef EffectName = Head.rsplit(':').second.trim();
   if (!isQualifiedName(Name) || EffectName.empty())
-    return failure("expected 'FUNCTION: EFFECT' or "
-                   "'FUNCTION: EFFECT(KEY=VALUE, ...)'");
+    return createStringError("expected 'FUNCTION: EFFECT' or "
+                             "'FUNCTION: EFFECT(KEY=VALUE, ...)'");
   const NamedEffect *E = llvm::find_if(
       Effects, [&](const NamedEffect &N) { return N.Name == EffectName; });
   if (E == std::end(Effects))

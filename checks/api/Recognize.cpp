@@ -34,14 +34,6 @@ bool hasArgumentsFor(const Callee &C, const Semantics &S) {
   return std::max(S.Handle, S.Device) < static_cast<int>(C.Parameters.size());
 }
 
-Semantics runtimeWork(LibraryId Library) {
-  Semantics S;
-  S.Needs = Need::RuntimeHolds;
-  S.SucceedsOn = Success::Always;
-  S.Library = Library;
-  return S;
-}
-
 /// Recognises an overload with no row of its own, such as the runtime's C++
 /// overloads. Only its first argument is known to match the row.
 std::optional<Semantics> recognizeOverload(const Row &R, const Callee &C) {
@@ -179,6 +171,14 @@ bool isEntryPoint(StringRef Name) {
       !Name.starts_with("fftw"))
     return false;
   return !findRows(withoutVersion(Name)).empty() || hasFamilyPrefix(Name);
+}
+
+Semantics runtimeWork(LibraryId Library) {
+  Semantics S;
+  S.Needs = Need::RuntimeHolds;
+  S.SucceedsOn = Success::Always;
+  S.Library = Library;
+  return S;
 }
 
 Semantics kernelLaunch() {

@@ -89,6 +89,9 @@ bool isEntryPoint(llvm::StringRef Name);
 /// "CUstream", "cufftHandle", "nvinfer1::ICudaEngine".
 Resource resourceOfType(llvm::StringRef TypeName);
 
+/// The semantics of a library's call that uses the runtime and has no status.
+Semantics runtimeWork(LibraryId Library);
+
 /// The semantics of `kernel<<<...>>>()`.
 Semantics kernelLaunch();
 

@@ -170,6 +170,11 @@ struct Semantics {
   bool swapsContext() const {
     return Version >= CufftOfCuda118 && Version <= CufftOfCuda122;
   }
+  /// Its Handle is an output: the context that it acquires, pops or finds.
+  bool yieldsHandle() const {
+    return Does == Effect::Create || Does == Effect::Retain ||
+           Does == Effect::Pop || Does == Effect::GetCurrent;
+  }
   /// It creates, ends, retains, releases, pushes, pops or sets a context.
   bool changesOwnership() const {
     return Does >= Effect::Create && Does <= Effect::GreenDestroy &&

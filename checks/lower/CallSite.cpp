@@ -1,6 +1,7 @@
 // What the spelling and the types of a call say about it.
 
 #include "lower/CallSite.h"
+#include "api/Table.h"
 #include "lower/Callees.h"
 #include "lower/Types.h"
 
@@ -33,10 +34,7 @@ std::string writtenName(StringRef Name, SourceLocation Loc,
   if (Lexer::getSpelling(Sources.getFileLoc(Loc), Buffer, Sources,
                          AST.getLangOpts()) == Name)
     return Name.str();
-  if (!Name.consume_back("_ptsz"))
-    Name.consume_back("_ptds");
-  StringRef Stem = Name.rtrim("0123456789");
-  return (Stem != Name && Stem.consume_back("_v") ? Stem : Name).str();
+  return api::withoutVersion(Name).str();
 }
 
 static const Expr *addressOperand(const Expr *E) {

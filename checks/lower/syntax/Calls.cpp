@@ -160,11 +160,6 @@ static Operand describeOperand(const Cursor &At, const Expr &E, Span Range) {
   return Arg;
 }
 
-static bool writesHandle(api::Effect Does) {
-  return Does == api::Effect::Create || Does == api::Effect::Retain ||
-         Does == api::Effect::Pop || Does == api::Effect::GetCurrent;
-}
-
 namespace {
 
 struct CallLayout {
@@ -300,9 +295,9 @@ static void describeDriverCall(const Cursor &At, const api::Semantics &Api,
     Operand &Arg = C.Args[Position];
     if (Position == Api.Flags)
       Arg.WithoutMapHost = withoutMapHost(At, E);
-    if (Position == Api.Device && writesHandle(Api.Does))
+    if (Position == Api.Device && Api.yieldsHandle())
       findDeviceCopies(At, E, C, Variables);
-    if ((Position == Api.Handle && writesHandle(Api.Does)) ||
+    if ((Position == Api.Handle && Api.yieldsHandle()) ||
         (Position == Api.Parameters &&
          isa<UnaryOperator>(E.IgnoreParenImpCasts())))
       describeTarget(At, E, Arg, Variables);
