@@ -29,6 +29,11 @@ inline StringRef nameOf(const NamedDecl *D) {
   return D && D->getIdentifier() ? D->getName() : "";
 }
 
+/// Also true of what is no member of a class.
+inline bool isPublic(const Decl *D) {
+  return D->getAccess() != AS_private && D->getAccess() != AS_protected;
+}
+
 inline bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
   return llvm::is_contained(Names, Name);
 }

@@ -163,8 +163,8 @@ void FunctionLowering::lowerThrow(const CXXThrowExpr *Throw) {
       T = Pending.pop_back_val();
       CaughtAs.push_back(Unit.Names.ofException(T));
       bool IsPointer = T->isPointerType();
-      if (const auto *Class = dyn_cast_or_null<CXXRecordDecl>(
-              recordOf(IsPointer ? T->getPointeeType() : T)))
+      if (const CXXRecordDecl *Class =
+              classOf(IsPointer ? T->getPointeeType() : T))
         for (const CXXBaseSpecifier &Base : Class->bases())
           Pending.push_back(IsPointer ? AST.getPointerType(Base.getType())
                                       : Base.getType());

@@ -11,10 +11,6 @@ namespace cudactx::lower {
 
 namespace builtin = ir::builtin;
 
-static StringRef classNameOf(const Operand &Object) {
-  return nameOf(Object.Type->getAsRecordDecl());
-}
-
 ExprId LibraryModels::sizeOf(const Operand &Container) {
   if (std::optional<uint64_t> Length = Type.lengthOf(Container.Type))
     return B.constant(*Length);
@@ -39,9 +35,7 @@ ExprId LibraryModels::elementAt(const Operand &Container, ExprId Position) {
   bool IsKeyed = Type.modelOf(Container.Type) == Model::Associative;
   ExprId Slot = slotAt(Container.Id, IsKeyed, Position);
   if (IsKeyed)
-    return classNameOf(Container).ends_with("map")
-               ? Slot
-               : B.field(Slot, builtin::First);
+    return isMap(Container) ? Slot : B.field(Slot, builtin::First);
   // An object lies apart from its slot, so that clearing it spares the marks.
   return isObject(Type.contentOf(Container.Type))
              ? B.field(Slot, builtin::Value)
@@ -50,7 +44,7 @@ ExprId LibraryModels::elementAt(const Operand &Container, ExprId Position) {
 
 Operand LibraryModels::contentAt(const Operand &Container, ExprId Position) {
   ExprId Element = elementAt(Container, Position);
-  if (classNameOf(Container).ends_with("map"))
+  if (isMap(Container))
     Element = B.field(Element, builtin::Second);
   return Operand::lvalue(Element, Type.contentOf(Container.Type));
 }

@@ -47,7 +47,7 @@ FunctionLowering::lowerDefaultConstructor(const CXXRecordDecl *Class) {
 
 void FunctionLowering::constructByDefault(ExprId Dest, QualType T) {
   Nesting Level(*this);
-  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(recordOf(T));
+  const CXXRecordDecl *Class = classOf(T);
   if (!Level || !Class)
     return;
   // The library's pointers and containers start out empty.

@@ -117,7 +117,7 @@ void LibraryModels::emplace(ExprId Dest, QualType T,
 // The library's bodies may have been skipped while parsing.
 void LibraryModels::emplaceByTypes(ExprId Dest, QualType T,
                                    ArrayRef<Operand> Args) {
-  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(recordOf(T));
+  const CXXRecordDecl *Class = classOf(T);
   if (Args.empty() && (!Class || Class->hasTrivialDefaultConstructor()))
     return L.zero(Dest, T);
   SmallVector<const CXXMethodDecl *> Constructors;

@@ -73,10 +73,6 @@ static bool hasThreadEntryType(const FunctionDecl *F) {
                      [](StringRef Name) { return Name == "DWORD"; });
 }
 
-static bool isPublic(const Decl *D) {
-  return D->getAccess() != AS_private && D->getAccess() != AS_protected;
-}
-
 static QualType pointeeOrSelf(QualType T) {
   return T->isPointerType() ? T->getPointeeType() : T.getNonReferenceType();
 }

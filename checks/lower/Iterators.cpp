@@ -22,7 +22,7 @@ void LibraryModels::moveIterator(const Operand &Iterator, QualType Element,
                                  ExprId Position) {
   Position = B.snapshot(Position);
   ExprId Container = B.load(Iterator.Id, builtin::Self);
-  bool IsKeyed = isKeyedIterator(nameOf(Iterator.Type->getAsRecordDecl()));
+  bool IsKeyed = isKeyedIterator(classNameOf(Iterator));
   ExprId Address = slotAt(Container, IsKeyed, Position);
   // This is the layout of elementAt().
   if (IsKeyed && Type.modelOf(Element) != Model::Pair)

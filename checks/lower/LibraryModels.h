@@ -133,6 +133,14 @@ private:
   Types &Type;
 };
 
+inline StringRef classNameOf(const Operand &Object) {
+  return nameOf(Object.Type->getAsRecordDecl());
+}
+
+inline bool isMap(const Operand &Container) {
+  return classNameOf(Container).ends_with("map");
+}
+
 /// The overload that best matches \p Args; null if there is none or it is
 /// ambiguous.
 const CXXMethodDecl *chooseOverload(ArrayRef<const CXXMethodDecl *> Candidates,

@@ -10,10 +10,6 @@ namespace cudactx::lower {
 
 namespace builtin = ir::builtin;
 
-static bool isMap(const Operand &Container) {
-  return nameOf(Container.Type->getAsRecordDecl()).ends_with("map");
-}
-
 /// Returns the entry for a key, whether or not it is in the map.
 ExprId LibraryModels::lookUp(const Operand &Map, const Operand &Key) {
   ExprId Storage = storageOf(Map.Id);
@@ -122,7 +118,7 @@ LibraryModels::Result LibraryModels::mapMethod(CallSite &Site) {
       (T->isArithmeticType() && isObject(templateArgument(Self.Type, 0)) &&
        L.AST.getTypeSize(T) < L.AST.getTypeSize(L.AST.VoidPtrTy));
   if (!Self.Id || IsPlain || Site.Args.empty() ||
-      nameOf(Self.Type->getAsRecordDecl()).contains("multi"))
+      classNameOf(Self).contains("multi"))
     return std::nullopt;
   if (isOneOf(Name, {"insert", "emplace", "try_emplace", "insert_or_assign"}))
     return insertEntry(Site);

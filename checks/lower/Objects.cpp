@@ -63,7 +63,7 @@ bool FunctionLowering::forEachScalar(
 }
 
 static bool isEmptyClass(QualType T) {
-  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(recordOf(T));
+  const CXXRecordDecl *Class = classOf(T);
   return Class && Class->isEmpty();
 }
 
@@ -155,7 +155,7 @@ static const CXXMethodDecl *findCopier(const CXXRecordDecl *Class,
 
 bool FunctionLowering::callCopier(ExprId Dest, QualType T,
                                   const Operand &Source, bool Assigns) {
-  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(recordOf(T));
+  const CXXRecordDecl *Class = classOf(T);
   if (Type.modelOf(T) != Model::Record ||
       !AST.hasSameUnqualifiedType(T, Source.Type))
     return false;

@@ -155,7 +155,7 @@ void ReachabilityFilter::useTemplateArguments(
       continue;
     QualType T = Argument.getAsType().getNonReferenceType();
     useType(User, T);
-    const auto *Class = dyn_cast_or_null<CXXRecordDecl>(recordOf(T));
+    const CXXRecordDecl *Class = classOf(T);
     if (!Class || Origin.of(Class) == Origin::Library)
       continue;
     for (const Decl *Member : Class->decls())

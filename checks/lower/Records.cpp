@@ -15,8 +15,7 @@ ir::Field UnitLowering::describeField(const FieldDecl *Field) {
   Result.Id = Names.of(Field);
   Result.Name = displayName(Field);
   Result.Record = ownedRecord(Field->getType());
-  Result.IsPublic =
-      Field->getAccess() == AS_public || Field->getAccess() == AS_none;
+  Result.IsPublic = isPublic(Field);
   for (QualType T = Field->getType(); !T.isNull(); T = Type.contentOf(T)) {
     Result.IsContext |= isContext(T);
     if (Result.Holds == api::Resource::None)

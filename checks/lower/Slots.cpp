@@ -7,15 +7,19 @@
 
 namespace cudactx::lower {
 
+/// The conversion operator that \p E calls, if it is such a call.
+static const CXXConversionDecl *conversionOf(const Expr *E) {
+  const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
+  return Call ? dyn_cast_or_null<CXXConversionDecl>(Call->getCalleeDecl())
+              : nullptr;
+}
+
 /// The object, other than a lambda, that \p E converts to a function pointer.
 static const Expr *convertedToFunction(const Expr *E) {
-  const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
-  const auto *Conversion =
-      Call ? dyn_cast_or_null<CXXConversionDecl>(Call->getCalleeDecl())
-           : nullptr;
+  const CXXConversionDecl *Conversion = conversionOf(E);
   return Conversion && !Conversion->getParent()->isLambda() &&
                  functionTypeOf(Conversion->getConversionType())
-             ? Call->getImplicitObjectArgument()
+             ? cast<CXXMemberCallExpr>(E)->getImplicitObjectArgument()
              : nullptr;
 }
 
@@ -53,10 +57,7 @@ bool isSharedSlot(const ValueDecl *D) {
 }
 
 const FunctionDecl *convertedLambda(const Expr *E) {
-  const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
-  const auto *Conversion =
-      Call ? dyn_cast_or_null<CXXConversionDecl>(Call->getCalleeDecl())
-           : nullptr;
+  const CXXConversionDecl *Conversion = conversionOf(E);
   if (!Conversion || !Conversion->getParent()->isLambda())
     return nullptr;
   auto Bodies = callOperatorsOf(Conversion->getParent());
@@ -157,7 +158,7 @@ void Slots::bindAddresses(ArrayRef<const Expr *> Items,
 
 /// Whether \p E is a modifiable object that can be called.
 static bool isCallableObject(const Expr *E) {
-  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(recordOf(E->getType()));
+  const CXXRecordDecl *Class = classOf(E->getType());
   if (!Class || Class->isLambda() || E->getType().isConstQualified())
     return false;
   return !callOperatorsOf(Class).empty() ||

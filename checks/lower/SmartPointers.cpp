@@ -85,7 +85,7 @@ void LibraryModels::share(ExprId Dest, ExprId Pointer, QualType Pointee,
   ExprId Block = B.allocate();
   B.assign(Block, builtin::UseCount, B.constant(1));
   B.assign(Block, builtin::Pointer, Pointer);
-  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(recordOf(Pointee));
+  const CXXRecordDecl *Class = classOf(Pointee);
   if (Deleter && !isDefaultDeleter(Deleter->Type)) {
     noteDeleter(storeCallable(Block, *Deleter, pointerTo(Pointee, L.AST)));
   } else {

@@ -59,6 +59,10 @@ inline bool isObject(QualType T) {
 
 /// Null unless it is a complete struct, class or union.
 const RecordDecl *recordOf(QualType T);
+/// Likewise, but also null in C.
+inline const CXXRecordDecl *classOf(QualType T) {
+  return dyn_cast_or_null<CXXRecordDecl>(recordOf(T));
+}
 
 /// The type that is template argument \p Index of a class, or else null.
 QualType templateArgument(const RecordDecl *R, unsigned Index);

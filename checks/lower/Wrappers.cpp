@@ -7,7 +7,7 @@ namespace cudactx::lower {
 namespace builtin = ir::builtin;
 
 static bool isTag(const Operand &Arg, StringRef Name) {
-  return nameOf(Arg.Type->getAsRecordDecl()) == Name;
+  return classNameOf(Arg) == Name;
 }
 
 LibraryModels::Result LibraryModels::truthOf(const Operand &Object) {

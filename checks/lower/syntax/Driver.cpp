@@ -124,8 +124,7 @@ bool isGlobal(const Cursor &At, const Expr &Callee) {
   SourceLocation Limit = outermostBegin(At.Owner);
   return !anyWithin(&Callee, [&](const Stmt &S) {
     if (const auto *Member = dyn_cast<MemberExpr>(&S))
-      return Member->getMemberDecl()->getAccess() == AS_private ||
-             Member->getMemberDecl()->getAccess() == AS_protected;
+      return !isPublic(Member->getMemberDecl());
     const auto *Name = dyn_cast<DeclRefExpr>(&S);
     if (!Name)
       return isa<CXXThisExpr>(S);
@@ -151,8 +150,7 @@ void describeTable(const Cursor &At, const MemberExpr &Slot,
   const NamedDecl *Name = Record->getTypedefNameForAnonDecl();
   Name = Name ? Name : Record;
   if (!Name->getIdentifier() || !Record->getDeclContext()->isFileContext() ||
-      isa<ClassTemplateSpecializationDecl>(Record) ||
-      Field->getAccess() == AS_private || Field->getAccess() == AS_protected ||
+      isa<ClassTemplateSpecializationDecl>(Record) || !isPublic(Field) ||
       !At.Context.getSourceManager().isBeforeInTranslationUnit(
           Record->getEndLoc(), outermostBegin(At.Owner)))
     return;
