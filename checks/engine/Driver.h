@@ -26,7 +26,7 @@ public:
   void push(const StackEntry &New);
   /// The runtime runs: on an empty stack it binds the primary context.
   void bindRuntime();
-  /// Does a pop, set, destroy, detach, release or reset.
+  /// Does a pop, set, bind, destroy, detach, release or reset.
   void apply(CallerEffect Effect);
 
   /// Whether the path is known to hold a reference to the primary context.

@@ -25,6 +25,7 @@ struct Witness {
 
 template <typename Kind> struct Issue : Kind, Witness {};
 
+/// The runtime, or a library on it, runs in the context.
 struct RuntimeWork {
   ChainId Call;
   TermId Context;
@@ -244,6 +245,8 @@ struct NextSelection {
   auto key() const { return std::tuple(Call, AfterWork); }
 };
 
+/// A forked child makes a call, after Init has started the driver in its
+/// parent.
 struct CallAfterFork {
   ChainId Call;
   ChainId Fork;

@@ -31,7 +31,7 @@ private:
   void mark(TermId T);
   void propagate(const Memory &Store, RootTest IsRoot);
   bool hasLostIndex(TermId Address, RootTest IsLiveLocal) const;
-  bool isMeaningful(TermId T, RootTest IsRoot) const;
+  bool isMeaningful(TermId Id, RootTest IsLiveLocal) const;
 
   const TermTable &Terms;
   std::vector<uint32_t> Marks;

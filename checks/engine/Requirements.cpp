@@ -219,7 +219,7 @@ void RequirementChecker::noteRuntimeWork() {
 void RequirementChecker::checkSwap() {
   if (!Required.SwappedBy)
     Required.SwappedBy = S.Swap.find(S.Owned.Stack.size());
-  // These two are after the primary context themselves.
+  // A plan's destroy and a selection want the primary context themselves.
   if (ChainId Destroy = Required.SwappedBy.value_or(NoChain);
       Destroy && !Api.destroysPlan() && Api.Does != Effect::SetDevice)
     record(SwappedContext{Destroy, Required.Call, Required.Subject});

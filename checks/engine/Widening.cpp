@@ -30,7 +30,7 @@ static void forgetDevices(FunctionAnalysis &R, States &Set) {
     S.Owned.replaceBase(Some);
 }
 
-/// Where paths abound, it is also forgotten which of them have selected at all.
+/// Forgets which of the paths have selected a device at all.
 static void forgetSelections(FunctionAnalysis &R, States &Set) {
   TermTable &Terms = R.Terms;
   auto IsRuntimes = [&](const CallerEffect &Effect) {
@@ -58,7 +58,7 @@ static void forgetSelections(FunctionAnalysis &R, States &Set) {
   }
 }
 
-/// Nor does it help then to tell apart contexts that nothing is known of.
+/// Stops telling apart the current contexts that nothing is known of.
 static void forgetUnknownContexts(FunctionAnalysis &R, States &Set) {
   TermTable &Terms = R.Terms;
   auto IsUnknown = [&](TermId Context) {

@@ -3,8 +3,8 @@
 // A struct is stored as a bit mask, then those of its fields that differ from
 // their defaults. One overload of fieldsOf() serves reading and writing:
 //
-//   static constexpr auto fieldsOf(Of<File>) {
-//     return std::tuple(&File::Path, &File::IsSystem);
+//   static constexpr auto fieldsOf(Of<Block>) {
+//     return std::tuple(&Block::Ops, &Block::End);
 //   }
 //
 // A file from an earlier release lacks the later fields, which then keep their

@@ -226,7 +226,7 @@ struct Call {
   /// An enclosing or earlier test shows that its first argument is not null.
   bool IsGuarded = false;
 
-  /// The remaining fields are set for Alone, Tested and Assigned.
+  /// The fields from here to Wrapper are set for Alone, Tested and Assigned.
   Statement FullStmt;
   /// The text of the statement on either side of the call.
   std::string Before;

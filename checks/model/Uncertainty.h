@@ -39,7 +39,7 @@ enum class Aspect : uint16_t {
   /// The function's callers, and the other functions of its type or file, were
   /// all analysed.
   Callers = 1 << 8,
-  /// Only the latter.
+  /// The other functions of its type or file were all analysed.
   Siblings = 1 << 9,
   /// Nothing else has selected a device since the last selection in sight.
   Device = 1 << 10,

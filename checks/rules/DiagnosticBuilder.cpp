@@ -9,7 +9,7 @@ namespace cudactx::rules {
 /// Of a long chain of calls, the notes show only this many.
 constexpr unsigned MaxCallerNotes = 4;
 
-/// Those of Checks.def name C's functions.
+/// Stands in for the cure in Checks.def, which names C's functions.
 static StringRef cureForPyCuda(Check Kind) {
   switch (Kind) {
   case Check::RuntimeMixing:

@@ -308,7 +308,8 @@ bool MixingChecker::reportSwap(const MixedContext &M) {
   return true;
 }
 
-/// No call in sight suffers from the swap, or this release has none.
+/// Advises where a plan is destroyed, but no call in sight suffers from the
+/// swap, or this release of cuFFT does not swap.
 bool MixingChecker::adviseOfSwap(const MixedContext &M) {
   auto It = find_if(M.Work, [&](const Issue<RuntimeWork> *Work) {
     return Work->isCertain() && C.Chains[Work->Call].Api->destroysPlan() &&
