@@ -231,7 +231,9 @@ void PythonPlanner::planRetain(bool Pops) {
     if (!Pops || End.Where != rules::ContextLifetime::End::Current ||
         End.TakesOthers || !Detach || Detach->Api.CalleeName != "detach" ||
         Other.source().text(Detach->Range).contains('#') ||
-        any_of(Plan.Edits, [&](const Edit &E) { return E.Offset == Offset; }))
+        any_of(Plan.Edits, [&](const Edit &E) {
+          return E.Offset == Offset && E.File == Other.source().file();
+        }))
       continue;
     Plan.edit(Other.source().file(), {Offset, Detach->Range.End}, "pop()");
     change(Plan, {Change::Replace,

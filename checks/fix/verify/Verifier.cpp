@@ -298,6 +298,14 @@ std::optional<Note> Verifier::findGuessedQuery(const FixPlan &Plan,
                                                               : std::nullopt;
 }
 
+static bool isSameDefinition(ir::Defined<ir::Function> Edited,
+                             ir::Defined<ir::Function> Other) {
+  return Edited->Loc.Offset == Other->Loc.Offset && Edited->Is == Other->Is &&
+         !Other->IsImplicit &&
+         Edited.In->Files[Edited->Loc.File].Path ==
+             Other.In->Files[Other->Loc.File].Path;
+}
+
 const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
   std::map<const ir::Function *, ir::Function> Copies;
   hash_code Key = 0;
@@ -335,10 +343,9 @@ const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
     const ir::Function *Body = Prog.Linked[F].Item;
     auto Copy = Copies.find(Body);
     // The edit changes every instantiation of a template; one stands for all.
-    if (Copy == Copies.end() && any_of(Copies, [&](const auto &Entry) {
-          return Entry.first->Loc.Offset == Body->Loc.Offset &&
-                 Entry.first->Loc.Line == Body->Loc.Line &&
-                 Entry.first->Is == Body->Is && !Body->IsImplicit;
+    if (Copy == Copies.end() &&
+        any_of(make_first_range(Copies), [&](const ir::Function *Edited) {
+          return isSameDefinition(Prog.Linked[Ids.at(Edited)], Prog.Linked[F]);
         }))
       continue;
     Old[Body] = Body;
