@@ -79,6 +79,7 @@ static StringRef baseOfException(StringRef Name) {
       .Case("Exception", "BaseException")
       .Case("SystemExit", "BaseException")
       .Case("KeyboardInterrupt", "BaseException")
+      .Case("GeneratorExit", "BaseException")
       .Case("KeyError", "LookupError")
       .Case("IndexError", "LookupError")
       .Case("FileNotFoundError", "OSError")
