@@ -148,6 +148,8 @@ public:
   /// \p Kinds, as bits, is what the resource may be if it is not known.
   void noteDeallocated(State &S, TermId Resource, uint32_t Kinds);
   void noteLoopOfFree(TermId Resource, ChainId Free);
+  /// Work that starts now, with none in flight, is in the current context.
+  void noteBusyContext(State &S);
   void noteTiming(State &S, const api::Semantics &Api, TermId Stream);
   /// Records what a destroy of \p Context, or a reset, cleans up.
   void noteCleanup(State &S, CallerEffect &End, TermId Context);

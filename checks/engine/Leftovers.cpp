@@ -1,6 +1,7 @@
 // Keeps track of what a path has left allocated or in flight.
 
 #include "engine/FunctionAnalysis.h"
+#include "llvm/ADT/BitVector.h"
 
 using namespace llvm;
 
@@ -15,6 +16,34 @@ void FunctionAnalysis::noteAllocated(State &S, TermId Resource) {
       Kind != api::Resource::None && Kind != api::Resource::Function &&
       S.Left.Allocated.size() < MaxAllocated)
     addUnique(S.Left.Allocated, Resource);
+}
+
+/// Whether \p Make is a call of \p Body that stores its resource in a local
+/// which is only ever given to CUDA, and never to a call that frees.
+static bool staysInLocal(const ir::Function &Body, const ir::Op &Make) {
+  if (!Make.Api || Make.Api->Handle < 0 ||
+      size_t(Make.Api->Handle) >= Make.Args.size())
+    return false;
+  const ir::Expr &Output = Body.Exprs[Make.Args[Make.Api->Handle].Expr];
+  if (Output.Is != ir::Expr::Local)
+    return false;
+  BitVector UsesLocal;
+  auto Mentions = [&](ir::ExprId Id) {
+    return Id != ir::NoExpr && UsesLocal[Id];
+  };
+  for (const ir::Expr &E : Body.Exprs)
+    UsesLocal.push_back(E.Is == ir::Expr::Local
+                            ? E.Value == Output.Value
+                            : Mentions(E.Left) || Mentions(E.Right));
+  auto PassesOn = [&](const ir::Op &Op) {
+    if (Op.Api && Op.Api->Does != api::Effect::Free)
+      return false;
+    return Mentions(Op.Value) || any_of(Op.Args, [&](const ir::Argument &Arg) {
+             return Mentions(Arg.Expr);
+           });
+  };
+  return none_of(Body.Blocks,
+                 [&](const ir::Block &B) { return any_of(B.Ops, PassesOn); });
 }
 
 void FunctionAnalysis::noteDeallocated(State &S, TermId Resource,
@@ -33,7 +62,12 @@ void FunctionAnalysis::noteDeallocated(State &S, TermId Resource,
     return;
   }
   erase_if(S.Left.Allocated, [&](TermId Made) {
-    bool MayBeIt = Made == Resource || (Kinds >> Terms[Made].Detail & 1);
+    const auto &Call = Chains[Terms[Made].Origin];
+    bool MayBeIt =
+        Made == Resource ||
+        ((Kinds >> Terms[Made].Detail & 1) &&
+         !(Call.In == Id && Call.Op == Chains.site(Terms[Made].Origin) &&
+           staysInLocal(Body, *Call.Op)));
     if (MayBeIt)
       EverFreed.insert(Made);
     return MayBeIt;
@@ -51,6 +85,14 @@ void FunctionAnalysis::noteLoopOfFree(TermId Resource, ChainId Free) {
     Found.FreedAfterLoop.try_emplace(Make, Resource);
 }
 
+void FunctionAnalysis::noteBusyContext(State &S) {
+  if (S.Left.BusyStream)
+    return;
+  TermId Current = Terms.context(S.current(Terms));
+  S.Left.BusyContext =
+      Terms[Current].Is == Term::Created ? Current : UnknownTerm;
+}
+
 void FunctionAnalysis::noteTiming(State &S, const api::Semantics &Api,
                                   TermId Stream) {
   if (!E.Graph.createsOrResets())
@@ -60,14 +102,11 @@ void FunctionAnalysis::noteTiming(State &S, const api::Semantics &Api,
   bool IsLibraryWork =
       Api.Library != api::Cudart && Api.isRuntimeWork() &&
       (Api.Does == api::Effect::None || Api.Does == api::Effect::Execute);
-  TermId Current = Terms.context(S.current(Terms));
   // A wait is for one context only.
-  if (Api.has(api::WaitsForContext) && S.Left.BusyStream &&
-      S.Left.BusyContext && S.Left.BusyContext != Current)
+  if (Api.has(api::WaitsForContext) &&
+      S.Left.isBusyOutside(Terms.context(S.current(Terms))))
     return;
-  if (!S.Left.BusyStream)
-    S.Left.BusyContext =
-        Terms[Current].Is == Term::Created ? Current : UnknownTerm;
+  noteBusyContext(S);
   if (Api.has(api::WaitsForContext))
     S.Left.waitForAll();
   else if (Api.has(api::WaitsForStream))

@@ -23,6 +23,9 @@ struct Leftovers {
   /// The last destroy or reset.
   ChainId LastEnd = NoChain;
 
+  bool isBusyOutside(TermId Context) const {
+    return BusyStream && BusyContext && BusyContext != Context;
+  }
   void queue(TermId Stream) {
     BusyStream = BusyStream.value_or(Stream) == Stream ? Stream : UnknownTerm;
   }

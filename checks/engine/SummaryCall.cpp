@@ -358,10 +358,16 @@ void SummaryCall::applyHistory(const State &Outcome, State &S) {
   }
   S.Past.include(Theirs, Settled);
   S.AtExit.append(Outcome.AtExit);
-  if (Outcome.Left.HasWaited)
+  // The callee waits for the context that has been pushed for it.
+  bool WaitsElsewhere =
+      !Before.Owned.Stack.empty() &&
+      S.Left.isBusyOutside(Terms.context(Before.current(Terms)));
+  if (Outcome.Left.HasWaited && !WaitsElsewhere)
     S.Left.waitForAll();
-  if (Outcome.Left.BusyStream)
+  if (Outcome.Left.BusyStream) {
+    R.noteBusyContext(S);
     S.Left.queue(map(*Outcome.Left.BusyStream));
+  }
   if (Outcome.Left.LastEnd)
     S.Left.LastEnd = mapChain(Outcome.Left.LastEnd);
 }
