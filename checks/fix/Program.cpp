@@ -96,6 +96,13 @@ std::vector<const ir::Op *> Source::operations(Span Part) const {
   return Found;
 }
 
+bool Source::isImplicitDestructor(const ir::Op &Op) const {
+  // A `delete` frees the object at the same place.
+  return Op.has(ir::Op::Destructs) &&
+         none_of(operations({Op.Loc.Offset, Op.Loc.Offset + 1}),
+                 [](const ir::Op *Other) { return Other->Is == ir::Op::Free; });
+}
+
 const ir::Op *Source::destructorOf(const ir::Op &Constructs) const {
   for (const ir::Op *Op : operations(Text->Range))
     if (Op->has(ir::Op::Destructs) &&
@@ -251,7 +258,7 @@ const Node *Program::findFree(const Source &In, StringRef Code, Span Part,
 
 const ir::Op *Program::findWork(const Source &In, Span Part) const {
   for (const ir::Op *Op : In.operations(Part))
-    if (!Op->has(ir::Op::Destructs) &&
+    if (!In.isImplicitDestructor(*Op) &&
         (Graph.reachesCuda(In.In.Unit, *Op) ||
          reaches(In.In.Unit, *Op, hasEffect) ||
          (isOpaque(In.In.Unit, *Op) && !Op->has(ir::Op::NoReturn))))

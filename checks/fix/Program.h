@@ -52,6 +52,7 @@ struct Source {
   bool meansTheSame(llvm::StringRef Code, uint32_t From, uint32_t To) const;
   /// The operations that are written in \p Part.
   std::vector<const ir::Op *> operations(Span Part) const;
+  bool isImplicitDestructor(const ir::Op &Op) const;
   /// The first call that destroys what \p Constructs has made, or null.
   const ir::Op *destructorOf(const ir::Op &Constructs) const;
 };

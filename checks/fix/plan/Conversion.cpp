@@ -514,7 +514,8 @@ void Converter::convertEnd(const EditableCall &Destroy, const End &Facts) {
     Plan.confirm(Destroy.At.place(), "this destroy gets no context from "
                                      "elsewhere, which would still need it");
   }
-  for (const Site &Caller : Facts.CurrentAt)
+  for (const Site &Caller :
+       Chosen.Pops ? ArrayRef(Facts.CurrentAt) : ArrayRef<Site>())
     if (EditableCall Call = Plan.find(Caller);
         Call && Call->Enclosing && Destroy->Api.IsGlobal)
       Plan.insert(Change::Before, Call.source(), *Call->Enclosing,
@@ -589,6 +590,17 @@ bool Converter::run() {
   }
 
   const Site &First = Starts.front().At;
+  auto IsBeside = [&](const EditableCall &Call) {
+    return Call.At.Function == First.Function;
+  };
+  Plan.IsBalanced =
+      !Ends.empty() && all_of(Starts, IsBeside) &&
+      all_of(make_first_range(Ends), IsBeside) &&
+      all_of(Group,
+             [](const ContextLifetime *L) { return L->Holders.empty(); }) &&
+      none_of(make_second_range(Ends), [](const End &Facts) {
+        return Facts.TakesOthers || Facts.Where == End::Unknown;
+      });
   if (isOnlySet() && (!Prog.Linked.isInExecutable(First.Unit) ||
                       Prog.findAll(First, [](const ir::Op &Op) {
                             return does(Op, Effect::Push) ||

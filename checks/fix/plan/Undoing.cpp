@@ -225,7 +225,8 @@ bool UndoPlanner::mayNeedContext(Span Code) const {
                          Op.Api->Does);
   };
   return any_of(In.operations(Code), [&](const ir::Op *Op) {
-    return !Op->has(ir::Op::Destructs) && Prog.reaches(In.In.Unit, *Op, Works);
+    return !In.isImplicitDestructor(*Op) &&
+           Prog.reaches(In.In.Unit, *Op, Works);
   });
 }
 
