@@ -228,6 +228,9 @@ void CudaCall::overwriteOutputs() {
     else if (Arg.As == ir::Argument::Object &&
              Terms[Terms.root(Value)].Is == Term::Local)
       S.Store.fill(Value, Written, Terms);
+    else if (Index == 0 && Terms[Value].Is == Term::Parameter &&
+             StringRef(C.Op.Name).contains("Memcpy"))
+      addUnique(R.Result.CopyTargets, Value);
   }
 }
 

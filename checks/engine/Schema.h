@@ -193,13 +193,13 @@ constexpr auto fieldsOf(ir::Of<Requirement>) {
 
 constexpr auto fieldsOf(ir::Of<Summary>) {
   using T = Summary;
-  return std::tuple(field(&T::Is), field(&T::WhyGivenUp), chain(&T::StackFault),
-                    field(&T::Outcomes), term(&T::ResultCell),
-                    field(&T::CutLoop), term(&T::Imprecise),
-                    term(&T::DroppedStores), field(&T::Requirements),
-                    term(&T::DroppedRequirements), field(&T::MissesDeviceWork),
-                    term(&T::Escapes), term(&T::Callbacks), term(&T::Frees),
-                    field(&T::IsProductive), number(&T::FreedKinds));
+  return std::tuple(
+      field(&T::Is), field(&T::WhyGivenUp), chain(&T::StackFault),
+      field(&T::Outcomes), term(&T::ResultCell), field(&T::CutLoop),
+      term(&T::Imprecise), term(&T::DroppedStores), field(&T::Requirements),
+      term(&T::DroppedRequirements), field(&T::MissesDeviceWork),
+      term(&T::Escapes), term(&T::Callbacks), term(&T::Frees),
+      term(&T::CopyTargets), field(&T::IsProductive), number(&T::FreedKinds));
 }
 
 // Issues.

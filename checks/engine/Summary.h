@@ -83,6 +83,8 @@ struct Summary {
   std::vector<TermId> Callbacks;
   /// The inputs that it passes to free or delete.
   std::vector<TermId> Frees;
+  /// The parameters that it passes to CUDA as the destination of a copy.
+  std::vector<TermId> CopyTargets;
 
   /// It, or a callee, makes resources or runs kernels, as teardown does not.
   bool IsProductive = false;

@@ -17,6 +17,7 @@ public:
   void checkRequirements(State &S);
   /// Lets the inputs escape that do so in every outcome.
   void applyCommonEscapes(State &S);
+  void applyCopies(State &S);
   void applyOutcomes(const State &S, States &Out);
 
 private:
@@ -156,6 +157,24 @@ void SummaryCall::applyCommonEscapes(State &S) {
   for (TermId Input : Callee.Frees)
     if (TermId Ours = map(Input); Terms.isInput(Ours))
       addUnique(R.Result.Frees, Ours);
+}
+
+/// A local that receives a copy through a wrapper no longer has its old value.
+void SummaryCall::applyCopies(State &S) {
+  for (TermId Input : Callee.CopyTargets) {
+    TermId Target = map(Input);
+    auto Index = static_cast<size_t>(Terms[Input].Number);
+    if (Terms[Target].Is == Term::Parameter)
+      addUnique(R.Result.CopyTargets, Target);
+    if (Terms[Terms.root(Target)].Is != Term::Local ||
+        Index >= C.Op.Args.size())
+      continue;
+    TermId Written = Terms.opaque(C.Chain, Index + 1);
+    if (C.Op.Args[Index].As == ir::Argument::Scalar)
+      R.store(S, Target, Written, C.Chain);
+    else
+      S.Store.fill(Target, Written, Terms);
+  }
 }
 
 void SummaryCall::applyEscapes(const State &Outcome, State &S) {
@@ -487,6 +506,7 @@ void callSummary(FunctionAnalysis &R, const Call &C, ir::FunctionId Callee,
   SummaryCall Applier(R, C, Callee, S);
   Applier.checkRequirements(S);
   Applier.applyCommonEscapes(S);
+  Applier.applyCopies(S);
   if (Theirs.Outcomes.empty() && !Theirs.CutLoop) {
     leave(R, S, Exit::EndProcess, C.Chain);
     return Out.push_back(std::move(S));
