@@ -230,8 +230,53 @@ bool Program::frees(const Site &At, int64_t Local, unsigned Depth) const {
   return false;
 }
 
+/// The fields and globals that are read to find the table of \p Call.
+static SmallVector<int64_t> pathToTable(const Site &Call) {
+  SmallVector<int64_t> Symbols;
+  for (ir::ExprId Id = Call ? Call.Op->Table : ir::NoExpr; Id != ir::NoExpr;) {
+    const ir::Expr &Part = Call.Function->Exprs[Id];
+    if (Part.Is == ir::Expr::Field || Part.Is == ir::Expr::Global)
+      Symbols.push_back(Part.Value);
+    Id = Part.Left;
+  }
+  return Symbols;
+}
+
+/// The operations that store null in one of the fields or globals, or that hand
+/// its address or its value to a clean-up.
+static DenseSet<const ir::Op *> findClears(const Program &Prog,
+                                           ArrayRef<int64_t> Symbols) {
+  DenseSet<const ir::Op *> Clears;
+  for (ir::FunctionId F = 0; !Symbols.empty() && F < Prog.Linked.size(); ++F) {
+    const std::vector<ir::Expr> &Exprs = Prog.Linked[F]->Exprs;
+    auto IsAddress = [&](ir::ExprId Id) {
+      return (Exprs[Id].Is == ir::Expr::Field ||
+              Exprs[Id].Is == ir::Expr::Global) &&
+             is_contained(Symbols, Exprs[Id].Value);
+    };
+    auto IsGiven = [&](ir::ExprId Id) {
+      return IsAddress(Exprs[Id].Is == ir::Expr::Load ? Exprs[Id].Left : Id);
+    };
+    auto IsClear = [&](const ir::Op &Op) {
+      if (Op.Is == ir::Op::Assign)
+        return IsAddress(Op.Dest) && Exprs[Op.Value].Is == ir::Expr::Constant;
+      if (Op.Is == ir::Op::Free)
+        return IsGiven(Op.Value);
+      return Op.Is == ir::Op::Call && !Op.Api && Op.Args.size() == 1 &&
+             IsGiven(Op.Args[0].Expr) &&
+             model::matchesName(model::Heuristic::CleanupName, Op.Name);
+    };
+    for (const ir::Block &B : Prog.Linked[F]->Blocks)
+      for (const ir::Op &Op : make_filter_range(B.Ops, IsClear))
+        Clears.insert(&Op);
+  }
+  return Clears;
+}
+
 const Node *Program::findFree(const Source &In, StringRef Code, Span Part,
-                              bool Reaching) const {
+                              bool Reaching, const Site &Like) const {
+  DenseSet<const ir::Op *> Clears = findClears(*this, pathToTable(Like));
+  auto IsClear = [&](const ir::Op &Op) { return Clears.contains(&Op); };
   SmallVector<int64_t> Locals;
   for (StringRef Name : namesIn(Code))
     if (StringRef Rest = Code.substr(Name.end() - Code.begin());
@@ -242,6 +287,7 @@ const Node *Program::findFree(const Source &In, StringRef Code, Span Part,
     bool Frees = any_of(Locals, [&](int64_t Local) {
       return frees({In.In.Unit, In.In.Function, Op}, Local);
     });
+    Frees |= !Clears.empty() && reaches(In.In.Unit, *Op, IsClear);
     const Node *At = Frees ? In.statementAt(Op->Loc.Offset) : nullptr;
     if (!At)
       continue;

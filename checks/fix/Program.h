@@ -137,9 +137,10 @@ public:
   /// Whether \p Op calls code of the user's that has no body in sight.
   bool isOpaque(const ir::Unit *In, const ir::Op &Op) const;
   /// The statement in \p Part that may free something that \p Code reads. With
-  /// \p Reaching, only one after which control may get to the end of Part.
+  /// \p Reaching, only one after which control may get to the end of Part. If
+  /// Code calls through the same table as \p Like, clearing that counts too.
   const Node *findFree(const Source &In, llvm::StringRef Code, Span Part,
-                       bool Reaching = true) const;
+                       bool Reaching = true, const Site &Like = {}) const;
   /// The first call in \p Part that is CUDA work, or may be.
   const ir::Op *findWork(const Source &In, Span Part) const;
 

@@ -52,7 +52,7 @@ private:
   bool isValidAt(uint32_t Offset) const;
   const Node *findFree(uint32_t Until, bool Reaching = true) const {
     return Prog.findFree(In, Ops.back().statementText(), {Begin, Until},
-                         Reaching);
+                         Reaching, Ops.back().Like.At);
   }
   const ir::Terminator *jumpAt(const ir::Location *At) const;
   const ir::Location &targetOf(const ir::Terminator &Jump) const;
@@ -400,6 +400,12 @@ bool UndoPlanner::addGuard(bool HasFlag) {
   if (!In->HasLambdas || !In->Labels.empty() ||
       (!Owed.First && !Owed.Opener->Success) ||
       StringRef(Ops[0].statementText()).contains("return"))
+    return skip();
+  // An exception from the guard's destructor would end the process.
+  auto Throws = [](const ir::Op &Op) { return Op.Is == ir::Op::Throw; };
+  if (any_of(Ops, [&](const Operation &Op) {
+        return Op.Original && Prog.reaches(In.In.Unit, *Op.Original, Throws);
+      }))
     return skip();
   for (Operation &Op : Ops)
     Op.IsChecked = false;
