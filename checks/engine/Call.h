@@ -20,6 +20,15 @@ struct Call {
     if (Dest)
       R.store(S, *Dest, Value, Chain);
   }
+  /// Puts an unknown value at \p Address, which argument \p Index points to.
+  void overwrite(FunctionAnalysis &R, State &S, size_t Index,
+                 TermId Address) const {
+    TermId Written = R.Terms.opaque(Chain, Index + 1);
+    if (Op.Args[Index].As == ir::Argument::Scalar)
+      R.store(S, Address, Written, Chain);
+    else
+      S.Store.fill(Address, Written, R.Terms);
+  }
 };
 
 // Each adds the states that follow the call to Out; their Leaves tells whether

@@ -222,12 +222,10 @@ void CudaCall::overwriteOutputs() {
   for (auto [Index, Value, Arg] : enumerate(C.Args, C.Op.Args)) {
     if (Value == NullTerm || (Value == Handle && Api.Does != Effect::None))
       continue;
-    TermId Written = Terms.opaque(C.Chain, Index + 1);
-    if (Arg.As == ir::Argument::Scalar)
-      R.store(S, Value, Written, C.Chain);
-    else if (Arg.As == ir::Argument::Object &&
-             Terms[Terms.root(Value)].Is == Term::Local)
-      S.Store.fill(Value, Written, Terms);
+    if (Arg.As == ir::Argument::Scalar ||
+        (Arg.As == ir::Argument::Object &&
+         Terms[Terms.root(Value)].Is == Term::Local))
+      C.overwrite(R, S, Index, Value);
     else if (Index == 0 && Terms[Value].Is == Term::Parameter &&
              StringRef(C.Op.Name).contains("Memcpy"))
       addUnique(R.Result.CopyTargets, Value);

@@ -169,11 +169,7 @@ void SummaryCall::applyCopies(State &S) {
     if (Terms[Terms.root(Target)].Is != Term::Local ||
         Index >= C.Op.Args.size())
       continue;
-    TermId Written = Terms.opaque(C.Chain, Index + 1);
-    if (C.Op.Args[Index].As == ir::Argument::Scalar)
-      R.store(S, Target, Written, C.Chain);
-    else
-      S.Store.fill(Target, Written, Terms);
+    C.overwrite(R, S, Index, Target);
   }
 }
 

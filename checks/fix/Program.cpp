@@ -242,13 +242,11 @@ static SmallVector<int64_t> pathToTable(const Site &Call) {
   return Symbols;
 }
 
-/// The operations that store null in one of the fields or globals, or that hand
-/// its address or its value to a clean-up.
-static DenseSet<const ir::Op *> findClears(const Program &Prog,
-                                           ArrayRef<int64_t> Symbols) {
-  DenseSet<const ir::Op *> Clears;
-  for (ir::FunctionId F = 0; !Symbols.empty() && F < Prog.Linked.size(); ++F) {
-    const std::vector<ir::Expr> &Exprs = Prog.Linked[F]->Exprs;
+Program::OpSet Program::findTableClears(const Site &Call) const {
+  SmallVector<int64_t> Symbols = pathToTable(Call);
+  OpSet Clears;
+  for (ir::FunctionId F = 0; !Symbols.empty() && F < Linked.size(); ++F) {
+    const std::vector<ir::Expr> &Exprs = Linked[F]->Exprs;
     auto IsAddress = [&](ir::ExprId Id) {
       return (Exprs[Id].Is == ir::Expr::Field ||
               Exprs[Id].Is == ir::Expr::Global) &&
@@ -266,7 +264,7 @@ static DenseSet<const ir::Op *> findClears(const Program &Prog,
              IsGiven(Op.Args[0].Expr) &&
              model::matchesName(model::Heuristic::CleanupName, Op.Name);
     };
-    for (const ir::Block &B : Prog.Linked[F]->Blocks)
+    for (const ir::Block &B : Linked[F]->Blocks)
       for (const ir::Op &Op : make_filter_range(B.Ops, IsClear))
         Clears.insert(&Op);
   }
@@ -274,8 +272,7 @@ static DenseSet<const ir::Op *> findClears(const Program &Prog,
 }
 
 const Node *Program::findFree(const Source &In, StringRef Code, Span Part,
-                              bool Reaching, const Site &Like) const {
-  DenseSet<const ir::Op *> Clears = findClears(*this, pathToTable(Like));
+                              bool Reaching, const OpSet &Clears) const {
   auto IsClear = [&](const ir::Op &Op) { return Clears.contains(&Op); };
   SmallVector<int64_t> Locals;
   for (StringRef Name : namesIn(Code))

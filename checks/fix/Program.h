@@ -125,6 +125,7 @@ using DeclaredNames = std::set<std::tuple<std::string, uint32_t, std::string>>;
 
 class Program {
 public:
+  using OpSet = llvm::DenseSet<const ir::Op *>;
   using Test = llvm::function_ref<bool(const ir::Op &)>;
 
   Program(llvm::ArrayRef<const ir::Unit *> Units, const model::Limits &Max)
@@ -136,11 +137,15 @@ public:
   bool reaches(const ir::Unit *In, const ir::Op &Op, Test Wanted) const;
   /// Whether \p Op calls code of the user's that has no body in sight.
   bool isOpaque(const ir::Unit *In, const ir::Op &Op) const;
-  /// The statement in \p Part that may free something that \p Code reads. With
-  /// \p Reaching, only one after which control may get to the end of Part. If
-  /// Code calls through the same table as \p Like, clearing that counts too.
+  /// The operations that store null in the table that \p Call goes through,
+  /// or hand it to a clean-up. This reads the whole program.
+  OpSet findTableClears(const Site &Call) const;
+  /// The statement in \p Part that may free something that \p Code reads, or
+  /// that runs one of \p Clears. With \p Reaching, only one after which control
+  /// may get to the end of Part.
   const Node *findFree(const Source &In, llvm::StringRef Code, Span Part,
-                       bool Reaching = true, const Site &Like = {}) const;
+                       bool Reaching = true,
+                       const OpSet &Clears = OpSet()) const;
   /// The first call in \p Part that is CUDA work, or may be.
   const ir::Op *findWork(const Source &In, Span Part) const;
 

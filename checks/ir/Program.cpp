@@ -8,12 +8,6 @@ using namespace llvm;
 
 namespace cudactx::ir {
 
-/// Copies of an inline definition share a source location in all units.
-template <typename T> static bool isSameSource(Defined<T> A, Defined<T> B) {
-  return A->Loc.Offset == B->Loc.Offset &&
-         A.In->Files[A->Loc.File].Path == B.In->Files[B->Loc.File].Path;
-}
-
 bool shareTarget(const Unit &A, const Unit &B) {
   return any_of(A.Targets, [&](const std::string &Target) {
     return is_contained(B.Targets, Target);

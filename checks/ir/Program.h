@@ -26,6 +26,12 @@ template <typename T> struct Defined {
   const T &operator*() const { return *Item; }
 };
 
+/// Copies of an inline definition share a source location in all units.
+template <typename T> bool isSameSource(Defined<T> A, Defined<T> B) {
+  return A->Loc.Offset == B->Loc.Offset &&
+         A.In->Files[A->Loc.File].Path == B.In->Files[B->Loc.File].Path;
+}
+
 /// Whether the units are known to be built into one executable or library.
 bool shareTarget(const Unit &A, const Unit &B);
 

@@ -514,15 +514,16 @@ void Converter::convertEnd(const EditableCall &Destroy, const End &Facts) {
     Plan.confirm(Destroy.At.place(), "this destroy gets no context from "
                                      "elsewhere, which would still need it");
   }
-  for (const Site &Caller :
-       Chosen.Pops ? ArrayRef(Facts.CurrentAt) : ArrayRef<Site>())
-    if (EditableCall Call = Plan.find(Caller);
-        Call && Call->Enclosing && Destroy->Api.IsGlobal)
-      Plan.insert(Change::Before, Call.source(), *Call->Enclosing,
-                  {popLike(Destroy)});
-    else
-      Plan.refuse(Caller.place(), "the context is current only for this call, "
-                                  "and no pop can go before it");
+  if (Chosen.Pops)
+    for (const Site &Caller : Facts.CurrentAt) {
+      EditableCall Call = Plan.find(Caller);
+      if (Call && Call->Enclosing && Destroy->Api.IsGlobal)
+        Plan.insert(Change::Before, Call.source(), *Call->Enclosing,
+                    {popLike(Destroy)});
+      else
+        Plan.refuse(Caller.place(), "the context is current only for this "
+                                    "call, and no pop can go before it");
+    }
   std::optional<Value> Device = deviceAt(Destroy);
   bool TestsHandle = Facts.MayBeNull && !Destroy->IsGuarded;
   if (Destroy.isOnlyNamed() || !Destroy.handle().IsPure ||

@@ -31,9 +31,10 @@ constexpr size_t FewExits = 4, MostExits = 60;
 
 class UndoPlanner {
 public:
-  UndoPlanner(const Program &Prog, FixPlan &Plan, const Undoing &Owed)
+  UndoPlanner(const Program &Prog, FixPlan &Plan, const Undoing &Owed,
+              const Program::OpSet &TableClears)
       : Prog(Prog), Plan(Plan), Owed(Owed), Request(Owed.Request), In(Owed.In),
-        Ops(Owed.Ops),
+        Ops(Owed.Ops), TableClears(TableClears),
         Begin(Owed.First ? Owed.First->Range.Begin : Owed.Opener->Range.Begin) {
     for (const Site &Undo : Request.Undos)
       End = std::max(End, Undo.Op->Loc.Offset);
@@ -52,7 +53,7 @@ private:
   bool isValidAt(uint32_t Offset) const;
   const Node *findFree(uint32_t Until, bool Reaching = true) const {
     return Prog.findFree(In, Ops.back().statementText(), {Begin, Until},
-                         Reaching, Ops.back().Like.At);
+                         Reaching, TableClears);
   }
   const ir::Terminator *jumpAt(const ir::Location *At) const;
   const ir::Location &targetOf(const ir::Terminator &Jump) const;
@@ -75,6 +76,7 @@ private:
   const FixRequest &Request;
   const Source &In;
   Operations Ops;
+  const Program::OpSet &TableClears;
   /// From the call that opens it to the last that undoes it.
   const uint32_t Begin;
   uint32_t End = 0;
@@ -457,13 +459,16 @@ bool UndoPlanner::run(Method How) {
 
 Candidates planUndoings(const Program &Prog, const FixPlan &Base,
                         ArrayRef<Undoing> All) {
+  SmallVector<Program::OpSet> TableClears;
+  for (const Undoing &Owed : All)
+    TableClears.push_back(Prog.findTableClears(Owed.Ops.back().Like.At));
   Candidates Plans;
   for (Method How : {Method::AtFewExits, Method::BehindLabel, Method::AtJumps,
                      Method::Guard, Method::Catch, Method::GuardWithFlag,
                      Method::CleanupLabel, Method::AtAllExits}) {
     FixPlan Plan = Base;
-    for (const Undoing &Owed : All)
-      if (!UndoPlanner(Prog, Plan, Owed).run(How))
+    for (auto [Owed, Clears] : zip_equal(All, TableClears))
+      if (!UndoPlanner(Prog, Plan, Owed, Clears).run(How))
         break;
     if (!Plan.Refusal || !Plan.Refusal->Message.empty())
       Plans.push_back(std::move(Plan));

@@ -300,10 +300,8 @@ std::optional<Note> Verifier::findGuessedQuery(const FixPlan &Plan,
 
 static bool isSameDefinition(ir::Defined<ir::Function> Edited,
                              ir::Defined<ir::Function> Other) {
-  return Edited->Loc.Offset == Other->Loc.Offset && Edited->Is == Other->Is &&
-         !Other->IsImplicit &&
-         Edited.In->Files[Edited->Loc.File].Path ==
-             Other.In->Files[Other->Loc.File].Path;
+  return ir::isSameSource(Edited, Other) && Edited->Is == Other->Is &&
+         !Other->IsImplicit;
 }
 
 const Verdict &Verifier::verify(ArrayRef<Attempt> Together) {
