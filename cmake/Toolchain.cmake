@@ -12,7 +12,6 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   # Here it is a tool of another project's, which should not set how it is built.
   set_directory_properties(PROPERTIES COMPILE_OPTIONS "-O2;-DNDEBUG;-w")
   set(CMAKE_CXX_CLANG_TIDY "")
-  set(CMAKE_UNITY_BUILD OFF)
 endif()
 # -O3 only makes the build slower.
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")

@@ -11,7 +11,7 @@ using llvm::StringRef;
 
 namespace cudactx::api {
 
-static constexpr PythonRow Rows[] = {
+static constexpr PythonRow PythonRows[] = {
 #define ROW(Name, Is, Needs, Does, Kind, Result)                               \
   {Name, Model::Is, PythonNeed::Needs, Effect::Does, Resource::Kind, Result},
 #include "api/Python.def"
@@ -53,7 +53,7 @@ std::string canonicalPythonName(StringRef Name) {
 
 const PythonRow *findPythonRow(StringRef Name) {
   const PythonRow *Best = nullptr;
-  for (const PythonRow &Row : Rows) {
+  for (const PythonRow &Row : PythonRows) {
     if (Row.Name == Name)
       return &Row;
     if (fits(Name, Row.Name) && (!Best || Row.Name.size() > Best->Name.size()))
@@ -95,7 +95,7 @@ Semantics pythonSemantics(StringRef Name, const PythonRow &Row) {
 }
 
 Resource resourceOfPythonType(StringRef Name) {
-  for (const PythonRow &Row : Rows)
+  for (const PythonRow &Row : PythonRows)
     if (Row.Does == Effect::Make && Row.Result == Name)
       return Row.Kind;
   return Resource::None;
@@ -122,7 +122,7 @@ llvm::ArrayRef<StringRef> cudaPackages() {
 bool isTablePackage(StringRef Name) {
   return llvm::is_contained(cudaPackages(), Name) ||
          llvm::is_contained(llvm::make_first_range(Aliases), Name) ||
-         llvm::any_of(Rows, [&](const PythonRow &Row) {
+         llvm::any_of(PythonRows, [&](const PythonRow &Row) {
            return Row.Name.split('.').first == Name;
          });
 }

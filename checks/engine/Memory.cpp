@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace cudactx::engine {
 
-static bool isBefore(Cell C, TermId Address) { return C.Address < Address; }
+static bool isBelow(Cell C, TermId Address) { return C.Address < Address; }
 
 /// The place in the object at \p To that \p Address has in the one at \p From.
 static TermId rebase(TermId Address, TermId From, TermId To, TermTable &Terms) {
@@ -21,7 +21,7 @@ static TermId rebase(TermId Address, TermId From, TermId To, TermTable &Terms) {
 TermId Memory::find(TermId Address) const {
   if (!Address)
     return UnknownTerm;
-  auto It = lower_bound(Cells, Address, isBefore);
+  auto It = lower_bound(Cells, Address, isBelow);
   return It != Cells.end() && It->Address == Address ? It->Value : UnknownTerm;
 }
 
@@ -51,7 +51,7 @@ bool Memory::readsAsInitial(TermId Address, const TermTable &Terms) const {
 void Memory::store(TermId Address, TermId Value) {
   if (!Address)
     return;
-  auto It = lower_bound(Cells, Address, isBefore);
+  auto It = lower_bound(Cells, Address, isBelow);
   if (It != Cells.end() && It->Address == Address)
     It->Value = Value;
   else

@@ -110,8 +110,8 @@ static std::optional<std::string> withoutMapHost(const Cursor &At,
 
 /// Records which variable \p E refers to, if the source spells its name
 /// directly.
-static void nameVariable(const Cursor &At, const Expr &E, Operand &Arg,
-                         VariableTable &Variables) {
+static void nameVariable(const Cursor &At, const Expr &E,
+                         ir::syntax::Operand &Arg, VariableTable &Variables) {
   const ValueDecl *Named = namedBy(E);
   std::optional<Span> Range =
       At.File.exactSpan(E.IgnoreParenCasts()->getSourceRange());
@@ -125,8 +125,8 @@ static void nameVariable(const Cursor &At, const Expr &E, Operand &Arg,
   Arg.Object = Object;
 }
 
-static void describeTarget(const Cursor &At, const Expr &Pointer, Operand &Arg,
-                           VariableTable &Variables) {
+static void describeTarget(const Cursor &At, const Expr &Pointer,
+                           ir::syntax::Operand &Arg, VariableTable &Variables) {
   const auto *Address = dyn_cast<UnaryOperator>(Pointer.IgnoreParenImpCasts());
   if (Address && Address->getOpcode() == UO_AddrOf) {
     const Expr &Handle = *Address->getSubExpr();
@@ -138,8 +138,9 @@ static void describeTarget(const Cursor &At, const Expr &Pointer, Operand &Arg,
   Arg.Target = Arg.NeedsParentheses ? "*(" + Arg.Text + ")" : "*" + Arg.Text;
 }
 
-static Operand describeOperand(const Cursor &At, const Expr &E, Span Range) {
-  Operand Arg;
+static ir::syntax::Operand describeOperand(const Cursor &At, const Expr &E,
+                                           Span Range) {
+  ir::syntax::Operand Arg;
   Arg.Text = Arg.Target = At.File.text(Range);
   Arg.IsPure = isPure(E, At.Context);
   Arg.NeedsParentheses = needsParentheses(E, Arg.Text);
@@ -258,7 +259,7 @@ static void findDeviceCopies(const Cursor &At, const Expr &Device, Call &C,
           namedBy(isa<InitListExpr>(Value) && !Value->children().empty()
                       ? *cast<InitListExpr>(Value)->getInit(0)
                       : *Value) == Source) {
-        Operand &Copy = C.DeviceCopies.emplace_back();
+        ir::syntax::Operand &Copy = C.DeviceCopies.emplace_back();
         Copy.Text = Copy.Target = Init->getMember()->getName();
         Copy.VariableIndex = Variables.add(*Init->getMember());
       }
@@ -292,7 +293,7 @@ static void describeDriverCall(const Cursor &At, const api::Semantics &Api,
   }
   for (int Position = 0; Position < int(C.Args.size()); ++Position) {
     const Expr &E = *Called.getArg(Position);
-    Operand &Arg = C.Args[Position];
+    ir::syntax::Operand &Arg = C.Args[Position];
     if (Position == Api.Flags)
       Arg.WithoutMapHost = withoutMapHost(At, E);
     if (Position == Api.Device && Api.yieldsHandle())

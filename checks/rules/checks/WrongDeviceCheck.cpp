@@ -57,7 +57,8 @@ static bool isOnCallersDevice(const CheckContext &C, const Requirement &Use) {
          classifyWork(*C.Chains[Use.Call].Api) >= DeviceWork::Allocates;
 }
 
-static void report(CheckContext &C, const SkippedActivation &Skipped) {
+static void reportSkippedSelection(CheckContext &C,
+                                   const SkippedActivation &Skipped) {
   const Requirement &Use = *Skipped.Use;
   ChainId Call = C.written(Use.Call);
   DiagnosticBuilder &D =
@@ -124,7 +125,7 @@ void checkWrongDevice(CheckContext &C) {
          return isOnCallersDevice(C, Use);
        }))
     if (!C.dismiss(Skipped.Use->Call, Skipped.Excuse))
-      report(C, Skipped);
+      reportSkippedSelection(C, Skipped);
 }
 
 } // namespace cudactx::rules

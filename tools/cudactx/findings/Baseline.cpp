@@ -15,7 +15,7 @@ using namespace llvm;
 namespace cudactx::runner {
 
 constexpr StringLiteral FormatName = "cudactx-baseline";
-constexpr int64_t FormatVersion = 2;
+constexpr int64_t BaselineVersion = 2;
 
 static BaselineEntry makeEntry(Check Kind, const RelatedCall &Call,
                                StringRef Folder, Sources &Files) {
@@ -50,7 +50,7 @@ std::string formatBaseline(Baseline Accepted) {
                                     {"grade", gradeName(I.Worst)},
                                     {"exits", I.Exits}});
   return formatJson(json::Object{{"format", FormatName},
-                                 {"version", FormatVersion},
+                                 {"version", BaselineVersion},
                                  {"findings", std::move(Findings)}});
 }
 
@@ -91,10 +91,10 @@ Expected<Baseline> parseBaseline(StringRef Bytes) {
   if (!Fields || !Fields.map("format", Name) || Name != FormatName ||
       !Fields.map("version", Version))
     return createStringError("it is not a cudactx baseline");
-  if (Version > FormatVersion)
+  if (Version > BaselineVersion)
     return createStringError("a newer cudactx wrote it, in format " +
                              Twine(Version) + "; this one reads up to format " +
-                             Twine(FormatVersion));
+                             Twine(BaselineVersion));
   if (const json::Array *Rest = Root->getAsObject()->getArray("findings");
       !Rest || !Rest->empty())
     return createStringError("its \"findings\" are no list of objects");

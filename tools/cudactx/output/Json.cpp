@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace cudactx::runner {
 
-constexpr int FormatVersion = 1;
+constexpr int JsonVersion = 1;
 
 static json::Object describe(const Place &At, StringRef Message) {
   return json::Object{{"file", asUtf8(At.File)},
@@ -68,7 +68,7 @@ void printJson(const OutputData &Data, raw_ostream &OS) {
   json::Array NotChecked;
   for (const Omission &O : Data.Omissions)
     NotChecked.push_back(describe(O));
-  OS << formatJson(json::Object{{"version", FormatVersion},
+  OS << formatJson(json::Object{{"version", JsonVersion},
                                 {"findings", std::move(Findings)},
                                 {"failures", std::move(Failures)},
                                 {"notChecked", std::move(NotChecked)}});

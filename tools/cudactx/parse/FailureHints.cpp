@@ -47,7 +47,7 @@ static std::optional<std::string> explainToolkit(const FailedParse &Failure) {
     return std::nullopt;
   std::string Found = formatv("the headers of CUDA {0}.{1} ({2})", Cuda.major(),
                               Cuda.minor(), CudaHeader->Path);
-  constexpr StringLiteral Hint =
+  constexpr StringRef Hint =
       "name that toolkit with '-- --cuda-path=DIR -isystem DIR/include', or "
       "configure the build with it";
 

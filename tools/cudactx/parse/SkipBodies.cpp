@@ -141,7 +141,7 @@ bool BodySkipper::involvesUser(ArrayRef<TemplateArgument> Arguments) {
 }
 
 bool BodySkipper::involvesUser(QualType T) {
-  const Type *Base = T->getBaseElementTypeUnsafe();
+  const clang::Type *Base = T->getBaseElementTypeUnsafe();
   if (const CXXRecordDecl *Class = Base->getAsCXXRecordDecl())
     return involvesUser(Class);
   if (const auto *Function = Base->getAs<FunctionProtoType>())

@@ -75,7 +75,7 @@ std::string Scanner::follow(ScannedFile &File, StringRef Dotted) {
 }
 
 static bool isInName(char C) {
-  return isAlnum(C) || C == '_' || C == '.' || !isASCII(C);
+  return isAlnum(C) || C == '_' || C == '.' || !llvm::isASCII(C);
 }
 
 /// The two are the text on either side of the word `import`.
