@@ -15,10 +15,10 @@ cudactx_library(cudactxDatabase
   LINK cudactxClang)
 target_include_directories(cudactxDatabase PUBLIC .)
 
-include(CheckPages.cmake)
+include(Manual.cmake)
 cudactx_library(cudactxRunner
-  CheckPages.cpp
   CommandLine.cpp
+  Manual.cpp
   Run.cpp
   base/Console.cpp
   base/Files.cpp

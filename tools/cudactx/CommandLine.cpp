@@ -1,8 +1,11 @@
 // Declares and checks the runner's options.
 
 #include "CommandLine.h"
-#include "CheckPages.h"
+#include "Manual.h"
 #include "base/Installation.h"
+#include "base/Paths.h"
+#include "database/Database.h"
+#include "python/Discovery.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
@@ -23,6 +26,7 @@ constexpr StringLiteral Overview =
   cudactx script.py package/     check Python files, notebooks and folders
   cudactx -p build --diff        show the fixes, which --fix applies
   cudactx --explain push-pop     read about a check that a warning names
+  cudactx --explain 709          read the causes of an error, by number or text
 
 No GPU is needed, and your code is not run. A unit is one source file with what
 it includes. The checks read their settings from .clang-tidy files.
@@ -110,9 +114,9 @@ struct Options {
                  clEnumValN(MapFormat::Dot, "dot", "for Graphviz"))};
   Flag Stats{"stats", cl::cat(Out),
              cl::desc("Say how much was analysed, and what was given up on")};
-  Text Explain{
-      "explain", cl::value_desc("check|file:line"), cl::cat(Out),
-      cl::desc("Describe a check, or say why a line is reported or not")};
+  Text Explain{"explain", cl::value_desc("check|error|file:line"), cl::cat(Out),
+               cl::desc("Describe a check or a CUDA error, or why a line is "
+                        "reported or not")};
   cl::list<std::string> TinyLimits{
       "tiny-limits",
       cl::Hidden,
@@ -218,14 +222,28 @@ static Expected<rules::SourceLine> parseSourceLine(StringRef Value) {
   return Line;
 }
 
-static Expected<StringRef> parseCheck(StringRef Value) {
-  if (StringRef Page = findCheckPage(Value); !Page.empty())
-    return Page;
-  return createStringError(
-      "invalid --explain '" + Value +
-      "': expected FILE:LINE, such as src/fft.cpp:24, or one of these "
-      "checks: " +
-      join(CheckNames, ", "));
+static Error interpretExplain(StringRef Value, CommandLine &C) {
+  // An error's message may have a colon too.
+  if (!sys::fs::exists(Value.rsplit(':').first) || !Value.contains(':')) {
+    StringRef Page = findPage(Value);
+    C.ManualText = Page.empty() ? findSymptom(Value) : Page;
+    if (!C.ManualText.empty())
+      return Error::success();
+  }
+  if (!Value.contains(':') || Value.contains(": "))
+    return createStringError(
+        "invalid --explain '" + Value +
+        "': expected FILE:LINE, such as src/fft.cpp:24, an error that "
+        "'--explain symptoms' lists, or one of these checks: " +
+        join(CheckNames, ", "));
+  if (Error Invalid = parseSourceLine(Value).moveInto(C.Analysis.Explain))
+    return Invalid;
+  // Where no database can say what to check, the line's own file is meant.
+  const std::string &File = C.Analysis.Explain->File;
+  if (C.Input.Files.empty() && C.Input.BuildPath.empty() &&
+      (isPythonScript(File) || !database::findDatabase(workingDirectory())))
+    C.Input.Files = {File};
+  return Error::success();
 }
 
 static Error interpret(const Options &O, AnalysisRequest &Wanted) {
@@ -272,15 +290,24 @@ static Expected<CommandLine> interpret(const Options &O) {
   if (Error Invalid = interpret(O, C.Analysis))
     return Invalid;
   if (O.Explain.getNumOccurrences())
-    if (Error Invalid =
-            StringRef(O.Explain).contains(':')
-                ? parseSourceLine(O.Explain).moveInto(C.Analysis.Explain)
-                : parseCheck(O.Explain).moveInto(C.CheckPage))
+    if (Error Invalid = interpretExplain(O.Explain, C))
       return Invalid;
   if (O.Slice.getNumOccurrences())
     if (Error Invalid = parseShard(O.Slice).moveInto(C.Slice))
       return Invalid;
   return C;
+}
+
+/// The translation of the flags would drop these without a word.
+static void warnOfOwnOptions(ArrayRef<std::string> Flags, Console &Log) {
+  for (StringRef Flag : Flags) {
+    StringRef Name = Flag.split('=').first;
+    // Clang has a --config too.
+    if (Name.consume_front("--") && Name != "config" &&
+        cl::getRegisteredOptions().contains(Name))
+      Log.warning("'" + Flag +
+                  "' is ignored: an option of cudactx goes before the '--'");
+  }
 }
 
 std::optional<CommandLine> parseCommandLine(ArrayRef<const char *> Args,
@@ -304,7 +331,7 @@ std::optional<CommandLine> parseCommandLine(ArrayRef<const char *> Args,
     return std::nullopt;
   }
   if (Dashes != Args.end())
-    Result->Input.Flags.emplace(Dashes + 1, Args.end());
+    warnOfOwnOptions(Result->Input.Flags.emplace(Dashes + 1, Args.end()), Log);
   return std::move(*Result);
 }
 

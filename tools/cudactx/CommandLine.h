@@ -48,8 +48,8 @@ struct CommandLine {
   bool NoCache = false;
   std::optional<Shard> Slice;
 
-  /// The page of the check that --explain names.
-  llvm::StringRef CheckPage;
+  /// What the manual says of the check or the error that --explain names.
+  llvm::StringRef ManualText;
   bool ListChecks = false;
   bool PrintPlugin = false;
 };

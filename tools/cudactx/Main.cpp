@@ -24,8 +24,8 @@ static void exitOnCrash(void *) {
 
 /// Returns whether there were findings.
 static Expected<bool> dispatch(const CommandLine &Options, Console &Log) {
-  if (!Options.CheckPage.empty()) {
-    outs() << Options.CheckPage;
+  if (!Options.ManualText.empty()) {
+    outs() << Options.ManualText;
     return false;
   }
   if (Options.ListChecks) {

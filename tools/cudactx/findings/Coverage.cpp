@@ -59,6 +59,9 @@ void Coverage::reportOmitted() {
     Log.warning("'" + U->Path + "' " + Why);
     Omissions.push_back({"warning", "this file " + Why, U->Path});
   }
+  std::vector<std::string> Sources = Code.sourcesWithoutDatabase();
+  LacksDatabase = !Sources.empty();
+  warn(Sources, "it needs a compile database, or 'cudactx FILE... -- FLAGS'");
   if (!Code.isWhole())
     return;
   warn(Code.unknownFiles(), "its language is not known; give it with -x");
@@ -92,11 +95,19 @@ void Coverage::reportUnanalyzed(const ProgramResults &Found, bool HasFailures) {
   for (const Note &N : Found.Stats.GivenUp)
     Omissions.push_back({"note", N.Message, N.At.File, N.At.Line});
   if (!Found.Stats.FunctionsAnalyzed && !Found.Stats.ContextCalls &&
-      !HasFailures) {
-    Omissions.push_back(
-        {"note", "no CUDA call was recognised, so there was nothing to check"});
-    Log.note(Omissions.back().Message);
+      !HasFailures)
+    reportNothingChecked();
+}
+
+void Coverage::reportNothingChecked() {
+  if (LacksDatabase) {
+    Omissions.push_back({"error", "found no compile database, and no CUDA call "
+                                  "in Python, so nothing was checked"});
+    return Log.error(Omissions.back().Message);
   }
+  Omissions.push_back(
+      {"note", "no CUDA call was recognised, so there was nothing to check"});
+  Log.note(Omissions.back().Message);
 }
 
 void Coverage::reportStale(const Baseline &Unmatched) const {

@@ -29,12 +29,15 @@ public:
 
 private:
   void warn(llvm::ArrayRef<std::string> Paths, llvm::StringRef Why);
+  void reportNothingChecked();
 
   Project &Code;
   llvm::ArrayRef<Unit *> Units;
   Console &Log;
   std::vector<Omission> &Omissions;
   llvm::StringSet<> Read;
+  /// Code that calls CUDA was left out for want of its flags.
+  bool LacksDatabase = false;
 };
 
 /// Takes back the failure of each unit whose errors are all in functions that

@@ -28,10 +28,16 @@ static Expected<std::string> locateDatabase(const ProjectRequest &Request) {
     if (std::optional<std::string> Found =
             database::findDatabase(realPath(Start)))
       return *Found;
-  return createStringError(
-      "found no compile database; make a compile_commands.json with 'cmake "
-      "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON', Meson or 'bear -- make' and name "
-      "its folder with -p, or give the flags: 'cudactx FILE... -- FLAGS'");
+  StringRef Make = "make a compile_commands.json with 'cmake "
+                   "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON', Meson or 'bear -- "
+                   "make' and name its folder with -p";
+  if (Request.Files.size() == 1 && sys::fs::is_regular_file(Request.Files[0]))
+    return createStringError(
+        "found no compile database; to check the file alone, run 'cudactx " +
+        Request.Files[0] + " --' with any flags at the end, or else " + Make);
+  return createStringError("found no compile database; " + Make +
+                           ", or give the flags: 'cudactx FILE... -- FLAGS'; "
+                           "for Python, name its files or folder");
 }
 
 static Expected<std::vector<Command>>
@@ -178,6 +184,29 @@ std::vector<Unit *> Project::selected() {
   return Selected;
 }
 
+std::vector<std::string> Project::sourcesWithoutDatabase() const {
+  auto UsesCuda = [](StringRef Path) {
+    if (database::isHeader(Path) ||
+        !database::isSourceCommand(Command("", Path, {}, "")))
+      return false;
+    // A file that has only kernels, as beside PyCUDA, has nothing to check.
+    constexpr StringRef HostCalls[] = {"cuCtx", "cuDevice", "cudaDevice",
+                                       "cudaSetDevice", "cudaMalloc"};
+    auto Text = MemoryBuffer::getFile(Path);
+    return Text && any_of(HostCalls, [&](StringRef Call) {
+             return (*Text)->getBuffer().contains(Call);
+           });
+  };
+  std::vector<std::string> Sources;
+  if (Units.empty())
+    for (StringRef Named : PythonFolders.keys())
+      append_range(Sources, findFiles(Named, UsesCuda));
+  erase_if(Sources, [&](StringRef Path) { return isExcluded(Path); });
+  sort(Sources);
+  Sources.erase(unique(Sources), Sources.end());
+  return Sources;
+}
+
 bool Project::isExcluded(StringRef Path) const {
   return any_of(Excluded, [&](StringRef Pattern) {
     return Regex(Pattern).match(Path) ||
@@ -232,7 +261,10 @@ Error Project::selectFile(const std::string &Path, ParseUnits Parse,
     return Error::success();
   if (sys::fs::is_directory(Path))
     return createStringError("the compile database has no file in '" + Path +
-                             "'");
+                             (sys::fs::exists(database::databaseAt(Path))
+                                  ? "'; to use the database there, write -p "
+                                    "before the folder"
+                                  : "'"));
   if (Unit *Includer = findIncluder(Path, Parse)) {
     Includer->IsSelected = true;
     Includer->NamedHeaders.push_back(Path);

@@ -61,6 +61,9 @@ public:
 
   /// The database's files whose language is not known.
   const std::vector<std::string> &unknownFiles() const { return UnknownFiles; }
+  /// The C, C++ and CUDA files that call CUDA, in folders of which only the
+  /// Python can be checked.
+  std::vector<std::string> sourcesWithoutDatabase() const;
   /// Whether the request names no file or folder.
   bool isWhole() const { return Wanted.empty() && PythonFiles.empty(); }
   bool isExcluded(llvm::StringRef Path) const;

@@ -180,6 +180,18 @@ static Expected<UnitConfig> interpret(const ClangTidyOptions &Options,
   return Config;
 }
 
+/// clang-tidy itself finds these only with --verify-config.
+static void warnOfUnknownOptions(const ClangTidyOptions &Options,
+                                 Console &Log) {
+  static const std::vector<std::string> Known = optionKeys();
+  SmallVector<StringRef> Keys(Options.CheckOptions.keys());
+  sort(Keys);
+  for (StringRef Key : Keys)
+    if (Key.starts_with("cudactx") && !is_contained(Known, Key))
+      Log.warning("in the configuration, there is no option '" + Key +
+                  "'; it is ignored");
+}
+
 Expected<const UnitConfig *> ConfigReader::forFile(StringRef Path) {
   StringRef Folder = sys::path::parent_path(Path);
   if (auto Known = ByFolder.find(Folder); Known != ByFolder.end())
@@ -187,6 +199,7 @@ Expected<const UnitConfig *> ConfigReader::forFile(StringRef Path) {
   ClangTidyOptions Options = Provider->getOptions(Path);
   if (!Malformed.empty())
     return createStringError(Malformed);
+  warnOfUnknownOptions(Options, Log);
   Expected<UnitConfig> Config = interpret(Options, Path);
   if (!Config)
     return Config.takeError();

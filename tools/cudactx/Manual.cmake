@@ -1,0 +1,12 @@
+# The runner carries the checks' pages and the symptoms inside it, for --explain.
+set(docs ${PROJECT_SOURCE_DIR}/docs)
+file(GLOB pages CONFIGURE_DEPENDS ${docs}/checks/*.md ${docs}/symptoms.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+set(cases "")
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  file(READ ${page} text)
+  string(APPEND cases ".Case(\"${name}\", R\"page(${text})page\")\n")
+endforeach()
+file(CONFIGURE OUTPUT Manual.inc CONTENT "@cases@" @ONLY)
+set_property(SOURCE Manual.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
