@@ -138,6 +138,8 @@ public:
   Candidates run();
 
 private:
+  bool wouldTerminate(const Site &Copied) const;
+  bool wouldTerminate(const Node &Copied) const;
   bool copyGuard();
   bool copyCall();
   bool writeCall();
@@ -155,6 +157,21 @@ private:
 };
 
 } // namespace
+
+/// Whether a copy of the call could throw in a function that must not.
+bool ActivationPlanner::wouldTerminate(const Site &Copied) const {
+  const ir::Function &Target = *In.In.Function;
+  return Copied &&
+         (Target.IsNoexcept || Target.Is == ir::Function::Role::Destructor) &&
+         Prog.reaches(Copied.Unit, *Copied.Op,
+                      [](const ir::Op &Op) { return Op.Is == ir::Op::Throw; });
+}
+
+bool ActivationPlanner::wouldTerminate(const Node &Copied) const {
+  return any_of(Theirs.operations(Copied.Layout.Range), [&](const ir::Op *Op) {
+    return wouldTerminate({Theirs.In.Unit, Theirs.In.Function, Op});
+  });
+}
 
 bool ActivationPlanner::copyGuard() {
   const ir::Op &Constructs = *Model.Call.Op;
@@ -242,6 +259,7 @@ bool ActivationPlanner::copyCall() {
       Whole && Call->Success && !Call->IsBeforeSuccess && !Call->Assigns &&
       Call->Success->Range.Begin == Whole->Layout.Range.Begin &&
       !Whole->HasJump && (!Whole->HasReturn || MayReturn) &&
+      !wouldTerminate(*Whole) &&
       // Its error handling may clean up after its own function.
       none_of(Theirs.operations(Whole->Layout.Range), [&](const ir::Op *Op) {
         return Op->Loc.Offset != Call->Loc.Offset &&
@@ -294,6 +312,7 @@ bool ActivationPlanner::writeCall() {
                  Call,
                  Whole && Prog.isRepeatable(Call) && !Whole->HasJump &&
                      !Whole->HasReturn && !Call->UsesLocals && !Call->Assigns &&
+                     !wouldTerminate(*Whole) &&
                      Whole->Uses.After < First.Layout.Range.Begin &&
                      Theirs.file() == In.file()};
   if (Selects) {
@@ -328,6 +347,11 @@ Candidates ActivationPlanner::run() {
                     "', where its names mean something else or nothing");
     return {Plan};
   }
+  for (const Site &Copied : {Model.Call, Model.Undo})
+    if (wouldTerminate(Copied))
+      Plan.confirm(Copied.place(), "this never throws in '" +
+                                       In.In.Function->Name +
+                                       "', where that would end the program");
   if (std::optional<Site> Guarded = findGuardedPush(Prog, Model.Call))
     Plan.confirm(Guarded->place(), "the context is never null in '" +
                                        In.In.Function->Name +

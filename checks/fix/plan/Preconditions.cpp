@@ -47,7 +47,8 @@ void PreconditionChecker::checkOtherDestroys() {
            });
   });
   for (const Site &Destroy : Prog.findAll(First, [](auto &Op) {
-         return does(Op, Effect::Destroy) && !Op.Api->IsGuess;
+         return (does(Op, Effect::Destroy) || does(Op, Effect::Detach)) &&
+                !Op.Api->IsGuess;
        })) {
     bool IsNear = StaysLocal ? Destroy.Function == First.Function
                              : Destroy.Unit == First.Unit || Ends.empty();
