@@ -98,6 +98,9 @@ enum Trait : uint16_t {
   IdentifiesContext = 1 << 11,
   /// It is the import of pycuda.autoinit or its like, which pops at exit.
   PopsAtExit = 1 << 12,
+  MakesVideoLock = 1 << 13,
+  /// If its decoder has a lock, it runs in that lock's context.
+  TakesVideoLock = 1 << 14,
 };
 
 /// Which return values mean success.

@@ -61,7 +61,25 @@ static void offerStartersContext(const CheckContext &C, ChainId Spawn,
     D.withModel(Starts.front(), /*Restores=*/false);
 }
 
+/// A decoder's settings are not followed, so a lock that is made in the same
+/// file is taken to be among them.
+static Exemption exemptLockedDecoder(const CheckContext &C, ChainId Use) {
+  const CallChain &Call = C.Chains[C.written(Use)];
+  auto MakesLock = [&](ir::FunctionId F) {
+    return C.Related.fileOf(F) == C.Related.fileOf(Call.In) &&
+           makesCall(*C.E.Program[F], [](const api::Semantics &Api) {
+             return Api.has(api::MakesVideoLock);
+           });
+  };
+  if (Call.Api->has(api::TakesVideoLock) &&
+      any_of(C.E.Graph.order(), MakesLock))
+    return "a decoder with a lock makes the lock's context current itself";
+  return {};
+}
+
 static void report(CheckContext &C, const Issue<EmptyStack> &Empty) {
+  if (C.dismiss(Empty.Call, exemptLockedDecoder(C, Empty.Call)))
+    return;
   ChainId Spawn = C.spawn(Empty.Call);
   bool IsOnNewThread = Spawn != NoChain;
   StringRef Why;
@@ -209,6 +227,7 @@ static void report(CheckContext &C, const SkippedActivation &Skipped) {
   bool Fails = C.Chains[Call].Api->Needs == api::Need::Context;
   if (C.dismiss(Use.Call, Skipped.Excuse) ||
       C.dismiss(Use.Call, exemptParserCallback(C, Skipped.Entry)) ||
+      C.dismiss(Use.Call, exemptLockedDecoder(C, Use.Call)) ||
       (!Fails && !isExpectedByFamily(C, Skipped)))
     return;
   const Activator &Sibling = *Skipped.Sibling;
