@@ -189,9 +189,38 @@ static void checkSecondRelease(CheckContext &C,
         .assuming(Aspect::Callers | Aspect::References);
 }
 
+/// Whether the scenario destroys an object of another class that retains for
+/// itself, and whose reference the constructor has not taken. What that object
+/// holds is then unknown.
+static bool destroysUnknownHolder(const CheckContext &C, ir::FunctionId In,
+                                  const Scenario &Plan) {
+  auto Writer = [&](ChainId Call) -> const ir::Function & {
+    return *C.E.Program[C.Chains[C.written(Call)].In];
+  };
+  SmallVector<ir::Symbol> Known = {Plan.Record};
+  if (Plan.Constructor != ir::NoFunction)
+    for (const State &Outcome : C.E.summary(Plan.Constructor).Outcomes)
+      for (const OwnedRef &Ref : Outcome.Owned.Held)
+        Known.push_back(Writer(Ref.Call).Owner);
+  auto IsOfUnknownHolder = [&](const auto &Release) {
+    const ir::Function &Ends = Writer(Release.Call);
+    return Release.In == In && Ends.Is == Role::Destructor &&
+           !is_contained(Known, Ends.Owner) &&
+           C.Related.anyOf(C.Related.members(Ends.Owner),
+                           [&](const Summary &S) { return retains(C, S); });
+  };
+  return any_of(C.issues<ContextEnd>(), IsOfUnknownHolder) ||
+         any_of(C.issues<UnmatchedRelease>(), IsOfUnknownHolder);
+}
+
 static void checkUnmatched(CheckContext &C,
                            const Issue<UnmatchedRelease> &Release) {
   const Scenario *Plan = C.E.scenario(Release.In);
+  if (Plan && destroysUnknownHolder(C, Release.In, *Plan)) {
+    C.dismiss(Release.Call, "the class destroys objects whose references are "
+                            "not known");
+    return;
+  }
   if (Plan && Plan->isLoose())
     return Release.AfterOwn ? checkSecondRelease(C, Release, *Plan)
                             : checkTeardown(C, Release, *Plan);
