@@ -347,19 +347,23 @@ static void checkTemporaryGuard(CheckContext &C, ChainId Id) {
 }
 
 static DiagnosticBuilder &warnSet(CheckContext &C, const Witness &Path,
-                                  ChainId Set) {
-  return C
-      .warn(Path, C.wrapped(Set),
-            C.named("context", Set) + " set here still replaces the caller's " +
-                C.whenLeaving(Path))
-      .notePath();
+                                  ChainId Set, ChainId At) {
+  DiagnosticBuilder &D = C.warn(Path, At,
+                                C.named("context", Set) +
+                                    " set here still replaces the caller's " +
+                                    C.whenLeaving(Path));
+  if (At != C.wrapped(Set))
+    D.note(C.written(Set), C.callName(Set) + " is called here");
+  return D.notePath();
 }
 
 static void checkMissingRestore(CheckContext &C,
                                 const Issue<MissingRestore> &Missing) {
   if (C.Chains.does(Missing.Set, Effect::SetCurrent) &&
       !C.dismiss(Missing.Set, C.endsWithItsThread(Missing.In)))
-    warnSet(C, Missing, Missing.Set)
+    // A helper that sets the context is not at fault, and may have other
+    // callers.
+    warnSet(C, Missing, Missing.Set, C.outermost(Missing.Set))
         .noteExit("without restoring it")
         .note(C.outermost(Missing.Restore),
               "on other paths it is restored here")
@@ -389,7 +393,8 @@ static void checkSetAmidRestores(CheckContext &C, const Activator &Setter) {
   for (const State &Outcome : C.E.summary(F).Outcomes)
     if (Outcome.Past.LastSet == Setter.Call && Outcome.Past.WorkedSinceSet &&
         Outcome.Owned.Held.empty() && Outcome.Owned.CallerEffects.size() == 1)
-      warnSet(C, {F, Outcome.Trace, Outcome.Past.Unknown}, Setter.Call)
+      warnSet(C, {F, Outcome.Trace, Outcome.Past.Unknown}, Setter.Call,
+              C.wrapped(Setter.Call))
           .assuming(Aspect::Ownership | Aspect::FinalPop | Aspect::Callers)
           .note(C.outermost(Sibling.Call),
                 C.functionName(Sibling.Function) +
@@ -407,7 +412,8 @@ static void checkRestores(CheckContext &C, ir::FunctionId F) {
     for (const CallerEffect &Set : Outcome.Owned.CallerEffects)
       if (Set.Is == CallerEffect::Set &&
           C.Chains.does(Set.Call, Effect::SetCurrent))
-        warnSet(C, {F, Outcome.Trace, Outcome.Past.Unknown}, Set.Call)
+        warnSet(C, {F, Outcome.Trace, Outcome.Past.Unknown}, Set.Call,
+                C.wrapped(Set.Call))
             .assuming(Aspect::Ownership | Aspect::Callers)
             .fixWith(FixRequest::UndoAfterWork, Set.Call)
             .toConfirmOfCallers(Set.Call, "goes on to work in the context");
