@@ -43,6 +43,11 @@ target_compile_options(cudactxFlags INTERFACE
   $<$<BOOL:${CUDACTX_ASSERTIONS}>:-UNDEBUG>
   $<$<BOOL:${CUDACTX_WERROR}>:-Werror>)
 
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC takes each included source file for a header.
+  target_compile_options(cudactxFlags INTERFACE -Wno-subobject-linkage)
+endif()
+
 if(CUDACTX_SANITIZE)
   # The vptr check needs type information that LLVM does not export.
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr)
