@@ -7,5 +7,7 @@ plugin=$(cudactx --print-plugin)
 "clang-tidy-$llvm" --load="$plugin" --checks='cudactx-*' --verify-config
 # clang-tidy cannot read nvcc's command lines.
 cudactx -p build --write-database build/clang
-"run-clang-tidy-$llvm" -load "$plugin" -p build/clang -quiet \
+# conda-forge's has no version in its name.
+run=$(command -v "run-clang-tidy-$llvm" || command -v run-clang-tidy)
+"$run" -clang-tidy-binary "clang-tidy-$llvm" -load "$plugin" -p build/clang -quiet \
   -checks='cudactx-*' -warnings-as-errors='cudactx-*' -header-filter='.*'
