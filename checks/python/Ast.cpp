@@ -123,7 +123,9 @@ void TreeReader::readField(const json::Value &Item, Field Role, Node &Parent,
     (Parent.Text.empty() ? Parent.Text : Parent.AsName) = Text->copy(Memory);
     Literal = Node::String;
   } else if (Item.getAsInteger() || Item.getAsBoolean()) {
-    Parent.Number = Item.getAsInteger().value_or(Item == true);
+    // A newer Python may add fields, as 3.15 did with `is_lazy`.
+    if (Role != Field::Other)
+      Parent.Number = Item.getAsInteger().value_or(Item == true);
     Literal = Node::Integer;
   } else if (Item.getAsNull()) {
     Literal = Node::None;

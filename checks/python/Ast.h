@@ -32,9 +32,9 @@ namespace cudactx::python {
   X(ContextExpr) X(DecoratorList) X(Defaults) X(Elt) X(Elts) X(Exc) \
   X(FinalBody) X(Func) X(Generators) X(Handlers) X(Ifs) X(Items) X(Iter) \
   X(Key) X(Keys) X(Keywords) X(KwArg) X(KwDefaults) X(KwOnlyArgs) X(Left) \
-  X(Names) X(Op) X(Operand) X(Ops) X(OptionalVars) X(OrElse) X(PosOnlyArgs) \
-  X(Right) X(Slice) X(Subject) X(Target) X(Targets) X(Test) X(Type) X(Value) \
-  X(Values) X(VarArg)
+  X(Level) X(Names) X(Op) X(Operand) X(Ops) X(OptionalVars) X(OrElse) \
+  X(PosOnlyArgs) X(Right) X(Slice) X(Subject) X(Target) X(Targets) X(Test) \
+  X(Type) X(Value) X(Values) X(VarArg)
 // clang-format on
 
 #define CUDACTX_ENUMERATOR(Name) Name,

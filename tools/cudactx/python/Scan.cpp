@@ -84,7 +84,7 @@ void Scanner::scanImport(ScannedFile &File, StringRef Before, StringRef After) {
   StringRef From = Head.take_back(find_if_not(reverse(Head), isInName) -
                                   reverse(Head).begin());
   bool HasFrom = Head.drop_back(From.size()).rtrim(" \t").ends_with("from");
-  if (!HasFrom && !From.empty())
+  if (!HasFrom && !From.empty() && From != "lazy")
     return;
   std::string Package = HasFrom ? follow(File, From) : "";
   After = After.ltrim(" \t");
