@@ -113,6 +113,8 @@ inline bool hasEffect(const ir::Op &Op) {
   return Op.Api && Op.Api->Does != Effect::None;
 }
 
+inline bool isThrow(const ir::Op &Op) { return Op.Is == ir::Op::Throw; }
+
 inline bool isSameLocation(const ir::Location &A, const ir::Location &B) {
   return A.File == B.File && A.Offset == B.Offset;
 }

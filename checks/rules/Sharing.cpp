@@ -250,6 +250,14 @@ void SharingChecker::checkState() {
 }
 
 void SharingChecker::checkSpecialCalls() {
+  auto RuleOut = [&](const Site &Call, const std::string &Name) {
+    Lifetime.Obstacle = {Call.place(),
+                         Name + " does not work on the primary context"};
+  };
+  // A field may link a detach to the create where no path does.
+  for (const ContextLifetime::End &End : Lifetime.Ends)
+    if (End.Call.Op->Api && End.Call.Op->Api->Does == Effect::Detach)
+      RuleOut(End.Call, "'" + End.Call.Op->Name + "'");
   for (const Issue<NeedsCreated> &Needs : C.issues<NeedsCreated>()) {
     const Scenario *Plan = E.scenario(Needs.In);
     if (!isOurs(Needs.Create) || Needs.SwapsForOwnPrimary ||
@@ -260,8 +268,7 @@ void SharingChecker::checkSpecialCalls() {
       add(Needs.Call, Name + " selects the device of the context, or that "
                              "popping what it selects does no harm");
     else if (!C.Chains.does(Needs.Call, Effect::Reset))
-      Lifetime.Obstacle = {C.site(C.written(Needs.Call)).place(),
-                           Name + " does not work on the primary context"};
+      RuleOut(C.site(C.written(Needs.Call)), Name);
     else if (processGoesOn(E, C.written(Needs.Call)))
       add(Needs.Call, Name + " may free what is in the context, which it "
                              "spares today");

@@ -163,8 +163,7 @@ bool ActivationPlanner::wouldTerminate(const Site &Copied) const {
   const ir::Function &Target = *In.In.Function;
   return Copied &&
          (Target.IsNoexcept || Target.Is == ir::Function::Role::Destructor) &&
-         Prog.reaches(Copied.Unit, *Copied.Op,
-                      [](const ir::Op &Op) { return Op.Is == ir::Op::Throw; });
+         Prog.reaches(Copied.Unit, *Copied.Op, isThrow);
 }
 
 bool ActivationPlanner::wouldTerminate(const Node &Copied) const {

@@ -100,11 +100,6 @@ bool Converter::findSites() {
                 [&](auto &Old) { return isSameCall(Old.At, Lifetime->Start); }))
       Starts.push_back(Plan.findCuda(Lifetime->Start));
     for (const End &New : Lifetime->Ends) {
-      // An end that only a field links to the create has set no obstacle.
-      if (does(*New.Call.Op, Effect::Detach))
-        return Plan.refuse(New.Call.place(),
-                           "'" + New.Call.Op->Name +
-                               "' does not work on the primary context");
       if (!does(*New.Call.Op, Effect::Destroy))
         continue;
       auto Known = find_if(

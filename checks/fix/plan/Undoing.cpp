@@ -404,9 +404,8 @@ bool UndoPlanner::addGuard(bool HasFlag) {
       StringRef(Ops[0].statementText()).contains("return"))
     return skip();
   // An exception from the guard's destructor would end the process.
-  auto Throws = [](const ir::Op &Op) { return Op.Is == ir::Op::Throw; };
   if (any_of(Ops, [&](const Operation &Op) {
-        return Op.Original && Prog.reaches(In.In.Unit, *Op.Original, Throws);
+        return Op.Original && Prog.reaches(In.In.Unit, *Op.Original, isThrow);
       }))
     return skip();
   for (Operation &Op : Ops)

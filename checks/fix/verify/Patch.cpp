@@ -174,9 +174,7 @@ std::vector<bool> Patcher::findUnwinding() const {
   std::vector<bool> IsNormal(F.Blocks.size()), Unwinds(F.Blocks.size());
   IsNormal[0] = true;
   for (auto [B, Block] : enumerate(F.Blocks)) {
-    Unwinds[B] = !IsNormal[B] || any_of(Block.Ops, [](const ir::Op &Op) {
-      return Op.Is == ir::Op::Throw;
-    });
+    Unwinds[B] = !IsNormal[B] || any_of(Block.Ops, isThrow);
     if (Block.End.Next != NoBlock &&
         (!Unwinds[B] || Block.End.Is == Terminator::Catch))
       IsNormal[Block.End.Next] = true;
